@@ -1,0 +1,101 @@
+# Everything is built under $(O). The README lists the targets.
+
+O ?= build
+prefix ?= /usr/local
+bindir ?= $(prefix)/bin
+datadir ?= $(prefix)/share
+mandir ?= $(datadir)/man
+CFLAGS ?= -O2 -g
+export GATOR_TESTDATA ?= $(abspath ../shared)
+export GATOR_BUILD = $(abspath $(O))
+
+MAKEFLAGS += --no-print-directory
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# Nothing can be probed until the packages are there, so the other goals go to a second make.
+LATER = $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: $(MAKECMDGOALS)
+setup:
+	@test/setup.sh $(LATER)
+	$(if $(LATER),@$(MAKE) $(LATER))
+$(LATER): setup
+	@:
+
+else
+
+all:
+
+ifneq ($(MAKECMDGOALS),clean)
+-include $(O)/config.mk
+endif
+
+COMMANDS = $(filter-out $(if $(filter yes,$(HAVE_DUMP)),,gator-dump),$(notdir $(wildcard cmd/*)))
+PROGRAMS = $(addprefix $(O)/,$(COMMANDS))
+
+sources_in = $(sort $(shell find $(1) -name '*.c'))
+objects_of = $(patsubst %.c,$(O)/obj/%.o,$(1))
+
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
+	-Wno-format-nonliteral -Wno-missing-field-initializers
+PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+	-DGATOR_VERSION='"$(VERSION)"' -Icommon -Icmd $(XML_CFLAGS) $(DUMP_CFLAGS) $(WARNINGS)
+COMPILE = $(CC) $(PROJECT_CFLAGS) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/libgator.a $(LIBS) $(XML_LIBS) -lm
+
+# make V=1 shows whole commands.
+show = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
+
+# Rewrites a file only when the text differs, so that a change of flags rebuilds what it affects.
+remember = @mkdir -p $(@D); printf '%s\n' '$(subst ','\'',$(1))' >$@.new; \
+	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+all: $(PROGRAMS)
+
+$(O)/configure.flags: FORCE
+	$(call remember,$(CC) $(CONFIGURE_FLAGS))
+
+$(O)/compile.flags: FORCE
+	$(call remember,$(COMPILE) $(LDFLAGS))
+
+$(O)/configure: configure.ac
+	@mkdir -p $(O)
+	$(call show,GEN) cd $(O) && autoconf -o configure $(CURDIR)/configure.ac
+
+$(O)/config.mk: $(O)/configure $(O)/configure.flags $(wildcard build/setup.stamp)
+	$(call show,CONF) cd $(O) && ./configure --quiet --build=any --host=$$($(CC) -dumpmachine) \
+		CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' $(CONFIGURE_FLAGS)
+
+$(O)/obj/%.o: %.c $(O)/compile.flags $(O)/config.mk
+	@mkdir -p $(@D)
+	$(call show,CC) $(COMPILE) -MMD -MP -c -o $@ $<
+
+$(O)/libgator.a: $(call objects_of,$(call sources_in,common))
+	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
+
+$(O)/gator-dump: LIBS = $(DUMP_LIBS)
+
+.SECONDEXPANSION:
+$(PROGRAMS): $(O)/%: $$(call objects_of,$$(call sources_in,cmd/$$*)) $(O)/libgator.a
+	$(call show,LINK) $(LINK)
+
+install: all
+	install -d '$(DESTDIR)$(bindir)'
+	install -m 755 $(PROGRAMS) '$(DESTDIR)$(bindir)'
+	for section in 1 5 7; do \
+		install -d '$(DESTDIR)$(mandir)'/man$$section && \
+		install -m 644 man/*.$$section '$(DESTDIR)$(mandir)'/man$$section || exit; \
+	done
+
+clean:
+	rm -rf $(O)
+
+include test/rules.mk
+
+-include $(shell find $(O)/obj -name '*.d' 2>/dev/null)
+
+.PHONY: all install clean FORCE
+
+endif

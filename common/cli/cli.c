@@ -1,0 +1,182 @@
+#include "cli/cli.h"
+
+#include "util/number.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const char *program = "gator";
+static bool progress_shown;
+
+static void check_stdout(void)
+{
+	errno = 0;
+	if (fflush(stdout) == 0 && !ferror(stdout))
+		return;
+	if (errno != EPIPE)
+		cli_note("cannot write to standard output%s%s", errno ? ": " : "",
+			 errno ? strerror(errno) : "");
+	_exit(EXIT_FAILURE);
+}
+
+void cli_start(const char *name)
+{
+	program = name;
+	atexit(check_stdout);
+}
+
+PRINTF_LIKE(2, 0) static void print_line(const char *label, const char *format, va_list arguments)
+{
+	char *text = xvasprintf(format, arguments);
+	struct buffer line = { 0 };
+
+	text_add_printable(&line, text);
+	cli_progress_clear();
+	fprintf(stderr, "%s: %s%s\n", program, label, buffer_text(&line));
+	buffer_free(&line);
+	free(text);
+}
+
+#define PRINT_LINE(label, format)                     \
+	do {                                          \
+		va_list arguments;                    \
+		va_start(arguments, format);          \
+		print_line(label, format, arguments); \
+		va_end(arguments);                    \
+	} while (0)
+
+void cli_note(const char *format, ...)
+{
+	PRINT_LINE("", format);
+}
+
+void cli_warn(const char *format, ...)
+{
+	PRINT_LINE("warning: ", format);
+}
+
+void cli_hint(const char *format, ...)
+{
+	PRINT_LINE("hint: ", format);
+}
+
+void cli_report(const struct error *error)
+{
+	cli_note("%s", error->cause);
+	if (error->remedy[0])
+		cli_hint("%s", error->remedy);
+}
+
+void cli_die(const struct error *error)
+{
+	cli_report(error);
+	exit(EXIT_FAILURE);
+}
+
+void cli_usage_error(const char *format, ...)
+{
+	PRINT_LINE("", format);
+	fprintf(stderr, "Try '%s --help' for more information.\n", program);
+	exit(EXIT_USAGE);
+}
+
+int cli_next_option(int argc, char **argv, const char *letters, const struct option *options)
+{
+	char *invoked_as = argv[0];
+
+	/* getopt_long() words the complaint, under the name that it finds here. */
+	argv[0] = (char *)program;
+	int option = getopt_long(argc, argv, letters, options, NULL);
+
+	argv[0] = invoked_as;
+	if (option == '?') {
+		fprintf(stderr, "Try '%s --help' for more information.\n", program);
+		exit(EXIT_USAGE);
+	}
+	if (option == 'V') {
+		printf("%s %s\n", program, GATOR_VERSION);
+		exit(EXIT_SUCCESS);
+	}
+	return option;
+}
+
+void cli_help(const char *usage, const char *examples)
+{
+	printf("%s\n"
+	       "  -h, --help                 show this help\n"
+	       "  -V, --version              show the version\n"
+	       "\nExamples:\n%s\nFor more details see %s(1).\n",
+	       usage, examples, program);
+	exit(EXIT_SUCCESS);
+}
+
+bool cli_shows_progress(void)
+{
+	return isatty(STDERR_FILENO) && tcgetpgrp(STDERR_FILENO) == getpgrp();
+}
+
+void cli_progress(const char *format, ...)
+{
+	va_list arguments;
+
+	if (!cli_shows_progress())
+		return;
+	va_start(arguments, format);
+	char *text = xvasprintf(format, arguments);
+	va_end(arguments);
+
+	/* Leaving the cursor at the start lets a recorded command's output overwrite the line. */
+	fprintf(stderr, "\r%s\033[K\r", text);
+	progress_shown = true;
+	free(text);
+}
+
+void cli_progress_clear(void)
+{
+	if (progress_shown)
+		fputs("\r\033[K", stderr);
+	progress_shown = false;
+}
+
+bool boolean_or_die(const char *option, const char *text)
+{
+	bool value;
+
+	if (!parse_boolean(text, &value))
+		cli_usage_error("%s: '%s' is neither yes nor no", option, text);
+	return value;
+}
+
+int64_t integer_or_die(const char *option, const char *text, int64_t least, int64_t most)
+{
+	int64_t value;
+
+	if (!parse_integer(text, least, most, &value))
+		cli_usage_error("%s: '%s' is not a whole number from %" PRId64 " to %" PRId64,
+				option, text, least, most);
+	return value;
+}
+
+int64_t duration_or_die(const char *option, const char *text)
+{
+	int64_t ns;
+
+	if (!parse_duration(text, &ns))
+		cli_usage_error("%s: '%s' is not a time such as 6, 0.5, 250ms or 1:05", option,
+				text);
+	return ns;
+}
+
+int choice_or_die(const char *option, const char *text, const char *const *words, size_t count)
+{
+	struct buffer choices = { 0 };
+	int found = text_choose(text, words, count);
+
+	if (found >= 0)
+		return found;
+	for (size_t i = 0; i < count; i++)
+		buffer_join(&choices, ", ", words[i]);
+	cli_usage_error("%s: '%s' is not one of %s", option, text, buffer_text(&choices));
+}

@@ -1,0 +1,43 @@
+/* The manner that the five commands share: messages, exit statuses and standard options. */
+#pragma once
+
+#include "util/error.h"
+
+#include <getopt.h>
+
+#define EXIT_USAGE 2
+
+/* Call first. From then on, a failed write to stdout makes the exit a failure. */
+void cli_start(const char *name);
+
+/* getopt_long() that exits with a usage error on a bad option, and answers 'V' itself. */
+int cli_next_option(int argc, char **argv, const char *letters, const struct option *options);
+
+#define CLI_STANDARD_OPTIONS                                                       \
+	{ "help", no_argument, NULL, 'h' }, { "version", no_argument, NULL, 'V' }, \
+	{                                                                          \
+		0                                                                  \
+	}
+
+/* Prints `usage`, the standard options, `examples` and the man page's name, then succeeds. */
+_Noreturn void cli_help(const char *usage, const char *examples);
+
+/* Each prints one line on stderr, made printable. */
+void cli_note(const char *format, ...) PRINTF_LIKE(1, 2);
+void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
+void cli_hint(const char *format, ...) PRINTF_LIKE(1, 2);
+void cli_report(const struct error *error);
+
+_Noreturn void cli_die(const struct error *error);
+_Noreturn void cli_usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* A line on a terminal that each call overwrites, and that any message clears. */
+bool cli_shows_progress(void);
+void cli_progress(const char *format, ...) PRINTF_LIKE(1, 2);
+void cli_progress_clear(void);
+
+/* An option's value, or a usage error that names the option. */
+bool boolean_or_die(const char *option, const char *text);
+int64_t integer_or_die(const char *option, const char *text, int64_t least, int64_t most);
+int64_t duration_or_die(const char *option, const char *text);
+int choice_or_die(const char *option, const char *text, const char *const *words, size_t count);

@@ -1,0 +1,39 @@
+/* One table printer for text, CSV and JSON. Cells are given left to right, row by row. */
+#pragma once
+
+#include "util/base.h"
+
+enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
+
+enum table_alignment { ALIGN_RIGHT, ALIGN_LEFT };
+
+struct table_column {
+	const char *field;   /* the name in CSV and JSON; NULL leaves the column out of those */
+	const char *heading; /* the name in text; NULL leaves the column out of that */
+	enum table_alignment alignment;
+};
+
+enum table_format table_format_or_die(const char *text);
+
+/* Prints to stdout. `columns` must outlive the table. */
+struct table *table_open(enum table_format format, const struct table_column *columns,
+			 size_t count);
+/* A single row as the members of a JSON object, whose braces are the caller's to print. */
+struct table *table_open_members(const struct table_column *columns, size_t count);
+
+void table_close(struct table *table);
+
+/* For a value that cannot be known: "-" in text, empty in CSV, null in JSON. */
+void table_null(struct table *table);
+
+void table_text(struct table *table, const char *text); /* NULL is null */
+void table_printf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_integer(struct table *table, int64_t value);
+void table_real(struct table *table, double value); /* NAN is null */
+void table_boolean(struct table *table, bool value);
+
+/* Nanoseconds, with a fitting unit in text. A negative time is null. */
+void table_duration(struct table *table, int64_t ns);
+
+/* A share, as a percentage. Null if `whole` is zero. */
+void table_percent(struct table *table, double part, double whole);

@@ -1,0 +1,80 @@
+#include "util/file.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int file_open_regular(int directory, const char *path)
+{
+	struct stat status;
+
+	/* Look first, because merely opening some devices acts on them. */
+	if (fstatat(directory, path, &status, 0) < 0)
+		return -1;
+	if (!S_ISREG(status.st_mode)) {
+		errno = S_ISDIR(status.st_mode) ? EISDIR : EMEDIUMTYPE;
+		return -1;
+	}
+	return openat(directory, path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+int file_read_fd(int fd, size_t limit, struct buffer *contents)
+{
+	const size_t step = 16 * KIB;
+	ssize_t got;
+
+	contents->size = 0;
+	while ((got = read(fd, buffer_reserve(contents, step), step)) != 0) {
+		if (got < 0 && errno != EINTR)
+			return -1;
+		contents->size += MAX(got, 0);
+		if (contents->size > limit) {
+			errno = EFBIG;
+			return -1;
+		}
+	}
+	buffer_text(contents);
+	return 0;
+}
+
+int file_read(int directory, const char *path, size_t limit, struct buffer *contents)
+{
+	int fd = file_open_regular(directory, path);
+	int result = fd < 0 ? -1 : file_read_fd(fd, limit, contents);
+
+	file_close(&fd);
+	return result;
+}
+
+int file_write_all(int fd, const void *data, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t written = write(fd, (const char *)data + done, size - done);
+
+		if (written < 0 && errno != EINTR)
+			return -1;
+		done += MAX(written, 0);
+	}
+	return 0;
+}
+
+int file_copy_fd(int from, int to)
+{
+	char block[64 * KIB];
+	ssize_t got;
+
+	while ((got = read(from, block, sizeof(block))) > 0)
+		if (file_write_all(to, block, got) < 0)
+			return -1;
+	return (int)got;
+}
+
+void file_close(int *fd)
+{
+	int saved = errno;
+
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+	errno = saved;
+}

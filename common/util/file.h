@@ -1,0 +1,23 @@
+/* Reading and writing whole files. Failures return -1 or NULL and set errno. */
+#pragma once
+
+#include "util/buffer.h"
+
+#include <fcntl.h>
+
+/* Opens a regular file for reading. Never opens a device or blocks on a FIFO. */
+int file_open_regular(int directory, const char *path);
+
+/* Replaces the buffer's contents with the rest of `fd`, and a NUL. EFBIG beyond `limit`. */
+int file_read_fd(int fd, size_t limit, struct buffer *contents);
+
+/* The same, for a regular file. */
+int file_read(int directory, const char *path, size_t limit, struct buffer *contents);
+
+int file_write_all(int fd, const void *data, size_t size);
+
+/* Copies the rest of one descriptor to another. */
+int file_copy_fd(int from, int to);
+
+/* Closes a descriptor unless it is -1, and sets it to -1. Keeps errno. */
+void file_close(int *fd);

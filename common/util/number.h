@@ -1,0 +1,23 @@
+/* Numbers from text and to text. Each parser takes the whole string or nothing. */
+#pragma once
+
+#include "util/base.h"
+
+/* Decimal, or hexadecimal after 0x. A leading zero does not mean octal. */
+bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value);
+
+/* yes, true, on or 1, and their opposites, in any letter case. */
+bool parse_boolean(const char *text, bool *value);
+
+/* Seconds ("6", "0.5"), a clock reading ("1:05", "1:00:00") or a number and unit ("250ms"). */
+bool parse_duration(const char *text, int64_t *ns);
+
+/* Returned by value, so that printf("%s", format_size(n).text) needs no buffer. */
+struct formatted {
+	char text[48];
+};
+
+struct formatted format_duration(int64_t ns); /* 1.250 s, 40.000 ms */
+struct formatted format_seconds(int64_t ns);  /* exact, and as short as that allows */
+struct formatted format_size(uint64_t bytes); /* 1.4 MB */
+struct formatted format_real(double value);   /* whole numbers in full; valid as JSON if finite */

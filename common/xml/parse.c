@@ -1,0 +1,187 @@
+/* Turning text into a document, within limits. */
+#include "util/file.h"
+#include "util/text.h"
+#include "xml/xml.h"
+
+#include <errno.h>
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+
+struct parse {
+	const char *name;
+	struct error *error;
+	size_t elements;
+	int failure; /* the first complaint's code, or 0 */
+};
+
+static const char *remedy_for(int code)
+{
+	switch (code) {
+	case XML_ERR_STRING_NOT_STARTED:
+	case XML_ERR_ATTRIBUTE_NOT_STARTED:
+		return "write name=\"value\" with straight quotes; a shell removes them from echo's "
+		       "arguments, so use a here-document or an editor";
+	case XML_ERR_INVALID_CHAR:
+	case XML_ERR_INVALID_ENCODING:
+		return "save the file as UTF-8, or name its encoding in the <?xml ...?> line";
+	default:
+		return "the file must be well-formed XML; xmllint shows the place";
+	}
+}
+
+void xml_describe_error(const xmlError *problem, const char *name, struct error *error)
+{
+	const char *message = problem->message ? problem->message : "not XML";
+
+	if (problem->code == XML_ERR_STRING_NOT_STARTED ||
+	    problem->code == XML_ERR_ATTRIBUTE_NOT_STARTED)
+		message = "attribute values need quotes";
+	else if (problem->code == XML_ERR_DOCUMENT_EMPTY)
+		message = "the file is empty, or is not XML";
+	else if (text_starts_with(message, "Excessive depth"))
+		message = "elements are nested too deeply";
+	error_set(error, "%s:%d: %.*s", name, problem->line, (int)strcspn(message, "\n"), message);
+	error_set_remedy(error, "%s", remedy_for(problem->code));
+}
+
+static void note_problem(void *context, xmlError *problem)
+{
+	struct parse *parse = ((xmlParserCtxt *)context)->_private;
+
+	if (parse->failure || problem->level < XML_ERR_FATAL)
+		return;
+	parse->failure = problem->code;
+	xml_describe_error(problem, parse->name, parse->error);
+}
+
+static void refuse(xmlParserCtxt *parser, const char *why)
+{
+	struct parse *parse = parser->_private;
+
+	if (!parse->failure)
+		error_set(parse->error, "%s:%d: %s", parse->name, xmlSAX2GetLineNumber(parser),
+			  why);
+	parse->failure = XML_ERR_USER_STOP;
+	xmlStopParser(parser);
+}
+
+static void refuse_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
+			  const xmlChar *system_id, xmlChar *content)
+{
+	(void)name, (void)type, (void)public_id, (void)system_id, (void)content;
+	refuse(parser, "entity declarations are not accepted");
+}
+
+static void count_element(void *parser, const xmlChar *name, const xmlChar *prefix,
+			  const xmlChar *uri, int namespace_count, const xmlChar **namespaces,
+			  int attribute_count, int defaulted, const xmlChar **attributes)
+{
+	struct parse *parse = ((xmlParserCtxt *)parser)->_private;
+
+	if (++parse->elements > XML_ELEMENTS_MAX)
+		refuse(parser, "more than 200000 elements");
+	else
+		xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces,
+				      attribute_count, defaulted, attributes);
+}
+
+static xmlNode *parse_document(struct slice text, struct parse *parse)
+{
+	xmlParserCtxt *parser = xallocated(xmlNewParserCtxt());
+
+	parse->failure = 0;
+	parser->_private = parse;
+	parser->sax->serror = (xmlStructuredErrorFunc)note_problem;
+	parser->sax->entityDecl = refuse_entity;
+	parser->sax->startElementNs = count_element;
+	parser->sax->comment = NULL;
+	parser->sax->processingInstruction = NULL;
+
+	xmlDoc *document = xmlCtxtReadMemory(parser, text.data, (int)text.size, NULL, NULL,
+					     XML_PARSE_NONET | XML_PARSE_NOBLANKS |
+						     XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES);
+
+	xmlFreeParserCtxt(parser);
+	if (document && !parse->failure) {
+		/* Set here, because the parser would escape it as a URL. */
+		xmlFree((xmlChar *)document->URL);
+		document->URL = xmlCharStrdup(parse->name);
+		return xmlDocGetRootElement(document);
+	}
+	if (!parse->failure)
+		error_set(parse->error, "%s: the file is empty, or is not XML", parse->name);
+	xmlFreeDoc(document);
+	return NULL;
+}
+
+/* The root goes after the declaration and on its line, so that line numbers hold. */
+static xmlNode *parse_fragment(struct slice text, const char *wrapper, struct parse *parse)
+{
+	const char *declaration_end = memmem(text.data, text.size, "?>", 2);
+	size_t head = declaration_end ? declaration_end + 2 - text.data : 0;
+	struct buffer wrapped = { 0 };
+
+	buffer_add(&wrapped, text.data, head);
+	buffer_printf(&wrapped, "<%s>", wrapper);
+	buffer_add(&wrapped, text.data + head, text.size - head);
+	buffer_printf(&wrapped, "</%s>", wrapper);
+
+	xmlNode *root = parse_document((struct slice){ wrapped.data, wrapped.size }, parse);
+
+	buffer_free(&wrapped);
+	return root;
+}
+
+/* XML forbids blank lines before the declaration, but a here-document often has one. */
+static struct slice from_declaration(struct slice text)
+{
+	size_t skip = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+	size_t start = skip;
+
+	while (start < text.size && is_space(text.data[start]))
+		start++;
+	if (text.size - start > 5 && memcmp(text.data + start, "<?xml", 5) == 0)
+		skip = start;
+	return (struct slice){ text.data + skip, text.size - skip };
+}
+
+xmlNode *xml_parse(struct slice text, const char *name, const char *wrapper, struct error *error)
+{
+	struct parse parse = { .name = name, .error = error };
+
+	text = from_declaration(text);
+	xmlNode *root = parse_document(text, &parse);
+
+	if (!root && wrapper && parse.failure == XML_ERR_DOCUMENT_END)
+		root = parse_fragment(text, wrapper, &parse);
+	return root;
+}
+
+xmlNode *xml_load(const char *path, const char *wrapper, struct error *error)
+{
+	struct buffer text = { 0 };
+	xmlNode *root = NULL;
+	int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+
+	if (fd >= 0 && file_read_fd(fd, XML_FILE_MAX, &text) == 0)
+		root = xml_parse((struct slice){ text.data, text.size }, path, wrapper, error);
+	else if (errno == EFBIG)
+		error_set(error, "%s: larger than the limit of %zu MiB", path, XML_FILE_MAX / MIB);
+	else
+		error_set(error, "cannot read %s: %m", path);
+	file_close(&fd);
+	buffer_free(&text);
+	return root;
+}
+
+xmlNode *xml_load_as(const char *path, const char *root_name, struct error *error)
+{
+	xmlNode *root = xml_load(path, NULL, error);
+
+	if (!root || xml_is(root, root_name))
+		return root;
+	error_set(error, "the root element is <%s>, not <%s>", root->name, root_name);
+	xml_fail_at(root, error);
+	xml_free(root);
+	return NULL;
+}

@@ -1,0 +1,270 @@
+#include "xml/session.h"
+
+#include "util/number.h"
+#include "util/text.h"
+
+static const char *const buffer_names[] = { "streaming", "small", "normal", "large" };
+static const char *const energy_names[] = { "none", "energy_probe", "ni-daq" };
+static const char *const rate_names[] = { "none", "low", "normal", "high" };
+static const int rates[] = { 0, 100, 1000, 10000 };
+
+void session_init(struct session *session)
+{
+	*session = (struct session){
+		.title = "capture",
+		.sample_rate = 1000,
+		.call_stacks = true,
+		.parse_debug_info = true,
+		.stop_on_exit = true,
+	};
+}
+
+void session_free(struct session *session)
+{
+	vec_free(&session->images);
+	pool_free(&session->pool);
+}
+
+/* Each parser returns NULL, or what the value should have been. */
+
+static const char *set_text(void *field, const char *value)
+{
+	*(const char **)field = value;
+	return NULL;
+}
+
+static const char *set_boolean(void *field, const char *value)
+{
+	return parse_boolean(value, field) ? NULL : "yes or no";
+}
+
+static const char *set_duration(void *field, const char *value)
+{
+	return parse_duration(value, field) ? NULL : "a time such as 6, 0.5 or 1:05";
+}
+
+static const char *set_sample_rate(void *field, const char *value)
+{
+	int named = text_choose(value, rate_names, ARRAY_SIZE(rate_names));
+	int64_t hertz;
+
+	if (named >= 0)
+		hertz = rates[named];
+	else if (!parse_integer(value, 0, SAMPLE_RATE_MAX, &hertz))
+		return "none, low, normal, high, or hertz up to 100000";
+	*(int *)field = (int)hertz;
+	return NULL;
+}
+
+static const char *set_buffer_mode(void *field, const char *value)
+{
+	int mode = text_equal_nocase(value, "medium")
+			   ? BUFFER_MEDIUM
+			   : text_choose(value, buffer_names, ARRAY_SIZE(buffer_names));
+
+	if (mode < 0)
+		return "streaming, small, medium or large";
+	*(enum buffer_mode *)field = mode;
+	return NULL;
+}
+
+/* Streamline has several grades above normal; all of them mean high here. */
+static const char *set_resolution(void *field, const char *value)
+{
+	bool high = strcasestr(value, "high");
+
+	if (!high && !text_equal_nocase(value, "normal") && !text_equal_nocase(value, "summary"))
+		return "normal or high";
+	*(bool *)field = high;
+	return NULL;
+}
+
+static const char *set_energy_type(void *field, const char *value)
+{
+	int type = text_equal_nocase(value, "nidaq")
+			   ? ENERGY_DAQ
+			   : text_choose(value, energy_names, ARRAY_SIZE(energy_names));
+
+	if (type < 0)
+		return "none, energy_probe or ni-daq";
+	*(enum energy_type *)field = type;
+	return NULL;
+}
+
+#define FIELD(member) offsetof(struct session, member)
+
+static const struct attribute {
+	const char *element, *name;
+	size_t field;
+	const char *(*set)(void *field, const char *value);
+} attributes[] = {
+	{ "session", "title", FIELD(title), set_text },
+	{ "session", "target_path", FIELD(target_path), set_text },
+	{ "session", "output_path", FIELD(output_path), set_text },
+	{ "session", "capture_command", FIELD(command), set_text },
+	{ "session", "capture_working_dir", FIELD(working_directory), set_text },
+	{ "session", "duration", FIELD(duration_ns), set_duration },
+	{ "session", "sample_rate", FIELD(sample_rate), set_sample_rate },
+	{ "session", "buffer_mode", FIELD(buffer_mode), set_buffer_mode },
+	{ "session", "call_stack_unwinding", FIELD(call_stacks), set_boolean },
+	{ "session", "parse_debug_info", FIELD(parse_debug_info), set_boolean },
+	{ "session", "high_resolution", FIELD(high_resolution), set_boolean },
+	{ "session", "resolution_mode", FIELD(high_resolution), set_resolution },
+	{ "session", "exclude_kernel_events", FIELD(exclude_kernel), set_boolean },
+	{ "session", "stop_gator", FIELD(stop_on_exit), set_boolean },
+	{ "energy_capture", "type", FIELD(energy.type), set_energy_type },
+	{ "energy_capture", "device", FIELD(energy.device), set_text },
+	{ "energy_capture", "command_path", FIELD(energy.command_path), set_text },
+};
+
+int session_set(struct session *session, const char *name, const char *value, struct error *error)
+{
+	array_foreach(attribute, attributes) {
+		if (!text_equal(attribute->name, name))
+			continue;
+		const char *expected = attribute->set((char *)session + attribute->field,
+						      pool_strdup(&session->pool, value));
+
+		if (expected)
+			return fail(error, "'%s' is not %s", value, expected);
+	}
+	return 0;
+}
+
+static int read_attributes(struct session *session, const xmlNode *element, struct error *error)
+{
+	array_foreach(attribute, attributes) {
+		const char *value = xml_get(element, attribute->name);
+
+		if (!xml_is(element, attribute->element) || !value || !*value)
+			continue;
+		if (session_set(session, attribute->name, value, error) < 0) {
+			error_set_place(error, "%s", attribute->name);
+			error_set_remedy(error,
+					 "gator-session(5) lists the attributes and their values");
+			return xml_fail_at(element, error);
+		}
+	}
+	return 0;
+}
+
+static int read_image(struct session *session, const xmlNode *image, struct error *error)
+{
+	const char *path = xml_get(image, "path");
+	bool enabled = true;
+
+	if (xml_get_boolean(image, "enabled", &enabled, error) < 0)
+		return -1;
+	if (enabled && path && *path)
+		vec_push(&session->images, pool_strdup(&session->pool, path));
+	return 0;
+}
+
+static int read_channel(struct session *session, const xmlNode *channel, struct error *error)
+{
+	static const char *const fields[] = { "power", "voltage", "current" };
+	int64_t id = 0, milliohms = 0;
+	bool stated = false, wanted = false;
+
+	array_foreach(field, fields) {
+		bool on = false;
+
+		if (xml_get_boolean(channel, *field, &on, error) < 0)
+			return -1;
+		stated |= xml_get(channel, *field) != NULL;
+		wanted |= on;
+	}
+	if (stated && !wanted)
+		return 0;
+	if (xml_get_integer(channel, "id", 0, ENERGY_CHANNELS_MAX - 1, &id, error) < 0 ||
+	    xml_get_integer(channel, "resistance", 0, INT32_MAX, &milliohms, error) < 0)
+		return -1;
+	session->energy.milliohms[id] = (int32_t)milliohms;
+	return 0;
+}
+
+static int read_element(struct session *session, xmlNode *element, struct error *error)
+{
+	if (xml_is(element, "image"))
+		return read_image(session, element, error);
+	if (xml_is(element, "channel"))
+		return read_channel(session, element, error);
+	if (!xml_is(element, "session") && !xml_is(element, "energy_capture"))
+		return 0;
+	if (read_attributes(session, element, error) < 0)
+		return -1;
+	xml_foreach(child, element)
+		if (read_element(session, child, error) < 0)
+			return -1;
+	return 0;
+}
+
+int session_load(struct session *session, const char *path, struct error *error)
+{
+	xmlNode *root = xml_load_as(path, "session", error);
+	int result = root ? read_element(session, root, error) : -1;
+
+	xml_free(root);
+	return result;
+}
+
+static void add_energy(xmlNode *root, const struct energy_settings *energy)
+{
+	xmlNode *element = xml_add(root, "energy_capture");
+
+	xml_set(element, "version", "1");
+	xml_set(element, "type", energy_names[energy->type]);
+	xml_set(element, "device", energy->device);
+	xml_set(element, "command_path", energy->command_path);
+	for (int id = 0; id < ENERGY_CHANNELS_MAX; id++) {
+		if (!energy->milliohms[id])
+			continue;
+		xmlNode *channel = xml_add(element, "channel");
+
+		xml_setf(channel, "id", "%d", id);
+		xml_setf(channel, "resistance", "%" PRId32, energy->milliohms[id]);
+		xml_set_boolean(channel, "power", true);
+		xml_set_boolean(channel, "voltage", true);
+		xml_set_boolean(channel, "current", true);
+	}
+}
+
+xmlNode *session_to_xml(const struct session *session)
+{
+	xmlNode *root = xml_new("session");
+
+	xml_set(root, "version", "1");
+	xml_set(root, "title", session->title);
+	xml_set(root, "target_path", session->target_path);
+	xml_set(root, "duration", format_seconds(session->duration_ns).text);
+	xml_setf(root, "sample_rate", "%d", session->sample_rate);
+	for (size_t i = 0; i < ARRAY_SIZE(rates); i++)
+		if (rates[i] == session->sample_rate)
+			xml_set(root, "sample_rate", rate_names[i]);
+	xml_set(root, "buffer_mode", buffer_names[session->buffer_mode]);
+	xml_set_boolean(root, "call_stack_unwinding", session->call_stacks);
+	xml_set_boolean(root, "parse_debug_info", session->parse_debug_info);
+	xml_set_boolean(root, "high_resolution", session->high_resolution);
+	xml_set_boolean(root, "exclude_kernel_events", session->exclude_kernel);
+	xml_set(root, "capture_command", session->command);
+	xml_set(root, "capture_working_dir", session->working_directory);
+	xml_set_boolean(root, "stop_gator", session->stop_on_exit);
+	vec_foreach(image, &session->images)
+		xml_set(xml_add(root, "image"), "path", *image);
+	if (session->energy.type != ENERGY_NONE)
+		add_energy(root, &session->energy);
+	return root;
+}
+
+size_t session_buffer_size(const struct session *session)
+{
+	static const size_t sizes[] = { 0, MIB, 4 * MIB, 16 * MIB };
+
+	return sizes[session->buffer_mode];
+}
+
+const char *session_buffer_name(const struct session *session)
+{
+	return session->buffer_mode == BUFFER_MEDIUM ? "medium"
+						     : buffer_names[session->buffer_mode];
+}

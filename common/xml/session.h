@@ -1,0 +1,44 @@
+/* session.xml: the options of a capture. See gator-session(5). */
+#pragma once
+
+#include "util/vec.h"
+#include "xml/xml.h"
+
+#define SAMPLE_RATE_MAX     100000
+#define ENERGY_CHANNELS_MAX 40
+
+enum buffer_mode { BUFFER_STREAMING, BUFFER_SMALL, BUFFER_MEDIUM, BUFFER_LARGE };
+enum energy_type { ENERGY_NONE, ENERGY_PROBE, ENERGY_DAQ };
+
+struct energy_settings {
+	enum energy_type type;
+	const char *device, *command_path;      /* NULL: find it */
+	int32_t milliohms[ENERGY_CHANNELS_MAX]; /* 0 for a channel that is off */
+};
+
+struct session {
+	const char *title;
+	const char *target_path, *output_path; /* NULL if absent */
+	const char *command, *working_directory;
+	int64_t duration_ns; /* 0: until stopped */
+	int sample_rate;     /* in hertz; 0 for none */
+	enum buffer_mode buffer_mode;
+	bool call_stacks, parse_debug_info, high_resolution, exclude_kernel, stop_on_exit;
+	string_list images;
+	struct energy_settings energy;
+	struct pool pool;
+};
+
+void session_init(struct session *session);
+void session_free(struct session *session);
+
+/* Sets one attribute from its text, whether that came from a file or from an option. */
+int session_set(struct session *session, const char *attribute, const char *value,
+		struct error *error);
+
+int session_load(struct session *session, const char *path, struct error *error);
+xmlNode *session_to_xml(const struct session *session);
+
+/* How much a store-and-forward capture holds; 0 when streaming. */
+size_t session_buffer_size(const struct session *session);
+const char *session_buffer_name(const struct session *session);

@@ -1,0 +1,46 @@
+dnl Probes for the compiler and the libraries, and writes config.mk for the Makefile, which runs
+dnl this itself. Pass options as make CONFIGURE_FLAGS=--without-dump.
+AC_PREREQ([2.69])
+AC_INIT([gator-tools], [1.0.0])
+AC_PROG_CC
+AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [false])
+
+AC_ARG_WITH([dump],
+	[AS_HELP_STRING([--without-dump], [leave out gator-dump and the libraries that it needs])],
+	[], [with_dump=check])
+
+dnl GATOR_PACKAGES(PREFIX, PACKAGES, IF-MISSING): sets PREFIX_CFLAGS and PREFIX_LIBS.
+AC_DEFUN([GATOR_PACKAGES], [
+	AC_MSG_CHECKING([for $2])
+	AS_IF([$PKG_CONFIG --exists $2], [
+		AC_MSG_RESULT([yes])
+		$1_CFLAGS=`$PKG_CONFIG --cflags $2 | sed 's/-I/-isystem /g'`
+		$1_LIBS=`$PKG_CONFIG --libs $2`
+	], [
+		AC_MSG_RESULT([no])
+		$3
+	])
+])
+
+GATOR_PACKAGES([XML], [libxml-2.0],
+	[AC_MSG_ERROR([libxml2 and pkg-config are required; 'make setup' installs them])])
+
+have_dump=no
+AS_IF([test "$with_dump" != no], [
+	have_dump=yes
+	GATOR_PACKAGES([DUMP], [libdw libelf capstone zlib], [have_dump=no])
+	AC_CHECK_LIB([iberty], [cplus_demangle], [DUMP_LIBS="$DUMP_LIBS -liberty"], [have_dump=no])
+	AS_CASE([$have_dump,$with_dump],
+		[no,yes], [AC_MSG_ERROR([gator-dump lacks a library; 'make setup' installs it])],
+		[no,*], [AC_MSG_WARN([gator-dump is left out for want of a library; see 'make setup'])])
+])
+
+cat >config.mk <<EOF
+VERSION = $PACKAGE_VERSION
+HAVE_DUMP = $have_dump
+XML_CFLAGS = $XML_CFLAGS
+XML_LIBS = $XML_LIBS
+DUMP_CFLAGS = $DUMP_CFLAGS
+DUMP_LIBS = $DUMP_LIBS
+EOF
+AC_OUTPUT

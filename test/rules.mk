@@ -1,0 +1,50 @@
+# The demo, the tests, the linters and the benchmark. Included by the Makefile.
+
+# Programs to be recorded are built as the manual advises, and never with the sanitizers.
+WORKLOAD_CFLAGS = -std=gnu11 -D_GNU_SOURCE -O1 -g -fno-omit-frame-pointer \
+	-fno-optimize-sibling-calls -pthread -Wall -Wextra $(if $(WERROR),-Werror)
+WORKLOADS = $(patsubst test/%.c,$(O)/test/%,$(wildcard test/workloads/*.c))
+UNIT_TESTS = $(patsubst test/%.c,$(O)/test/%,$(wildcard test/unit/*.c))
+
+$(WORKLOADS): $(O)/test/%: test/%.c
+	@mkdir -p $(@D)
+	$(call show,CC) $(CC) $(WORKLOAD_CFLAGS) -o $@ $<
+
+$(UNIT_TESTS): $(O)/test/%: $(O)/obj/test/%.o $(O)/libgator.a
+	@mkdir -p $(@D)
+	$(call show,LINK) $(LINK)
+
+demo: all $(O)/test/workloads/demo
+	@test/demo.sh
+
+# make check TESTS=test/record.bats runs one file.
+TESTS = $(wildcard test/*.bats)
+
+check: all $(WORKLOADS) $(UNIT_TESTS)
+	@test/run.sh $(TESTS)
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+sanitize:
+	@GATOR_SANITIZED=1 $(MAKE) O=$(O)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' check
+
+# make bench BENCH=record runs one part.
+bench: all $(WORKLOADS)
+	@test/bench/run.sh $(BENCH)
+
+C_FILES = $(sort $(shell find cmd common test -name '*.[ch]' -not -path '*/node_modules/*'))
+SCRIPTS = .ci/run $(sort $(shell find cmd common test -not -path '*/node_modules/*' \
+	\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' \)))
+TIDY_STAMPS = $(patsubst %,$(O)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(TIDY_STAMPS): $(O)/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	$(call show,TIDY) clang-tidy --quiet $< -- $(PROJECT_CFLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint: $(TIDY_STAMPS)
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck -x $(SCRIPTS)
+	mandoc -T lint -W warning man/*.[157]
+
+.PHONY: demo check sanitize bench lint
