@@ -1,0 +1,299 @@
+#include "apc/encoder.h"
+
+#include "apc/annotation.h"
+#include "apc/pack.h"
+#include "apc/protocol.h"
+#include "util/idmap.h"
+
+/* The messages of the frame that is being filled. */
+struct stream {
+	struct buffer bytes;
+	int64_t latest;
+};
+
+struct core_streams {
+	struct stream scheduler, backtraces;
+};
+
+struct apc_encoder {
+	struct capture_meta *meta;
+	const struct intern *images;
+	size_t pending;
+
+	struct stream names, procs, links, counters, idle;
+	VEC(struct core_streams) cores;
+	struct buffer external; /* whole frames */
+
+	VEC(int32_t) cookies; /* by image; 0 until it is first used */
+	int32_t next_cookie, next_source;
+	int32_t block_core, block_tid;
+	struct idmap marker_sources; /* by tid */
+};
+
+struct apc_encoder *apc_encoder_new(struct capture_meta *meta, const struct intern *images)
+{
+	struct apc_encoder *encoder = xzalloc(1, sizeof(*encoder));
+
+	encoder->meta = meta;
+	encoder->images = images;
+	encoder->next_cookie = COOKIE_FIRST_FILE;
+
+	/* The idle thread's link also makes an otherwise empty capture a valid one. */
+	pack(&encoder->links.bytes, CODE_LINK, 0, COOKIE_KERNEL, IDLE_TID, IDLE_TID);
+	return encoder;
+}
+
+void apc_encoder_free(struct apc_encoder *encoder)
+{
+	if (!encoder)
+		return;
+	vec_foreach(core, &encoder->cores) {
+		buffer_free(&core->scheduler.bytes);
+		buffer_free(&core->backtraces.bytes);
+	}
+	buffer_free(&encoder->names.bytes);
+	buffer_free(&encoder->procs.bytes);
+	buffer_free(&encoder->links.bytes);
+	buffer_free(&encoder->counters.bytes);
+	buffer_free(&encoder->idle.bytes);
+	buffer_free(&encoder->external);
+	vec_free(&encoder->cores);
+	vec_free(&encoder->cookies);
+	idmap_free(&encoder->marker_sources);
+	free(encoder);
+}
+
+static int64_t advance(struct stream *stream, int64_t time)
+{
+	stream->latest = MAX(stream->latest, time);
+	return stream->latest;
+}
+
+/* Cookies are handed out on first use, which keeps the common ones to a single byte. */
+static int32_t cookie_of(struct apc_encoder *encoder, uint32_t image)
+{
+	if (image == IMAGE_KERNEL || image == IMAGE_UNKNOWN)
+		return image == IMAGE_KERNEL ? COOKIE_KERNEL : COOKIE_UNKNOWN;
+
+	int32_t *cookie = vec_at(&encoder->cookies, image);
+
+	if (!*cookie) {
+		struct buffer *out = &encoder->names.bytes;
+		size_t before = out->size;
+
+		*cookie = encoder->next_cookie++;
+		pack(out, CODE_COOKIE, *cookie);
+		pack_string(out, intern_get(encoder->images, image));
+		encoder->pending += out->size - before;
+	}
+	return *cookie;
+}
+
+static void encode_sample(struct apc_encoder *encoder, struct stream *stream,
+			  const struct event *event)
+{
+	pack(&stream->bytes, advance(stream, event->time),
+	     cookie_of(encoder, event->sample.executable), event->sample.pid, event->tid);
+	for (size_t i = 0; i < event->sample.depth; i++) {
+		const struct location *frame = &event->sample.stack[i];
+
+		pack(&stream->bytes, cookie_of(encoder, frame->image), (int64_t)frame->offset);
+	}
+	pack(&stream->bytes, COOKIE_END);
+}
+
+static void encode_thread(struct apc_encoder *encoder, struct stream *stream,
+			  const struct event *event)
+{
+	struct buffer *out = &stream->bytes;
+	int64_t time = advance(stream, event->time);
+	uint32_t image = event->thread.image;
+
+	switch (event->thread.change) {
+	case THREAD_EXISTED:
+		pack(out, event->thread.pid, event->tid);
+		pack_string(out, image == IMAGE_KERNEL ? "" : intern_get(encoder->images, image));
+		pack_string(out, event->thread.name);
+		break;
+	case THREAD_LINKED:
+		pack(out, CODE_LINK, time, cookie_of(encoder, image), event->thread.pid,
+		     event->tid);
+		break;
+	case THREAD_NAMED:
+		pack(out, CODE_THREAD_NAME, time, event->tid);
+		pack_string(out, event->thread.name);
+		break;
+	case THREAD_EXITED:
+		pack(out, CODE_ACTIVITY_EXIT, time, event->tid);
+		break;
+	}
+}
+
+static void encode_counter(struct apc_encoder *encoder, struct stream *stream,
+			   const struct event *event)
+{
+	int32_t core = MAX(event->core, 0);
+
+	if (!stream->bytes.size || event->time > stream->latest) {
+		pack(&stream->bytes, KEY_TIME, advance(stream, event->time));
+		encoder->block_core = encoder->block_tid = 0;
+	}
+	if (core != encoder->block_core)
+		pack(&stream->bytes, KEY_CORE, core);
+	if (event->tid != encoder->block_tid)
+		pack(&stream->bytes, KEY_THREAD, event->tid);
+	encoder->block_core = core;
+	encoder->block_tid = event->tid;
+	pack(&stream->bytes, encoder->meta->counters.items[event->counter.index].key,
+	     event->counter.value);
+}
+
+/* `core` is the frame's core, or an external frame's source; NO_CORE leaves it out. */
+static void add_frame(struct buffer *out, enum frame_type type, int32_t core, struct slice body)
+{
+	char header[2 * PACKED_MAX], *end = pack_at(header, type);
+
+	if (core != NO_CORE)
+		end = pack_at(end, core);
+	pack_le32(out, (end - header) + body.size);
+	buffer_add(out, header, end - header);
+	buffer_add(out, body.data, body.size);
+}
+
+int32_t apc_encoder_new_source(struct apc_encoder *encoder)
+{
+	return encoder->next_source++;
+}
+
+void apc_encode_external(struct apc_encoder *encoder, int32_t source, struct slice bytes)
+{
+	size_t before = encoder->external.size;
+	char farewell[2 * PACKED_MAX];
+
+	if (!bytes.size) {
+		char *end = pack_at(pack_at(farewell, SOURCE_DISCONNECTED), source);
+
+		bytes = (struct slice){ farewell, end - farewell };
+		source = NO_CORE;
+	}
+	add_frame(&encoder->external, FRAME_EXTERNAL, source, bytes);
+	encoder->pending += encoder->external.size - before;
+}
+
+/* A marker is stored as though its thread were a client of the annotation protocol. */
+static void encode_marker(struct apc_encoder *encoder, const struct event *event)
+{
+	struct idmap_slot *source = idmap_find(&encoder->marker_sources, event->tid);
+	struct buffer stream = { 0 };
+
+	if (!source) {
+		source = idmap_put(&encoder->marker_sources, event->tid);
+		source->index = apc_encoder_new_source(encoder);
+		annotation_add_greeting(&stream, event->tid, event->tid);
+	}
+	annotation_add_marker(&stream, encoder->meta->monotonic + event->time,
+			      event->annotation.text);
+	apc_encode_external(encoder, (int32_t)source->index,
+			    (struct slice){ stream.data, stream.size });
+	buffer_free(&stream);
+}
+
+static struct stream *stream_for(struct apc_encoder *encoder, const struct event *event)
+{
+	switch (event->kind) {
+	case EVENT_SAMPLE:
+		return &vec_at(&encoder->cores, event->core)->backtraces;
+	case EVENT_SWITCH:
+		return &vec_at(&encoder->cores, event->core)->scheduler;
+	case EVENT_THREAD:
+		if (event->thread.change == THREAD_EXISTED)
+			return &encoder->procs;
+		return event->thread.change == THREAD_NAMED ? &encoder->names : &encoder->links;
+	case EVENT_COUNTER:
+		return &encoder->counters;
+	default:
+		return &encoder->idle;
+	}
+}
+
+void apc_encode(struct apc_encoder *encoder, const struct event *event)
+{
+	struct stream *stream = stream_for(encoder, event);
+	size_t before = stream->bytes.size;
+
+	switch (event->kind) {
+	case EVENT_SAMPLE:
+		encode_sample(encoder, stream, event);
+		break;
+	case EVENT_SWITCH:
+		pack(&stream->bytes, CODE_SWITCH, advance(stream, event->time), event->tid,
+		     event->outgoing);
+		break;
+	case EVENT_THREAD:
+		encode_thread(encoder, stream, event);
+		break;
+	case EVENT_COUNTER:
+		encode_counter(encoder, stream, event);
+		break;
+	case EVENT_IDLE:
+		pack(&stream->bytes, event->idle_state, advance(stream, event->time), event->core);
+		break;
+	case EVENT_ANNOTATION:
+		encode_marker(encoder, event);
+		break;
+	case EVENT_LOSS:
+		meta_count_loss(encoder->meta, event);
+		break;
+	}
+	encoder->pending += stream->bytes.size - before;
+}
+
+const size_t *apc_encoder_pending(const struct apc_encoder *encoder)
+{
+	return &encoder->pending;
+}
+
+static void drain_stream(struct stream *stream, enum frame_type type, int32_t core,
+			 struct buffer *out)
+{
+	if (stream->bytes.size)
+		add_frame(out, type, core,
+			  (struct slice){ stream->bytes.data, stream->bytes.size });
+	stream->bytes.size = 0;
+}
+
+void apc_encoder_drain(struct apc_encoder *encoder, struct buffer *out)
+{
+	drain_stream(&encoder->names, FRAME_NAME, 0, out);
+	drain_stream(&encoder->procs, FRAME_PROC, 0, out);
+	drain_stream(&encoder->links, FRAME_ACTIVITY, NO_CORE, out);
+	for (int32_t core = 0; core < (int32_t)encoder->cores.count; core++) {
+		drain_stream(&encoder->cores.items[core].scheduler, FRAME_SCHEDULER, core, out);
+		drain_stream(&encoder->cores.items[core].backtraces, FRAME_BACKTRACE, core, out);
+	}
+	drain_stream(&encoder->counters, FRAME_BLOCK_COUNTER, 0, out);
+	drain_stream(&encoder->idle, FRAME_IDLE, NO_CORE, out);
+	buffer_add(out, encoder->external.data, encoder->external.size);
+	encoder->external.size = encoder->pending = 0;
+}
+
+void apc_encode_summary(const struct capture_meta *meta, struct buffer *out)
+{
+	struct stream summary = { 0 };
+	struct buffer *body = &summary.bytes;
+
+	pack(body, CODE_SUMMARY);
+	pack_string(body, APC_CANARY);
+	pack(body, meta->wall_clock, meta->uptime, meta->monotonic);
+	vec_foreach(attribute, &meta->attributes) {
+		pack_string(body, attribute->key);
+		pack_string(body, attribute->value);
+	}
+	pack_string(body, "");
+	vec_foreach(core, &meta->core_names) {
+		pack(body, CODE_CORE_NAME, core->core, core->cpuid);
+		pack_string(body, core->name);
+	}
+	drain_stream(&summary, FRAME_SUMMARY, NO_CORE, out);
+	buffer_free(body);
+}

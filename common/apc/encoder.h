@@ -1,0 +1,24 @@
+/* Turns events into the frames of protocol 23, in memory. */
+#pragma once
+
+#include "apc/meta.h"
+#include "util/buffer.h"
+
+/* Reads `images` and counts losses in `meta`; both must outlive the encoder. */
+struct apc_encoder *apc_encoder_new(struct capture_meta *meta, const struct intern *images);
+void apc_encoder_free(struct apc_encoder *encoder);
+
+/* Events should come in time order. One that is a little late takes its stream's latest time. */
+void apc_encode(struct apc_encoder *encoder, const struct event *event);
+
+/* Passes on a piece of an annotation client's stream. An empty piece says that it has gone. */
+void apc_encode_external(struct apc_encoder *encoder, int32_t source, struct slice bytes);
+int32_t apc_encoder_new_source(struct apc_encoder *encoder);
+
+/* How many bytes are encoded and not yet drained. Stays valid until the encoder is freed. */
+const size_t *apc_encoder_pending(const struct apc_encoder *encoder);
+
+/* Appends all that is pending as whole frames, with each name before its first use. */
+void apc_encoder_drain(struct apc_encoder *encoder, struct buffer *out);
+
+void apc_encode_summary(const struct capture_meta *meta, struct buffer *out);

@@ -1,0 +1,91 @@
+/*
+ * The only things that pass from a source to the writer, and from the reader to a report.
+ * What an event points to lasts until the sink returns.
+ */
+#pragma once
+
+#include "util/intern.h"
+
+#define CORES_MAX 4096
+#define NO_CORE   (-1)
+#define IDLE_TID  0
+
+/* An image is a path's number in a table that images_init() began with these two. */
+enum { IMAGE_KERNEL, IMAGE_UNKNOWN };
+
+static inline void images_init(struct intern *images)
+{
+	intern_text(images, "[kernel]");
+	intern_text(images, "[unknown]");
+}
+
+/* Has no padding, so that a stack can be hashed as bytes. */
+struct location {
+	uint64_t image;
+	uint64_t offset; /* in the file; the address for the kernel and for an unknown image */
+};
+
+/* Why a thread left its core. The values are the protocol's. */
+enum wait_reason { WAIT_OTHER, WAIT_PREEMPTED, WAIT_IO };
+
+enum thread_change {
+	THREAD_EXISTED, /* at the start: pid, image and name */
+	THREAD_LINKED,  /* was created, or called exec: pid and image */
+	THREAD_NAMED,   /* name */
+	THREAD_EXITED,
+};
+
+enum event_kind {
+	EVENT_SAMPLE,
+	EVENT_SWITCH, /* `tid` is the thread that starts running */
+	EVENT_THREAD,
+	EVENT_COUNTER, /* `tid` is 0 unless the value belongs to one thread */
+	EVENT_IDLE,
+	EVENT_ANNOTATION,
+	EVENT_LOSS,
+};
+
+#define IDLE_STATE_AWAKE (-1)
+
+struct event {
+	enum event_kind kind;
+	int32_t core, tid;
+	int64_t time; /* nanoseconds since the capture began */
+	union {
+		struct {
+			int32_t pid;
+			uint32_t executable;
+			const struct location *stack; /* from the leaf outwards; never empty */
+			size_t depth;
+		} sample;
+		enum wait_reason outgoing;
+		struct {
+			enum thread_change change;
+			int32_t pid;
+			uint32_t image;
+			const char *name;
+		} thread;
+		struct {
+			uint32_t index; /* among the capture's counters */
+			int64_t value;
+		} counter;
+		int32_t idle_state;
+		struct {
+			const char *text;
+			const char *channel, *group; /* both NULL for a marker */
+		} annotation;
+		struct {
+			uint64_t lost, throttled;
+		} loss;
+	};
+};
+
+struct event_sink {
+	void (*take)(void *context, const struct event *event);
+	void *context;
+};
+
+static inline void event_emit(const struct event_sink *sink, const struct event *event)
+{
+	sink->take(sink->context, event);
+}

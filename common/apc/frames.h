@@ -1,0 +1,47 @@
+/* A capture's data files, seen as one run of frames. */
+#pragma once
+
+#include "util/buffer.h"
+#include "util/error.h"
+#include "util/vec.h"
+
+#define FRAME_SIZE_MAX (64 * MIB)
+
+struct data_file {
+	int fd;
+	uint64_t start, size;
+};
+
+struct apc_data {
+	VEC(struct data_file) files;
+	uint64_t size;
+};
+
+/* A perf data frame holds runs of records from several cores; each run counts as a frame. */
+struct frame {
+	uint64_t offset; /* of its first message, through all the data files */
+	uint32_t size;   /* of its messages */
+	int16_t type;    /* 0 for one that does not fit */
+	int16_t core;    /* NO_CORE where the type has none */
+};
+
+enum scan_end { SCAN_WHOLE, SCAN_CUT_SHORT, SCAN_DAMAGED };
+
+struct frame_scan {
+	const struct apc_data *data;
+	uint64_t at;
+	uint64_t perf_frame_end;
+	enum scan_end end; /* once the scan is over; `at` is then where it stopped */
+	uint64_t window_start;
+	size_t window_size;
+	char window[512];
+};
+
+int apc_data_open(struct apc_data *data, const char *directory, struct error *error);
+void apc_data_close(struct apc_data *data);
+
+/* Replaces the buffer's contents with the frame's messages. */
+int apc_data_load(const struct apc_data *data, const struct frame *frame, struct buffer *bytes);
+
+/* Begin with a scan that is zeroed but for `data`. Returns false when no whole frame is left. */
+bool frame_scan_next(struct frame_scan *scan, struct frame *frame);

@@ -1,0 +1,257 @@
+#include "apc/output.h"
+
+#include "apc/protocol.h"
+#include "util/file.h"
+#include "util/number.h"
+#include "util/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+#define PARTIAL_FILE    ".partial"
+
+/* Returns whether the pattern has a number. */
+static bool expand(const char *pattern, const char *title, unsigned number, struct buffer *path)
+{
+	bool numbered = false;
+
+	path->size = 0;
+	for (const char *c = pattern; *c; c++) {
+		int letter = *c == '@' ? c[1] | 0x20 : 0;
+
+		if (letter == 'n') {
+			buffer_printf(path, "%03u", number);
+			numbered = true;
+		} else if (letter == 'f') {
+			/* A title is a name, and cannot lead into another directory. */
+			for (const char *t = title; *t; t++)
+				buffer_add(path, *t == '/' ? "_" : t, 1);
+		} else {
+			buffer_add(path, c, 1);
+		}
+		c += letter == 'n' || letter == 'f';
+	}
+	while (path->size > 1 && path->data[path->size - 1] == '/')
+		path->size--;
+	if (!text_ends_with(buffer_text(path), ".apc"))
+		buffer_add_text(path, ".apc");
+	buffer_text(path);
+	return numbered;
+}
+
+static void remove_tree(int parent, const char *name)
+{
+	int fd = openat(parent, name, DIRECTORY_FLAGS);
+	DIR *directory = fd < 0 ? NULL : fdopendir(fd);
+
+	if (!directory) {
+		file_close(&fd);
+		unlinkat(parent, name, 0);
+		return;
+	}
+	for (struct dirent *entry; (entry = readdir(directory));)
+		if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+			remove_tree(fd, entry->d_name);
+	closedir(directory);
+	unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+static bool is_capture(const char *path)
+{
+	int fd = open(path, DIRECTORY_FLAGS);
+	bool found = fd >= 0 && faccessat(fd, APC_CAPTURED_FILE, F_OK, 0) == 0;
+
+	file_close(&fd);
+	return found;
+}
+
+static int set_aside(struct apc_output *output, bool force, struct error *error)
+{
+	if (!is_capture(output->path)) {
+		error_set(error, "%s exists and is not a capture", output->path);
+		return fail_remedy(error,
+				   "choose another name with -o; --force removes only a capture");
+	}
+	if (!force) {
+		error_set(error, "%s already exists", output->path);
+		return fail_remedy(error,
+				   "use --force to replace it, or @N in -o for a free number");
+	}
+	char *aside = xasprintf("%s.replaced-%d", output->path, (int)getpid());
+
+	if (rename(output->path, aside) < 0) {
+		error_set(error, "cannot replace %s: %m", output->path);
+		free(aside);
+		return -1;
+	}
+	output->replaced = aside;
+	return 0;
+}
+
+static void find_owner(struct apc_output *output)
+{
+	const char *user = getenv("SUDO_UID"), *group = getenv("SUDO_GID");
+	int64_t id;
+
+	output->owner = (uid_t)-1;
+	output->group = (gid_t)-1;
+	if (geteuid() == 0 && user && parse_integer(user, 0, UINT32_MAX, &id))
+		output->owner = id;
+	if (geteuid() == 0 && group && parse_integer(group, 0, UINT32_MAX, &id))
+		output->group = id;
+}
+
+static void give_to_owner(const struct apc_output *output, int fd)
+{
+	/* FAT and squashed NFS have no owners to change, and are good places for a capture. */
+	if (output->owner != (uid_t)-1)
+		(void)!fchown(fd, output->owner, output->group);
+}
+
+static bool is_empty(int fd)
+{
+	DIR *directory = fdopendir(dup(fd));
+	int entries = 0;
+
+	while (directory && entries <= 2 && readdir(directory))
+		entries++;
+	if (directory)
+		closedir(directory);
+	return entries <= 2;
+}
+
+/* In a shared directory, someone could swap in a directory of their choice after mkdir(). */
+static int enter(struct apc_output *output, int parent, const char *name)
+{
+	output->fd = openat(parent, name, DIRECTORY_FLAGS);
+	if (output->fd < 0)
+		return -1;
+	if (!is_empty(output->fd)) {
+		file_close(&output->fd);
+		errno = ENOTEMPTY;
+		return -1;
+	}
+	give_to_owner(output, output->fd);
+	return 0;
+}
+
+int apc_output_create(struct apc_output *output, const char *pattern, const char *title, bool force,
+		      struct error *error)
+{
+	struct buffer path = { 0 };
+	unsigned number = 0;
+	bool numbered;
+	int made;
+
+	/* mkdir() is the claim, so two recorders never get the same number. */
+	do {
+		numbered = expand(pattern, title, ++number, &path);
+		made = mkdir(path.data, 0700);
+	} while (made < 0 && errno == EEXIST && numbered);
+
+	*output = (struct apc_output){ .path = path.data, .fd = -1 };
+	if (made < 0 && errno == EEXIST) {
+		if (set_aside(output, force, error) < 0)
+			goto failed;
+		made = mkdir(output->path, 0700);
+	}
+	find_owner(output);
+	if (made == 0 && enter(output, AT_FDCWD, output->path) == 0)
+		return 0;
+	error_set(error, "cannot create %s: %m", output->path);
+	error_set_remedy(error, "use -o to name a place in a directory that you can write to");
+failed:
+	apc_output_discard(output);
+	return -1;
+}
+
+int apc_output_subdirectory(const struct apc_output *output, const char *name,
+			    struct apc_output *inner, struct error *error)
+{
+	*inner = (struct apc_output){ xasprintf("%s/%s", output->path, name), -1, NULL,
+				      output->owner, output->group };
+	if (mkdirat(output->fd, name, 0700) == 0 && enter(inner, output->fd, name) == 0)
+		return 0;
+	error_set(error, "cannot create %s: %m", inner->path);
+	apc_output_close(inner);
+	return -1;
+}
+
+void apc_output_commit(struct apc_output *output)
+{
+	if (output->replaced)
+		remove_tree(AT_FDCWD, output->replaced);
+	free(output->replaced);
+	output->replaced = NULL;
+}
+
+void apc_output_discard(struct apc_output *output)
+{
+	if (output->fd >= 0)
+		remove_tree(AT_FDCWD, output->path);
+	if (output->replaced)
+		rename(output->replaced, output->path);
+	apc_output_close(output);
+}
+
+void apc_output_close(struct apc_output *output)
+{
+	file_close(&output->fd);
+	free(output->path);
+	free(output->replaced);
+	output->path = output->replaced = NULL;
+}
+
+int apc_output_open(const struct apc_output *output, const char *name, struct error *error)
+{
+	int fd = openat(output->fd, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+	if (fd < 0)
+		return fail(error, "cannot create %s/%s: %m", output->path, name);
+	give_to_owner(output, fd);
+	return fd;
+}
+
+int apc_output_write(const struct apc_output *output, const char *name,
+		     const struct buffer *contents, struct error *error)
+{
+	int fd = apc_output_open(output, PARTIAL_FILE, error);
+	bool written = fd >= 0 && file_write_all(fd, contents->data, contents->size) == 0;
+
+	if (fd >= 0 && close(fd) == 0 && written &&
+	    renameat(output->fd, PARTIAL_FILE, output->fd, name) == 0)
+		return 0;
+	error_set(error, "cannot write %s/%s: %m", output->path, name);
+	unlinkat(output->fd, PARTIAL_FILE, 0);
+	return -1;
+}
+
+int apc_output_write_xml(const struct apc_output *output, const char *name, xmlNode *root,
+			 struct error *error)
+{
+	struct buffer text = { 0 };
+
+	xml_finish(root, &text);
+	int result = apc_output_write(output, name, &text, error);
+
+	buffer_free(&text);
+	return result;
+}
+
+bool apc_name_is_data_file(const char *name)
+{
+	return strlen(name) == 10 && strspn(name, "0123456789") == 10;
+}
+
+bool apc_name_is_reserved(const char *name)
+{
+	static const char *const names[] = { APC_CAPTURED_FILE, APC_EVENTS_FILE, APC_SESSION_FILE,
+					     APC_COUNTERS_FILE, APC_SIDE_FILE,   APC_KALLSYMS_FILE,
+					     APC_VDSO_FILE,     PARTIAL_FILE,    "energy" };
+
+	return apc_name_is_data_file(name) || text_choose(name, names, ARRAY_SIZE(names)) >= 0;
+}

@@ -1,0 +1,47 @@
+/*
+ * The directory of a capture that is being written. It is private to its owner, who under sudo
+ * is the calling user, and no file in it is ever opened through a symbolic link.
+ */
+#pragma once
+
+#include "util/error.h"
+#include "xml/xml.h"
+
+#include <sys/types.h>
+
+struct apc_output {
+	char *path;
+	int fd;
+	char *replaced; /* where the capture that --force replaces waits, until a commit */
+	uid_t owner;    /* -1 leaves it alone */
+	gid_t group;
+};
+
+/* Expands @F to `title` and @N to the first free number, adds ".apc", and makes the directory. */
+int apc_output_create(struct apc_output *output, const char *pattern, const char *title, bool force,
+		      struct error *error);
+
+/* The new capture is there to stay: removes the one that it replaces. */
+void apc_output_commit(struct apc_output *output);
+
+/* Removes the new capture, and puts back the one that it would have replaced. */
+void apc_output_discard(struct apc_output *output);
+
+void apc_output_close(struct apc_output *output);
+
+/* Makes a subdirectory, to be used and closed as an output of its own. */
+int apc_output_subdirectory(const struct apc_output *output, const char *name,
+			    struct apc_output *inner, struct error *error);
+
+/* Creates a file that must not exist yet. Returns its descriptor. */
+int apc_output_open(const struct apc_output *output, const char *name, struct error *error);
+
+/* These write or replace a whole file, atomically. The second frees the document. */
+int apc_output_write(const struct apc_output *output, const char *name,
+		     const struct buffer *contents, struct error *error);
+int apc_output_write_xml(const struct apc_output *output, const char *name, xmlNode *root,
+			 struct error *error);
+
+/* Whether a file of this name has a meaning of its own in a capture. */
+bool apc_name_is_reserved(const char *name);
+bool apc_name_is_data_file(const char *name);

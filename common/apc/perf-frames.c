@@ -1,0 +1,277 @@
+/* Gives the perf records in gatord's captures their meaning. */
+#include "apc/reader-internal.h"
+#include "perf/tracker.h"
+#include "util/text.h"
+
+struct attribute {
+	int32_t key;
+	uint32_t type;
+	uint64_t config;
+	struct perf_layout layout;
+	bool stamps_records;
+};
+
+struct perf_frames {
+	struct apc_reader *reader;
+	VEC(struct attribute) attributes;
+	struct idmap attribute_by_key, key_by_id;
+	int64_t switch_tracepoint, idle_tracepoint;
+	struct trace_field next_pid, prev_state, idle_state;
+
+	/* For one pass */
+	struct tracker *tracker;
+	struct idmap last_reading; /* by id and core: an index into `readings`, plus one */
+	VEC(uint64_t) readings;
+	bool system_wide, saw_switch_in;
+	size_t strays;
+};
+
+struct perf_frames *perf_frames_new(struct apc_reader *reader)
+{
+	struct perf_frames *perf = xzalloc(1, sizeof(*perf));
+
+	perf->reader = reader;
+	perf->switch_tracepoint = perf->idle_tracepoint = -1;
+	return perf;
+}
+
+void perf_frames_free(struct perf_frames *perf)
+{
+	if (!perf)
+		return;
+	vec_free(&perf->attributes);
+	idmap_free(&perf->attribute_by_key);
+	idmap_free(&perf->key_by_id);
+	free(perf);
+}
+
+static void learn_attribute(struct perf_frames *perf, const struct message *message)
+{
+	struct perf_event_attr attr = { 0 };
+
+	memcpy(&attr, message->bytes.data, MIN(message->bytes.size, sizeof(attr)));
+	idmap_put(&perf->attribute_by_key, (uint32_t)message->key)->index = perf->attributes.count;
+	vec_push(&perf->attributes,
+		 (struct attribute){ message->key,
+				     attr.type,
+				     attr.config,
+				     { attr.sample_type, attr.read_format, attr.sample_regs_user },
+				     attr.sample_id_all });
+}
+
+static void learn_format(struct perf_frames *perf, const char *format)
+{
+	if (text_starts_with(format, "name: sched_switch\n") &&
+	    trace_format_field(format, "next_pid", &perf->next_pid) &&
+	    trace_format_field(format, "prev_state", &perf->prev_state))
+		perf->switch_tracepoint = trace_format_id(format);
+	if (text_starts_with(format, "name: cpu_idle\n") &&
+	    trace_format_field(format, "state", &perf->idle_state))
+		perf->idle_tracepoint = trace_format_id(format);
+}
+
+void perf_frames_learn(struct perf_frames *perf, const struct message *message)
+{
+	if (message->type == MESSAGE_PERF_ATTR)
+		learn_attribute(perf, message);
+	if (message->type == MESSAGE_PERF_FORMAT)
+		learn_format(perf, message->text.data);
+	if (message->type != MESSAGE_PERF_IDS)
+		return;
+	for (struct cursor in = cursor_over(message->bytes.data, message->bytes.size);
+	     cursor_left(&in);) {
+		uint64_t id = unpack(&in);
+
+		idmap_put(&perf->key_by_id, id)->index = (uint32_t)unpack32(&in);
+	}
+}
+
+static const struct attribute *attribute_of(const struct perf_frames *perf, uint64_t id)
+{
+	const struct idmap_slot *key = idmap_find(&perf->key_by_id, id);
+	const struct idmap_slot *slot =
+		key ? idmap_find(&perf->attribute_by_key, key->index) : NULL;
+
+	return slot ? &perf->attributes.items[slot->index] : NULL;
+}
+
+void perf_frames_begin(struct perf_frames *perf)
+{
+	struct capture_meta *meta = &perf->reader->meta;
+	const char *wide = meta_attribute(meta, "perf.is_system_wide");
+	const char *uname = meta_attribute(meta, "uname");
+
+	perf->system_wide = !wide || !text_equal(wide, "0");
+	perf->strays = 0;
+	meta->scope = perf->system_wide ? SCOPE_SYSTEM : SCOPE_PROCESSES;
+	meta->no_io_waits = perf->switch_tracepoint < 0;
+	perf->tracker = tracker_new(
+		&perf->reader->images, (struct event_sink){ reader_emit, perf->reader },
+		(struct tracker_options){ .system_wide = perf->system_wide,
+					  .thumb_addresses = uname && strstr(uname, " armv") });
+}
+
+void perf_frames_end(struct perf_frames *perf)
+{
+	struct capture_meta *meta = &perf->reader->meta;
+
+	meta->no_switches = !perf->saw_switch_in;
+	if (meta->no_switches)
+		meta_note(
+			meta,
+			"gatord did not record when threads started running, so running times are unavailable");
+	if (perf->strays)
+		meta_note(meta,
+			  "perf samples of events that the capture does not describe skipped: %zu",
+			  perf->strays);
+	tracker_free(perf->tracker);
+	idmap_free(&perf->last_reading);
+	vec_free(&perf->readings);
+}
+
+static bool find_stamp(const struct perf_frames *perf, const struct perf_event_header *record,
+		       struct perf_stamp *stamp)
+{
+	const struct attribute *attribute = attribute_of(perf, perf_record_id(record));
+
+	return attribute && (record->type == PERF_RECORD_SAMPLE || attribute->stamps_records) &&
+	       perf_parse_stamp(record, &attribute->layout, stamp);
+}
+
+int64_t perf_frames_time(const struct perf_frames *perf, const struct message *record)
+{
+	struct perf_stamp stamp;
+
+	if (!find_stamp(perf, (const void *)record->bytes.data, &stamp) || !stamp.time ||
+	    stamp.time > TIME_MAX)
+		return NO_TIME;
+	return MIN((int64_t)stamp.time - perf->reader->meta.monotonic, TIME_MAX);
+}
+
+static void emit_value(struct perf_frames *perf, struct moment at, int32_t tid, int32_t key,
+		       uint64_t value)
+{
+	struct message message = { .time = at.time,
+				   .core = at.core,
+				   .tid = MAX(tid, 0),
+				   .key = key,
+				   .value = (int64_t)value };
+
+	reader_emit_counter(perf->reader, &message);
+}
+
+/* A group read is cumulative; what it adds to the one before belongs to the running thread. */
+static void emit_reading(struct perf_frames *perf, struct moment at,
+			 const struct perf_sample *sample)
+{
+	const struct perf_reading *reading = &sample->reading;
+
+	for (size_t i = 0; reading->ids && i < reading->count; i++) {
+		uint64_t id = reading->ids[i * reading->stride],
+			 value = reading->values[i * reading->stride];
+		const struct idmap_slot *key = idmap_find(&perf->key_by_id, id);
+
+		if (!key || !idmap_find(&perf->reader->counter_by_key, key->index))
+			continue;
+		struct idmap_slot *slot = idmap_put(&perf->last_reading, id * CORES_MAX + at.core);
+		bool first = !slot->index;
+
+		if (first) {
+			vec_push(&perf->readings, 0);
+			slot->index = perf->readings.count;
+		}
+		uint64_t *last = &perf->readings.items[slot->index - 1];
+
+		if (first || value != *last)
+			emit_value(perf, at, sample->tid, (int32_t)key->index, value - *last);
+		*last = value;
+	}
+}
+
+static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id, struct slice raw)
+{
+	if (id == perf->switch_tracepoint) {
+		int32_t next = (int32_t)trace_field_value(&perf->next_pid, raw);
+		enum wait_reason why =
+			wait_reason_of_state(trace_field_value(&perf->prev_state, raw));
+
+		/* For one application the next thread is not traced, and its leaving goes unseen.
+		 */
+		if (!perf->system_wide && perf->saw_switch_in)
+			tracker_expect_switch(perf->tracker, at.core, why);
+		else
+			tracker_switch(perf->tracker, at, perf->system_wide ? next : IDLE_TID, why);
+		perf->saw_switch_in |= perf->system_wide;
+	} else if (id == perf->idle_tracepoint) {
+		int32_t state = (int32_t)trace_field_value(&perf->idle_state, raw);
+
+		reader_emit(perf->reader, &(struct event){ EVENT_IDLE, at.core, 0, at.time,
+							   .idle_state = state });
+	}
+}
+
+static bool takes_program_samples(const struct perf_frames *perf, const struct attribute *attribute)
+{
+	const struct apc_reader *reader = perf->reader;
+	const struct idmap_slot *counter =
+		idmap_find(&reader->counter_by_key, (uint32_t)attribute->key);
+
+	if (!(attribute->layout.sample_type & PERF_SAMPLE_IP))
+		return false;
+	if (counter)
+		return reader->meta.counters.items[counter->index].count > 0;
+	return attribute->type == PERF_TYPE_SOFTWARE &&
+	       attribute->config <= PERF_COUNT_SW_TASK_CLOCK;
+}
+
+static void on_sample(struct perf_frames *perf, struct moment at, const struct message *message)
+{
+	const struct perf_event_header *record = (const void *)message->bytes.data;
+	const struct attribute *attribute = attribute_of(perf, perf_record_id(record));
+	struct perf_sample sample;
+
+	if (!attribute) {
+		perf->strays++;
+		return;
+	}
+	if (!perf_parse_sample(record, &attribute->layout, &sample)) {
+		reader_note_damage(perf->reader, message->offset);
+		return;
+	}
+	if (attribute->layout.sample_type & PERF_SAMPLE_READ)
+		emit_reading(perf, at, &sample);
+	else if (attribute->layout.sample_type & PERF_SAMPLE_PERIOD)
+		emit_value(perf, at, sample.tid, attribute->key, sample.period);
+	if (takes_program_samples(perf, attribute))
+		tracker_sample(perf->tracker, at, &sample);
+	else if (attribute->type == PERF_TYPE_TRACEPOINT)
+		on_tracepoint(perf, at, (int64_t)attribute->config, sample.raw);
+}
+
+static void on_record(struct perf_frames *perf, struct moment at, const struct message *message)
+{
+	const struct perf_event_header *record = (const void *)message->bytes.data;
+	struct perf_stamp stamp = { 0 };
+
+	if (record->type == PERF_RECORD_SAMPLE) {
+		on_sample(perf, at, message);
+		return;
+	}
+	if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
+		perf->saw_switch_in = true;
+	find_stamp(perf, record, &stamp);
+	tracker_record(perf->tracker, at, record, &stamp);
+}
+
+void perf_frames_deliver(struct perf_frames *perf, const struct message *message, int64_t time)
+{
+	struct moment at = { message->core, time };
+
+	if (message->type == MESSAGE_PERF_RECORD)
+		on_record(perf, at, message);
+	else if (message->type == MESSAGE_PERF_MAPS)
+		tracker_add_maps(perf->tracker, message->pid, message->text.data);
+	else if (message->type == MESSAGE_PROC)
+		tracker_add_thread(perf->tracker, message->pid, message->tid, message->bytes.data,
+				   message->text.data);
+}

@@ -1,0 +1,41 @@
+/* How a counter is named and drawn: the attributes of an <event> that reports use. */
+#pragma once
+
+#include "xml/xml.h"
+
+enum counter_class { CLASS_DELTA, CLASS_INCIDENT, CLASS_ABSOLUTE, CLASS_ACTIVITY, CLASS_CONSTANT };
+
+enum counter_display {
+	DISPLAY_ACCUMULATE,
+	DISPLAY_HERTZ,
+	DISPLAY_MAXIMUM,
+	DISPLAY_MINIMUM,
+	DISPLAY_AVERAGE,
+};
+
+/* No string is NULL. */
+struct counter_style {
+	const char *title, *name, *units, *description;
+	enum counter_class class;
+	enum counter_display display;
+	double multiplier; /* turns a stored value into `units` */
+	bool per_cpu;
+	bool derived; /* has no values: a reader works it out from switches and samples */
+};
+
+/* Increments with no unit, titled `title: name`. */
+struct counter_style style_plain(const char *title, const char *name);
+
+/* Whether values are increments, as opposed to levels. */
+static inline bool style_is_increment(const struct counter_style *style)
+{
+	return style->class == CLASS_DELTA || style->class == CLASS_INCIDENT;
+}
+
+const char *style_class_name(const struct counter_style *style);
+const char *style_display_name(const struct counter_style *style);
+
+/* Overrides `style` with what the element states. Strings go into `pool`. */
+int style_read(struct counter_style *style, const xmlNode *event, struct pool *pool,
+	       struct error *error);
+void style_write(const struct counter_style *style, xmlNode *event);

@@ -1,0 +1,28 @@
+/* What perf_event_open() allows this user here, why not more, and how to get the rest. */
+#pragma once
+
+#include "perf/record.h"
+#include "util/error.h"
+
+enum perf_level {
+	PERF_FORBIDDEN,
+	PERF_OWN_USER_SPACE, /* the user's processes, outside the kernel */
+	PERF_OWN_PROCESSES,
+	PERF_EVERYTHING,
+};
+
+struct perf_access {
+	enum perf_level level;
+	struct error obstacle; /* unless the level is PERF_EVERYTHING */
+};
+
+void perf_access_probe(struct perf_access *access);
+
+/* Describes the limit on locked memory as an obstacle. */
+void perf_explain_mlock(struct error *obstacle);
+
+/* The system call, with close-on-exec. It fills in the attribute's size. */
+int perf_open(struct perf_event_attr *attr, int pid, int core, int group_fd);
+
+/* Whether an event can be opened for this process on any core. Sets errno. */
+bool perf_can_open(struct perf_event_attr attr);

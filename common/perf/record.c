@@ -1,0 +1,210 @@
+#include "perf/record.h"
+
+#include "util/text.h"
+
+#include <stdio.h>
+
+struct words {
+	const uint64_t *at, *end;
+	bool failed;
+};
+
+static const uint64_t *take_words(struct words *in, uint64_t count)
+{
+	if (count > (uint64_t)(in->end - in->at)) {
+		in->failed = true;
+		return NULL;
+	}
+	in->at += count;
+	return in->at - count;
+}
+
+static uint64_t take_if(struct words *in, uint64_t present)
+{
+	const uint64_t *word = present ? take_words(in, 1) : NULL;
+
+	return word ? *word : 0;
+}
+
+static void take_thread(struct words *in, uint64_t present, int32_t *pid, int32_t *tid)
+{
+	uint64_t word = take_if(in, present);
+	int32_t halves[2];
+
+	memcpy(halves, &word, sizeof(halves));
+	*pid = halves[0];
+	*tid = halves[1];
+}
+
+static struct words body_of(const struct perf_event_header *record)
+{
+	const uint64_t *first = perf_record_words(record);
+
+	return (struct words){ first, first + perf_record_word_count(record), false };
+}
+
+bool perf_parse_stamp(const struct perf_event_header *record, const struct perf_layout *layout,
+		      struct perf_stamp *stamp)
+{
+	const uint64_t trailer = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
+				 PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
+	uint64_t type = layout->sample_type;
+	struct words in = body_of(record);
+
+	if (record->type == PERF_RECORD_SAMPLE) {
+		take_if(&in, type & PERF_SAMPLE_IDENTIFIER);
+		take_if(&in, type & PERF_SAMPLE_IP);
+	} else {
+		take_words(&in, (in.end - in.at) - __builtin_popcountll(type & trailer));
+	}
+	take_thread(&in, type & PERF_SAMPLE_TID, &stamp->pid, &stamp->tid);
+	stamp->time = take_if(&in, type & PERF_SAMPLE_TIME);
+	return !in.failed;
+}
+
+static void take_reading(struct words *in, uint64_t format, struct perf_reading *reading)
+{
+	const uint64_t format_lost = 1 << 4; /* PERF_FORMAT_LOST, from Linux 6.0 */
+	bool has_id = format & PERF_FORMAT_ID;
+	const uint64_t *first = in->at;
+	uint64_t count = take_if(in, true);
+
+	reading->time_enabled = take_if(in, format & PERF_FORMAT_TOTAL_TIME_ENABLED);
+	reading->time_running = take_if(in, format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+	reading->stride = 1 + has_id + !!(format & format_lost);
+	if (format & PERF_FORMAT_GROUP) {
+		reading->count = MIN(count, UINT16_MAX);
+		reading->values = take_words(in, reading->count * reading->stride);
+		reading->ids = has_id && reading->values ? reading->values + 1 : NULL;
+	} else {
+		reading->count = 1;
+		reading->values = first;
+		reading->ids = has_id ? in->at : NULL;
+		take_words(in, reading->stride - 1);
+	}
+}
+
+bool perf_parse_reading(const uint64_t *words, size_t count, uint64_t read_format,
+			struct perf_reading *reading)
+{
+	struct words in = { words, words + count, false };
+
+	take_reading(&in, read_format, reading);
+	return !in.failed;
+}
+
+static void take_raw(struct words *in, struct slice *raw)
+{
+	const char *start = (const char *)in->at;
+	uint32_t size = 0;
+
+	if (in->at < in->end)
+		memcpy(&size, start, sizeof(size));
+	if (take_words(in, ((uint64_t)size + sizeof(size) + 7) / 8))
+		*raw = (struct slice){ start + sizeof(size), size };
+}
+
+static void take_user_state(struct words *in, const struct perf_layout *layout,
+			    struct perf_sample *sample)
+{
+	sample->register_abi = take_if(in, layout->sample_type & PERF_SAMPLE_REGS_USER);
+	if (sample->register_abi)
+		sample->registers = take_words(in, __builtin_popcountll(layout->user_registers));
+
+	uint64_t room = take_if(in, layout->sample_type & PERF_SAMPLE_STACK_USER);
+	const uint64_t *stack = take_words(in, room / 8);
+	uint64_t used = take_if(in, room);
+
+	if (stack)
+		sample->stack = (struct slice){ (const char *)stack, MIN(used, room / 8 * 8) };
+}
+
+bool perf_parse_sample(const struct perf_event_header *record, const struct perf_layout *layout,
+		       struct perf_sample *sample)
+{
+	const uint64_t unused =
+		PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
+	uint64_t type = layout->sample_type;
+	struct words in = body_of(record);
+
+	*sample = (struct perf_sample){
+		.in_kernel =
+			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL,
+	};
+	take_if(&in, type & PERF_SAMPLE_IDENTIFIER);
+	sample->ip = take_if(&in, type & PERF_SAMPLE_IP);
+	take_thread(&in, type & PERF_SAMPLE_TID, &sample->pid, &sample->tid);
+	sample->time = take_if(&in, type & PERF_SAMPLE_TIME);
+	take_words(&in, __builtin_popcountll(type & unused));
+	sample->period = take_if(&in, type & PERF_SAMPLE_PERIOD);
+	if (type & PERF_SAMPLE_READ)
+		take_reading(&in, layout->read_format, &sample->reading);
+
+	uint64_t chain_size = take_if(&in, type & PERF_SAMPLE_CALLCHAIN);
+
+	sample->chain = take_words(&in, chain_size);
+	sample->chain_size = chain_size;
+	if (type & PERF_SAMPLE_RAW)
+		take_raw(&in, &sample->raw);
+	if (!(type & PERF_SAMPLE_BRANCH_STACK))
+		take_user_state(&in, layout, sample);
+	return !in.failed;
+}
+
+int64_t trace_format_id(const char *format)
+{
+	const char *line = strstr(format, "\nID:");
+
+	return line ? strtoll(line + strlen("\nID:"), NULL, 10) : -1;
+}
+
+static uint32_t number_after(const char *text, const char *label)
+{
+	const char *found = strstr(text, label);
+
+	return found ? strtoul(found + strlen(label), NULL, 10) : 0;
+}
+
+/* Fields read like "field:pid_t next_pid;  offset:56;  size:4;  signed:1;". */
+bool trace_format_field(const char *format, const char *name, struct trace_field *field)
+{
+	size_t length = strlen(name);
+
+	for (const char *at = format; (at = strstr(at, "field:")); at++) {
+		const char *end = at + strcspn(at, ";[");
+
+		if ((size_t)(end - at) <= length || strncmp(end - length, name, length) != 0 ||
+		    !strchr(" *", *(end - length - 1)))
+			continue;
+		field->offset = number_after(end, "offset:");
+		field->size = number_after(end, "size:");
+		field->is_signed = number_after(end, "signed:");
+		return true;
+	}
+	return false;
+}
+
+int64_t trace_field_value(const struct trace_field *field, struct slice raw)
+{
+	union {
+		uint8_t u8;
+		uint16_t u16;
+		uint32_t u32;
+		int64_t s64;
+	} value = { .s64 = 0 };
+
+	if (field->size > sizeof(value) || (uint64_t)field->offset + field->size > raw.size ||
+	    !field->size)
+		return 0;
+	memcpy(&value, raw.data + field->offset, field->size);
+	switch (field->size) {
+	case 1:
+		return field->is_signed ? (int64_t)(int8_t)value.u8 : (int64_t)value.u8;
+	case 2:
+		return field->is_signed ? (int64_t)(int16_t)value.u16 : (int64_t)value.u16;
+	case 4:
+		return field->is_signed ? (int64_t)(int32_t)value.u32 : (int64_t)value.u32;
+	default:
+		return value.s64;
+	}
+}

@@ -1,0 +1,86 @@
+/* The records of a perf ring buffer, as perf_event_open(2) lays them out. All are bounds-checked.
+ */
+#pragma once
+
+#include "util/base.h"
+
+#include <linux/perf_event.h>
+
+#ifndef PERF_RECORD_MISC_SWITCH_OUT_PREEMPT
+#define PERF_RECORD_MISC_SWITCH_OUT_PREEMPT (1 << 14)
+#endif
+
+/* What of an event's attributes decides the shape of its records. */
+struct perf_layout {
+	uint64_t sample_type, read_format, user_registers;
+};
+
+struct perf_reading {
+	uint64_t time_enabled, time_running;
+	size_t count, stride;
+	const uint64_t *values; /* every `stride` words */
+	const uint64_t *ids;    /* likewise; NULL without PERF_FORMAT_ID */
+};
+
+/* Points into the record. A field that the layout lacks is zero. */
+struct perf_sample {
+	uint64_t ip, time, period;
+	int32_t pid, tid;
+	bool in_kernel;
+	struct perf_reading reading;
+	const uint64_t *chain;
+	size_t chain_size;
+	struct slice raw;
+	uint64_t register_abi;
+	const uint64_t *registers;
+	struct slice stack;
+};
+
+/* The thread and time that sample_id_all puts at the end of every other record. */
+struct perf_stamp {
+	uint64_t time;
+	int32_t pid, tid;
+};
+
+static inline const uint64_t *perf_record_words(const struct perf_event_header *record)
+{
+	return (const uint64_t *)record + 1;
+}
+
+static inline size_t perf_record_word_count(const struct perf_event_header *record)
+{
+	return record->size / sizeof(uint64_t) - (record->size >= sizeof(uint64_t));
+}
+
+/* The event that wrote the record, given PERF_SAMPLE_IDENTIFIER. */
+static inline uint64_t perf_record_id(const struct perf_event_header *record)
+{
+	size_t count = perf_record_word_count(record);
+
+	if (!count)
+		return 0;
+	return perf_record_words(record)[record->type == PERF_RECORD_SAMPLE ? 0 : count - 1];
+}
+
+/* These return false if the record is too short for its layout. The first takes any record. */
+bool perf_parse_stamp(const struct perf_event_header *record, const struct perf_layout *layout,
+		      struct perf_stamp *stamp);
+bool perf_parse_sample(const struct perf_event_header *record, const struct perf_layout *layout,
+		       struct perf_sample *sample);
+
+/* Parses what read() returns for an event. */
+bool perf_parse_reading(const uint64_t *words, size_t count, uint64_t read_format,
+			struct perf_reading *reading);
+
+/* A field of a tracepoint's raw data. */
+struct trace_field {
+	uint32_t offset, size;
+	bool is_signed;
+};
+
+/* Both read the text of a tracepoint's "format" file. The id is -1 if it has none. */
+int64_t trace_format_id(const char *format);
+bool trace_format_field(const char *format, const char *name, struct trace_field *field);
+
+/* Zero if the data is too short. */
+int64_t trace_field_value(const struct trace_field *field, struct slice raw);

@@ -1,0 +1,57 @@
+/*
+ * Turns perf's records, in time order, into events. It follows forks, execs and mappings so that
+ * an address becomes an image and an offset. The recorder feeds it from the kernel, and the reader
+ * from gatord's captures.
+ */
+#pragma once
+
+#include "perf/maps.h"
+#include "perf/record.h"
+
+struct tracker_options {
+	bool system_wide;
+	bool thumb_addresses; /* bit 0 of an address is the instruction set */
+
+	/* Add the switches that perf does not report but that its other records prove. */
+	bool infer_switches;
+};
+
+/* Where and when a record was written. */
+struct moment {
+	int32_t core;
+	int64_t time;
+};
+
+struct tracker *tracker_new(struct intern *images, struct event_sink sink,
+			    struct tracker_options options);
+void tracker_free(struct tracker *tracker);
+
+/* What existed before the first record. A kernel thread has an empty `image`. */
+void tracker_add_maps(struct tracker *tracker, int32_t pid, const char *listing);
+void tracker_add_thread(struct tracker *tracker, int32_t pid, int32_t tid, const char *image,
+			const char *name);
+
+/* Takes any record but a sample. */
+void tracker_record(struct tracker *tracker, struct moment at,
+		    const struct perf_event_header *record, const struct perf_stamp *stamp);
+
+/* Emits a program sample with its call chain, or with its ip if it has none. */
+void tracker_sample(struct tracker *tracker, struct moment at, const struct perf_sample *sample);
+
+/* For switches that are learnt some other way than from switch records. */
+void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum wait_reason why);
+
+/* Says why the core's next switch record will happen, where a tracepoint knows better. */
+void tracker_expect_switch(struct tracker *tracker, int32_t core, enum wait_reason why);
+
+/* The thread on a core, or IDLE_TID. */
+int32_t tracker_running(struct tracker *tracker, int32_t core);
+
+/* NULL for a process that is not known. Valid until the next record. */
+const struct maps *tracker_maps(const struct tracker *tracker, int32_t pid);
+
+/* Forgets the threads that exited before `time`, which keeps memory level. */
+void tracker_forget_exited(struct tracker *tracker, int64_t time);
+
+/* Why a thread stopped, from the prev_state of a sched_switch tracepoint. */
+enum wait_reason wait_reason_of_state(int64_t state);
