@@ -1,0 +1,153 @@
+#include "gator-record/command.h"
+
+#include "gator-record/processes.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* How long the command has between SIGTERM and SIGKILL. */
+#define GRACE_MS 2000
+
+static int check_program(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0 || access(path, X_OK) < 0)
+		return errno;
+	return S_ISDIR(status.st_mode) ? EISDIR : 0;
+}
+
+/* Whether execvp() would find it: 0, or an errno. */
+static int find_program(const char *name)
+{
+	const char *search = getenv("PATH");
+	int cause = ENOENT;
+
+	if (strchr(name, '/'))
+		return check_program(name);
+	for (const char *at = search ? search : "/bin:/usr/bin"; cause && at;
+	     at = strchr(at, ':')) {
+		at += *at == ':';
+		int length = (int)strcspn(at, ":");
+		char *path = xasprintf("%.*s%s%s", length, at, length ? "/" : "", name);
+
+		if (check_program(path) == 0)
+			cause = 0;
+		free(path);
+	}
+	return cause;
+}
+
+/* The child answers each step with an errno; a negative one is about the directory. */
+static void answer(int channel, int cause)
+{
+	if (write(channel, &cause, sizeof(cause)) < 0 || cause)
+		_exit(127);
+}
+
+static _Noreturn void run_child(int channel, const char *const *argv, const char *directory,
+				const sigset_t *signal_mask)
+{
+	char go;
+
+	answer(channel, directory && chdir(directory) < 0 ? -errno : find_program(argv[0]));
+	sigprocmask(SIG_SETMASK, signal_mask, NULL);
+	if (read(channel, &go, 1) == 1) {
+		execvp(argv[0], (char *const *)argv);
+		answer(channel, errno);
+	}
+	_exit(127);
+}
+
+static int hear_answer(const struct command *command)
+{
+	int cause = 0;
+
+	return read(command->channel, &cause, sizeof(cause)) == sizeof(cause) ? cause : 0;
+}
+
+static int fail_to_run(const struct command *command, int cause, struct error *error)
+{
+	error_set(error, "cannot run %s: %s", command->name,
+		  cause == ENOENT && !strchr(command->name, '/') ? "command not found"
+								 : strerror(cause));
+	if (!strchr(command->name, '/') && access(command->name, X_OK) == 0)
+		return fail_remedy(error, "write ./%s for a program in this directory",
+				   command->name);
+	return fail_remedy(error, "check the command's name, its permissions and any #! line");
+}
+
+int command_prepare(struct command *command, const char *const *argv, const char *directory,
+		    const sigset_t *signal_mask, struct error *error)
+{
+	int ends[2];
+
+	command->name = argv[0];
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return fail(error, "cannot start %s: %m", argv[0]);
+	pid_t pid = fork();
+
+	if (pid == 0) {
+		close(ends[0]);
+		run_child(ends[1], argv, directory, signal_mask);
+	}
+	file_close(&ends[1]);
+	command->channel = ends[0];
+	if (pid < 0)
+		return fail(error, "cannot start %s: %m", argv[0]);
+	command->pid = pid;
+
+	int cause = hear_answer(command);
+
+	if (cause < 0)
+		return fail(error, "cannot run in %s: %s", directory, strerror(-cause));
+	return cause ? fail_to_run(command, cause, error) : 0;
+}
+
+int command_release(struct command *command, struct error *error)
+{
+	if (!command->pid)
+		return 0;
+	int cause = write(command->channel, "", 1) == 1 ? hear_answer(command) : errno;
+
+	file_close(&command->channel);
+	return cause ? fail_to_run(command, cause, error) : 0;
+}
+
+bool command_is_running(struct command *command)
+{
+	int status;
+
+	if (command->pid && waitpid(command->pid, &status, WNOHANG) == command->pid) {
+		command->pid = 0;
+		command->exit_status =
+			WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	}
+	return command->pid != 0;
+}
+
+void command_end(struct command *command)
+{
+	pid_list family = { 0 };
+
+	file_close(&command->channel);
+	if (!command->pid)
+		return;
+	vec_push(&family, command->pid);
+	processes_add_descendants(&family);
+	vec_foreach(pid, &family)
+		kill(*pid, SIGTERM);
+	for (int waited = 0; waited < GRACE_MS && command_is_running(command); waited++)
+		usleep(1000);
+	if (command->pid) {
+		kill(command->pid, SIGKILL);
+		waitpid(command->pid, NULL, 0);
+	}
+	command->pid = command->exit_status = 0;
+	vec_free(&family);
+}

@@ -1,0 +1,26 @@
+/* The command that is recorded. It waits between fork and exec, so that events can be attached. */
+#pragma once
+
+#include "util/error.h"
+
+#include <signal.h>
+#include <sys/types.h>
+
+struct command {
+	const char *name;
+	pid_t pid; /* 0 if there is none, or no longer one */
+	int channel;
+	int exit_status; /* as a shell would give it */
+};
+
+/* Fails if the command or the directory, which may be NULL, cannot be found. */
+int command_prepare(struct command *command, const char *const *argv, const char *directory,
+		    const sigset_t *signal_mask, struct error *error);
+
+int command_release(struct command *command, struct error *error);
+
+/* Notes the exit status once it has ended. */
+bool command_is_running(struct command *command);
+
+/* Ends the command and its descendants if it still runs. That counts as success. */
+void command_end(struct command *command);

@@ -1,0 +1,161 @@
+/* Sleeps until there is something to do, and decides when the capture ends. */
+#include "cli/cli.h"
+#include "gator-record/processes.h"
+#include "gator-record/recorder.h"
+#include "util/number.h"
+
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#define FLUSH_NS (500 * NS_PER_MS)
+
+int loop_block_signals(sigset_t *original)
+{
+	struct sigaction hangup;
+	sigset_t wanted, blocked;
+
+	sigemptyset(&wanted);
+	sigaddset(&wanted, SIGINT);
+	sigaddset(&wanted, SIGTERM);
+	sigaddset(&wanted, SIGCHLD);
+
+	/* Under nohup, a hang-up is not a request to stop. */
+	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+		sigaddset(&wanted, SIGHUP);
+	signal(SIGCHLD, SIG_DFL);
+
+	/* With these two blocked, a write fails and can be reported instead of killing us. */
+	blocked = wanted;
+	sigaddset(&blocked, SIGPIPE);
+	sigaddset(&blocked, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &blocked, original);
+	return signalfd(-1, &wanted, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
+static void check_subjects(struct recorder *recorder)
+{
+	const struct options *options = &recorder->options;
+	bool alive = command_is_running(&recorder->command);
+
+	if (!recorder->meta.session.stop_on_exit ||
+	    (!options->command.count && !options->pids.count))
+		return;
+	vec_foreach(pid, &options->pids)
+		alive = alive || process_is_alive(*pid);
+	if (!alive)
+		recorder_stop(recorder, STOP_EXIT);
+}
+
+static void on_signal(void *self, int fd)
+{
+	struct recorder *recorder = self;
+	struct signalfd_siginfo signal;
+
+	while (read(fd, &signal, sizeof(signal)) == sizeof(signal))
+		if (signal.ssi_signo != SIGCHLD)
+			recorder_stop(recorder, STOP_SIGNAL);
+
+	/* Ctrl-C reaches the command too, and dying of it is not a failure to pass on. */
+	if (recorder->meta.stop_reason == STOP_UNKNOWN)
+		check_subjects(recorder);
+}
+
+static void on_output_closed(void *self, int fd)
+{
+	recorder_unwatch(self, fd);
+	recorder_warn(self, NULL,
+		      "stopped because the terminal or pipe on standard output was closed");
+	recorder_stop(self, STOP_SIGNAL);
+}
+
+void loop_tick(struct recorder *recorder, int64_t now)
+{
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->tick)
+			source->operations->tick(source->self, now);
+}
+
+static void show_progress(const struct recorder *recorder, int64_t now)
+{
+	int64_t seconds = now / NS_PER_SEC;
+
+	cli_progress("%" PRId64 ":%02" PRId64 "  %" PRIu64 " samples  %s  %" PRIu64
+		     " lost  (Ctrl-C stops)",
+		     seconds / 60, seconds % 60, recorder->samples,
+		     format_size(apc_writer_size(recorder->writer)).text,
+		     meta_total_losses(&recorder->meta).lost);
+}
+
+static void wait_until(struct recorder *recorder, int64_t deadline)
+{
+	int64_t left = deadline - recorder_now(recorder);
+	struct timespec timeout = { 0, MAX(left, 0) };
+
+	if (ppoll(recorder->descriptors.items, recorder->descriptors.count, &timeout, NULL) <= 0)
+		return;
+
+	/* By index, because a watcher may add others. */
+	for (size_t i = 0; i < recorder->descriptors.count; i++) {
+		struct pollfd descriptor = recorder->descriptors.items[i];
+
+		if (descriptor.revents)
+			recorder->watchers.items[i].ready(recorder->watchers.items[i].self,
+							  descriptor.fd);
+	}
+}
+
+static int record_until_stopped(struct recorder *recorder, int64_t end, struct error *error)
+{
+	int64_t next_tick = TICK_NS, next_flush = 0;
+
+	while (recorder->meta.stop_reason == STOP_UNKNOWN) {
+		wait_until(recorder, MIN(next_tick, end));
+		int64_t now = recorder_now(recorder);
+
+		if (apc_writer_is_full(recorder->writer))
+			recorder_stop(recorder, STOP_BUFFER_FULL);
+		if (now >= end)
+			recorder_stop(recorder, STOP_DURATION);
+		if (now < next_tick || recorder->meta.stop_reason != STOP_UNKNOWN)
+			continue;
+		loop_tick(recorder, now);
+		next_tick = now - now % TICK_NS + TICK_NS;
+		if (recorder->options.pids.count)
+			check_subjects(recorder);
+		if (now < next_flush)
+			continue;
+		next_flush = now - now % FLUSH_NS + FLUSH_NS;
+		show_progress(recorder, now);
+		if (apc_writer_flush(recorder->writer, error) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
+{
+	struct capture_meta *meta = &recorder->meta;
+	int64_t end = meta->session.duration_ns ? meta->session.duration_ns : INT64_MAX;
+
+	recorder_watch(recorder, signal_fd, POLLIN, on_signal, recorder);
+	recorder_watch(recorder, STDOUT_FILENO, 0, on_output_closed, recorder);
+
+	int result = record_until_stopped(recorder, end, error);
+
+	if (result < 0) {
+		meta->stop_reason = STOP_ERROR;
+		meta_note(meta, "%s", error->cause);
+	}
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->stop)
+			source->operations->stop(source->self);
+
+	/* A full buffer ends the capture at the last event that fitted. */
+	int64_t now =
+		apc_writer_is_full(recorder->writer) ? recorder->latest : recorder_now(recorder);
+
+	meta->duration_ns = MAX(MIN(now, end), recorder->latest);
+	loop_tick(recorder, meta->duration_ns);
+	cli_progress_clear();
+	return result;
+}

@@ -1,0 +1,228 @@
+/* gator-record: record a capture on this machine. */
+#include "cli/cli.h"
+#include "gator-record/recorder.h"
+#include "machine/cpus.h"
+#include "util/file.h"
+#include "util/number.h"
+#include "util/text.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* perf comes first, so that what it has queued is written before a tick's own readings. */
+static source_opener *const openers[] = {
+	perf_source_open,
+	proc_activity_open,
+	images_open,
+	kernel_symbols_open,
+};
+
+static int find_processes(struct options *options, struct error *error)
+{
+	struct intern seen = { 0 };
+	size_t distinct = 0;
+
+	vec_foreach(pid, &options->pids) {
+		int32_t process = process_of_thread(*pid);
+
+		if (!process || !process_is_alive(process)) {
+			intern_free(&seen);
+			error_set(error, "there is no process %" PRId32, *pid);
+			return fail_remedy(error, "--wait-process NAME waits for one to start");
+		}
+		if (intern_bytes(&seen, &process, sizeof(process)) == distinct)
+			options->pids.items[distinct++] = process;
+	}
+	options->pids.count = distinct;
+	intern_free(&seen);
+	return 0;
+}
+
+static void describe_subject(struct recorder *recorder)
+{
+	const struct options *options = &recorder->options;
+	struct capture_meta *meta = &recorder->meta;
+	struct buffer subject = { 0 };
+
+	if (!options->system_wide)
+		meta->scope = options->pids.count ? SCOPE_PROCESSES : SCOPE_COMMAND;
+	if (meta->session.command)
+		buffer_add_text(&subject, meta->session.command);
+	vec_foreach(pid, &options->pids)
+		buffer_printf(&subject, "%spid %" PRId32, subject.size ? ", " : "", *pid);
+	meta->subject = subject.size ? pool_strdup(&meta->pool, buffer_text(&subject)) : NULL;
+	buffer_free(&subject);
+}
+
+static void describe_machine(struct capture_meta *meta)
+{
+	struct cpu_set online;
+
+	cpus_online(&online);
+	meta->producer = "gator-record " GATOR_VERSION;
+	meta->target = machine_name(&meta->pool);
+	meta->boot_id = machine_boot_id(&meta->pool);
+	meta->cores = cpus_count();
+	meta->cpuid = cpu_identify(cpu_set_next(&online, 0));
+	meta->sample_rate = meta->session.sample_rate;
+	meta_add_attribute(meta, slice_of("uname"), slice_of(machine_uname(&meta->pool)));
+	meta_add_attribute(meta, slice_of("PAGESIZE"),
+			   slice_of(pool_printf(&meta->pool, "%ld", sysconf(_SC_PAGESIZE))));
+}
+
+/* After the fork, so that the command runs with the limits and priority that it was given. */
+static void take_what_we_may(void)
+{
+	struct rlimit files;
+
+	if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+		files.rlim_cur = files.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+
+	/* On a busy machine, the rings overflow if we wait our turn. */
+	setpriority(PRIO_PROCESS, 0, -19);
+}
+
+static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struct error *error)
+{
+	struct options *options = &recorder->options;
+	const struct session *session = &recorder->meta.session;
+
+	if (find_processes(options, error) < 0 ||
+	    (options->command.count &&
+	     command_prepare(&recorder->command, options->command.items, session->working_directory,
+			     signal_mask, error) < 0))
+		return -1;
+	if (apc_output_create(&recorder->output,
+			      session->target_path ? session->target_path : "@F_@N", session->title,
+			      options->force, error) < 0)
+		return -1;
+	if (session->output_path && !session->target_path)
+		cli_note("the session asks for a host (output_path); recording locally into %s",
+			 recorder->output.path);
+	take_what_we_may();
+	describe_subject(recorder);
+	describe_machine(&recorder->meta);
+	perf_access_probe(&recorder->access);
+	array_foreach(opener, openers)
+		if ((*opener)(recorder, error) < 0)
+			return -1;
+	return 0;
+}
+
+static int start(struct recorder *recorder, struct error *error)
+{
+	struct capture_meta *meta = &recorder->meta;
+
+	recorder->writer = apc_writer_new(&recorder->output, meta, &recorder->images);
+	meta->wall_clock = clock_ns(CLOCK_REALTIME);
+	meta->uptime = clock_ns(CLOCK_BOOTTIME);
+	meta->monotonic = clock_ns(CAPTURE_CLOCK);
+	meta->created = meta->wall_clock / NS_PER_SEC;
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->start && source->operations->start(source->self, error) < 0)
+			return -1;
+	if (apc_writer_start(recorder->writer, error) < 0)
+		return -1;
+	loop_tick(recorder, 0);
+	return command_release(&recorder->command, error);
+}
+
+/* Every step is tried, so that one failure costs as little of the capture as it can. */
+static int finish(struct recorder *recorder, int result, struct error *first_error)
+{
+	struct error later;
+
+	if (apc_writer_end_data(recorder->writer, result ? &later : first_error) < 0)
+		result = -1;
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->finish &&
+		    source->operations->finish(source->self, &later) < 0)
+			recorder_warn(recorder, later.remedy, "%s", later.cause);
+	if (apc_writer_finish(recorder->writer, result ? &later : first_error) < 0)
+		result = -1;
+	if (result < 0)
+		error_set_remedy(first_error,
+				 "the capture ends there; what was written before can be read");
+	return result;
+}
+
+static void report(const struct recorder *recorder)
+{
+	const struct capture_meta *meta = &recorder->meta;
+	struct core_losses losses = meta_total_losses(meta);
+
+	if (meta->stop_reason == STOP_BUFFER_FULL)
+		cli_note("the %s buffer filled after %s", session_buffer_name(&meta->session),
+			 format_duration(meta->duration_ns).text);
+	if (losses.lost || losses.throttled) {
+		cli_warn("the kernel lost %" PRIu64 " records and throttled sampling %" PRIu64
+			 " times",
+			 losses.lost, losses.throttled);
+		cli_hint("lower the sample rate, or record fewer processes");
+	}
+	if (cli_shows_progress() && meta->complete)
+		cli_note("%" PRIu64 " samples in %s, %s; 'gator-dump %s' shows them",
+			 recorder->samples, format_duration(meta->duration_ns).text,
+			 format_size(meta->data_size).text, recorder->output.path);
+	puts(recorder->output.path);
+}
+
+static int record(struct recorder *recorder, struct error *error)
+{
+	sigset_t signal_mask;
+	int signal_fd = loop_block_signals(&signal_mask);
+
+	if (signal_fd < 0)
+		return fail(error, "cannot wait for signals: %m");
+	if (prepare(recorder, &signal_mask, error) < 0 || start(recorder, error) < 0) {
+		apc_output_discard(&recorder->output);
+		return -1;
+	}
+	apc_output_commit(&recorder->output);
+
+	int result = finish(recorder, loop_run(recorder, signal_fd, error), error);
+
+	command_end(&recorder->command);
+	report(recorder);
+	return result;
+}
+
+static void release(struct recorder *recorder)
+{
+	command_end(&recorder->command);
+	for (size_t i = recorder->sources.count; i-- > 0;)
+		recorder->sources.items[i].operations->close(recorder->sources.items[i].self);
+	vec_free(&recorder->sources);
+	vec_free(&recorder->descriptors);
+	vec_free(&recorder->watchers);
+	apc_writer_free(recorder->writer);
+	apc_output_close(&recorder->output);
+	intern_free(&recorder->images);
+	options_free(&recorder->options);
+	meta_free(&recorder->meta);
+}
+
+int main(int argc, char **argv)
+{
+	static struct recorder recorder = { .command.channel = -1, .output.fd = -1 };
+	struct options *options = &recorder.options;
+	struct error error;
+
+	cli_start("gator-record");
+	meta_init(&recorder.meta);
+	images_init(&recorder.images);
+	options_parse(argc, argv, options, &recorder.meta.session);
+	if (options->awaited_process) {
+		cli_note("waiting for a process named %s", options->awaited_process);
+		processes_await(options->awaited_process, &options->pids);
+	}
+	int result = record(&recorder, &error);
+
+	release(&recorder);
+	if (result < 0)
+		cli_die(&error);
+	return recorder.command.exit_status;
+}

@@ -1,0 +1,278 @@
+#include "gator-record/options.h"
+
+#include "cli/cli.h"
+#include "util/text.h"
+
+#include <wordexp.h>
+
+static const char usage[] =
+	"Usage: gator-record [OPTION]... [SESSION.XML] [-- COMMAND [ARG]...]\n"
+	"Record a capture of the whole system, of a command, or of running processes.\n"
+	"Options override the session file.\n"
+	"\nOutput:\n"
+	"  -o, --output PATH          where to write; @F is the title and @N the first\n"
+	"                             free number (default @F_@N)\n"
+	"      --title TEXT           the capture's title (default capture)\n"
+	"      --force                replace an existing capture\n"
+	"      --image FILE           copy a program into the capture\n"
+	"\nWhat to record:\n"
+	"  -A, --app COMMAND...       run a command; the same as --\n"
+	"  -w, --app-cwd DIR          where the command runs\n"
+	"  -i, --pid LIST             attach to running processes\n"
+	"  -Q, --wait-process NAME    wait for such a process, then attach\n"
+	"  -S, --system-wide yes|no   default yes, unless there is a command or a pid\n"
+	"  -k, --exclude-kernel yes|no  sample user space only (default no)\n"
+	"  -s, --session-xml FILE     the session file\n"
+	"\nHow to record:\n"
+	"  -d, --duration TIME        6, 0.5 or 1:05; 0 records until stopped (default)\n"
+	"  -t, --max-duration TIME    the same\n"
+	"  -x, --stop-on-exit yes|no  stop when the command or pids exit (default yes)\n"
+	"  -r, --sample-rate RATE     none, low, normal (default), high, or hertz\n"
+	"  -b, --buffer-mode MODE     streaming (default), small, medium or large\n"
+	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
+	"      --unwind METHOD        auto (default), fp or tables\n"
+	"\nDefaults for gator-dump:\n"
+	"      --high-resolution      allow timeline bins below 1 ms\n"
+	"      --parse-debug-info yes|no  use source lines and inlining (default yes)\n";
+
+static const char examples[] = "  gator-record -d 6 -o @F_@N\n"
+			       "  gator-record session.xml\n"
+			       "  gator-record -r high -- ./my-program --its-option\n";
+
+enum {
+	OPTION_TITLE = 256,
+	OPTION_FORCE,
+	OPTION_IMAGE,
+	OPTION_UNWIND,
+	OPTION_HIGH_RESOLUTION,
+	OPTION_DEBUG_INFO,
+};
+
+/* The leading "-" keeps operands in place, so that the command's own options are left alone. */
+static const char letters[] = "-o:Aw:i:Q:S:k:s:d:t:x:r:b:u:hV";
+
+static const struct option long_options[] = {
+	{ "output", required_argument, NULL, 'o' },
+	{ "title", required_argument, NULL, OPTION_TITLE },
+	{ "force", no_argument, NULL, OPTION_FORCE },
+	{ "image", required_argument, NULL, OPTION_IMAGE },
+	{ "app", no_argument, NULL, 'A' },
+	{ "app-cwd", required_argument, NULL, 'w' },
+	{ "pid", required_argument, NULL, 'i' },
+	{ "wait-process", required_argument, NULL, 'Q' },
+	{ "system-wide", required_argument, NULL, 'S' },
+	{ "exclude-kernel", required_argument, NULL, 'k' },
+	{ "session-xml", required_argument, NULL, 's' },
+	{ "duration", required_argument, NULL, 'd' },
+	{ "max-duration", required_argument, NULL, 't' },
+	{ "stop-on-exit", required_argument, NULL, 'x' },
+	{ "sample-rate", required_argument, NULL, 'r' },
+	{ "buffer-mode", required_argument, NULL, 'b' },
+	{ "call-stack-unwinding", required_argument, NULL, 'u' },
+	{ "unwind", required_argument, NULL, OPTION_UNWIND },
+	{ "high-resolution", optional_argument, NULL, OPTION_HIGH_RESOLUTION },
+	{ "parse-debug-info", required_argument, NULL, OPTION_DEBUG_INFO },
+	CLI_STANDARD_OPTIONS,
+};
+
+/* The options that stand for an attribute of session.xml. */
+static const struct session_option {
+	int option;
+	const char *attribute;
+} session_options[] = {
+	{ 'o', "target_path" },
+	{ OPTION_TITLE, "title" },
+	{ 'w', "capture_working_dir" },
+	{ 'k', "exclude_kernel_events" },
+	{ 'd', "duration" },
+	{ 't', "duration" },
+	{ 'x', "stop_gator" },
+	{ 'r', "sample_rate" },
+	{ 'b', "buffer_mode" },
+	{ 'u', "call_stack_unwinding" },
+	{ OPTION_HIGH_RESOLUTION, "high_resolution" },
+	{ OPTION_DEBUG_INFO, "parse_debug_info" },
+};
+
+struct override {
+	const struct session_option *option;
+	const char *value;
+};
+
+struct parser {
+	struct options *options;
+	struct session *session;
+	const char *session_file, *system_wide;
+	VEC(struct override) overrides;
+};
+
+static const char *long_name(int option)
+{
+	const struct option *entry = long_options;
+
+	while (entry->val != option)
+		entry++;
+	return entry->name;
+}
+
+static void add_pids(struct parser *parser, const char *list)
+{
+	char *rest = pool_strdup(&parser->session->pool, list);
+
+	for (char *item; (item = strsep(&rest, ","));) {
+		int32_t pid = (int32_t)integer_or_die("--pid", text_trim(item), 1, INT32_MAX);
+
+		vec_push(&parser->options->pids, pid);
+	}
+}
+
+static void set_session_file(struct parser *parser, const char *path)
+{
+	if (parser->session_file)
+		cli_usage_error("unexpected argument '%s'; a command to record goes after --",
+				path);
+	parser->session_file = path;
+}
+
+static void take_option(struct parser *parser, int option)
+{
+	static const char *const methods[] = { "auto", "fp", "tables" };
+	struct options *options = parser->options;
+
+	array_foreach(entry, session_options)
+		if (entry->option == option)
+			vec_push(&parser->overrides,
+				 (struct override){ entry, optarg ? optarg : "yes" });
+	switch (option) {
+	case 1:
+	case 's':
+		set_session_file(parser, optarg);
+		break;
+	case 'i':
+		add_pids(parser, optarg);
+		break;
+	case 'Q':
+		options->awaited_process = optarg;
+		break;
+	case 'S':
+		parser->system_wide = optarg;
+		break;
+	case OPTION_FORCE:
+		options->force = true;
+		break;
+	case OPTION_IMAGE:
+		vec_push(&parser->session->images, optarg);
+		break;
+	case OPTION_UNWIND:
+		options->unwind = choice_or_die("--unwind", optarg, methods, ARRAY_SIZE(methods));
+		break;
+	case 'h':
+		cli_help(usage, examples);
+	}
+}
+
+static void load_session(struct parser *parser)
+{
+	const char *file = parser->session_file;
+	struct error error;
+
+	if (file && session_load(parser->session, file, &error) < 0) {
+		if (!strcasestr(file, ".xml"))
+			error_set_remedy(&error, "to record a command, put it after --");
+		cli_die(&error);
+	}
+	vec_foreach(override, &parser->overrides) {
+		const char *name = long_name(override->option->option);
+
+		if (!*override->value)
+			cli_usage_error("--%s needs a value", name);
+		if (session_set(parser->session, override->option->attribute, override->value,
+				&error) < 0)
+			cli_usage_error("--%s: %s", name, error.cause);
+	}
+}
+
+/* Quoted as a shell would need it, so that the stored session runs the same command. */
+static const char *join_command(char **words, struct pool *pool)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+	struct buffer line = { 0 };
+
+	for (; *words; words++) {
+		const char *quote = !**words || (*words)[strspn(*words, plain)] ? "'" : "";
+
+		buffer_join(&line, " ", quote);
+		for (const char *c = *words; *c; c++)
+			buffer_add(&line, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
+		buffer_add_text(&line, quote);
+	}
+	const char *joined = pool_strdup(pool, buffer_text(&line));
+
+	buffer_free(&line);
+	return joined;
+}
+
+static void set_command(struct options *options, char **words, struct pool *pool)
+{
+	do
+		vec_push(&options->command, pool_strdup(pool, *words));
+	while (*words++);
+}
+
+static void split_session_command(struct options *options, struct session *session)
+{
+	struct error error;
+	wordexp_t words;
+
+	if (wordexp(session->command, &words, WRDE_NOCMD) != 0 || !words.we_wordc) {
+		error_set(&error, "capture_command is not a simple command: %s", session->command);
+		error_set_remedy(&error, "for pipes and redirections, write sh -c '...'");
+		cli_die(&error);
+	}
+	set_command(options, words.we_wordv, &session->pool);
+	wordfree(&words);
+}
+
+static void choose_scope(struct parser *parser)
+{
+	struct options *options = parser->options;
+	bool has_subject =
+		options->command.count || options->pids.count || options->awaited_process;
+
+	options->system_wide = parser->system_wide
+				       ? boolean_or_die("--system-wide", parser->system_wide)
+				       : !has_subject;
+	if (!options->system_wide && !has_subject)
+		cli_usage_error("--system-wide no needs a command, --pid or --wait-process");
+}
+
+void options_parse(int argc, char **argv, struct options *options, struct session *session)
+{
+	struct parser parser = { options, session };
+	int option, before;
+
+	for (before = optind;
+	     (option = cli_next_option(argc, argv, letters, long_options)) != -1 && option != 'A';
+	     before = optind)
+		take_option(&parser, option);
+	if (optind == argc && (option == 'A' || optind > before))
+		cli_usage_error("a command must follow %s", argv[optind - 1]);
+	load_session(&parser);
+	if (optind < argc) {
+		set_command(options, argv + optind, &session->pool);
+		session->command = join_command(argv + optind, &session->pool);
+	} else if (session->command && !options->pids.count && !options->awaited_process) {
+		split_session_command(options, session);
+	} else {
+		session->command = NULL;
+	}
+	choose_scope(&parser);
+	vec_free(&parser.overrides);
+}
+
+void options_free(struct options *options)
+{
+	vec_free(&options->command);
+	vec_free(&options->pids);
+}

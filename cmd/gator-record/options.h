@@ -1,0 +1,19 @@
+/* The command line, merged over the session file. */
+#pragma once
+
+#include "gator-record/processes.h"
+#include "xml/session.h"
+
+enum unwind_method { UNWIND_AUTO, UNWIND_FP, UNWIND_TABLES };
+
+struct options {
+	string_list command; /* with a NULL after the last, or empty */
+	pid_list pids;
+	const char *awaited_process;
+	bool system_wide, force;
+	enum unwind_method unwind;
+};
+
+/* Exits on a bad option or session file. Strings go into the session's pool. */
+void options_parse(int argc, char **argv, struct options *options, struct session *session);
+void options_free(struct options *options);

@@ -1,0 +1,84 @@
+#include "gator-record/perf/ring.h"
+
+#include "machine/access.h"
+#include "util/clock.h"
+#include "util/file.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/*
+ * The ring belongs to an event that counts nothing. Were it a recorded thread's, it would poll
+ * as hung up from the moment that thread exits.
+ */
+int ring_open(struct ring *ring, int core, bool system_wide, size_t size)
+{
+	size_t page = sysconf(_SC_PAGESIZE);
+	struct perf_event_attr owner = {
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_DUMMY,
+		.disabled = true,
+		.exclude_kernel = true,
+		.exclude_hv = true,
+		.use_clockid = true,
+		.clockid = CAPTURE_CLOCK,
+		.watermark = true,
+		.wakeup_watermark = size / 4,
+	};
+	int fd = perf_open(&owner, system_wide ? -1 : 0, core, -1);
+	char *memory = fd < 0 ? MAP_FAILED
+			      : mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	if (memory == MAP_FAILED) {
+		file_close(&fd);
+		return -1;
+	}
+	*ring = (struct ring){ fd, (struct perf_event_mmap_page *)memory, memory + page, size };
+	return 0;
+}
+
+void ring_close(struct ring *ring)
+{
+	if (!ring->control)
+		return;
+	munmap(ring->control, ring->data + ring->size - (char *)ring->control);
+	file_close(&ring->fd);
+	buffer_free(&ring->unwrapped);
+	*ring = (struct ring){ .fd = -1 };
+}
+
+void ring_refresh(struct ring *ring)
+{
+	if (!ring->control)
+		return;
+
+	/* A 32-bit kernel's head wraps at 2^32, so only the distance to it is taken. */
+	uint32_t head = (uint32_t) * (volatile __u64 *)&ring->control->data_head;
+
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	ring->head = ring->tail + (uint32_t)(head - (uint32_t)ring->tail);
+}
+
+const struct perf_event_header *ring_peek(struct ring *ring)
+{
+	if (ring->tail >= ring->head)
+		return NULL;
+
+	size_t offset = ring->tail & (ring->size - 1), before_end = ring->size - offset;
+	const struct perf_event_header *record = (const void *)(ring->data + offset);
+
+	if (record->size <= before_end)
+		return record;
+	ring->unwrapped.size = 0;
+	buffer_add(&ring->unwrapped, record, before_end);
+	buffer_add(&ring->unwrapped, ring->data, record->size - before_end);
+	return (const void *)ring->unwrapped.data;
+}
+
+void ring_release(struct ring *ring)
+{
+	if (!ring->control)
+		return;
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	*(volatile __u64 *)&ring->control->data_tail = ring->tail;
+}

@@ -1,0 +1,32 @@
+/* One core's perf ring buffer. Every event on that core writes into it. */
+#pragma once
+
+#include "perf/record.h"
+#include "util/buffer.h"
+
+struct ring {
+	int fd;
+	struct perf_event_mmap_page *control; /* NULL while closed */
+	const char *data;
+	size_t size;
+	uint64_t head, tail;
+	struct buffer unwrapped;
+};
+
+/* `size` is a power of two, and at least a page. Fails with EPERM at the mlock limit. */
+int ring_open(struct ring *ring, int core, bool system_wide, size_t size);
+void ring_close(struct ring *ring);
+
+/* Takes in what the kernel has written since the last call. */
+void ring_refresh(struct ring *ring);
+
+/* The oldest record, valid until the next call, or NULL. */
+const struct perf_event_header *ring_peek(struct ring *ring);
+
+static inline void ring_consume(struct ring *ring, const struct perf_event_header *record)
+{
+	ring->tail += record->size;
+}
+
+/* Gives the room of the consumed records back to the kernel. */
+void ring_release(struct ring *ring);

@@ -1,0 +1,275 @@
+#include "gator-record/perf/session.h"
+
+#include "util/file.h"
+
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+/* With these in every record, its time can be found without knowing its event. */
+#define COMMON_FIELDS (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
+
+static void on_ring_ready(void *self, int fd)
+{
+	struct perf_session *session = self;
+	const struct recorder *recorder = session->recorder;
+	int64_t now = recorder_now(recorder), end = recorder->meta.session.duration_ns;
+
+	(void)fd;
+	perf_session_drain(session, end ? MIN(now, end) : now);
+}
+
+static int map_ring(struct perf_session *session, int core)
+{
+	struct ring *ring = &vec_at(&session->cores, core)->ring;
+
+	if (ring_open(ring, core, session->system_wide, session->ring_size) < 0)
+		return -1;
+	recorder_watch(session->recorder, ring->fd, POLLIN, on_ring_ready, session);
+	return 0;
+}
+
+void perf_session_close_core(struct perf_session *session, int number)
+{
+	struct perf_core *core = &session->cores.items[number];
+
+	/* Backwards, so that a group's members go before their leader. */
+	while (core->handles.count)
+		file_close(&core->handles.items[--core->handles.count].fd);
+	vec_free(&core->handles);
+	if (core->ring.control)
+		recorder_unwatch(session->recorder, core->ring.fd);
+	ring_close(&core->ring);
+	core->time_enabled = core->lost = 0;
+}
+
+static void close_cores(struct perf_session *session)
+{
+	int saved = errno;
+
+	for (size_t core = 0; core < session->cores.count; core++)
+		perf_session_close_core(session, (int)core);
+	errno = saved;
+}
+
+int perf_session_map_rings(struct perf_session *session, size_t size)
+{
+	size_t page = sysconf(_SC_PAGESIZE);
+	struct cpu_set online;
+
+	cpus_online(&online);
+	vec_at(&session->cores, session->recorder->meta.cores - 1);
+	for (session->ring_size = MAX(size, page); session->ring_size >= page;
+	     session->ring_size /= 2) {
+		bool mapped = true;
+
+		cpu_foreach(core, &online)
+			mapped = mapped && (map_ring(session, core) == 0 || errno == ENODEV);
+		if (mapped)
+			return 0;
+		close_cores(session);
+		if (errno != EPERM && errno != ENOMEM)
+			break;
+	}
+	return -1;
+}
+
+static int leader_fd(const struct perf_core *core, const struct perf_event *event)
+{
+	vec_foreach(handle, &core->handles)
+		if (handle->event == event->leader)
+			return handle->fd;
+	return -1;
+}
+
+static int open_handle(struct perf_session *session, struct perf_event *event, int number,
+		       struct perf_target target)
+{
+	struct perf_core *core = &session->cores.items[number];
+	struct perf_event_attr attr = event->attr;
+	uint64_t id;
+
+	attr.disabled = !event->leader;
+	attr.inherit = target.tid >= 0;
+	attr.enable_on_exec = target.awaits_exec;
+
+	int fd = perf_open(&attr, target.tid, number, leader_fd(core, event));
+
+	if (fd < 0)
+		return -1;
+	vec_push(&core->handles, (struct perf_handle){ event, fd, target.awaits_exec });
+	if (event->filter)
+		ioctl(fd, PERF_EVENT_IOC_SET_FILTER, event->filter);
+	if (!event->on_sample)
+		return 0;
+	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, core->ring.fd) < 0 ||
+	    ioctl(fd, PERF_EVENT_IOC_ID, &id) < 0)
+		return -1;
+	idmap_put(&session->event_by_id, id)->pointer = event;
+	return 0;
+}
+
+static int open_on_core(struct perf_session *session, struct perf_event *event, int core)
+{
+	if (!session->cores.items[core].ring.control ||
+	    (event->cores && !cpu_set_has(event->cores, core)))
+		return 0;
+	if (event->whole_core)
+		return open_handle(session, event, core, (struct perf_target){ .tid = -1 });
+	vec_foreach(target, &session->targets) {
+		/* A thread may have exited, and not all of a user's processes may be traced. */
+		if (open_handle(session, event, core, *target) < 0 && errno != ESRCH &&
+		    !(errno == EACCES && session->recorder->meta.scope == SCOPE_USER &&
+		      target->tid != getpid()))
+			return -1;
+	}
+	return 0;
+}
+
+static void close_event(struct perf_session *session, const struct perf_event *event)
+{
+	vec_foreach(core, &session->cores)
+		while (core->handles.count &&
+		       core->handles.items[core->handles.count - 1].event == event)
+			file_close(&core->handles.items[--core->handles.count].fd);
+}
+
+int perf_session_add(struct perf_session *session, struct perf_event *event)
+{
+	event->attr.sample_type |= COMMON_FIELDS;
+	event->attr.sample_id_all = true;
+	event->attr.use_clockid = true;
+	event->attr.clockid = CAPTURE_CLOCK;
+	for (size_t core = 0; core < session->cores.count; core++) {
+		if (open_on_core(session, event, (int)core) < 0) {
+			close_event(session, event);
+			return -1;
+		}
+	}
+	vec_push(&session->events, event);
+	return 0;
+}
+
+static void enable_core(const struct perf_core *core, bool enable)
+{
+	vec_foreach(handle, &core->handles)
+		if (!handle->event->leader && !(enable && handle->awaits_exec))
+			ioctl(handle->fd, enable ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE,
+			      0);
+}
+
+void perf_session_enable(struct perf_session *session, bool enable)
+{
+	vec_foreach(core, &session->cores)
+		enable_core(core, enable);
+	vec_foreach(target, &session->targets)
+		target->awaits_exec = false;
+}
+
+int perf_session_reopen_core(struct perf_session *session, int core)
+{
+	if (map_ring(session, core) < 0)
+		return -1;
+	vec_foreach(event, &session->events) {
+		if (open_on_core(session, *event, core) < 0) {
+			perf_session_close_core(session, core);
+			return -1;
+		}
+		if ((*event)->on_reopen)
+			(*event)->on_reopen((*event)->context, core);
+	}
+	enable_core(&session->cores.items[core], true);
+	return 0;
+}
+
+void perf_session_close(struct perf_session *session)
+{
+	close_cores(session);
+	tracker_free(session->tracker);
+	vec_free(&session->targets);
+	vec_free(&session->cores);
+	vec_free(&session->events);
+	idmap_free(&session->event_by_id);
+}
+
+bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t count,
+		      struct perf_reading *reading)
+{
+	ssize_t size = read(handle->fd, words, count * sizeof(*words));
+
+	return size > 0 && perf_parse_reading(words, size / sizeof(*words),
+					      handle->event->attr.read_format, reading);
+}
+
+static void look_ahead(const struct perf_session *session, struct perf_core *core)
+{
+	static const struct perf_layout common = { COMMON_FIELDS };
+
+	core->next = ring_peek(&core->ring);
+	if (core->next && perf_parse_stamp(core->next, &common, &core->next_stamp))
+		core->next_time =
+			(int64_t)core->next_stamp.time - session->recorder->meta.monotonic;
+}
+
+static void deliver(struct perf_session *session, struct perf_core *core)
+{
+	const struct perf_event_header *record = core->next;
+	struct moment at = { (int32_t)(core - session->cores.items), MAX(core->next_time, 0) };
+
+	if (record->type != PERF_RECORD_SAMPLE) {
+		if (record->type == PERF_RECORD_LOST)
+			core->lost += perf_record_words(record)[1];
+		tracker_record(session->tracker, at, record, &core->next_stamp);
+		return;
+	}
+	const struct perf_event *event = idmap_get(&session->event_by_id, perf_record_id(record));
+	struct perf_sample sample;
+
+	if (!event)
+		return;
+	struct perf_layout layout = { event->attr.sample_type, event->attr.read_format,
+				      event->attr.sample_regs_user };
+
+	if (perf_parse_sample(record, &layout, &sample))
+		event->on_sample(event->context, at, &sample);
+}
+
+/* The core with the oldest record, and the time until which it stays so. */
+static struct perf_core *oldest(struct perf_session *session, int64_t *until)
+{
+	struct perf_core *found = NULL;
+
+	vec_foreach(core, &session->cores) {
+		if (!core->next || core->next_time > *until)
+			continue;
+		if (found)
+			*until = MAX(found->next_time, core->next_time);
+		if (!found || core->next_time < found->next_time)
+			found = core;
+	}
+	return found;
+}
+
+void perf_session_drain(struct perf_session *session, int64_t until)
+{
+	const struct apc_writer *writer = session->recorder->writer;
+
+	vec_foreach(core, &session->cores) {
+		ring_refresh(&core->ring);
+		look_ahead(session, core);
+	}
+	while (!apc_writer_is_full(writer)) {
+		int64_t turn_ends = until;
+		struct perf_core *core = oldest(session, &turn_ends);
+
+		if (!core)
+			break;
+		do {
+			deliver(session, core);
+			ring_consume(&core->ring, core->next);
+			look_ahead(session, core);
+		} while (core->next && core->next_time <= turn_ends && !apc_writer_is_full(writer));
+	}
+	vec_foreach(core, &session->cores)
+		ring_release(&core->ring);
+}

@@ -1,0 +1,87 @@
+/* Opens perf events on every core, for the whole system or for chosen threads, and merges their
+ * records. */
+#pragma once
+
+#include "gator-record/perf/ring.h"
+#include "gator-record/recorder.h"
+#include "machine/cpus.h"
+#include "perf/tracker.h"
+#include "util/idmap.h"
+
+#if defined(__arm__) || defined(__aarch64__)
+#define HAS_THUMB true
+#else
+#define HAS_THUMB false
+#endif
+
+/* One kind of event. The session opens it once for each core and thread. */
+struct perf_event {
+	struct perf_event_attr attr;
+	const struct cpu_set *cores;     /* NULL for all */
+	const struct perf_event *leader; /* of its group; only when system-wide */
+	const char *filter;              /* for a tracepoint, where the kernel can apply one */
+	bool whole_core;                 /* whatever the capture's scope */
+
+	/* NULL for an event that only counts. */
+	void (*on_sample)(void *context, struct moment at, const struct perf_sample *sample);
+
+	/* Optional: the event was opened afresh on a core, and counts from zero there. */
+	void (*on_reopen)(void *context, int core);
+	void *context;
+};
+
+struct perf_handle {
+	struct perf_event *event;
+	int fd;
+	bool awaits_exec;
+};
+
+struct perf_core {
+	struct ring ring;
+	VEC(struct perf_handle) handles;
+	const struct perf_event_header *next; /* while merging */
+	struct perf_stamp next_stamp;
+	int64_t next_time;
+	uint64_t time_enabled; /* as last read; it stands still once the core has gone offline */
+	uint64_t lost;
+};
+
+struct perf_target {
+	int32_t tid; /* -1 for the whole system */
+	bool awaits_exec;
+};
+
+struct perf_session {
+	struct recorder *recorder;
+	struct tracker *tracker;
+	bool system_wide, exclude_kernel;
+	VEC(struct perf_target) targets;
+	VEC(struct perf_core) cores;
+	VEC(struct perf_event *) events;
+	struct idmap event_by_id;
+	size_t ring_size;
+};
+
+/* Maps a ring for each online core, as near to `size` as the mlock limit allows. Sets errno. */
+int perf_session_map_rings(struct perf_session *session, size_t size);
+
+/*
+ * Opens the event, disabled, wherever it belongs; it must outlive the session. Adds the fields that
+ * every record needs to its attributes. On failure nothing stays open, and errno says why.
+ */
+int perf_session_add(struct perf_session *session, struct perf_event *event);
+
+void perf_session_enable(struct perf_session *session, bool enable);
+
+/* Delivers every record up to a time, oldest first, unless the capture's buffer fills. */
+void perf_session_drain(struct perf_session *session, int64_t until);
+
+/* Closes what is open on a core, or opens its ring and all events again. */
+void perf_session_close_core(struct perf_session *session, int core);
+int perf_session_reopen_core(struct perf_session *session, int core);
+
+void perf_session_close(struct perf_session *session);
+
+/* Reads a handle's counts. `words` gives the room that the reading points into. */
+bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t count,
+		      struct perf_reading *reading);

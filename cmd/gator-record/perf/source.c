@@ -1,0 +1,289 @@
+/* perf as a source: samples, switches, threads and mappings, within what the user is allowed. */
+#include "gator-record/perf/session.h"
+#include "util/file.h"
+#include "util/number.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* An unprivileged user is allowed the smaller size on each core by default. */
+#define RING_SIZE              MIB
+#define UNPRIVILEGED_RING_SIZE (512 * KIB)
+
+/* An exited thread still appears in records while the kernel takes it apart. */
+#define EXIT_LINGER_NS (2 * NS_PER_SEC)
+
+#define FORMAT_LOST (1 << 4) /* PERF_FORMAT_LOST, from Linux 6.0 */
+
+struct perf_source {
+	struct perf_session session;
+	struct perf_event timer; /* also reports switches, threads and mappings */
+	pid_list existing;       /* the processes to describe at the start */
+};
+
+static void describe_process(struct tracker *tracker, int32_t pid, struct buffer *scratch)
+{
+	char *image = process_executable(pid), *maps = xasprintf("/proc/%" PRId32 "/maps", pid);
+	struct task_status status;
+	pid_list tids = { 0 };
+
+	if (*image && file_read(AT_FDCWD, maps, 256 * MIB, scratch) == 0)
+		tracker_add_maps(tracker, pid, scratch->data);
+	process_list_threads(pid, &tids);
+	vec_foreach(tid, &tids)
+		if (task_read_status(pid, *tid, &status))
+			tracker_add_thread(tracker, pid, *tid, image, status.name);
+	vec_free(&tids);
+	free(maps);
+	free(image);
+}
+
+/* Events are enabled first, so that whatever /proc misses is in the rings. */
+static int start(void *self, struct error *error)
+{
+	struct perf_source *source = self;
+	struct buffer scratch = { 0 };
+
+	(void)error;
+	perf_session_enable(&source->session, true);
+	if (source->session.system_wide)
+		processes_list(&source->existing);
+	vec_foreach(pid, &source->existing)
+		describe_process(source->session.tracker, *pid, &scratch);
+	buffer_free(&scratch);
+	return 0;
+}
+
+static void tick(void *self, int64_t now)
+{
+	struct perf_source *source = self;
+
+	perf_session_drain(&source->session, now);
+	if (now / TICK_NS % 10 == 0)
+		tracker_forget_exited(source->session.tracker, now - EXIT_LINGER_NS);
+}
+
+static void stop(void *self)
+{
+	perf_session_enable(&((struct perf_source *)self)->session, false);
+}
+
+/* A ring reports a loss only with its next record, so one at the very end has to be asked for. */
+static int count_last_losses(void *self, struct error *error)
+{
+	struct perf_source *source = self;
+	struct capture_meta *meta = &source->session.recorder->meta;
+
+	(void)error;
+	if (!(source->timer.attr.read_format & FORMAT_LOST) ||
+	    meta->stop_reason == STOP_BUFFER_FULL)
+		return 0;
+	vec_foreach(core, &source->session.cores) {
+		struct event loss = { EVENT_LOSS, (int32_t)(core - source->session.cores.items) };
+		struct perf_reading reading;
+		uint64_t words[3];
+
+		vec_foreach(handle, &core->handles)
+			if (handle->event == &source->timer &&
+			    perf_handle_read(handle, words, ARRAY_SIZE(words), &reading))
+				loss.loss.lost += words[2];
+		loss.loss.lost -= MIN(loss.loss.lost, core->lost);
+		meta_count_loss(meta, &loss);
+	}
+	return 0;
+}
+
+static void close_source(void *self)
+{
+	struct perf_source *source = self;
+
+	perf_session_close(&source->session);
+	vec_free(&source->existing);
+	free(source);
+}
+
+static const struct source_operations operations = {
+	.start = start,
+	.tick = tick,
+	.stop = stop,
+	.finish = count_last_losses,
+	.close = close_source,
+};
+
+static void warn_of_limits(struct recorder *recorder, bool wants_system)
+{
+	const struct perf_access *access = &recorder->access;
+	bool lacks_kernel =
+		access->level < PERF_OWN_PROCESSES && !recorder->meta.session.exclude_kernel;
+	const char *what = wants_system ? "your own processes" : "user space";
+
+	if (wants_system && lacks_kernel)
+		what = "your own processes, and only in user space";
+	if (wants_system || lacks_kernel)
+		recorder_warn(recorder, access->obstacle.remedy, "recording only %s, because %s",
+			      what, access->obstacle.cause);
+}
+
+/* Outside its own namespace every thread has id 0, which is also the idle thread's. */
+static void warn_of_namespace(struct recorder *recorder)
+{
+	char name[64] = "";
+
+	if (readlink("/proc/self/ns/pid", name, sizeof(name) - 1) > 0 &&
+	    !text_equal(name, "pid:[4026531836]"))
+		recorder_warn(recorder, "record on the host to see them",
+			      "threads outside this container count as idle time");
+}
+
+static void choose_targets(struct perf_source *source, struct recorder *recorder)
+{
+	struct perf_session *session = &source->session;
+	pid_list tids = { 0 };
+
+	if (session->system_wide) {
+		vec_push(&session->targets, (struct perf_target){ .tid = -1 });
+		warn_of_namespace(recorder);
+		return;
+	}
+	if (recorder->options.system_wide) {
+		recorder->meta.scope = SCOPE_USER;
+		processes_list_own(&source->existing);
+	} else {
+		vec_foreach(pid, &recorder->options.pids)
+			vec_push(&source->existing, *pid);
+		if (recorder->command.pid)
+			vec_push(&session->targets,
+				 (struct perf_target){ recorder->command.pid, true });
+	}
+	vec_foreach(pid, &source->existing)
+		process_list_threads(*pid, &tids);
+	vec_foreach(tid, &tids)
+		vec_push(&session->targets, (struct perf_target){ *tid, false });
+	vec_free(&tids);
+}
+
+static void on_timer(void *context, struct moment at, const struct perf_sample *sample)
+{
+	tracker_sample(((struct perf_session *)context)->tracker, at, sample);
+}
+
+static bool kernel_is_at_least(long major, long minor)
+{
+	struct utsname system = { 0 };
+	char *rest;
+
+	uname(&system);
+	long found = strtol(system.release, &rest, 10);
+
+	return found > major ||
+	       (found == major && strtol(rest + (*rest == '.'), NULL, 10) >= minor);
+}
+
+static void describe_timer(struct perf_source *source, struct capture_meta *meta)
+{
+	int rate = meta->sample_rate;
+	struct perf_event_attr *attr = &source->timer.attr;
+
+	*attr = (struct perf_event_attr){
+		.type = PERF_TYPE_SOFTWARE,
+		.config = rate ? PERF_COUNT_SW_CPU_CLOCK : PERF_COUNT_SW_DUMMY,
+		.sample_period = rate ? NS_PER_SEC / rate : 1,
+		.sample_type = meta->session.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0,
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | FORMAT_LOST,
+		.exclude_kernel = source->session.exclude_kernel,
+		.exclude_hv = source->session.exclude_kernel,
+		.mmap = true,
+		.comm = true,
+		.comm_exec = true,
+		.task = true,
+		.context_switch = true,
+	};
+	if (!perf_can_open(*attr))
+		attr->read_format &= ~FORMAT_LOST;
+	if (!perf_can_open(*attr)) {
+		attr->context_switch = false;
+		meta->no_switches = true;
+		recorder_warn(source->session.recorder, "Linux 4.3 and later do",
+			      "this kernel does not report context switches");
+	}
+
+	/* A flag that is simply never set cannot be probed for. */
+	meta->no_preemptions = !kernel_is_at_least(4, 17);
+	meta->no_io_waits = true;
+	source->timer.on_sample = on_timer;
+	source->timer.context = &source->session;
+}
+
+static int explain_failure(const struct recorder *recorder, struct error *error)
+{
+	if (errno == EACCES || errno == EPERM) {
+		error_set(error, "not allowed to record %s",
+			  recorder->meta.subject ? recorder->meta.subject : "this system");
+		return fail_remedy(error, "another user's process can be recorded only as root");
+	}
+	int cause = errno;
+
+	error_set(error, "cannot open perf events: %m");
+	if (cause == EMFILE)
+		error_set_remedy(
+			error,
+			"each thread needs a descriptor for each core: raise ulimit -Hn, or record the whole system");
+	return -1;
+}
+
+static int map_rings(struct perf_source *source, struct recorder *recorder)
+{
+	size_t wanted = geteuid() == 0 ? RING_SIZE : UNPRIVILEGED_RING_SIZE;
+	struct error limit;
+
+	if (perf_session_map_rings(&source->session, wanted) < 0)
+		return -1;
+	if (source->session.ring_size < UNPRIVILEGED_RING_SIZE) {
+		perf_explain_mlock(&limit);
+		recorder_warn(recorder, limit.remedy,
+			      "the rings are only %zu KiB, so records may be lost: %s",
+			      source->session.ring_size / KIB, limit.cause);
+	}
+	return 0;
+}
+
+int perf_source_open(struct recorder *recorder, struct error *error)
+{
+	struct perf_access *access = &recorder->access;
+
+	if (access->level == PERF_FORBIDDEN)
+		return 0;
+
+	struct perf_source *source = xzalloc(1, sizeof(*source));
+	struct perf_session *session = &source->session;
+
+	session->recorder = recorder;
+	session->system_wide = recorder->options.system_wide && access->level == PERF_EVERYTHING;
+	session->exclude_kernel =
+		recorder->meta.session.exclude_kernel || access->level < PERF_OWN_PROCESSES;
+	if (map_rings(source, recorder) < 0) {
+		bool at_limit = errno == EPERM;
+
+		close_source(source);
+		if (!at_limit)
+			return explain_failure(recorder, error);
+		access->level = PERF_FORBIDDEN;
+		perf_explain_mlock(&access->obstacle);
+		return 0;
+	}
+	recorder_add_source(recorder, &operations, source);
+	recorder->perf = session;
+	session->tracker =
+		tracker_new(&recorder->images, (struct event_sink){ recorder_emit, recorder },
+			    (struct tracker_options){ .system_wide = session->system_wide,
+						      .thumb_addresses = HAS_THUMB,
+						      .infer_switches = true });
+	choose_targets(source, recorder);
+	describe_timer(source, &recorder->meta);
+	if (perf_session_add(session, &source->timer) < 0)
+		return explain_failure(recorder, error);
+	warn_of_limits(recorder, recorder->meta.scope == SCOPE_USER);
+	return 0;
+}

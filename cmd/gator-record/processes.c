@@ -1,0 +1,174 @@
+#include "gator-record/processes.h"
+
+#include "machine/sysfs.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define AWAIT_INTERVAL_US 10000
+
+struct proc_path {
+	char text[64];
+};
+
+static struct proc_path proc_path(int32_t pid, const char *name)
+{
+	struct proc_path path;
+
+	snprintf(path.text, sizeof(path.text), "/proc/%" PRId32 "/%s", pid, name);
+	return path;
+}
+
+static void list_numbers(const char *path, pid_list *numbers)
+{
+	DIR *directory = opendir(path);
+
+	if (!directory)
+		return;
+	for (struct dirent *entry; (entry = readdir(directory));)
+		if (is_digit(entry->d_name[0]))
+			vec_push(numbers, (int32_t)strtol(entry->d_name, NULL, 10));
+	closedir(directory);
+}
+
+void processes_list(pid_list *pids)
+{
+	list_numbers("/proc", pids);
+}
+
+void process_list_threads(int32_t pid, pid_list *tids)
+{
+	list_numbers(proc_path(pid, "task").text, tids);
+}
+
+void processes_list_own(pid_list *pids)
+{
+	pid_list all = { 0 };
+	struct stat status;
+
+	processes_list(&all);
+	vec_foreach(pid, &all)
+		if (stat(proc_path(*pid, "").text, &status) == 0 && status.st_uid == geteuid())
+			vec_push(pids, *pid);
+	vec_free(&all);
+}
+
+static void take_field(struct task_status *status, int number, uint64_t value)
+{
+	enum { PARENT = 4, USER_TIME = 14, SYSTEM_TIME, THREADS = 20, START_TIME = 22, CORE = 39 };
+
+	if (number == PARENT)
+		status->parent = (int32_t)value;
+	else if (number == USER_TIME || number == SYSTEM_TIME)
+		status->cpu_ticks += value;
+	else if (number == THREADS)
+		status->threads = (int32_t)value;
+	else if (number == START_TIME)
+		status->start_ticks = value;
+	else if (number == CORE)
+		status->core = (int32_t)value;
+}
+
+bool task_read_status(int32_t pid, int32_t tid, struct task_status *status)
+{
+	char name[32], line[1024];
+
+	snprintf(name, sizeof(name), "task/%" PRId32 "/stat", tid);
+	int fd = open(proc_path(pid, name).text, O_RDONLY | O_CLOEXEC);
+	ssize_t size = fd < 0 ? -1 : read(fd, line, sizeof(line) - 1);
+
+	file_close(&fd);
+	line[MAX(size, 0)] = '\0';
+
+	/* The name may itself hold spaces and parentheses. */
+	char *first = strchr(line, '('), *last = strrchr(line, ')');
+
+	if (!first || !last || last < first || strlen(last) < 4)
+		return false;
+	*status = (struct task_status){ .state = last[2] };
+	snprintf(status->name, sizeof(status->name), "%.*s", (int)(last - first - 1), first + 1);
+	last += 3;
+	for (int number = 4; *last == ' '; number++)
+		take_field(status, number, strtoull(last + 1, &last, 10));
+	return true;
+}
+
+bool process_is_alive(int32_t pid)
+{
+	struct task_status status;
+
+	return task_read_status(pid, pid, &status) && (status.state != 'Z' || status.threads > 1);
+}
+
+int32_t process_of_thread(int32_t tid)
+{
+	struct buffer text = { 0 };
+	int64_t pid = 0;
+
+	if (file_read(AT_FDCWD, proc_path(tid, "status").text, MIB, &text) == 0)
+		find_keyed_number(text.data, "Tgid", &pid);
+	buffer_free(&text);
+	return (int32_t)pid;
+}
+
+void processes_add_descendants(pid_list *pids)
+{
+	pid_list all = { 0 }, parents = { 0 };
+	struct task_status status;
+
+	processes_list(&all);
+	vec_foreach(pid, &all)
+		vec_push(&parents, task_read_status(*pid, *pid, &status) ? status.parent : 0);
+	for (size_t known = 0; known < pids->count; known++)
+		for (size_t i = 0; i < all.count && i < parents.count; i++)
+			if (parents.items[i] == pids->items[known])
+				vec_push(pids, all.items[i]);
+	vec_free(&all);
+	vec_free(&parents);
+}
+
+char *process_executable(int32_t pid)
+{
+	char path[PATH_MAX];
+	ssize_t size = readlink(proc_path(pid, "exe").text, path, sizeof(path));
+
+	if (size < 0)
+		return xstrdup(errno == ENOENT ? "" : "[unknown]");
+	return xstrndup(path, size);
+}
+
+static bool goes_by(int32_t pid, const char *name)
+{
+	struct task_status status;
+
+	if (pid == getpid() || !task_read_status(pid, pid, &status) || status.state == 'Z')
+		return false;
+	char *program = process_executable(pid);
+	bool matches = text_equal(status.name, name) || text_equal(program, name) ||
+		       text_equal(path_base(program), name);
+
+	free(program);
+	return matches;
+}
+
+void processes_await(const char *name, pid_list *pids)
+{
+	pid_list all = { 0 };
+
+	for (size_t before = pids->count;; usleep(AWAIT_INTERVAL_US)) {
+		all.count = 0;
+		processes_list(&all);
+		vec_foreach(pid, &all)
+			if (goes_by(*pid, name))
+				vec_push(pids, *pid);
+		if (pids->count > before)
+			break;
+	}
+	vec_free(&all);
+}

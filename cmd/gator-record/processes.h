@@ -1,0 +1,33 @@
+/* Processes and threads, as /proc shows them. */
+#pragma once
+
+#include "util/vec.h"
+
+typedef VEC(int32_t) pid_list;
+
+struct task_status {
+	char name[64];
+	char state;
+	int32_t parent;
+	uint64_t cpu_ticks, start_ticks;
+	int32_t core; /* where it last ran */
+	int32_t threads;
+};
+
+/* These append. */
+void processes_list(pid_list *pids);
+void processes_list_own(pid_list *pids);
+void process_list_threads(int32_t pid, pid_list *tids);
+void processes_add_descendants(pid_list *pids);
+
+bool task_read_status(int32_t pid, int32_t tid, struct task_status *status);
+bool process_is_alive(int32_t pid);
+
+/* The process that a thread belongs to, or 0. */
+int32_t process_of_thread(int32_t tid);
+
+/* The program's path, to be freed. It is empty for a kernel thread. */
+char *process_executable(int32_t pid);
+
+/* Returns once some process has this name, or a program of this name or path. */
+void processes_await(const char *name, pid_list *pids);

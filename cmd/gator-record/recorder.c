@@ -1,0 +1,71 @@
+#include "gator-record/recorder.h"
+
+#include "cli/cli.h"
+
+void recorder_add_source(struct recorder *recorder, const struct source_operations *operations,
+			 void *self)
+{
+	vec_push(&recorder->sources, (struct source){ operations, self });
+}
+
+void recorder_watch(struct recorder *recorder, int fd, short events, ready_function *ready,
+		    void *self)
+{
+	size_t i = 0;
+
+	while (i < recorder->descriptors.count && recorder->descriptors.items[i].fd >= 0)
+		i++;
+	*vec_at(&recorder->descriptors, i) = (struct pollfd){ fd, events, 0 };
+	*vec_at(&recorder->watchers, i) = (struct watcher){ ready, self };
+}
+
+void recorder_unwatch(struct recorder *recorder, int fd)
+{
+	vec_foreach(descriptor, &recorder->descriptors)
+		if (descriptor->fd == fd)
+			*descriptor = (struct pollfd){ .fd = -1 };
+}
+
+void recorder_emit(void *context, const struct event *event)
+{
+	struct recorder *recorder = context;
+
+	if (event->kind == EVENT_SAMPLE) {
+		recorder->samples++;
+		vec_foreach(source, &recorder->sources)
+			if (source->operations->observe)
+				source->operations->observe(source->self, event);
+	}
+	recorder->latest = MAX(recorder->latest, event->time);
+	apc_write(recorder->writer, event);
+}
+
+void recorder_emit_counter(struct recorder *recorder, uint32_t counter, int64_t time, int32_t core,
+			   int32_t tid, int64_t value)
+{
+	recorder_emit(recorder, &(struct event){ EVENT_COUNTER, core, tid, time,
+						 .counter = { counter, value } });
+}
+
+void recorder_stop(struct recorder *recorder, enum stop_reason reason)
+{
+	if (recorder->meta.stop_reason == STOP_UNKNOWN)
+		recorder->meta.stop_reason = reason;
+}
+
+void recorder_warn(struct recorder *recorder, const char *remedy, const char *format, ...)
+{
+	size_t known = recorder->meta.notes.count;
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *text = xvasprintf(format, arguments);
+	va_end(arguments);
+	meta_note(&recorder->meta, "%s", text);
+	if (recorder->meta.notes.count > known) {
+		cli_warn("%s", text);
+		if (remedy && *remedy)
+			cli_hint("%s", remedy);
+	}
+	free(text);
+}

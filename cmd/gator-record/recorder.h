@@ -1,0 +1,96 @@
+/* The state of one recording, and the interface between it and its sources of data. */
+#pragma once
+
+#include "apc/writer.h"
+#include "gator-record/command.h"
+#include "gator-record/options.h"
+#include "machine/access.h"
+#include "util/clock.h"
+
+#include <poll.h>
+
+#define TICK_NS (100 * NS_PER_MS)
+
+/* Any of these may be NULL. Sources are called in the order in which they were added. */
+struct source_operations {
+	/* The output exists, and time zero is now. A command has not been let go yet. */
+	int (*start)(void *self, struct error *error);
+
+	/* Every sample on its way to the writer. */
+	void (*observe)(void *self, const struct event *event);
+
+	/* At the start, every TICK_NS, and at the end. */
+	void (*tick)(void *self, int64_t now);
+
+	/* Before the last tick. */
+	void (*stop)(void *self);
+
+	/* After the last frame is written: the time for files of the source's own. */
+	int (*finish)(void *self, struct error *error);
+
+	void (*close)(void *self);
+};
+
+struct source {
+	const struct source_operations *operations;
+	void *self;
+};
+
+typedef void ready_function(void *self, int fd);
+
+struct watcher {
+	ready_function *ready;
+	void *self;
+};
+
+struct recorder {
+	struct options options;
+	struct capture_meta meta;
+	struct perf_access access;
+	struct command command;
+	struct intern images;
+	struct apc_output output;
+	struct apc_writer *writer;
+
+	VEC(struct source) sources;
+	VEC(struct pollfd) descriptors;
+	VEC(struct watcher) watchers; /* one for each descriptor */
+
+	struct perf_session *perf; /* NULL where perf is forbidden */
+	uint64_t samples;
+	int64_t latest; /* the time of the last event written */
+};
+
+/* Opens a source if the options call for it. Nothing is recorded or created yet. */
+typedef int source_opener(struct recorder *recorder, struct error *error);
+
+source_opener perf_source_open, proc_activity_open, images_open, kernel_symbols_open;
+
+void recorder_add_source(struct recorder *recorder, const struct source_operations *operations,
+			 void *self);
+
+/* Calls `ready` whenever the descriptor has one of `events`, an error or a hang-up. */
+void recorder_watch(struct recorder *recorder, int fd, short events, ready_function *ready,
+		    void *self);
+void recorder_unwatch(struct recorder *recorder, int fd);
+
+void recorder_emit(void *recorder, const struct event *event);
+void recorder_emit_counter(struct recorder *recorder, uint32_t counter, int64_t time, int32_t core,
+			   int32_t tid, int64_t value);
+
+static inline int64_t recorder_now(const struct recorder *recorder)
+{
+	return clock_ns(CAPTURE_CLOCK) - recorder->meta.monotonic;
+}
+
+/* The first reason given is the one that counts. */
+void recorder_stop(struct recorder *recorder, enum stop_reason reason);
+
+/* Tells the user what will be missing and how to get it, and keeps that in the capture. */
+void recorder_warn(struct recorder *recorder, const char *remedy, const char *format, ...)
+	PRINTF_LIKE(3, 4);
+
+/* loop.c: from blocking the signals that stop a capture, to the capture's end. */
+int loop_block_signals(sigset_t *original);
+void loop_tick(struct recorder *recorder, int64_t now);
+int loop_run(struct recorder *recorder, int signal_fd, struct error *error);
