@@ -1,0 +1,239 @@
+#include "gator-dump/analysis/replay.h"
+
+#include "catalogue/names.h"
+
+struct core_state {
+	struct thread *thread; /* NULL until the first switch */
+	int64_t since, mode_since;
+};
+
+struct thread_state {
+	enum span_state waiting; /* SPAN_RUNNING if it is not waiting */
+	int32_t core;
+	int64_t since;
+	bool sampled;
+	enum cpu_mode mode;
+};
+
+struct replay {
+	struct dump *dump;
+	const struct observer *observers, *observers_end;
+	VEC(struct core_state) cores;
+	VEC(struct thread_state) threads;
+	int idle_state_counter; /* or -1 */
+};
+
+#define NOTIFY(replay, function, ...)                               \
+	for (const struct observer *observer = (replay)->observers; \
+	     observer < (replay)->observers_end; observer++)        \
+		if (observer->function)                             \
+	observer->function(observer->self, __VA_ARGS__)
+
+static bool clip(const struct replay *replay, struct span *span)
+{
+	const struct dump *dump = replay->dump;
+
+	span->start = MAX(span->start, dump->from);
+	span->end = MIN(span->end, dump->to);
+	return span->start < span->end && span->thread->selected &&
+	       filter_has_core(dump->filter, span->core) &&
+	       (!thread_is_idle(span->thread) || meta_sees_all_threads(dump->meta));
+}
+
+static void emit_span(const struct replay *replay, struct span span, enum span_state state)
+{
+	if (clip(replay, &span))
+		NOTIFY(replay, span, &span, state);
+}
+
+static void end_activity(struct replay *replay, int32_t core, int64_t time)
+{
+	struct core_state *state = &replay->cores.items[core];
+	const struct thread *thread = state->thread;
+	const struct thread_state *seen = vec_at(&replay->threads, thread->index);
+	struct span span = { thread, core, state->mode_since, time };
+	enum cpu_mode mode = thread->in_kernel && replay->dump->meta->scope != SCOPE_LOG
+				     ? MODE_SYSTEM
+				     : MODE_USER;
+
+	if (seen->sampled)
+		mode = seen->mode;
+	if (thread_is_idle(thread))
+		mode = MODE_IDLE;
+	state->mode_since = MAX(time, state->mode_since);
+	if (clip(replay, &span))
+		NOTIFY(replay, activity, &span, mode);
+}
+
+static void end_run(struct replay *replay, int32_t core, int64_t time)
+{
+	const struct core_state *state = &replay->cores.items[core];
+
+	if (!state->thread)
+		return;
+	end_activity(replay, core, time);
+	emit_span(replay, (struct span){ state->thread, core, state->since, time }, SPAN_RUNNING);
+}
+
+static void end_wait(struct replay *replay, const struct thread *thread, int64_t time)
+{
+	struct thread_state *state = vec_at(&replay->threads, thread->index);
+
+	if (state->waiting != SPAN_RUNNING)
+		emit_span(replay, (struct span){ thread, state->core, state->since, time },
+			  state->waiting);
+	state->waiting = SPAN_RUNNING;
+}
+
+static bool passes(const struct replay *replay, const struct thread *thread,
+		   const struct event *event)
+{
+	const struct filter *filter = replay->dump->filter;
+
+	return (!thread || thread->selected) && filter_has_time(filter, event->time) &&
+	       filter_has_core(filter, event->core);
+}
+
+static void on_switch(struct replay *replay, const struct event *event)
+{
+	struct thread *incoming = threads_find(&replay->dump->threads, event->tid);
+	struct core_state *core = vec_at(&replay->cores, event->core);
+	const struct thread *outgoing = core->thread;
+
+	end_run(replay, event->core, event->time);
+	if (outgoing && !thread_is_idle(outgoing) && event->outgoing != WAIT_OTHER) {
+		struct thread_state *state = vec_at(&replay->threads, outgoing->index);
+
+		/* At equal times, its start on another core may have come first. */
+		if (state->core == event->core && !outgoing->exited) {
+			state->waiting = event->outgoing == WAIT_IO ? SPAN_IO : SPAN_RUNNABLE;
+			state->since = event->time;
+		}
+	}
+	end_wait(replay, incoming, event->time);
+	replay->threads.items[incoming->index].core = event->core;
+	*core = (struct core_state){ incoming, event->time, event->time };
+	if (passes(replay, incoming, event))
+		NOTIFY(replay, switched, incoming, event);
+}
+
+static void on_sample(struct replay *replay, const struct event *event)
+{
+	struct thread *running = vec_at(&replay->cores, event->core)->thread;
+	struct thread *thread = running && running->tid == event->tid
+					? running
+					: threads_find(&replay->dump->threads, event->tid);
+
+	if (thread == running) {
+		struct thread_state *state = vec_at(&replay->threads, thread->index);
+
+		state->sampled = true;
+		state->mode =
+			event->sample.stack[0].image == IMAGE_KERNEL ? MODE_SYSTEM : MODE_USER;
+		end_activity(replay, event->core, event->time);
+	}
+	if (passes(replay, thread, event))
+		NOTIFY(replay, sample, thread, event);
+}
+
+static void on_counter(struct replay *replay, struct event event)
+{
+	struct dump *dump = replay->dump;
+	const struct counter_style *style = &dump->meta->counters.items[event.counter.index].style;
+	const struct thread *thread =
+		event.tid > 0 ? threads_find(&dump->threads, event.tid) : NULL;
+
+	if (!style->per_cpu && !thread)
+		event.core = NO_CORE;
+	if (passes(replay, thread, &event)) {
+		NOTIFY(replay, counter, thread, &event);
+	} else if (event.time < dump->filter->from && !style_is_increment(style) &&
+		   (!thread || thread->selected) && filter_has_core(dump->filter, event.core)) {
+		NOTIFY(replay, earlier_level, &event);
+	}
+}
+
+/* As a counter, a core's idle state is 0 while it is awake, and one more than the state's number.
+ */
+static void on_idle(struct replay *replay, const struct event *event)
+{
+	if (replay->idle_state_counter >= 0)
+		on_counter(replay, (struct event){ EVENT_COUNTER, event->core, 0, event->time,
+						   .counter = { replay->idle_state_counter,
+								(int64_t)event->idle_state + 1 } });
+}
+
+static void on_annotation(struct replay *replay, const struct event *event)
+{
+	const struct thread *thread = threads_find(&replay->dump->threads, event->tid);
+
+	if (passes(replay, thread, event))
+		NOTIFY(replay, annotation, thread, event);
+}
+
+static void take(void *context, const struct event *event)
+{
+	struct replay *replay = context;
+
+	switch (event->kind) {
+	case EVENT_SAMPLE:
+		on_sample(replay, event);
+		break;
+	case EVENT_SWITCH:
+		on_switch(replay, event);
+		break;
+	case EVENT_THREAD: {
+		const struct thread *thread = threads_follow(&replay->dump->threads, event);
+
+		if (event->thread.change == THREAD_EXITED)
+			end_wait(replay, thread, event->time);
+		break;
+	}
+	case EVENT_COUNTER:
+		on_counter(replay, *event);
+		break;
+	case EVENT_IDLE:
+		on_idle(replay, event);
+		break;
+	case EVENT_ANNOTATION:
+		on_annotation(replay, event);
+		break;
+	case EVENT_LOSS:
+		break;
+	}
+}
+
+static unsigned kinds_wanted(const struct observer *observer)
+{
+	unsigned kinds = 0;
+
+	if (observer->sample || observer->activity)
+		kinds |= EVENT_BIT(EVENT_SAMPLE);
+	if (observer->switched || observer->span || observer->activity)
+		kinds |= EVENT_BIT(EVENT_SWITCH);
+	if (observer->counter)
+		kinds |= EVENT_BIT(EVENT_COUNTER) | EVENT_BIT(EVENT_IDLE);
+	if (observer->annotation)
+		kinds |= EVENT_BIT(EVENT_ANNOTATION);
+	return kinds;
+}
+
+void replay(struct dump *dump, const struct observer *observers, size_t count)
+{
+	struct replay replay = { dump, observers, observers + count, .idle_state_counter = -1 };
+	unsigned kinds = EVENT_BIT(EVENT_THREAD);
+
+	for (size_t i = 0; i < count; i++)
+		kinds |= kinds_wanted(&observers[i]);
+	for (size_t i = 0; i < dump->meta->counters.count; i++)
+		if (counter_names_match(dump->meta->counters.items[i].name, COUNTER_IDLE_STATE))
+			replay.idle_state_counter = (int)i;
+	threads_rewind(&dump->threads);
+	apc_reader_run(dump->reader, kinds, (struct event_sink){ take, &replay });
+	for (size_t core = 0; core < replay.cores.count; core++)
+		end_run(&replay, (int32_t)core, dump->to);
+	for (size_t i = 0; i < replay.threads.count; i++)
+		end_wait(&replay, dump->threads.all.items[i], dump->to);
+	vec_free(&replay.cores);
+	vec_free(&replay.threads);
+}

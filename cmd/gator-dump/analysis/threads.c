@@ -1,0 +1,143 @@
+#include "gator-dump/analysis/threads.h"
+
+#include "util/text.h"
+
+#include <fnmatch.h>
+
+static bool lists(const id_list *ids, int32_t id)
+{
+	vec_foreach(item, ids)
+		if (*item == id)
+			return true;
+	return false;
+}
+
+static bool matches(const struct filter *filter, const struct thread *thread)
+{
+	bool named = !filter->tids.count && !filter->names.count;
+
+	vec_foreach(pattern, &filter->names)
+		named = named || text_equal(*pattern, thread->name) ||
+			fnmatch(*pattern, thread->name, 0) == 0;
+	return (named || lists(&filter->tids, thread->tid)) &&
+	       (!filter->pids.count || lists(&filter->pids, thread->pid));
+}
+
+static const char *keep_name(struct threads *threads, const char *name)
+{
+	return intern_get(&threads->names, intern_text(&threads->names, name));
+}
+
+static struct thread *thread_new(struct threads *threads, int32_t tid)
+{
+	struct thread *thread = xzalloc(1, sizeof(*thread));
+	char *number = xasprintf("%" PRId32, tid);
+	const char *name = tid > 0 ? number : tid == IDLE_TID ? "idle" : "[exiting]";
+
+	*thread = (struct thread){ threads->all.count, tid, tid, keep_name(threads, name), thread };
+	thread->selected = matches(threads->filter, thread);
+	vec_push(&threads->all, thread);
+	free(number);
+	return thread;
+}
+
+struct thread *threads_find(struct threads *threads, int32_t tid)
+{
+	struct thread *thread = idmap_get(&threads->current, (uint32_t)tid);
+
+	if (!thread) {
+		thread = thread_new(threads, tid);
+		idmap_put(&threads->first, (uint32_t)tid)->pointer = thread;
+		idmap_put(&threads->current, (uint32_t)tid)->pointer = thread;
+	}
+	return thread;
+}
+
+struct thread *threads_follow(struct threads *threads, const struct event *event)
+{
+	struct thread *thread = threads_find(threads, event->tid);
+
+	if (thread_is_idle(thread))
+		return thread;
+	if (event->thread.change == THREAD_EXITED)
+		thread->exited = true;
+	if (event->thread.change != THREAD_LINKED || !thread->exited)
+		return thread;
+	if (!thread->successor)
+		thread->successor = thread_new(threads, event->tid);
+	idmap_put(&threads->current, (uint32_t)event->tid)->pointer = thread->successor;
+	return thread->successor;
+}
+
+void threads_rewind(struct threads *threads)
+{
+	idmap_foreach(slot, &threads->first)
+		idmap_put(&threads->current, slot->key)->pointer = slot->pointer;
+	vec_foreach(thread, &threads->all)
+		(*thread)->exited = false;
+}
+
+static void survey(void *context, const struct event *event)
+{
+	struct threads *threads = context;
+
+	if (event->kind != EVENT_THREAD || event->tid == IDLE_TID)
+		return;
+	struct thread *thread = threads_follow(threads, event);
+	enum thread_change change = event->thread.change;
+
+	if ((change == THREAD_EXISTED || change == THREAD_NAMED) && *event->thread.name)
+		thread->name = keep_name(threads, event->thread.name);
+	if (change == THREAD_EXISTED || change == THREAD_LINKED) {
+		struct thread *leader = idmap_get(&threads->current, (uint32_t)event->thread.pid);
+
+		thread->pid = event->thread.pid;
+		thread->leader = leader && !thread_is_idle(leader) ? leader : thread;
+		thread->in_kernel = event->thread.image == IMAGE_KERNEL;
+	}
+}
+
+/* Threads of a process whose main thread was introduced late, or never, still belong together. */
+static void find_leaders(struct threads *threads)
+{
+	struct idmap stand_ins = { 0 };
+
+	vec_foreach(entry, &threads->all) {
+		struct thread *thread = *entry;
+		struct thread *leader = idmap_get(&threads->first, (uint32_t)thread->pid);
+
+		if (thread->leader != thread || thread->pid == thread->tid)
+			continue;
+		struct idmap_slot *slot = idmap_put(&stand_ins, (uint32_t)thread->pid);
+
+		if (!slot->pointer)
+			slot->pointer = leader && leader->pid == thread->pid && thread->pid
+						? leader
+						: thread;
+		thread->leader = slot->pointer;
+	}
+	idmap_free(&stand_ins);
+}
+
+void threads_survey(struct threads *threads, struct apc_reader *reader, const struct filter *filter)
+{
+	bool knows_duration = apc_reader_meta(reader)->duration_ns >= 0;
+
+	threads->filter = filter;
+	threads_find(threads, IDLE_TID);
+	apc_reader_run(reader, knows_duration ? EVENT_BIT(EVENT_THREAD) : ALL_EVENTS,
+		       (struct event_sink){ survey, threads });
+	find_leaders(threads);
+	vec_foreach(thread, &threads->all)
+		(*thread)->selected = matches(filter, *thread);
+}
+
+void threads_free(struct threads *threads)
+{
+	vec_foreach(thread, &threads->all)
+		free(*thread);
+	vec_free(&threads->all);
+	idmap_free(&threads->first);
+	idmap_free(&threads->current);
+	intern_free(&threads->names);
+}

@@ -1,0 +1,44 @@
+/* A capture that is open for analysis, and the reports on it. */
+#pragma once
+
+#include "apc/reader.h"
+#include "gator-dump/analysis/threads.h"
+#include "gator-dump/options.h"
+
+struct dump {
+	const struct options *options;
+	const struct filter *filter;
+	struct apc_reader *reader;
+	struct capture_meta *meta;
+	struct threads threads;
+	struct symbols *symbols;
+	int64_t from, to; /* the filter's range, within the capture */
+	bool high_resolution;
+};
+
+/* Exits if the capture cannot be read. */
+void dump_open(struct dump *dump, const char *path, const struct options *options);
+
+/* Prints what the reader and the symbol search had to say, unless the report has. */
+void dump_close(struct dump *dump, bool notes_shown);
+
+/* Prints to stdout, and returns the exit status. */
+typedef int report_function(struct dump *dump);
+
+struct report {
+	const char *name, *operand, *purpose;
+	report_function *run;
+	bool has_own_formats;
+};
+
+/* The first is the default, and the last has no name. */
+extern const struct report reports[];
+
+report_function report_summary, report_threads, report_functions, report_frames, report_check;
+
+/* How many of `count` rows --top leaves, given the report's own limit, where 0 is none. */
+static inline size_t dump_rows(const struct dump *dump, size_t count, size_t limit)
+{
+	limit = dump->options->top ? dump->options->top : limit;
+	return limit ? MIN(count, limit) : count;
+}

@@ -1,0 +1,68 @@
+/* gator-dump: inspect, analyse and draw a capture. */
+#include "cli/cli.h"
+#include "gator-dump/dump.h"
+#include "util/text.h"
+
+#include <libgen.h>
+#include <stdio.h>
+
+const struct report reports[] = {
+	{ "summary", NULL, "the capture at a glance (default)", report_summary },
+	{ "threads", NULL, "time run and time waited, by thread", report_threads },
+	{ "functions", NULL, "self and total samples, by function", report_functions },
+	{ "frames", NULL, "every message, with its byte offset", report_frames },
+	{ "check", NULL, "whether the capture obeys the protocol", report_check },
+	{ 0 },
+};
+
+static bool is_inside(const char *path, const char *directory)
+{
+	char *copy = xstrdup(path), *whole = realpath(path, NULL);
+	char *inner = whole ? whole : realpath(dirname(copy), NULL),
+	     *outer = realpath(directory, NULL);
+	bool inside = inner && outer && text_starts_with(inner, outer) &&
+		      strchr("/", inner[strlen(outer)]);
+
+	free(copy);
+	free(inner);
+	free(outer);
+	return inside;
+}
+
+/* After the capture has opened, so that a mistyped name costs no earlier report. */
+static void redirect_output(const struct options *options)
+{
+	struct error error;
+
+	if (is_inside(options->output, options->capture)) {
+		error_set(&error, "%s is inside the capture, which reports never change",
+			  options->output);
+		error_set_remedy(&error, "write it somewhere else");
+		cli_die(&error);
+	}
+	FILE *file = fopen(options->output, "ae");
+
+	if (!file || fclose(file) != 0 || !freopen(options->output, "we", stdout)) {
+		error_set(&error, "cannot write %s: %m", options->output);
+		cli_die(&error);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	static struct options options;
+	static struct dump dump;
+
+	cli_start("gator-dump");
+	options_parse(argc, argv, &options);
+	dump_open(&dump, options.capture, &options);
+	if (options.output)
+		redirect_output(&options);
+
+	int status = options.report->run(&dump);
+
+	fflush(stdout);
+	dump_close(&dump, options.report->run == report_summary && options.format != TABLE_CSV);
+	options_free(&options);
+	return status;
+}

@@ -1,0 +1,273 @@
+#include "gator-dump/options.h"
+
+#include "cli/cli.h"
+#include "gator-dump/dump.h"
+#include "util/text.h"
+
+#include <math.h>
+#include <sys/stat.h>
+
+static const char usage_head[] =
+	"Usage: gator-dump [REPORT] [OPTION]... CAPTURE.apc\n"
+	"Inspect and analyse a capture, from gator-record, gator-convert or gatord.\n"
+	"\nReports:\n";
+
+static const char usage_tail[] =
+	"\nFilters:\n"
+	"      --from TIME, --to TIME seconds into the capture: 1.5, 250ms or 1:05\n"
+	"      --pid LIST, --tid LIST only these processes or threads\n"
+	"      --thread NAME          only threads of this name; * and ? match\n"
+	"      --core LIST            only these cores, as in 0,2-3\n"
+	"\nAnalysis:\n"
+	"      --image FILE           a program, library or debug file of the target's\n"
+	"      --sysroot DIR          a copy of the target's file system\n"
+	"      --source-dir DIR       where to look for source files\n"
+	"      --parse-debug-info yes|no  use source lines and inlining\n"
+	"      --high-resolution      allow bins below 1 ms\n"
+	"\nOutput:\n"
+	"      --format FORMAT        text, csv or json; for export, folded, pprof or\n"
+	"                             trace-json\n"
+	"  -o, --output FILE          write here instead of to standard output\n"
+	"  -n, --top N                only the first N threads or functions\n"
+	"      --invert               callpaths: from the leaves to their callers\n"
+	"      --min-percent PERCENT  callpaths: hide smaller paths (0.5 in text)\n"
+	"      --bin TIME             timeline: the width of a bin\n"
+	"      --per-core             counters, timeline: one series for each core\n"
+	"      --fail-above PERCENT   diff: exit 1 if anything grew by more\n";
+
+static const char examples[] =
+	"  gator-dump capture_001.apc\n"
+	"  gator-dump functions --thread worker --from 2 --to 3 capture_001.apc\n"
+	"  gator-dump threads --format csv capture_001.apc\n";
+
+enum {
+	OPTION_FROM = 256,
+	OPTION_TO,
+	OPTION_PID,
+	OPTION_TID,
+	OPTION_THREAD,
+	OPTION_CORE,
+	OPTION_IMAGE,
+	OPTION_SYSROOT,
+	OPTION_SOURCE_DIR,
+	OPTION_DEBUG_INFO,
+	OPTION_HIGH_RESOLUTION,
+	OPTION_FORMAT,
+	OPTION_INVERT,
+	OPTION_MIN_PERCENT,
+	OPTION_BIN,
+	OPTION_PER_CORE,
+	OPTION_FAIL_ABOVE,
+};
+
+static const struct option long_options[] = {
+	{ "from", required_argument, NULL, OPTION_FROM },
+	{ "to", required_argument, NULL, OPTION_TO },
+	{ "pid", required_argument, NULL, OPTION_PID },
+	{ "tid", required_argument, NULL, OPTION_TID },
+	{ "thread", required_argument, NULL, OPTION_THREAD },
+	{ "core", required_argument, NULL, OPTION_CORE },
+	{ "image", required_argument, NULL, OPTION_IMAGE },
+	{ "sysroot", required_argument, NULL, OPTION_SYSROOT },
+	{ "source-dir", required_argument, NULL, OPTION_SOURCE_DIR },
+	{ "parse-debug-info", required_argument, NULL, OPTION_DEBUG_INFO },
+	{ "high-resolution", optional_argument, NULL, OPTION_HIGH_RESOLUTION },
+	{ "format", required_argument, NULL, OPTION_FORMAT },
+	{ "output", required_argument, NULL, 'o' },
+	{ "top", required_argument, NULL, 'n' },
+	{ "invert", no_argument, NULL, OPTION_INVERT },
+	{ "min-percent", required_argument, NULL, OPTION_MIN_PERCENT },
+	{ "bin", required_argument, NULL, OPTION_BIN },
+	{ "per-core", no_argument, NULL, OPTION_PER_CORE },
+	{ "fail-above", required_argument, NULL, OPTION_FAIL_ABOVE },
+	CLI_STANDARD_OPTIONS,
+};
+
+static _Noreturn void help(void)
+{
+	struct buffer usage = { 0 };
+
+	buffer_add_text(&usage, usage_head);
+	for (const struct report *report = reports; report->name; report++)
+		buffer_printf(&usage, "  %s %-*s %s\n", report->name,
+			      17 - (int)strlen(report->name),
+			      report->operand ? report->operand : "", report->purpose);
+	buffer_add_text(&usage, usage_tail);
+	cli_help(buffer_text(&usage), examples);
+}
+
+static void add_ids(id_list *ids, const char *option, const char *list)
+{
+	char *copy = xstrdup(list), *rest = copy;
+
+	for (char *item; (item = strsep(&rest, ","));) {
+		int32_t id = (int32_t)integer_or_die(option, text_trim(item), 0, INT32_MAX);
+
+		vec_push(ids, id);
+	}
+	free(copy);
+}
+
+static double percent_or_die(const char *option, const char *text)
+{
+	char *end;
+	double value = strtod(text, &end);
+
+	if (end == text || end[*end == '%'] || !isfinite(value) || value < 0)
+		cli_usage_error("%s: '%s' is not a percentage such as 5 or 2.5", option, text);
+	return value;
+}
+
+static const char *existing_or_die(const char *option, const char *path, bool directory)
+{
+	struct stat status;
+	struct error error;
+
+	if (stat(path, &status) < 0)
+		error_set(&error, "%s %s: %m", option, path);
+	else if (directory ? !S_ISDIR(status.st_mode) : !S_ISREG(status.st_mode))
+		error_set(&error, "%s %s: not a %s", option, path,
+			  directory ? "directory" : "regular file");
+	else
+		return path;
+	cli_die(&error);
+}
+
+static void take_filter_option(struct filter *filter, int option)
+{
+	switch (option) {
+	case OPTION_FROM:
+		filter->from = duration_or_die("--from", optarg);
+		break;
+	case OPTION_TO:
+		filter->to = duration_or_die("--to", optarg);
+		break;
+	case OPTION_PID:
+		add_ids(&filter->pids, "--pid", optarg);
+		break;
+	case OPTION_TID:
+		add_ids(&filter->tids, "--tid", optarg);
+		break;
+	case OPTION_THREAD:
+		vec_push(&filter->names, optarg);
+		break;
+	case OPTION_CORE:
+		filter->has_cores = true;
+		if (!cpu_set_parse(&filter->cores, optarg))
+			cli_usage_error("--core: '%s' is not a list of cores such as 0,2-3",
+					optarg);
+		break;
+	}
+}
+
+static void take_analysis_option(struct options *options, int option)
+{
+	switch (option) {
+	case OPTION_IMAGE:
+		vec_push(&options->search.images, existing_or_die("--image", optarg, false));
+		break;
+	case OPTION_SYSROOT:
+		vec_push(&options->search.sysroots, existing_or_die("--sysroot", optarg, true));
+		break;
+	case OPTION_SOURCE_DIR:
+		vec_push(&options->source_directories,
+			 existing_or_die("--source-dir", optarg, true));
+		break;
+	case OPTION_DEBUG_INFO:
+		options->debug_info = SETTING_NO + boolean_or_die("--parse-debug-info", optarg);
+		break;
+	case OPTION_HIGH_RESOLUTION:
+		options->high_resolution =
+			SETTING_NO + (!optarg || boolean_or_die("--high-resolution", optarg));
+		break;
+	}
+}
+
+static void take_output_option(struct options *options, int option)
+{
+	switch (option) {
+	case OPTION_FORMAT:
+		options->format_name = optarg;
+		break;
+	case 'o':
+		options->output = text_equal(optarg, "-") ? NULL : optarg;
+		break;
+	case 'n':
+		options->top = integer_or_die("--top", optarg, 1, INT32_MAX);
+		break;
+	case OPTION_INVERT:
+		options->invert = true;
+		break;
+	case OPTION_MIN_PERCENT:
+		options->least_percent = percent_or_die("--min-percent", optarg);
+		break;
+	case OPTION_BIN:
+		options->bin_ns = duration_or_die("--bin", optarg);
+		if (!options->bin_ns)
+			cli_usage_error("--bin must be more than zero");
+		break;
+	case OPTION_PER_CORE:
+		options->per_core = true;
+		break;
+	case OPTION_FAIL_ABOVE:
+		options->fail_above = percent_or_die("--fail-above", optarg);
+		break;
+	case 'h':
+		help();
+	}
+}
+
+static const struct report *find_report(const char *name)
+{
+	for (const struct report *report = reports; report->name; report++)
+		if (text_equal(report->name, name))
+			return report;
+	return NULL;
+}
+
+static void take_operands(struct options *options, char **words, int count)
+{
+	const struct report *named = count ? find_report(words[0]) : NULL;
+
+	if (!named && count > 1)
+		cli_usage_error("there is no report named '%s'", words[0]);
+	options->report = named ? named : &reports[0];
+
+	const char *operand = options->report->operand;
+	int wanted = 1 + (named != NULL) + (operand != NULL);
+
+	if (count < wanted && operand)
+		cli_usage_error("%s needs %s and then a capture", options->report->name, operand);
+	if (count < wanted)
+		cli_usage_error("a capture must be named");
+	if (count > wanted)
+		cli_usage_error("unexpected argument '%s'", words[wanted]);
+	options->operand = operand ? words[1] : NULL;
+	options->capture = words[wanted - 1];
+}
+
+void options_parse(int argc, char **argv, struct options *options)
+{
+	*options =
+		(struct options){ .filter.to = INT64_MAX, .fail_above = -1, .least_percent = -1 };
+	for (int option; (option = cli_next_option(argc, argv, "o:n:hV", long_options)) != -1;) {
+		take_filter_option(&options->filter, option);
+		take_analysis_option(options, option);
+		take_output_option(options, option);
+	}
+	take_operands(options, argv + optind, argc - optind);
+	if (options->filter.from >= options->filter.to)
+		cli_usage_error("--from must be earlier than --to");
+	if (options->format_name && !options->report->has_own_formats)
+		options->format = table_format_or_die(options->format_name);
+}
+
+void options_free(struct options *options)
+{
+	vec_free(&options->filter.pids);
+	vec_free(&options->filter.tids);
+	vec_free(&options->filter.names);
+	vec_free(&options->search.images);
+	vec_free(&options->search.sysroots);
+	vec_free(&options->source_directories);
+}

@@ -1,0 +1,29 @@
+/* gator-dump's command line. */
+#pragma once
+
+#include "cli/table.h"
+#include "gator-dump/analysis/filter.h"
+#include "gator-dump/symbols/symbols.h"
+
+enum setting { SETTING_UNSET, SETTING_NO, SETTING_YES };
+
+struct options {
+	const struct report *report;
+	const char *operand; /* what the report takes besides the capture */
+	const char *capture;
+	const char *format_name; /* NULL for the report's default */
+	enum table_format format;
+	const char *output;
+	struct filter filter;
+	struct symbol_search search;
+	string_list source_directories;
+	enum setting high_resolution, debug_info;
+	int64_t bin_ns; /* 0: choose */
+	size_t top;     /* 0: the report's default */
+	bool invert, per_core;
+	double fail_above, least_percent; /* negative if not given */
+};
+
+/* Exits on a usage error. */
+void options_parse(int argc, char **argv, struct options *options);
+void options_free(struct options *options);

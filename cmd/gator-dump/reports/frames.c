@@ -1,0 +1,166 @@
+/* The frames report: every message as it stands in the file. */
+#include "apc/message.h"
+#include "gator-dump/dump.h"
+#include "perf/record.h"
+
+static const struct table_column columns[] = {
+	{ "offset", "OFFSET" },
+	{ "frame", "FRAME" },
+	{ "message", "MESSAGE", ALIGN_LEFT },
+	{ "time_ns", "TIME (NS)" },
+	{ "core", "CORE" },
+	{ "tid", "TID" },
+	{ "detail", "DETAIL", ALIGN_LEFT },
+};
+
+/* In a detail, each of %p %c %k %s %v is a number of the message's; %t and %b are its texts. */
+static const struct kind {
+	const char *name, *detail;
+	bool has_tid;
+} kinds[MESSAGE_TYPE_COUNT] = {
+	[MESSAGE_SUMMARY] = { "summary", "" },
+	[MESSAGE_CORE_NAME] = { "core-name", "cpuid=%x name=%t" },
+	[MESSAGE_BACKTRACE] = { "backtrace", "pid=%p cookie=%c stack=", true },
+	[MESSAGE_COOKIE] = { "cookie", "cookie=%c path=%t" },
+	[MESSAGE_THREAD_NAME] = { "thread-name", "name=%t", true },
+	[MESSAGE_COUNTER] = { "counter", "key=%k value=%v", true },
+	[MESSAGE_SWITCH] = { "switch", "outgoing=%w", true },
+	[MESSAGE_EXIT] = { "exit", "", true },
+	[MESSAGE_IDLE] = { "idle", "state=%s" },
+	[MESSAGE_EXTERNAL] = { "external", "source=%k bytes=%n" },
+	[MESSAGE_DISCONNECT] = { "disconnect", "source=%k" },
+	[MESSAGE_PROC] = { "proc", "pid=%p image=%b name=%t", true },
+	[MESSAGE_LINK] = { "link", "pid=%p cookie=%c", true },
+	[MESSAGE_ACTIVITY] = { "activity", "key=%k activity=%v outgoing=%w", true },
+	[MESSAGE_PERF_ATTR] = { "perf-attr", "key=%k bytes=%n" },
+	[MESSAGE_PERF_IDS] = { "perf-ids", "bytes=%n" },
+	[MESSAGE_PERF_FORMAT] = { "perf-format", "%t" },
+	[MESSAGE_PERF_MAPS] = { "perf-maps", "pid=%p maps=%t", true },
+	[MESSAGE_PERF_HOTPLUG] = { "perf-hotplug", "online=%s" },
+	[MESSAGE_PERF_SYMBOLS] = { "perf-kallsyms", "bytes=%l" },
+	[MESSAGE_PERF_RECORD] = { "perf-record", "" },
+	[MESSAGE_UNUSED] = { "skipped", "bytes=%n" },
+	[MESSAGE_UNKNOWN] = { "unknown", "bytes=%n" },
+};
+
+static void add_field(struct buffer *out, char letter, const struct message *message)
+{
+	static const char *const waits[] = { "other", "preempted", "io" };
+	const int64_t numbers[] = { message->pid,
+				    message->cookie,
+				    message->key,
+				    message->state,
+				    message->value,
+				    (int64_t)message->bytes.size,
+				    (int64_t)message->text.size };
+	static const char number_letters[] = "pcksvnl";
+	struct slice text = letter == 't' ? message->text : message->bytes;
+
+	if (letter == 't' || letter == 'b')
+		buffer_add(out, text.data, text.size);
+	else if (letter == 'w')
+		buffer_add_text(out, waits[message->state]);
+	else if (letter == 'x')
+		buffer_printf(out, "0x%" PRIx32, (uint32_t)message->value);
+	else
+		buffer_printf(out, "%" PRId64,
+			      numbers[strchr(number_letters, letter) - number_letters]);
+}
+
+static void add_summary(struct buffer *out, const struct message *message)
+{
+	struct cursor pairs = cursor_over(message->bytes.data, message->bytes.size);
+
+	buffer_printf(out, "wall=%" PRId64 " uptime=%" PRId64 " monotonic=%" PRId64,
+		      message->clocks[0], message->clocks[1], message->clocks[2]);
+	for (struct slice key; (key = unpack_string(&pairs)).size;) {
+		struct slice value = unpack_string(&pairs);
+
+		buffer_printf(out, " %.*s=%.*s", (int)key.size, key.data, (int)value.size,
+			      value.data);
+	}
+}
+
+static void add_perf_record(struct buffer *out, const struct perf_event_header *record)
+{
+	buffer_printf(out, "type=%" PRIu32 " misc=0x%x words=", record->type, record->misc);
+	for (size_t i = 0; i < perf_record_word_count(record); i++)
+		buffer_printf(out, "%s%" PRIx64, i ? "," : "", perf_record_words(record)[i]);
+}
+
+static const char *describe(struct buffer *out, const struct message *message)
+{
+	out->size = 0;
+	for (const char *c = kinds[message->type].detail; *c; c++) {
+		if (*c == '%')
+			add_field(out, *++c, message);
+		else
+			buffer_add(out, c, 1);
+	}
+	if (message->type == MESSAGE_SUMMARY)
+		add_summary(out, message);
+	if (message->type == MESSAGE_PERF_RECORD)
+		add_perf_record(out, (const void *)message->bytes.data);
+	for (size_t i = 0; message->type == MESSAGE_BACKTRACE && i < message->depth; i++)
+		buffer_printf(out, "%s%" PRId32 ":0x%" PRIx64, i ? "," : "",
+			      (int32_t)message->stack[i].image, message->stack[i].offset);
+	return buffer_text(out);
+}
+
+/* A filter applies to the messages that have what it is about. */
+static bool passes(struct dump *dump, const struct message *message)
+{
+	const struct filter *filter = dump->filter;
+
+	if (message->time != NO_TIME && !filter_has_time(filter, MAX(message->time, 0)))
+		return false;
+	return filter_has_core(filter, message->core) &&
+	       (!kinds[message->type].has_tid ||
+		threads_find(&dump->threads, message->tid)->selected);
+}
+
+static void add_optional(struct table *table, bool present, int64_t value)
+{
+	if (present)
+		table_integer(table, value);
+	else
+		table_null(table);
+}
+
+static void print_frame(struct dump *dump, struct table *table, struct decoder *decoder,
+			struct buffer *detail)
+{
+	struct message message = { 0 };
+
+	for (enum decoded decoded; (decoded = decoder_next(decoder, &message)) != DECODED_ALL;) {
+		bool whole = decoded == DECODED_MESSAGE;
+
+		if (whole && !passes(dump, &message))
+			continue;
+		table_integer(table, (int64_t)message.offset);
+		table_integer(table, decoder->frame.type);
+		table_text(table, whole ? kinds[message.type].name : "damaged");
+		add_optional(table, whole && message.time != NO_TIME, message.time);
+		add_optional(table, whole && message.core != NO_CORE, message.core);
+		add_optional(table, whole && kinds[message.type].has_tid, message.tid);
+		table_text(table, whole ? describe(detail, &message)
+					: "the rest of the frame does not decode");
+	}
+}
+
+int report_frames(struct dump *dump)
+{
+	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
+	struct frame_scan scan = { .data = apc_reader_data(dump->reader) };
+	struct decoder decoder = { .meta = dump->meta };
+	struct buffer detail = { 0 };
+
+	for (struct frame frame; frame_scan_next(&scan, &frame);) {
+		decoder_start(&decoder, scan.data, &frame);
+		print_frame(dump, table, &decoder, &detail);
+	}
+	table_close(table);
+	decoder_free(&decoder);
+	buffer_free(&detail);
+	return EXIT_SUCCESS;
+}

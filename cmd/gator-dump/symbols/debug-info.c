@@ -1,0 +1,193 @@
+#include "gator-dump/symbols/debug-info.h"
+
+#include "util/idmap.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#define NESTING_MAX 200
+
+struct range {
+	uint64_t start, end;
+	Dwarf_Die die;
+};
+
+typedef VEC(struct range) range_list;
+
+/* Indexed here, since clang writes no .debug_aranges and libdw searches a unit from its top. */
+struct debug_info {
+	Dwarf *dwarf;
+	range_list units;
+	struct idmap functions_by_unit; /* range lists, made on first need */
+};
+
+static void add_ranges(range_list *ranges, Dwarf_Die *die)
+{
+	Dwarf_Addr base, start, end;
+
+	/* Code that the linker dropped is left at address zero. */
+	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
+		if (start && start < end)
+			vec_push(ranges, (struct range){ start, end, *die });
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+	return COMPARE(((const struct range *)a)->start, ((const struct range *)b)->start);
+}
+
+static int place_address(const void *key, const void *item)
+{
+	uint64_t address = *(const uint64_t *)key;
+	const struct range *range = item;
+
+	return address < range->start ? -1 : address >= range->end;
+}
+
+static Dwarf_Die *die_at(const range_list *ranges, uint64_t address)
+{
+	struct range *found = ranges->count ? bsearch(&address, ranges->items, ranges->count,
+						      sizeof(*found), place_address)
+					    : NULL;
+
+	return found ? &found->die : NULL;
+}
+
+struct debug_info *debug_info_open(Elf *elf)
+{
+	Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	Dwarf_Die die;
+
+	if (!dwarf)
+		return NULL;
+	struct debug_info *info = xzalloc(1, sizeof(*info));
+
+	info->dwarf = dwarf;
+	for (Dwarf_CU *unit = NULL;
+	     dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+		add_ranges(&info->units, &die);
+	vec_sort(&info->units, compare_ranges);
+	return info;
+}
+
+void debug_info_close(struct debug_info *info)
+{
+	if (!info)
+		return;
+	idmap_foreach(slot, &info->functions_by_unit) {
+		vec_free((range_list *)slot->pointer);
+		free(slot->pointer);
+	}
+	idmap_free(&info->functions_by_unit);
+	vec_free(&info->units);
+	dwarf_end(info->dwarf);
+	free(info);
+}
+
+static const char *text_of(Dwarf_Die *die, int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, int name)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number = 0;
+
+	dwarf_formudata(dwarf_attr(die, name, &attribute), &number);
+	return number;
+}
+
+struct source_line debug_info_line(struct debug_info *info, uint64_t address)
+{
+	Dwarf_Die *unit = info ? die_at(&info->units, address) : NULL;
+	Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
+	struct source_line found = { 0 };
+
+	if (line && dwarf_lineno(line, &found.line) == 0 && found.line > 0) {
+		found.file = dwarf_linesrc(line, NULL, NULL);
+		found.directory = text_of(unit, DW_AT_comp_dir);
+	}
+	return found;
+}
+
+static void index_functions(range_list *functions, Dwarf_Die *parent, int depth)
+{
+	Dwarf_Die die;
+
+	if (depth > NESTING_MAX || dwarf_child(parent, &die) != 0)
+		return;
+	do {
+		if (dwarf_tag(&die) == DW_TAG_subprogram)
+			add_ranges(functions, &die);
+		index_functions(functions, &die, depth + 1);
+	} while (dwarf_siblingof(&die, &die) == 0);
+}
+
+static Dwarf_Die *function_at(struct debug_info *info, Dwarf_Die *unit, uint64_t address)
+{
+	struct idmap_slot *slot = idmap_put(&info->functions_by_unit, dwarf_dieoffset(unit));
+
+	if (!slot->pointer) {
+		range_list *functions = xzalloc(1, sizeof(*functions));
+
+		index_functions(functions, unit, 0);
+		vec_sort(functions, compare_ranges);
+		slot->pointer = functions;
+	}
+	return die_at(slot->pointer, address);
+}
+
+/* Moves `scope` to its child that holds the address. */
+static bool descend(Dwarf_Die *scope, uint64_t address)
+{
+	Dwarf_Die child;
+
+	for (int more = dwarf_child(scope, &child); more == 0;
+	     more = dwarf_siblingof(&child, &child)) {
+		if (dwarf_haspc(&child, address) > 0) {
+			*scope = child;
+			return true;
+		}
+	}
+	return false;
+}
+
+static struct inlined_call describe_call(Dwarf_Die *unit, Dwarf_Die *call)
+{
+	const char *mangled = text_of(call, DW_AT_linkage_name);
+	struct inlined_call found = { mangled && mangled[0] == '_' &&
+						      (mangled[1] == 'Z' || mangled[1] == 'R')
+					      ? mangled
+					      : text_of(call, DW_AT_name) };
+	Dwarf_Files *files;
+
+	if (dwarf_getsrcfiles(unit, &files, NULL) == 0)
+		found.called_from = (struct source_line){
+			dwarf_filesrc(files, number_of(call, DW_AT_call_file), NULL, NULL),
+			text_of(unit, DW_AT_comp_dir), (int)number_of(call, DW_AT_call_line)
+		};
+	return found;
+}
+
+void debug_info_inlined(struct debug_info *info, uint64_t address, inlined_calls *calls)
+{
+	Dwarf_Die *unit = info ? die_at(&info->units, address) : NULL;
+	Dwarf_Die *function = unit ? function_at(info, unit, address) : NULL;
+
+	calls->count = 0;
+	if (!function)
+		return;
+	Dwarf_Die scope = *function;
+
+	for (int depth = 0; depth < NESTING_MAX && descend(&scope, address); depth++) {
+		if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+			continue;
+		struct inlined_call call = describe_call(unit, &scope);
+
+		if (call.name)
+			vec_push(calls, call);
+	}
+}

@@ -1,0 +1,27 @@
+/* Finds the file on this host that is the image on the target, and its debug file. */
+#pragma once
+
+#include "gator-dump/symbols/elf.h"
+#include "gator-dump/symbols/symbols.h"
+#include "util/idmap.h"
+
+struct locator {
+	const struct symbol_search *search;
+	const char *capture;
+	const struct capture_meta *meta;
+	bool debug_info;
+	bool same_machine;
+	VEC(struct elf_file *) given; /* what --image named, where that is ELF */
+	string_list warnings;
+	struct pool pool;
+};
+
+void locator_init(struct locator *locator, struct apc_reader *reader,
+		  const struct symbol_search *search, bool debug_info);
+void locator_free(struct locator *locator);
+
+/* NULL if no acceptable file is found. */
+struct elf_image *locator_find_elf(struct locator *locator, const char *target_path);
+
+/* Reads a JIT runtime's map into `text`. */
+bool locator_read_jit_map(struct locator *locator, const char *target_path, struct buffer *text);

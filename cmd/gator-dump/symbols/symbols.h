@@ -1,0 +1,32 @@
+/* Turns a capture's locations into functions. Each image is found and read on first need. */
+#pragma once
+
+#include "apc/reader.h"
+
+struct symbol_search {
+	string_list images, sysroots;
+};
+
+struct function {
+	uint32_t index;    /* counts from 0 */
+	const char *name;  /* demangled; "image+0xoffset" if there is no symbol */
+	const char *image; /* a base name, "[kernel]" or "[module]" */
+	const char *path;  /* of the image, on the target */
+};
+
+typedef VEC(const struct function *) function_list;
+
+struct symbols *symbols_new(struct apc_reader *reader, const struct symbol_search *search,
+			    bool debug_info);
+void symbols_free(struct symbols *symbols);
+
+/* Appends the functions at a location: any inlined ones, innermost first, then the real one. */
+void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
+		     function_list *functions);
+
+/* The ELF file that holds an image's code, or NULL. */
+struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image);
+
+/* About files that were refused, and about files that would name what is unresolved. */
+const string_list *symbols_warnings(const struct symbols *symbols);
+const string_list *symbols_hints(struct symbols *symbols);

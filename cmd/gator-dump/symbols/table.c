@@ -1,0 +1,101 @@
+#include "gator-dump/symbols/table.h"
+
+#include "machine/kallsyms.h"
+
+#include <libiberty/demangle.h>
+#include <string.h>
+
+/* The kernel's list gives no sizes. Further than this from a symbol is generated code. */
+#define KERNEL_FUNCTION_MAX (256 * KIB)
+
+static int compare_symbols(const void *first, const void *second)
+{
+	const struct symbol *a = first, *b = second;
+
+	if (a->address != b->address)
+		return COMPARE(a->address, b->address);
+	return a->rank != b->rank ? COMPARE(b->rank, a->rank) : strcmp(a->name, b->name);
+}
+
+void symbol_table_sort(symbol_table *table)
+{
+	struct symbol *last = NULL;
+
+	vec_sort(table, compare_symbols);
+	vec_foreach(symbol, table) {
+		uint64_t distance = last ? symbol->address - last->address : 0;
+
+		/* A label inside a function is not another function. */
+		if (last &&
+		    (!distance || (symbol->unsized && !last->unsized && distance < last->size)))
+			continue;
+		if (last && last->unsized)
+			last->size = MIN(last->size, distance);
+		last = last ? last + 1 : table->items;
+		*last = *symbol;
+	}
+	table->count = last ? last + 1 - table->items : 0;
+}
+
+const struct symbol *symbol_table_floor(const symbol_table *table, uint64_t address)
+{
+	size_t low = 0, high = table->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (table->items[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? &table->items[low - 1] : NULL;
+}
+
+const struct symbol *symbol_table_find(const symbol_table *table, uint64_t address)
+{
+	const struct symbol *symbol = symbol_table_floor(table, address);
+
+	return symbol && address - symbol->address < symbol->size ? symbol : NULL;
+}
+
+static const char *terminate(struct slice text)
+{
+	((char *)text.data)[text.size] = '\0';
+	return text.data;
+}
+
+void symbol_table_read_kallsyms(symbol_table *table, char *text)
+{
+	struct kernel_symbol found;
+
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (!kallsyms_parse(line, &found))
+			continue;
+		vec_push(table,
+			 (struct symbol){ found.address, KERNEL_FUNCTION_MAX, terminate(found.name),
+					  found.module.size ? terminate(found.module) : NULL,
+					  .rank = (int)table->count, .unsized = true });
+	}
+	symbol_table_sort(table);
+}
+
+/* A line reads "start size name", in hexadecimal. Later code replaces earlier at one address. */
+void symbol_table_read_jit_map(symbol_table *table, char *text)
+{
+	for (char *line; (line = strsep(&text, "\r\n"));) {
+		struct symbol symbol = { .rank = (int)table->count };
+
+		symbol.address = strtoull(line, &line, 16);
+		symbol.size = strtoull(line, &line, 16);
+		symbol.name = line + strspn(line, " \t");
+		if (symbol.size && *symbol.name)
+			vec_push(table, symbol);
+	}
+	symbol_table_sort(table);
+}
+
+char *demangle(const char *name)
+{
+	return name[0] == '_' ? cplus_demangle(name, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO) : NULL;
+}

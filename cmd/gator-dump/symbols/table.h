@@ -1,0 +1,28 @@
+/* Symbols sorted by address, from an ELF file, the kernel's list or a JIT runtime's map. */
+#pragma once
+
+#include "util/vec.h"
+
+struct symbol {
+	uint64_t address, size;
+	const char *name;
+	const char *module; /* a kernel module's, or NULL */
+	int rank;           /* of several at one address, the highest is kept */
+	bool unsized;       /* `size` is only a bound, and the next symbol ends it sooner */
+	bool thumb;
+};
+
+typedef VEC(struct symbol) symbol_table;
+
+void symbol_table_sort(symbol_table *table);
+
+/* The last symbol that starts at or before the address, and the one that holds it. Or NULL. */
+const struct symbol *symbol_table_floor(const symbol_table *table, uint64_t address);
+const struct symbol *symbol_table_find(const symbol_table *table, uint64_t address);
+
+/* Both change `text`, which then holds the names, and sort the table. */
+void symbol_table_read_kallsyms(symbol_table *table, char *text);
+void symbol_table_read_jit_map(symbol_table *table, char *text);
+
+/* A C++ or Rust name as its source spells it, or NULL for any other. To be freed. */
+char *demangle(const char *name);
