@@ -1,0 +1,55 @@
+# What the parts of the benchmark share. A series is a file with one line for each run.
+
+# The columns of a series that timed() writes.
+export WALL=1 CPU=2 MEMORY=3
+
+runs() {
+	seq "${BENCH_RUNS:-3}"
+}
+
+# timed SERIES COMMAND...: the command's output is left in SERIES.out.
+timed() {
+	measure "$@" >"$1.out" 2>"$1.err" || {
+		cat "$1.err" >&2
+		return 1
+	}
+}
+
+# median SERIES [COLUMN]
+median() {
+	cut -d' ' -f"${2:-1}" "$1" | sort -g | awk '{ v[NR] = $1 } END { print v[int((NR + 1) / 2)] }'
+}
+
+megabytes() {
+	du -sb "$1" | awk '{ print $1 / 1e6 }'
+}
+
+print_heading() {
+	printf '%-46s %9s %9s %7s %7s\n' '' ours peer ratio target
+}
+
+section() {
+	printf '\n%s\n' "$1"
+}
+
+# row LABEL OURS PEER [HIGHEST-RATIO]
+row() {
+	awk -v label="$1" -v ours="$2" -v peer="$3" -v target="${4:-}" 'BEGIN {
+		ratio = peer ? ours / peer : 0
+		printf "  %-44s %9.4g %9.4g %7.3f %7s%s\n", label, ours, peer, ratio, target,
+			(target != "" && ratio > target + 0 ? "  MISSED" : "")
+	}'
+}
+
+# compare LABEL OUR-SERIES PEER-SERIES COLUMN [HIGHEST-RATIO]
+compare() {
+	row "$1" "$(median "$2" "$4")" "$(median "$3" "$4")" "${5:-}"
+}
+
+# limit LABEL VALUE HIGHEST: for a figure that has no peer.
+limit() {
+	awk -v label="$1" -v value="$2" -v target="$3" 'BEGIN {
+		printf "  %-44s %9.4g %9s %7s %7s%s\n", label, value, "", "", target,
+			(value > target + 0 ? "  MISSED" : "")
+	}'
+}

@@ -1,0 +1,14 @@
+#!/bin/sh
+# Records the demo program and prints its profile. Run it as "make demo".
+set -eu
+
+PATH=$GATOR_BUILD:$PATH
+cd "$GATOR_BUILD"
+
+show() {
+	printf '\n$ %s\n' "$*"
+	"$@"
+}
+
+show gator-record --force -o demo.apc -- test/workloads/demo
+show gator-dump demo.apc

@@ -1,0 +1,73 @@
+# Loaded by every bats file. Each test runs in an empty directory of its own.
+
+bats_require_minimum_version 1.5.0
+
+export PATH=$GATOR_BUILD:$GATOR_BUILD/test/workloads:$PATH
+export ROOT=${BASH_SOURCE[0]%/test/*}
+export FIXTURES=$ROOT/test/fixtures
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+fail() {
+	printf '%s\n' "$@" >&2
+	return 1
+}
+
+assert_equal() {
+	[[ $1 == "$2" ]] || fail "expected: $2" "     got: $1"
+}
+
+assert_contains() {
+	[[ $1 == *"$2"* ]] || fail "expected to find: $2" "in: $1"
+}
+
+assert_lacks() {
+	[[ $1 != *"$2"* ]] || fail "expected not to find: $2" "in: $1"
+}
+
+# assert_between VALUE LEAST MOST
+assert_between() {
+	awk -v x="$1" -v a="$2" -v b="$3" 'BEGIN { exit !(x ~ /^-?[0-9]/ && x >= a && x <= b) }' ||
+		fail "expected $2 to $3, got: $1"
+}
+
+# assert_near VALUE EXPECTED PERCENT
+assert_near() {
+	awk -v x="$1" -v e="$2" -v p="$3" 'BEGIN { exit !(x ~ /^-?[0-9]/ && (x - e) ^ 2 <= (e * p / 100) ^ 2) }' ||
+		fail "expected $2 within $3%, got: $1"
+}
+
+# query JQ-FILTER REPORT [OPTION]... CAPTURE
+query() {
+	local json
+	json=$(gator-dump --format json "${@:2}") && jq -r "$1" <<<"$json"
+}
+
+needs_testdata() {
+	[[ -d $GATOR_TESTDATA/captures ]] || skip "no reference data in GATOR_TESTDATA"
+}
+
+needs_root() {
+	((EUID == 0)) || skip "needs root"
+}
+
+# What perf allows is learnt from a short capture: "samples" of a command, or the "system".
+needs_perf() {
+	local probe=$BATS_RUN_TMPDIR/probe.apc
+	[[ -d $probe ]] || gator-record -d 0.01 -o "$probe" >/dev/null 2>&1
+	(($(query .sample_rate "$probe") > 0)) || skip "this user may not use perf"
+	[[ ${1:-} != system || $(query .scope "$probe") == system ]] ||
+		skip "this user may not record the whole system"
+}
+
+# Our own check, and the independent decoder's where that is at hand.
+assert_valid() {
+	gator-dump check "$1" >&2
+	[[ -x $GATOR_TESTDATA/tools/apc-check ]] || return 0
+	local totals
+	totals=$("$GATOR_TESTDATA/tools/apc-check" "$1") || fail "$totals"
+	assert_equal "$(query '[.samples, .switches] | @csv' "$1")" \
+		"$(jq -r '[.samples, .switches] | @csv' <<<"$totals")"
+}

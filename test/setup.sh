@@ -1,0 +1,48 @@
+#!/bin/sh
+# Installs the Debian packages that the given make goals need, and only those that are missing.
+set -eu
+
+packages='gcc libc6-dev make autoconf pkg-config libxml2-dev libdw-dev libelf-dev
+	libcapstone-dev libiberty-dev zlib1g-dev'
+
+for goal; do
+	case $goal in
+	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps" ;;
+	lint) packages="$packages clang-format clang-tidy shellcheck mandoc" ;;
+	bench) packages="$packages linux-perf mawk jq" ;;
+	esac
+done
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+	echo "This is not Debian or Ubuntu. Install your system's equivalents of:"
+	# shellcheck disable=SC2086
+	printf '  %s\n' $packages | sort -u
+	exit 0
+fi
+
+is_installed() {
+	dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
+}
+
+as_root() {
+	if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+missing=
+for package in $packages; do
+	case $package in
+	linux-perf) command -v perf >/dev/null && continue ;;
+	pkg-config | bats) command -v "$package" >/dev/null && continue ;;
+	esac
+	is_installed "$package" || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing:$missing"
+as_root apt-get -qq update
+# shellcheck disable=SC2086
+as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends $missing >/dev/null
+
+# What configure found before is out of date.
+mkdir -p build
+touch build/setup.stamp
