@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# A capture from the first release must read the same for ever. Never record it again: add another.
+# It is of test/workloads/demo on x86-64, and holds that program without its debug information.
+
+load helpers
+
+CAPTURE=$FIXTURES/protocol-23-v1.apc
+
+@test "protocol 23, side file 1: it is valid" {
+	assert_valid "$CAPTURE"
+	assert_equal "$(gator-dump check "$CAPTURE")" "ok: 309 messages of protocol 23"
+}
+
+@test "protocol 23, side file 1: the summary" {
+	assert_equal "$(query '[.protocol, .target, .cores, .scope, .sample_rate] | @csv' "$CAPTURE")" \
+		'23,"board",2,"command",1000'
+	assert_equal "$(query '[.duration_ns, .running_ns, .idle_ns] | tojson' "$CAPTURE")" \
+		'[266429835,175406092,null]'
+	assert_equal "$(query '[.samples, .switches, .lost, .complete, .stop_reason] | @csv' "$CAPTURE")" \
+		'169,120,0,true,"exit"'
+}
+
+@test "protocol 23, side file 1: the threads" {
+	diff - <(query '.[] | "\(.pid) \(.tid) \(.name) \(.samples) \(.running_ns) \(.switches)"' threads "$CAPTURE") <<-EOF
+		9517 9519 filter 115 117649719 16
+		9517 9518 compress 46 46631850 15
+		9517 9520 sensor 8 9024561 14
+		9517 9517 demo 0 2099962 15
+	EOF
+}
+
+# libc's names depend on the machine that reads the capture.
+@test "protocol 23, side file 1: the functions" {
+	diff - <(query '.[] | select(.image == "demo") | "\(.function) \(.self) \(.total)"' functions "$CAPTURE") <<-EOF
+		blur 105 105
+		checksum 45 45
+		stretch_contrast 10 10
+		read_sensor 8 8
+		count_runs 1 1
+		run_stage 0 161
+		filter_frame 0 105
+	EOF
+}
+
+@test "protocol 23, side file 1: the messages" {
+	assert_equal "$(query 'group_by(.message) | map("\(.[0].message)=\(length)") | join(" ")' frames "$CAPTURE")" \
+		"backtrace=169 cookie=2 exit=4 link=6 summary=1 switch=120 thread-name=7"
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env bats
+# The C programs in test/unit.
+
+load helpers
+
+@test "every unit test program passes" {
+	local source name failed=
+	for source in "$ROOT"/test/unit/*.c; do
+		name=$(basename "$source" .c)
+		"$GATOR_BUILD/test/unit/$name" || failed+=" $name"
+	done
+	[[ -z $failed ]] || fail "failed:$failed"
+}
