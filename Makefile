@@ -43,7 +43,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
 	-DGATOR_VERSION='"$(VERSION)"' -Icommon -Icmd $(XML_CFLAGS) $(DUMP_CFLAGS) $(WARNINGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/libgator.a $(LIBS) $(XML_LIBS) -lm
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/libgator.a $(LIBS) $(XML_LIBS) -lm -pthread
 
 # make V=1 shows whole commands.
 show = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
@@ -72,7 +72,14 @@ $(O)/obj/%.o: %.c $(O)/compile.flags $(O)/config.mk
 	@mkdir -p $(@D)
 	$(call show,CC) $(COMPILE) -MMD -MP -c -o $@ $<
 
-$(O)/libgator.a: $(call objects_of,$(call sources_in,common))
+# Each of these is an array, named as the object is, of the files that it depends on.
+$(O)/embedded/builtin_events.o: $(sort $(wildcard common/catalogue/events/*.xml))
+
+$(O)/embedded/%.o: common/util/embed.sh $(O)/compile.flags
+	@mkdir -p $(@D)
+	$(call show,EMBED) sh $< $* $(filter-out $< %.flags,$^) >$(@:.o=.c) && $(COMPILE) -c -o $@ $(@:.o=.c)
+
+$(O)/libgator.a: $(call objects_of,$(call sources_in,common)) $(O)/embedded/builtin_events.o
 	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
 
 $(O)/gator-dump: LIBS = $(DUMP_LIBS)

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "apc/event.h"
-#include "catalogue/style.h"
+#include "catalogue/catalogue.h"
 #include "xml/session.h"
 
 #define SIDE_FILE_VERSION 1
-#define NO_EVENT_CODE     (-1)
 
 /* Counters of nanoseconds, which stand in for switches where those cannot be recorded. */
 #define COUNTER_IDLE_TIME   "Linux_time_idle"

@@ -61,6 +61,46 @@ static int load_session(struct apc_reader *reader, const char *path, struct erro
 	return session_load(&reader->meta.session, path, error);
 }
 
+/* Counters keep what captured.xml says of them if no catalogue knows them. */
+static void style_counters(struct capture_meta *meta, const struct catalogue *catalogue)
+{
+	vec_foreach(counter, &meta->counters) {
+		const struct catalogue_event *event =
+			catalogue_find(catalogue, counter->name, counter->event);
+		struct counter_style *style = &counter->style;
+
+		if (!event || style->title != counter->name)
+			continue;
+		*style = event->style;
+		style->title =
+			pool_strdup(&meta->pool, *style->title ? style->title : counter->name);
+		style->name = pool_strdup(&meta->pool, style->name);
+		style->units = pool_strdup(&meta->pool, style->units);
+		style->description = pool_strdup(&meta->pool, style->description);
+	}
+}
+
+static int load_events(struct apc_reader *reader, const char *path, struct error *error)
+{
+	struct catalogue catalogue = { 0 };
+	int result = reader->meta.counters.count ? catalogue_load(&catalogue, path, error) : 0;
+
+	style_counters(&reader->meta, &catalogue);
+	catalogue_free(&catalogue);
+	return result;
+}
+
+static void style_the_rest(struct capture_meta *meta)
+{
+	struct catalogue builtin = { 0 };
+
+	vec_foreach(counter, &meta->counters)
+		if (counter->style.title == counter->name && !builtin.events.count)
+			catalogue_load_builtin(&builtin);
+	style_counters(meta, &builtin);
+	catalogue_free(&builtin);
+}
+
 /* The events are worth having even if one of these files is bad. */
 static const struct optional_file {
 	const char *name;
@@ -68,6 +108,7 @@ static const struct optional_file {
 } optional_files[] = {
 	{ APC_SIDE_FILE, load_side_file },
 	{ APC_SESSION_FILE, load_session },
+	{ APC_EVENTS_FILE, load_events },
 };
 
 int reader_load_xml(struct apc_reader *reader, struct error *error)
@@ -82,6 +123,7 @@ int reader_load_xml(struct apc_reader *reader, struct error *error)
 		if (path && file->load(reader, path, error) < 0)
 			meta_flaw(meta, "ignored: %s", error->cause);
 	}
+	style_the_rest(meta);
 	for (size_t i = 0; i < meta->counters.count; i++)
 		idmap_put(&reader->counter_by_key, (uint32_t)meta->counters.items[i].key)->index =
 			i;

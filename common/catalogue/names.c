@@ -2,7 +2,13 @@
 
 #include "util/text.h"
 
-#include <stdio.h>
+static const struct {
+	const char *old, *modern;
+} per_cluster[] = {
+	{ COUNTER_SWITCHES, "${cluster}_switch" },     { "Linux_irq_irq", "${cluster}_irq" },
+	{ "Linux_irq_softirq", "${cluster}_softirq" }, { COUNTER_FREQUENCY, "${cluster}_freq" },
+	{ COUNTER_USER, "${cluster}_user" },           { COUNTER_SYSTEM, "${cluster}_system" },
+};
 
 struct name_key title_key(const char *title)
 {
@@ -26,7 +32,7 @@ struct name_key title_key(const char *title)
 /* Whether the first `size` characters name a cluster of cores, in gator 6 or later. */
 static bool is_cluster(const char *key, size_t size)
 {
-	static const char *const prefixes[] = { "armv",       "arm_",  "other",   "perf_hardware",
+	static const char *const prefixes[] = { "arm_",       "other", "perf_hardware",
 						"${cluster}", "krait", "scorpion" };
 
 	array_foreach(prefix, prefixes)
@@ -35,27 +41,40 @@ static bool is_cluster(const char *key, size_t size)
 	return false;
 }
 
-struct name_key counter_name_key(const char *name)
+struct name_key counter_spelling_key(const char *name)
 {
-	static const struct {
-		const char *suffix, *old_name;
-	} per_cluster[] = {
-		{ "_switch", "linux_sched_switch" }, { "_irq", "linux_irq_irq" },
-		{ "_softirq", "linux_irq_softirq" }, { "_freq", "linux_power_cpu_freq" },
-		{ "_user", "linux_cpu_user" },       { "_system", "linux_cpu_system" },
-	};
 	struct name_key key = title_key(name);
-	const char *last = strrchr(key.text, '_');
 
-	array_foreach(renamed, per_cluster)
-		if (last && text_equal(last, renamed->suffix) &&
-		    is_cluster(key.text, last - key.text))
-			return title_key(renamed->old_name);
 	if (text_equal(key.text, "linux_meminfo_memused2"))
-		return title_key("linux_meminfo_memused");
+		return title_key("Linux_meminfo_memused");
 	if (text_starts_with(key.text, "armv") && is_digit(key.text[4]) && key.text[5] == '_')
 		memmove(key.text + 3, key.text + 5, strlen(key.text + 5) + 1);
 	return key;
+}
+
+const char *counter_machine_wide_name(const char *name)
+{
+	struct name_key key = counter_spelling_key(name);
+	const char *last = strrchr(key.text, '_');
+
+	array_foreach(renamed, per_cluster)
+		if (last && text_equal(last, strchr(renamed->modern, '_')) &&
+		    is_cluster(key.text, last - key.text))
+			return renamed->old;
+	return name;
+}
+
+struct name_key counter_name_key(const char *name)
+{
+	return counter_spelling_key(counter_machine_wide_name(name));
+}
+
+const char *counter_modern_name(const char *name)
+{
+	array_foreach(renamed, per_cluster)
+		if (text_equal_nocase(name, renamed->old))
+			return renamed->modern;
+	return text_equal_nocase(name, "Linux_meminfo_memused") ? "Linux_meminfo_memused2" : name;
 }
 
 bool counter_names_match(const char *a, const char *b)

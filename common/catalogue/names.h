@@ -1,9 +1,14 @@
-/* Counter names, whose spelling moved between gator's releases, and event titles as users type
- * them. */
+/* Counter names, whose spelling moved between gator's releases, and titles as users type them. */
 #pragma once
 
 #include "util/base.h"
 
+#define COUNTER_USER       "Linux_cpu_user"
+#define COUNTER_SYSTEM     "Linux_cpu_system"
+#define COUNTER_CONTENTION "Linux_cpu_wait_contention"
+#define COUNTER_IO_WAIT    "Linux_cpu_wait_io"
+#define COUNTER_SWITCHES   "Linux_sched_switch"
+#define COUNTER_FREQUENCY  "Linux_power_cpu_freq"
 #define COUNTER_IDLE_STATE "Linux_power_cpu_idle"
 
 /* A form in which all spellings of a name are equal. */
@@ -11,12 +16,18 @@ struct name_key {
 	char text[192];
 };
 
-/*
- * ARM_Cortex-A9_cnt0 and ARMv7_Cortex_A9_cnt0 have one key. So do Linux_sched_switch and
- * ARMv8_Cortex_A53_switch: later releases have such a counter for each cluster.
- */
+/* ARM_Cortex-A9_cnt0 and ARMv7_Cortex_A9_cnt0 have one key. */
+struct name_key counter_spelling_key(const char *name);
+
+/* So too, here, do Linux_sched_switch and each cluster's own, such as ARMv8_Cortex_A53_switch. */
 struct name_key counter_name_key(const char *name);
 bool counter_names_match(const char *a, const char *b);
+
+/* Today's name for a counter of the kernel's, which may start with ${cluster}. Else `name`. */
+const char *counter_modern_name(const char *name);
+
+/* The opposite: the one name for what each cluster has a counter of its own for. Else `name`. */
+const char *counter_machine_wide_name(const char *name);
 
 /* Ignores case, and treats space, '-' and '_' alike. */
 struct name_key title_key(const char *title);

@@ -47,6 +47,15 @@ PRINTF_LIKE(2, 0) static void print_line(const char *label, const char *format, 
 		va_end(arguments);                    \
 	} while (0)
 
+void cli_print_line(const char *label, int width, const char *text)
+{
+	struct buffer line = { 0 };
+
+	text_add_printable(&line, text);
+	printf("%-*s%s\n", width, label, buffer_text(&line));
+	buffer_free(&line);
+}
+
 void cli_note(const char *format, ...)
 {
 	PRINT_LINE("", format);

@@ -22,6 +22,9 @@ int cli_next_option(int argc, char **argv, const char *letters, const struct opt
 /* Prints `usage`, the standard options, `examples` and the man page's name, then succeeds. */
 _Noreturn void cli_help(const char *usage, const char *examples);
 
+/* Prints a line on stdout: a label padded to `width`, and then text made printable. */
+void cli_print_line(const char *label, int width, const char *text);
+
 /* Each prints one line on stderr, made printable. */
 void cli_note(const char *format, ...) PRINTF_LIKE(1, 2);
 void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);

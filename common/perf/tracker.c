@@ -27,6 +27,7 @@ struct core {
 	bool heard_from;
 	int32_t tid;
 	enum wait_reason expected;
+	int32_t exiting; /* has reported its exit here, and may not have left yet */
 };
 
 struct tracker {
@@ -201,6 +202,18 @@ int32_t tracker_running(struct tracker *tracker, int32_t core)
 	return vec_at(&tracker->cores, core)->tid;
 }
 
+int32_t tracker_leaving(struct tracker *tracker, int32_t core, int32_t tid)
+{
+	struct core *state = vec_at(&tracker->cores, core);
+
+	if (tracker->options.system_wide)
+		return tid == RELEASED_TID ? state->tid : tid;
+	if (tid <= 0)
+		tid = state->exiting;
+	state->exiting = 0;
+	return idmap_get(&tracker->threads, tid) ? tid : -1;
+}
+
 void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum wait_reason why)
 {
 	struct event event = { EVENT_SWITCH, at.core, MAX(tid, 0), at.time, .outgoing = why };
@@ -370,8 +383,10 @@ static void on_exit_record(struct tracker *tracker, struct moment at,
 	announce(tracker, at.time, thread, THREAD_EXITED);
 
 	/* A thread's own events end here, so no switch record will follow. */
-	if (!tracker->options.system_wide)
+	if (!tracker->options.system_wide) {
 		tracker_switch(tracker, at, IDLE_TID, WAIT_OTHER);
+		tracker->cores.items[at.core].exiting = task->tid;
+	}
 }
 
 static void on_loss(struct tracker *tracker, struct moment at, uint64_t lost, uint64_t throttled)

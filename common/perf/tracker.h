@@ -47,6 +47,9 @@ void tracker_expect_switch(struct tracker *tracker, int32_t core, enum wait_reas
 /* The thread on a core, or IDLE_TID. */
 int32_t tracker_running(struct tracker *tracker, int32_t core);
 
+/* Whom to charge as `tid` leaves a core, though it may have lost its id. -1: not a known thread. */
+int32_t tracker_leaving(struct tracker *tracker, int32_t core, int32_t tid);
+
 /* NULL for a process that is not known. Valid until the next record. */
 const struct maps *tracker_maps(const struct tracker *tracker, int32_t pid);
 

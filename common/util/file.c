@@ -1,6 +1,7 @@
 #include "util/file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,6 +57,43 @@ int file_write_all(int fd, const void *data, size_t size)
 		done += MAX(written, 0);
 	}
 	return 0;
+}
+
+static int write_and_close(int fd, const struct buffer *contents)
+{
+	int result = fd < 0 ? -1 : file_write_all(fd, contents->data, contents->size);
+
+	if (result == 0 && fsync(fd) < 0 && errno != EINVAL)
+		result = -1;
+	file_close(&fd);
+	return result;
+}
+
+int file_replace(const char *path, const struct buffer *contents)
+{
+	struct stat old;
+	bool exists = stat(path, &old) == 0;
+
+	if (exists && !S_ISREG(old.st_mode))
+		return write_and_close(open(path, O_WRONLY | O_CLOEXEC), contents);
+
+	char *resolved = realpath(path, NULL);
+	char *partial = xasprintf("%s.partial-%d", resolved ? resolved : path, (int)getpid());
+	int fd = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+	if (fd >= 0 && exists)
+		fchmod(fd, old.st_mode & 0777);
+	int result = write_and_close(fd, contents) < 0
+			     ? -1
+			     : rename(partial, resolved ? resolved : path);
+	int cause = errno;
+
+	if (result < 0 && fd >= 0)
+		unlink(partial);
+	free(partial);
+	free(resolved);
+	errno = cause;
+	return result;
 }
 
 int file_copy_fd(int from, int to)

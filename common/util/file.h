@@ -16,6 +16,10 @@ int file_read(int directory, const char *path, size_t limit, struct buffer *cont
 
 int file_write_all(int fd, const void *data, size_t size);
 
+/* Writes a file so that a reader sees the old or the new, whole. It keeps its mode and its links.
+ */
+int file_replace(const char *path, const struct buffer *contents);
+
 /* Copies the rest of one descriptor to another. */
 int file_copy_fd(int from, int to);
 

@@ -28,12 +28,29 @@ static const char *trimmed_value(xmlNode *value)
 	return text;
 }
 
+static const xmlAttr *find_attribute(const xmlNode *element, const char *name)
+{
+	const xmlAttr *attribute = element->properties;
+
+	while (attribute && !text_equal_nocase((const char *)attribute->name, name))
+		attribute = attribute->next;
+	return attribute;
+}
+
 const char *xml_get(const xmlNode *element, const char *name)
 {
-	for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
-		if (text_equal_nocase((const char *)attribute->name, name))
-			return trimmed_value(attribute->children);
-	return NULL;
+	const xmlAttr *attribute = find_attribute(element, name);
+
+	return attribute ? trimmed_value(attribute->children) : NULL;
+}
+
+const char *xml_get_verbatim(const xmlNode *element, const char *name)
+{
+	const xmlAttr *attribute = find_attribute(element, name);
+	const xmlChar *text =
+		attribute && attribute->children ? attribute->children->content : NULL;
+
+	return text && *text ? (const char *)text : NULL;
 }
 
 int xml_fail_at(const xmlNode *element, struct error *error)

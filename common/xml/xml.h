@@ -38,6 +38,9 @@ bool xml_is(const xmlNode *element, const char *name);
 /* An attribute's value without surrounding space, owned by the document, or NULL. */
 const char *xml_get(const xmlNode *element, const char *name);
 
+/* The same with its space, for a pattern. An empty one counts as absent. */
+const char *xml_get_verbatim(const xmlNode *element, const char *name);
+
 /* These leave `value` alone if the attribute is absent or empty. */
 int xml_get_integer(const xmlNode *element, const char *name, int64_t least, int64_t most,
 		    int64_t *value, struct error *error);

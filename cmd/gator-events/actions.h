@@ -1,0 +1,19 @@
+/* What gator-events can be asked. Each prints to stdout, or exits with an error. */
+#pragma once
+
+#include "catalogue/menu.h"
+#include "cli/table.h"
+
+struct request {
+	struct menu menu;
+	const char *operand; /* or NULL */
+	enum table_format format;
+	bool all;
+};
+
+typedef void action_function(struct request *request);
+
+action_function list_events, list_counters, list_targets, show_event, check_machine;
+
+/* An event's code, or null if it has none. */
+void table_code(struct table *table, int64_t code);

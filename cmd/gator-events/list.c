@@ -1,0 +1,210 @@
+/* The three lists: events, counter names and devices. */
+#include "cli/cli.h"
+#include "gator-events/actions.h"
+#include "util/text.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+void table_code(struct table *table, int64_t code)
+{
+	if (code == NO_EVENT_CODE)
+		table_null(table);
+	else
+		table_printf(table, "0x%02" PRIx64, code);
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+	struct name_key wanted = title_key(pattern), key = title_key(text);
+
+	return strpbrk(pattern, "*?") ? fnmatch(wanted.text, key.text, 0) == 0
+				      : strstr(key.text, wanted.text) != NULL;
+}
+
+static bool add_row(const struct request *request, struct table *table, const char *spec,
+		    const struct offer *offer, const char *lacking)
+{
+	const struct counter_style *style = &offer->event->style;
+	const char *pattern = request->operand;
+
+	if (pattern && !matches(pattern, spec) && !matches(pattern, offer_name(offer)) &&
+	    !matches(pattern, style->description))
+		return false;
+	table_text(table, spec);
+	table_text(table, offer_name(offer));
+	table_code(table, offer->event->code);
+	table_text(table, style->title);
+	table_text(table, style->name);
+	table_text(table, style->units);
+	table_text(table, style->description);
+	if (request->all) {
+		table_boolean(table, !lacking);
+		table_text(table, lacking);
+		table_printf(table, "%s%s", lacking ? "unavailable: " : "",
+			     lacking ? lacking : style->description);
+	}
+	return true;
+}
+
+/* How many events of one device share each title, since a shared one cannot be a SPEC. */
+struct title_counts {
+	struct intern keys;
+	VEC(int) counts;
+};
+
+static int *count_of(struct title_counts *titles, const struct offer *offer)
+{
+	char *text = xasprintf("%s:%s:%s", offer->device, offer->event->style.title,
+			       offer->event->style.name);
+	int *count = vec_at(&titles->counts, intern_text(&titles->keys, title_key(text).text));
+
+	free(text);
+	return count;
+}
+
+static char *spec_of(struct title_counts *titles, const struct offer *offer)
+{
+	if (*count_of(titles, offer) <= 1)
+		return event_spec(offer->event);
+	return offer->counter ? xstrdup(offer->counter)
+			      : xasprintf("%s:0x%02" PRIx64, offer_name(offer), offer->event->code);
+}
+
+static bool add_undescribed(const struct request *request, struct table *table)
+{
+	const struct catalogue *catalogue = &request->menu.catalogue;
+	struct catalogue_event event = { .code = NO_EVENT_CODE, .style = style_plain("", "") };
+	bool any = false;
+
+	event.style.description = "The target has this counter, but no events file describes it";
+	vec_foreach(name, &request->menu.target.names.entries)
+		if (!catalogue_find(catalogue, name->data, NO_EVENT_CODE) &&
+		    !catalogue_set_of_slot(catalogue, name->data, NULL))
+			any |= add_row(request, table, name->data,
+				       &(struct offer){ &event, name->data }, NULL);
+	return any;
+}
+
+static bool add_described(const struct request *request, struct table *table)
+{
+	const struct menu *menu = &request->menu;
+	struct title_counts titles = { 0 };
+	string_list reasons = { 0 };
+	bool any = false;
+
+	vec_foreach(offer, &menu->offers)
+		if (!*vec_push(&reasons, target_lacks(&menu->target, offer->event)))
+			++*count_of(&titles, offer);
+	for (size_t i = 0; i < reasons.count; i++) {
+		char *spec = spec_of(&titles, &menu->offers.items[i]);
+
+		if (request->all || !reasons.items[i])
+			any |= add_row(request, table, spec, &menu->offers.items[i],
+				       reasons.items[i]);
+		free(spec);
+	}
+	vec_free(&reasons);
+	vec_free(&titles.counts);
+	intern_free(&titles.keys);
+	return any;
+}
+
+void list_events(struct request *request)
+{
+	const struct table_column columns[] = {
+		{ "spec", "EVENT", ALIGN_LEFT },
+		{ "counter", "COUNTER", ALIGN_LEFT },
+		{ "event", "CODE" },
+		{ "title" },
+		{ "name" },
+		{ "units", "UNITS", ALIGN_LEFT },
+		{ "description", request->all ? NULL : "DESCRIPTION", ALIGN_LEFT },
+		{ "available" },
+		{ "reason" },
+		{ NULL, "DESCRIPTION", ALIGN_LEFT },
+	};
+	struct table *table =
+		table_open(request->format, columns, ARRAY_SIZE(columns) - (request->all ? 0 : 3));
+	bool any = add_described(request, table);
+
+	any |= add_undescribed(request, table);
+	table_close(table);
+	fflush(stdout);
+	if (!any && request->operand)
+		cli_note("nothing matches %s%s", request->operand,
+			 request->all ? "" : "; --all includes what the target lacks");
+	else if (request->menu.target.machine && !request->menu.clusters.count && !request->all)
+		cli_note(
+			"this machine offers no hardware counters; --target Cortex-A9 lists a board's");
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void gather_offered_names(struct menu *menu)
+{
+	struct target *target = &menu->target;
+
+	vec_foreach(offer, &menu->offers)
+		if (offer->counter && !target_lacks(target, offer->event))
+			intern_text(&target->names, offer->counter);
+	vec_foreach(set, &menu->catalogue.sets)
+		for (uint64_t slots = target_slots(target, *set); slots; slots &= slots - 1)
+			intern_text(&target->names,
+				    pool_printf(&menu->catalogue.pool, "%s%d", (*set)->name,
+						__builtin_ctzll(slots)));
+}
+
+void list_counters(struct request *request)
+{
+	static const struct table_column column = { "counter" };
+	struct target *target = &request->menu.target;
+	struct table *table =
+		request->format == TABLE_TEXT ? NULL : table_open(request->format, &column, 1);
+	string_list names = { 0 };
+
+	if (target->machine || target->runs_linux)
+		gather_offered_names(&request->menu);
+	vec_foreach(name, &target->names.entries)
+		vec_push(&names, name->data);
+	vec_sort(&names, compare_names);
+
+	/* As text there is no heading, so that --target can read the list back. */
+	vec_foreach(name, &names) {
+		if (table)
+			table_text(table, *name);
+		else
+			cli_print_line("", 0, *name);
+	}
+	if (table)
+		table_close(table);
+	vec_free(&names);
+}
+
+void list_targets(struct request *request)
+{
+	static const struct table_column columns[] = {
+		{ "target", "TARGET", ALIGN_LEFT },
+		{ "kind", "KIND", ALIGN_LEFT },
+		{ "counter_set", "COUNTER SET", ALIGN_LEFT },
+		{ "slots", "SLOTS" },
+		{ "events", "EVENTS" },
+	};
+	struct table *table = table_open(request->format, columns, ARRAY_SIZE(columns));
+
+	vec_foreach(set, &request->menu.catalogue.sets) {
+		int64_t events = 0;
+
+		vec_foreach(offer, &request->menu.offers)
+			events += offer->event->set == *set;
+		table_text(table, (*set)->device);
+		table_text(table, (*set)->is_cpu ? "core" : "device");
+		table_text(table, (*set)->name);
+		table_integer(table, (*set)->slots);
+		table_integer(table, events);
+	}
+	table_close(table);
+}

@@ -1,0 +1,85 @@
+/* The events that can be counted, as events-*.xml files describe them. See gator-events(5). */
+#pragma once
+
+#include "catalogue/names.h"
+#include "catalogue/style.h"
+#include "util/idmap.h"
+#include "util/intern.h"
+
+#define NO_EVENT_CODE (-1)
+#define SLOTS_MAX     64
+#define CLUSTER_MACRO "${cluster}"
+
+/* A device's programmable counters. Slot N is the set's name followed by N. */
+struct counter_set {
+	const char *name;
+	const char *device; /* as --target takes it */
+	const char *modern; /* the name in gatord 5.18 and later, if that differs */
+	const char *title;  /* for events that have none, or NULL */
+	const char *codes;  /* which of a shared category's events it has; NULL for all */
+	int slots;
+	bool is_cpu;
+};
+
+struct catalogue_event {
+	const char *counter;           /* NULL for an event that needs a slot */
+	const struct counter_set *set; /* its device's, or NULL */
+	int64_t code;
+	struct counter_style style;
+	bool can_sample;
+	bool replaced; /* by a later file */
+	const char *file;
+
+	const char *path, *regex;     /* a file that is polled */
+	const char *tracepoint, *arg; /* or a tracepoint */
+	const char *pmu;              /* or an event that a PMU lists in sysfs */
+	bool is_sensor;               /* `path` is one of the machine's own files */
+	int64_t wraps_at;             /* for a file that counts upwards; 0 if it does not say */
+};
+
+struct catalogue {
+	VEC(struct counter_set *) sets;
+	VEC(struct catalogue_event *) events;
+	struct idmap set_by_cpuid; /* names of sets */
+
+	/* The built-in one, where that is not in use: its titles and cpuids still serve. */
+	struct catalogue *builtin;
+
+	struct intern keys;
+	struct idmap by_key;
+	struct pool pool;
+};
+
+void catalogue_free(struct catalogue *catalogue);
+
+/* load.c. A path is a file, or a directory of events-*.xml. */
+void catalogue_load_builtin(struct catalogue *catalogue);
+int catalogue_load(struct catalogue *catalogue, const char *path, struct error *error);
+
+/* Finds the set, or adds it with no slots. */
+struct counter_set *catalogue_add_set(struct catalogue *catalogue, const char *name);
+
+/* Copies the event, whose strings must last. It replaces one that another file defined. */
+void catalogue_add(struct catalogue *catalogue, const struct catalogue_event *event);
+
+/* These take any spelling of a name, and return NULL for one that is not there. */
+const struct counter_set *catalogue_set(const struct catalogue *catalogue, const char *name);
+const struct counter_set *catalogue_set_of_slot(const struct catalogue *catalogue, const char *slot,
+						int *number);
+const struct counter_set *catalogue_set_of_cpuid(const struct catalogue *catalogue, uint32_t cpuid);
+const struct catalogue_event *catalogue_coded(const struct catalogue *catalogue, const char *set,
+					      int64_t code);
+
+/* What a counter counts: a fixed one by its name alone, and a slot by its code. */
+const struct catalogue_event *catalogue_find(const struct catalogue *catalogue, const char *counter,
+					     int64_t code);
+
+/* Stands in for a code that no file describes. It is not listed. */
+const struct catalogue_event *catalogue_raw_event(struct catalogue *catalogue,
+						  const struct counter_set *set, int64_t code);
+
+/* The name of a set without its "_cnt", as ${cluster} stands for. */
+const char *counter_set_prefix(const char *name, struct pool *pool);
+
+/* `counter` with its ${cluster} replaced by a set's prefix. */
+const char *counter_for_cluster(const char *counter, const char *set, struct pool *pool);

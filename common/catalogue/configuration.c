@@ -1,0 +1,87 @@
+#include "catalogue/configuration.h"
+
+#include "util/text.h"
+
+#define REVISION        3
+#define OLDEST_REVISION 2
+
+static int read_entry(struct configuration *configuration, const xmlNode *element,
+		      struct error *error)
+{
+	struct entry entry = {
+		xml_get(element, "counter"), NO_EVENT_CODE, 0, xml_get(element, "title"),
+		xml_get(element, "name"),    element
+	};
+
+	if (!entry.counter || !*entry.counter) {
+		error_set(error, "<configuration> needs a counter attribute");
+		return xml_fail_at(element, error);
+	}
+	if (xml_get_integer(element, "event", NO_EVENT_CODE, INT64_MAX, &entry.code, error) < 0 ||
+	    xml_get_integer(element, "count", 0, INT64_MAX, &entry.count, error) < 0)
+		return -1;
+	vec_push(&configuration->entries, entry);
+	return 0;
+}
+
+int configuration_load(struct configuration *configuration, const char *path, struct error *error)
+{
+	xmlNode *root = configuration->document = xml_load_as(path, "configurations", error);
+	int64_t revision = REVISION;
+
+	if (!root || xml_get_integer(root, "revision", 0, INT32_MAX, &revision, error) < 0)
+		return -1;
+	if (revision < OLDEST_REVISION) {
+		error_set(error, "revision %" PRId64 " is too old to read", revision);
+		error_set_remedy(error, "write a new file with gator-mkconfig");
+		return xml_fail_at(root, error);
+	}
+	xml_foreach(child, root)
+		if (xml_is(child, "configuration") && read_entry(configuration, child, error) < 0)
+			return -1;
+	return 0;
+}
+
+/* Attributes that mean nothing to us, such as cores, may matter to gatord. */
+static void copy_other_attributes(const xmlNode *from, xmlNode *to)
+{
+	static const char *const known[] = { "counter", "event", "title", "name", "count" };
+
+	for (const xmlAttr *attribute = from ? from->properties : NULL; attribute;
+	     attribute = attribute->next) {
+		const char *name = (const char *)attribute->name;
+
+		if (text_choose(name, known, ARRAY_SIZE(known)) < 0)
+			xml_set(to, name, xml_get(from, name));
+	}
+}
+
+void configuration_format(const struct configuration *configuration, struct buffer *out)
+{
+	xmlNode *root = xml_new("configurations");
+
+	xml_setf(root, "revision", "%d", REVISION);
+	vec_foreach(entry, &configuration->entries) {
+		xmlNode *element = xml_add(root, "configuration");
+		const char *as_written = entry->element ? xml_get(entry->element, "event") : NULL;
+
+		xml_set(element, "counter", entry->counter);
+		if (as_written)
+			xml_set(element, "event", as_written);
+		else if (entry->code != NO_EVENT_CODE)
+			xml_setf(element, "event", "0x%02" PRIx64, entry->code);
+		xml_set(element, "title", entry->title);
+		xml_set(element, "name", entry->name);
+		if (entry->count)
+			xml_setf(element, "count", "%" PRId64, entry->count);
+		copy_other_attributes(entry->element, element);
+	}
+	xml_finish(root, out);
+}
+
+void configuration_free(struct configuration *configuration)
+{
+	vec_free(&configuration->entries);
+	xml_free(configuration->document);
+	pool_free(&configuration->pool);
+}

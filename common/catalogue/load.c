@@ -1,0 +1,344 @@
+/* Reads events-*.xml into a catalogue. */
+#include "catalogue/catalogue.h"
+#include "util/embed.h"
+#include "util/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <regex.h>
+
+/* Options and sets multiply events, so a small file could otherwise ask for a great many. */
+#define EVENTS_MAX 200000
+
+extern const struct embedded_file builtin_events[];
+
+struct category {
+	struct catalogue *catalogue;
+	xmlNode *element;
+	struct catalogue_event inherited;
+	VEC(struct counter_set *) sets;
+};
+
+static const char *keep(struct catalogue *catalogue, const xmlNode *element, const char *attribute)
+{
+	const char *text = xml_get(element, attribute);
+
+	return text && *text ? pool_strdup(&catalogue->pool, text) : NULL;
+}
+
+static int read_cpuid(struct catalogue *catalogue, const xmlNode *element, const char *set,
+		      struct error *error)
+{
+	int64_t cpuid = 0;
+
+	if (xml_get_integer(element, "cpuid", 0, UINT32_MAX, &cpuid, error) < 0)
+		return -1;
+	if (cpuid)
+		idmap_put(&catalogue->set_by_cpuid, cpuid)->pointer =
+			pool_strdup(&catalogue->pool, set);
+	return 0;
+}
+
+/* An entry of gatord's pmus.xml, which says what set a core uses. */
+static int read_pmu(struct catalogue *catalogue, const xmlNode *element, struct error *error)
+{
+	const char *shared = xml_get(element, "counter_set"),
+		   *id = shared ? shared : xml_get(element, "id");
+
+	return id ? read_cpuid(catalogue, element, pool_printf(&catalogue->pool, "%s_cnt", id),
+			       error)
+		  : 0;
+}
+
+static struct counter_set *read_set(struct catalogue *catalogue, const xmlNode *element,
+				    struct error *error)
+{
+	const char *name = xml_get(element, "name");
+	int64_t slots = 0;
+
+	if (!name) {
+		error_set(error, "<counter_set> needs a name");
+		xml_fail_at(element, error);
+		return NULL;
+	}
+	if (xml_get_integer(element, "count", 0, SLOTS_MAX, &slots, error) < 0 ||
+	    read_cpuid(catalogue, element, name, error) < 0)
+		return NULL;
+	struct counter_set *set = catalogue_add_set(catalogue, name);
+
+	*set = (struct counter_set){
+		.name = pool_strdup(&catalogue->pool, name),
+		.device = keep(catalogue, element, "device"),
+		.modern = xml_get(element, "modern") ? keep(catalogue, element, "modern")
+						     : set->modern,
+		.title = keep(catalogue, element, "title"),
+		.codes = keep(catalogue, element, "events"),
+		.slots = (int)slots,
+		.is_cpu = set->is_cpu,
+	};
+	return set;
+}
+
+static bool lists_code(const char *list, int64_t code)
+{
+	for (char *end; *list; list = end + 1) {
+		int64_t first = strtoll(list, &end, 0);
+		int64_t last = *end == '-' ? strtoll(end + 1, &end, 0) : first;
+
+		if (code >= first && code <= last)
+			return true;
+		if (*end != ',')
+			break;
+	}
+	return false;
+}
+
+static void add_to_sets(const struct category *category, struct catalogue_event event)
+{
+	struct catalogue *catalogue = category->catalogue;
+	const char *counter = event.counter, *title = event.style.title;
+	bool is_shared = !xml_get(category->element, "counter_set");
+
+	if (counter && (!category->sets.count || !strstr(counter, CLUSTER_MACRO))) {
+		event.set = category->sets.count ? category->sets.items[0] : NULL;
+		catalogue_add(catalogue, &event);
+		return;
+	}
+	vec_foreach(set, &category->sets) {
+		if (is_shared && (*set)->codes && !lists_code((*set)->codes, event.code))
+			continue;
+		event.set = *set;
+		event.counter =
+			counter ? counter_for_cluster(counter, (*set)->name, &catalogue->pool)
+				: NULL;
+		event.style.title = (*set)->title ? (*set)->title : title;
+		catalogue_add(catalogue, &event);
+	}
+}
+
+static xmlNode *find_options(const struct category *category, const char *name)
+{
+	xml_foreach(child, category->element)
+		if (xml_is(child, "option_set") && xml_get(child, "name") &&
+		    text_equal(xml_get(child, "name"), name))
+			return child;
+	return NULL;
+}
+
+static int add_with_options(const struct category *category, const struct catalogue_event *plain,
+			    const xmlNode *element, struct error *error)
+{
+	struct catalogue *catalogue = category->catalogue;
+	xmlNode *options = find_options(category, xml_get(element, "option_set"));
+
+	if (!options)
+		return fail(error, "the category has no option set named %s",
+			    xml_get(element, "option_set"));
+	xml_foreach(option, options) {
+		struct catalogue_event event = *plain;
+		const char *name = xml_get(option, "name");
+		int64_t delta = 0;
+
+		/* Arm's own files have a mistyped one, which must not cost the rest of the file. */
+		if (xml_get_integer(option, "event_delta", 0, INT64_MAX - MAX(event.code, 0),
+				    &delta, error) < 0)
+			continue;
+		event.code += delta;
+		event.style.name = pool_printf(&catalogue->pool, "%s (%s)", event.style.name,
+					       name ? name : "");
+		if (catalogue->events.count <= EVENTS_MAX)
+			add_to_sets(category, event);
+	}
+	return 0;
+}
+
+static int check_event(const struct category *category, const struct catalogue_event *event,
+		       struct error *error)
+{
+	regex_t compiled;
+	char complaint[128];
+
+	if (category->catalogue->events.count > EVENTS_MAX)
+		return fail(error, "more than %d events", EVENTS_MAX);
+	if (!event->counter && (event->code == NO_EVENT_CODE || !category->sets.count))
+		return fail(
+			error,
+			"an <event> needs a counter name, or a code and a category with a counter_set");
+	if (event->counter &&
+	    strncasecmp(event->counter, "filesystem_", strlen("filesystem_")) == 0 && !event->path)
+		return fail(error, "%s needs a path", event->counter);
+	if (!event->path || !event->regex)
+		return 0;
+	int problem = regcomp(&compiled, event->regex, REG_EXTENDED);
+
+	if (!problem) {
+		regfree(&compiled);
+		return 0;
+	}
+	regerror(problem, &compiled, complaint, sizeof(complaint));
+	return fail(error, "regex=\"%s\": %s", event->regex, complaint);
+}
+
+static int read_event(const struct category *category, const xmlNode *element, struct error *error)
+{
+	struct catalogue *catalogue = category->catalogue;
+	struct catalogue_event event = category->inherited;
+
+	event.counter = keep(catalogue, element, "counter");
+	event.path = keep(catalogue, element, "path");
+	event.regex = pool_strdup(&catalogue->pool, xml_get_verbatim(element, "regex"));
+	event.tracepoint = keep(catalogue, element, "tracepoint");
+	event.arg = keep(catalogue, element, "arg");
+	event.style.name = event.counter ? event.counter : "";
+	if (xml_get_integer(element, "event", 0, INT64_MAX, &event.code, error) < 0 ||
+	    xml_get_boolean(element, "supports_event_based_sampling", &event.can_sample, error) <
+		    0 ||
+	    style_read(&event.style, element, &catalogue->pool, error) < 0)
+		return -1;
+	if (event.path && !xml_get(element, "class") && !xml_get(element, "display")) {
+		event.style.class = CLASS_ABSOLUTE;
+		event.style.display = DISPLAY_MAXIMUM;
+	}
+	if (check_event(category, &event, error) < 0)
+		return xml_fail_at(element, error);
+	if (xml_get(element, "option_set") && !event.counter)
+		return add_with_options(category, &event, element, error) < 0
+			       ? xml_fail_at(element, error)
+			       : 0;
+	add_to_sets(category, event);
+	return 0;
+}
+
+static int gather_sets(struct category *category, struct error *error)
+{
+	const char *named = xml_get(category->element, "counter_set");
+
+	if (named)
+		vec_push(&category->sets, catalogue_add_set(category->catalogue, named));
+	xml_foreach(child, category->element) {
+		if (!xml_is(child, "counter_set"))
+			continue;
+		struct counter_set *set = read_set(category->catalogue, child, error);
+
+		if (!set)
+			return -1;
+		if (!named)
+			vec_push(&category->sets, set);
+	}
+	vec_foreach(set, &category->sets) {
+		(*set)->device = (*set)->device ? (*set)->device : category->inherited.style.title;
+		(*set)->is_cpu |= category->inherited.style.per_cpu;
+	}
+	return 0;
+}
+
+static int start_category(struct category *category, const char *file, struct error *error)
+{
+	const xmlNode *element = category->element;
+	struct catalogue_event *inherited = &category->inherited;
+	const char *name = keep(category->catalogue, element, "name");
+
+	*inherited = (struct catalogue_event){ .code = NO_EVENT_CODE,
+					       .style = style_plain(name ? name : "Custom", ""),
+					       .file = file };
+	if (xml_get_boolean(element, "per_cpu", &inherited->style.per_cpu, error) < 0 ||
+	    xml_get_boolean(element, "supports_event_based_sampling", &inherited->can_sample,
+			    error) < 0)
+		return -1;
+	return gather_sets(category, error);
+}
+
+static int read_category(struct catalogue *catalogue, xmlNode *element, const char *file,
+			 struct error *error)
+{
+	struct category category = { catalogue, element };
+	int result = start_category(&category, file, error);
+
+	xml_foreach(child, element)
+		if (result == 0 && xml_is(child, "event"))
+			result = read_event(&category, child, error);
+	vec_free(&category.sets);
+	return result;
+}
+
+static int read_element(struct catalogue *catalogue, xmlNode *element, const char *file,
+			struct error *error)
+{
+	if (xml_is(element, "counter_set"))
+		return read_set(catalogue, element, error) ? 0 : -1;
+	if (xml_is(element, "category"))
+		return read_category(catalogue, element, file, error);
+	if (xml_is(element, "pmu"))
+		return read_pmu(catalogue, element, error);
+	if (xml_is(element, "event")) {
+		struct category none = { catalogue, element };
+
+		none.inherited = (struct catalogue_event){ .code = NO_EVENT_CODE,
+							   .style = style_plain("Custom", ""),
+							   .file = file };
+		return read_event(&none, element, error);
+	}
+	if (!xml_is(element, "events") && !xml_is(element, "pmus"))
+		return 0;
+	xml_foreach(child, element)
+		if (read_element(catalogue, child, file, error) < 0)
+			return -1;
+	return 0;
+}
+
+static int read_document(struct catalogue *catalogue, xmlNode *root, const char *file,
+			 struct error *error)
+{
+	int result = root ? read_element(catalogue, root, file, error) : -1;
+
+	xml_free(root);
+	return result;
+}
+
+void catalogue_load_builtin(struct catalogue *catalogue)
+{
+	struct error error;
+
+	for (const struct embedded_file *file = builtin_events; file->name; file++) {
+		const char *name = pool_printf(&catalogue->pool, "built-in %s", file->name);
+
+		/* Only a faulty build can fail here, and every test would show it. */
+		if (read_document(catalogue, xml_parse(file->text, name, NULL, &error), name,
+				  &error) < 0)
+			abort();
+	}
+}
+
+static int load_file(struct catalogue *catalogue, const char *path, struct error *error)
+{
+	return read_document(catalogue, xml_load(path, "events", error),
+			     pool_strdup(&catalogue->pool, path), error);
+}
+
+static int is_events_file(const struct dirent *entry)
+{
+	return fnmatch("events*.xml", entry->d_name, FNM_CASEFOLD) == 0 ||
+	       text_equal(entry->d_name, "pmus.xml");
+}
+
+int catalogue_load(struct catalogue *catalogue, const char *path, struct error *error)
+{
+	struct dirent **entries;
+	int count = scandir(path, &entries, is_events_file, versionsort), result = 0;
+
+	if (count < 0)
+		return load_file(catalogue, path, error);
+	if (count == 0)
+		result = fail(error, "%s holds no events-*.xml", path);
+	for (int i = 0; i < count; i++) {
+		if (result == 0)
+			result = load_file(
+				catalogue,
+				pool_printf(&catalogue->pool, "%s/%s", path, entries[i]->d_name),
+				error);
+		free(entries[i]);
+	}
+	free(entries);
+	return result;
+}

@@ -1,0 +1,227 @@
+/* Finds the PMUs in sysfs, their counter sets in the catalogue, and the events that they list. */
+#include "machine/probe.h"
+#include "machine/sysfs.h"
+#include "util/number.h"
+#include "util/text.h"
+
+#include <math.h>
+
+#define DEVICES "/sys/bus/event_source/devices"
+
+struct finder {
+	struct machine *machine;
+	struct catalogue *catalogue;
+	struct buffer scratch;
+	bool has_arm_cores;
+};
+
+static struct pmu *keep_pmu(struct machine *machine, const struct pmu *pmu)
+{
+	return *vec_push(&machine->pmus, (void *)pool_copy(&machine->pool, pmu, sizeof(*pmu)));
+}
+
+/* A format file reads like "config:0-7,32-35". Bits of another word cannot be expressed. */
+static bool place_term(const char *format, uint64_t value, uint64_t *config)
+{
+	struct cpu_set bits = { 0 };
+
+	if (!format || !text_starts_with(format, "config:") ||
+	    !cpu_set_parse(&bits, format + strlen("config:")))
+		return false;
+	cpu_foreach(bit, &bits) {
+		*config |= bit < 63 ? (value & 1) << bit : 0;
+		value >>= 1;
+	}
+	return true;
+}
+
+/* An event's file reads like "event=0x3c,umask=0x01". Returns its code. */
+static int64_t encode_event(struct finder *finder, const struct pmu *pmu, const char *path)
+{
+	char *terms =
+		pool_strdup(&finder->machine->pool, machine_read(&finder->scratch, "%s", path));
+	uint64_t config = 0;
+
+	if (!terms)
+		return NO_EVENT_CODE;
+	for (char *term; (term = strsep(&terms, ","));) {
+		const char *name = text_trim(strsep(&term, "="));
+		int64_t value = 1;
+
+		if (term && !parse_integer(term, 0, INT64_MAX, &value))
+			return NO_EVENT_CODE;
+		if (text_equal(name, "config"))
+			config |= value;
+		else if (!place_term(machine_read(&finder->scratch, DEVICES "/%s/format/%s",
+						  pmu->name, name),
+				     value, &config))
+			return NO_EVENT_CODE;
+	}
+	return (int64_t)config;
+}
+
+static void read_scale(struct finder *finder, const char *path, struct counter_style *style)
+{
+	const char *text = machine_read(&finder->scratch, "%s.scale", path);
+	double scale = text ? strtod(text, NULL) : 1;
+
+	style->multiplier = isfinite(scale) && scale > 0 ? scale : 1;
+	text = machine_read(&finder->scratch, "%s.unit", path);
+	if (text)
+		style->units = text_equal(text, "Joules")
+				       ? "J"
+				       : pool_strdup(&finder->catalogue->pool, text);
+}
+
+static bool is_described(const struct catalogue *catalogue, const struct counter_set *set,
+			 int64_t code)
+{
+	vec_foreach(event, &catalogue->events)
+		if ((*event)->set == set && (*event)->code == code)
+			return true;
+	return false;
+}
+
+static void add_listed_event(struct finder *finder, const struct pmu *pmu, const char *path)
+{
+	struct pool *pool = &finder->catalogue->pool;
+	const char *name = path_base(path),
+		   *title = pool_strdup(pool, pmu->set ? pmu->set->device : pmu->name);
+	struct catalogue_event event = {
+		.set = pmu->set,
+		.code = strchr(name, '.') ? NO_EVENT_CODE : encode_event(finder, pmu, path),
+		.style = style_plain(title ? title : "", name),
+		.can_sample = !pmu->is_uncore,
+		.file = path,
+	};
+
+	if (event.code == NO_EVENT_CODE ||
+	    (pmu->set && is_described(finder->catalogue, pmu->set, event.code)))
+		return;
+	if (!pmu->set) {
+		event.counter = pool_printf(pool, "%s_%s", pmu->name, name);
+		event.pmu = title;
+	}
+	event.style.per_cpu = !pmu->is_uncore;
+	event.style.description = "Listed by the kernel's driver";
+	read_scale(finder, path, &event.style);
+	catalogue_add(finder->catalogue, &event);
+}
+
+static void add_listed_events(struct finder *finder, const struct pmu *pmu)
+{
+	string_list paths = { 0 };
+
+	machine_glob(&paths, &finder->catalogue->pool, DEVICES "/%s/events/*", pmu->name);
+	vec_foreach(path, &paths)
+		add_listed_event(finder, pmu, *path);
+	vec_free(&paths);
+}
+
+static const struct counter_set *set_named(struct finder *finder, const char *prefix, size_t length)
+{
+	return catalogue_set(finder->catalogue,
+			     pool_printf(&finder->machine->pool, "%.*s_cnt", (int)length, prefix));
+}
+
+static void add_to_cluster(struct finder *finder, const struct pmu *whole, int core)
+{
+	const struct counter_set *set =
+		catalogue_set_of_cpuid(finder->catalogue, cpu_identify(core));
+	struct pmu *cluster = NULL;
+
+	set = set ? set : set_named(finder, whole->name, strlen(whole->name));
+
+	/* An offline core does not say what it is, and is taken to be like the one before it. */
+	vec_foreach(pmu, &finder->machine->pmus)
+		if ((*pmu)->type == whole->type &&
+		    (set ? (*pmu)->set == set
+			 : !cpu_identify(core) || text_equal((*pmu)->name, whole->name)))
+			cluster = *pmu;
+	if (!cluster) {
+		cluster = keep_pmu(
+			finder->machine,
+			&(struct pmu){ whole->name, whole->type,
+				       set ? set : catalogue_set(finder->catalogue, "Other_cnt") });
+		add_listed_events(finder, cluster);
+	}
+	cpu_set_add(&cluster->cores, core);
+}
+
+/* Old kernels have one PMU for all the cores, whatever their kinds. Online cores go first. */
+static void add_clusters(struct finder *finder, const struct pmu *whole)
+{
+	for (int known = 1; known >= 0; known--)
+		cpu_foreach(core, &whole->cores)
+			if (!!cpu_identify(core) == known)
+				add_to_cluster(finder, whole, core);
+	finder->has_arm_cores = true;
+}
+
+/* The kernel's arm_dsu_0 is the catalogue's DSU. */
+static const struct counter_set *uncore_set(struct finder *finder, const char *name)
+{
+	const struct counter_set *set = set_named(finder, name, strlen(name));
+
+	if (!set && text_starts_with(name, "arm_") && text_ends_with(name, "_0"))
+		set = set_named(finder, name + strlen("arm_"), strlen(name) - strlen("arm__0"));
+	return set;
+}
+
+static bool read_cores(struct finder *finder, struct pmu *pmu, const char *file)
+{
+	const char *list = machine_read(&finder->scratch, DEVICES "/%s/%s", pmu->name, file);
+
+	return list && cpu_set_parse(&pmu->cores, list);
+}
+
+static void add_all_cores(struct cpu_set *cores)
+{
+	for (int core = cpus_count(); core-- > 0;)
+		cpu_set_add(cores, core);
+}
+
+static void add_device(struct finder *finder, const char *name)
+{
+	struct pmu pmu = { name };
+	int64_t type;
+
+	if (!machine_read_integer(&type, DEVICES "/%s/type", name) || type < PERF_TYPE_RAW ||
+	    type == PERF_TYPE_BREAKPOINT)
+		return;
+	pmu.type = (uint32_t)type;
+	pmu.is_uncore = read_cores(finder, &pmu, "cpumask");
+	if (!pmu.is_uncore && !read_cores(finder, &pmu, "cpus"))
+		add_all_cores(&pmu.cores);
+	if (!pmu.is_uncore && strncasecmp(name, "armv", strlen("armv")) == 0) {
+		add_clusters(finder, &pmu);
+		return;
+	}
+	pmu.set = pmu.is_uncore ? uncore_set(finder, name) : NULL;
+	add_listed_events(finder, keep_pmu(finder->machine, &pmu));
+}
+
+static void add_generic(struct finder *finder)
+{
+	struct pmu pmu = { "", PERF_TYPE_HARDWARE,
+			   catalogue_set(finder->catalogue, "Perf_Hardware_cnt") };
+
+	add_all_cores(&pmu.cores);
+	if (pmu.set && perf_can_open((struct perf_event_attr){ .config = PERF_COUNT_HW_CPU_CYCLES,
+							       .exclude_kernel = true }))
+		keep_pmu(finder->machine, &pmu);
+}
+
+void machine_find_pmus(struct machine *machine, struct catalogue *catalogue)
+{
+	struct finder finder = { machine, catalogue };
+	string_list paths = { 0 };
+
+	machine_glob(&paths, &machine->pool, DEVICES "/*");
+	vec_foreach(path, &paths)
+		add_device(&finder, path_base(*path));
+	if (!finder.has_arm_cores)
+		add_generic(&finder);
+	vec_free(&paths);
+	buffer_free(&finder.scratch);
+}

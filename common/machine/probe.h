@@ -1,0 +1,63 @@
+/* What this machine can count for this user, and where each count comes from. */
+#pragma once
+
+#include "catalogue/catalogue.h"
+#include "machine/access.h"
+#include "machine/cpus.h"
+
+/* A PMU, or the cores of one kind under it. */
+struct pmu {
+	const char *name;
+	uint32_t type;
+	const struct counter_set *set; /* or NULL */
+	bool is_uncore;
+	struct cpu_set cores; /* where its events are opened */
+};
+
+struct machine {
+	struct perf_access access;
+	VEC(struct pmu *) pmus;
+	int tracefs, tracefs_errno; /* opened on first need */
+	struct pool pool;
+};
+
+enum counter_source {
+	FROM_DERIVATION, /* has no values */
+	FROM_SWITCHES,
+	FROM_IDLE_TRACEPOINT,
+	FROM_DISKS,
+	FROM_NETWORK,
+	FROM_INTERRUPTS,
+	FROM_MEMINFO,
+	FROM_CPUFREQ,
+	FROM_FILE,
+	FROM_PERF,
+	FROM_TRACEPOINT_FIELD,
+};
+
+struct binding {
+	enum counter_source source;
+	const char *path; /* of the kernel's table */
+	const char *key;  /* in /proc/meminfo; NULL there for all that is not free */
+	int column;       /* in a table of disks or interfaces, counted after the name */
+	uint32_t type;    /* perf's */
+	uint64_t config;
+	const struct pmu *pmu; /* NULL for an event that any core can count */
+	struct trace_field field;
+};
+
+/* Adds to the catalogue what the machine itself describes. The catalogue must outlive it. */
+struct machine *machine_probe(struct catalogue *catalogue);
+void machine_free(struct machine *machine);
+
+bool machine_has_set(const struct machine *machine, const struct counter_set *set);
+
+/* Both return why it cannot be done here, or NULL. `field` may be NULL. */
+const char *machine_bind(struct machine *machine, const struct catalogue_event *event,
+			 struct binding *binding);
+const char *machine_bind_tracepoint(struct machine *machine, const char *tracepoint,
+				    const char *field, struct binding *binding);
+
+/* pmus.c and sensors.c */
+void machine_find_pmus(struct machine *machine, struct catalogue *catalogue);
+void machine_find_sensors(struct catalogue *catalogue);
