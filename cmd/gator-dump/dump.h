@@ -34,7 +34,13 @@ struct report {
 /* The first is the default, and the last has no name. */
 extern const struct report reports[];
 
-report_function report_summary, report_threads, report_functions, report_frames, report_check;
+report_function report_summary, report_threads, report_functions, report_counters;
+report_function report_frames, report_check;
+
+static inline bool dump_knows_idle(const struct dump *dump)
+{
+	return meta_sees_all_threads(dump->meta) && dump->threads.all.items[0]->selected;
+}
 
 /* How many of `count` rows --top leaves, given the report's own limit, where 0 is none. */
 static inline size_t dump_rows(const struct dump *dump, size_t count, size_t limit)

@@ -33,6 +33,7 @@ static const char usage_tail[] =
 	"      --min-percent PERCENT  callpaths: hide smaller paths (0.5 in text)\n"
 	"      --bin TIME             timeline: the width of a bin\n"
 	"      --per-core             counters, timeline: one series for each core\n"
+	"      --per-thread           counters: one row for each thread\n"
 	"      --fail-above PERCENT   diff: exit 1 if anything grew by more\n";
 
 static const char examples[] =
@@ -57,6 +58,7 @@ enum {
 	OPTION_MIN_PERCENT,
 	OPTION_BIN,
 	OPTION_PER_CORE,
+	OPTION_PER_THREAD,
 	OPTION_FAIL_ABOVE,
 };
 
@@ -79,6 +81,7 @@ static const struct option long_options[] = {
 	{ "min-percent", required_argument, NULL, OPTION_MIN_PERCENT },
 	{ "bin", required_argument, NULL, OPTION_BIN },
 	{ "per-core", no_argument, NULL, OPTION_PER_CORE },
+	{ "per-thread", no_argument, NULL, OPTION_PER_THREAD },
 	{ "fail-above", required_argument, NULL, OPTION_FAIL_ABOVE },
 	CLI_STANDARD_OPTIONS,
 };
@@ -208,6 +211,9 @@ static void take_output_option(struct options *options, int option)
 		break;
 	case OPTION_PER_CORE:
 		options->per_core = true;
+		break;
+	case OPTION_PER_THREAD:
+		options->per_thread = true;
 		break;
 	case OPTION_FAIL_ABOVE:
 		options->fail_above = percent_or_die("--fail-above", optarg);

@@ -12,9 +12,9 @@
 
 /* perf comes first, so that what it has queued is written before a tick's own readings. */
 static source_opener *const openers[] = {
-	perf_source_open,
-	proc_activity_open,
-	images_open,
+	perf_source_open,    sampling_open,           tracepoints_open,
+	proc_activity_open,  scheduler_counters_open, perf_counting_open,
+	kernel_tables_open,  counter_files_open,      images_open,
 	kernel_symbols_open,
 };
 
@@ -71,6 +71,18 @@ static void describe_machine(struct capture_meta *meta)
 			   slice_of(pool_printf(&meta->pool, "%ld", sysconf(_SC_PAGESIZE))));
 }
 
+static void name_cores(struct capture_meta *meta, const struct catalogue *catalogue)
+{
+	for (int core = 0; core < meta->cores; core++) {
+		uint32_t cpuid = cpu_identify(core);
+		const struct counter_set *set = catalogue_set_of_cpuid(catalogue, cpuid);
+
+		if (set)
+			vec_push(&meta->core_names,
+				 (struct core_name){ core, (int32_t)cpuid, set->device });
+	}
+}
+
 /* After the fork, so that the command runs with the limits and priority that it was given. */
 static void take_what_we_may(void)
 {
@@ -90,7 +102,8 @@ static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struc
 	struct options *options = &recorder->options;
 	const struct session *session = &recorder->meta.session;
 
-	if (find_processes(options, error) < 0 ||
+	if (menu_open(&recorder->menu, &options->menu, error) < 0 ||
+	    counters_choose(recorder, error) < 0 || find_processes(options, error) < 0 ||
 	    (options->command.count &&
 	     command_prepare(&recorder->command, options->command.items, session->working_directory,
 			     signal_mask, error) < 0))
@@ -105,10 +118,12 @@ static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struc
 	take_what_we_may();
 	describe_subject(recorder);
 	describe_machine(&recorder->meta);
-	perf_access_probe(&recorder->access);
+	name_cores(&recorder->meta, &recorder->menu.catalogue);
+	recorder->access = recorder->menu.target.machine->access;
 	array_foreach(opener, openers)
 		if ((*opener)(recorder, error) < 0)
 			return -1;
+	requests_report_skipped(recorder);
 	return 0;
 }
 
@@ -201,6 +216,8 @@ static void release(struct recorder *recorder)
 	apc_writer_free(recorder->writer);
 	apc_output_close(&recorder->output);
 	intern_free(&recorder->images);
+	vec_free(&recorder->requests);
+	menu_close(&recorder->menu);
 	options_free(&recorder->options);
 	meta_free(&recorder->meta);
 }

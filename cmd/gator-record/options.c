@@ -31,6 +31,9 @@ static const char usage[] =
 	"  -b, --buffer-mode MODE     streaming (default), small, medium or large\n"
 	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
 	"      --unwind METHOD        auto (default), fp or tables\n"
+	"\nCounters:\n"
+	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
+	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n" MENU_FILE_USAGE
 	"\nDefaults for gator-dump:\n"
 	"      --high-resolution      allow timeline bins below 1 ms\n"
 	"      --parse-debug-info yes|no  use source lines and inlining (default yes)\n";
@@ -49,7 +52,7 @@ enum {
 };
 
 /* The leading "-" keeps operands in place, so that the command's own options are left alone. */
-static const char letters[] = "-o:Aw:i:Q:S:k:s:d:t:x:r:b:u:hV";
+static const char letters[] = "-o:Aw:i:Q:S:k:s:d:t:x:r:b:u:c:C:hV" MENU_LETTERS;
 
 static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
@@ -72,6 +75,9 @@ static const struct option long_options[] = {
 	{ "unwind", required_argument, NULL, OPTION_UNWIND },
 	{ "high-resolution", optional_argument, NULL, OPTION_HIGH_RESOLUTION },
 	{ "parse-debug-info", required_argument, NULL, OPTION_DEBUG_INFO },
+	{ "config-xml", required_argument, NULL, 'c' },
+	{ "counters", required_argument, NULL, 'C' },
+	MENU_FILE_OPTIONS,
 	CLI_STANDARD_OPTIONS,
 };
 
@@ -126,6 +132,15 @@ static void add_pids(struct parser *parser, const char *list)
 	}
 }
 
+static void add_counters(struct parser *parser, const char *list)
+{
+	char *rest = pool_strdup(&parser->session->pool, list);
+
+	for (char *item; (item = strsep(&rest, ","));)
+		if (*(item = text_trim(item)))
+			vec_push(&parser->options->counters, item);
+}
+
 static void set_session_file(struct parser *parser, const char *path)
 {
 	if (parser->session_file)
@@ -143,7 +158,14 @@ static void take_option(struct parser *parser, int option)
 		if (entry->option == option)
 			vec_push(&parser->overrides,
 				 (struct override){ entry, optarg ? optarg : "yes" });
+	menu_take_option(&options->menu, option, optarg);
 	switch (option) {
+	case 'c':
+		options->configuration = optarg;
+		break;
+	case 'C':
+		add_counters(parser, optarg);
+		break;
 	case 1:
 	case 's':
 		set_session_file(parser, optarg);
@@ -252,6 +274,8 @@ void options_parse(int argc, char **argv, struct options *options, struct sessio
 	struct parser parser = { options, session };
 	int option, before;
 
+	options->menu.ignore_driver = true;
+
 	for (before = optind;
 	     (option = cli_next_option(argc, argv, letters, long_options)) != -1 && option != 'A';
 	     before = optind)
@@ -275,4 +299,6 @@ void options_free(struct options *options)
 {
 	vec_free(&options->command);
 	vec_free(&options->pids);
+	vec_free(&options->counters);
+	menu_options_free(&options->menu);
 }

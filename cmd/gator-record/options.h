@@ -1,6 +1,7 @@
 /* The command line, merged over the session file. */
 #pragma once
 
+#include "catalogue/menu.h"
 #include "gator-record/processes.h"
 #include "xml/session.h"
 
@@ -12,6 +13,9 @@ struct options {
 	const char *awaited_process;
 	bool system_wide, force;
 	enum unwind_method unwind;
+	const char *configuration;
+	string_list counters;
+	struct menu_options menu;
 };
 
 /* Exits on a bad option or session file. Strings go into the session's pool. */

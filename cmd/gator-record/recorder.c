@@ -35,6 +35,10 @@ void recorder_emit(void *context, const struct event *event)
 		vec_foreach(source, &recorder->sources)
 			if (source->operations->observe)
 				source->operations->observe(source->self, event);
+	} else if (event->kind == EVENT_SWITCH) {
+		vec_foreach(source, &recorder->sources)
+			if (source->operations->switched)
+				source->operations->switched(source->self, event);
 	}
 	recorder->latest = MAX(recorder->latest, event->time);
 	apc_write(recorder->writer, event);

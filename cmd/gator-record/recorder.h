@@ -3,6 +3,7 @@
 
 #include "apc/writer.h"
 #include "gator-record/command.h"
+#include "gator-record/counters/request.h"
 #include "gator-record/options.h"
 #include "machine/access.h"
 #include "util/clock.h"
@@ -16,8 +17,9 @@ struct source_operations {
 	/* The output exists, and time zero is now. A command has not been let go yet. */
 	int (*start)(void *self, struct error *error);
 
-	/* Every sample on its way to the writer. */
+	/* Every sample, and every switch, on its way to the writer. */
 	void (*observe)(void *self, const struct event *event);
+	void (*switched)(void *self, const struct event *event);
 
 	/* At the start, every TICK_NS, and at the end. */
 	void (*tick)(void *self, int64_t now);
@@ -47,6 +49,8 @@ struct recorder {
 	struct options options;
 	struct capture_meta meta;
 	struct perf_access access;
+	struct menu menu;
+	request_list requests;
 	struct command command;
 	struct intern images;
 	struct apc_output output;
@@ -64,7 +68,12 @@ struct recorder {
 /* Opens a source if the options call for it. Nothing is recorded or created yet. */
 typedef int source_opener(struct recorder *recorder, struct error *error);
 
-source_opener perf_source_open, proc_activity_open, images_open, kernel_symbols_open;
+source_opener perf_source_open, sampling_open, tracepoints_open, perf_counting_open;
+source_opener scheduler_counters_open, kernel_tables_open, counter_files_open;
+source_opener proc_activity_open, images_open, kernel_symbols_open;
+
+/* counters/choose.c: fills in the requests, which the sources then serve. */
+int counters_choose(struct recorder *recorder, struct error *error);
 
 void recorder_add_source(struct recorder *recorder, const struct source_operations *operations,
 			 void *self);

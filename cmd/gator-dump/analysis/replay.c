@@ -20,6 +20,8 @@ struct replay {
 	const struct observer *observers, *observers_end;
 	VEC(struct core_state) cores;
 	VEC(struct thread_state) threads;
+	struct idmap value_places; /* by counter and core: a place in `value_times`, plus one */
+	VEC(int64_t) value_times;
 	int idle_state_counter; /* or -1 */
 };
 
@@ -136,20 +138,43 @@ static void on_sample(struct replay *replay, const struct event *event)
 		NOTIFY(replay, sample, thread, event);
 }
 
+/* Threads that are polled together have values at one time, and all began at the poll before. */
+static int64_t previous_time(struct replay *replay, const struct event *event)
+{
+	struct idmap_slot *slot =
+		idmap_put(&replay->value_places, id_pair(event->counter.index, event->core));
+
+	if (!slot->index) {
+		vec_push(&replay->value_times, 0);
+		vec_push(&replay->value_times, 0);
+		slot->index = replay->value_times.count - 1;
+	}
+	int64_t *times = &replay->value_times.items[slot->index - 1];
+
+	if (event->time > times[1]) {
+		times[0] = times[1];
+		times[1] = event->time;
+	}
+	return times[0];
+}
+
 static void on_counter(struct replay *replay, struct event event)
 {
 	struct dump *dump = replay->dump;
 	const struct counter_style *style = &dump->meta->counters.items[event.counter.index].style;
-	const struct thread *thread =
-		event.tid > 0 ? threads_find(&dump->threads, event.tid) : NULL;
+	bool has_thread =
+		event.tid > 0 || (style_is_increment(style) &&
+				  idmap_find(&dump->threads.attributed, event.counter.index));
+	const struct thread *thread = has_thread ? threads_find(&dump->threads, event.tid) : NULL;
 
 	if (!style->per_cpu && !thread)
 		event.core = NO_CORE;
+	int64_t since = previous_time(replay, &event);
 	if (passes(replay, thread, &event)) {
-		NOTIFY(replay, counter, thread, &event);
+		NOTIFY(replay, counter, thread, &event, since);
 	} else if (event.time < dump->filter->from && !style_is_increment(style) &&
 		   (!thread || thread->selected) && filter_has_core(dump->filter, event.core)) {
-		NOTIFY(replay, earlier_level, &event);
+		NOTIFY(replay, earlier_level, thread, &event);
 	}
 }
 
@@ -234,6 +259,8 @@ void replay(struct dump *dump, const struct observer *observers, size_t count)
 		end_run(&replay, (int32_t)core, dump->to);
 	for (size_t i = 0; i < replay.threads.count; i++)
 		end_wait(&replay, dump->threads.all.items[i], dump->to);
+	idmap_free(&replay.value_places);
+	vec_free(&replay.value_times);
 	vec_free(&replay.cores);
 	vec_free(&replay.threads);
 }

@@ -27,11 +27,15 @@ struct observer {
 	void (*span)(void *self, const struct span *span, enum span_state state);
 	void (*activity)(void *self, const struct span *span, enum cpu_mode mode);
 
-	/* `thread` is NULL for a value that belongs to none, which no thread filter removes. */
-	void (*counter)(void *self, const struct thread *thread, const struct event *event);
+	/*
+	 * `thread` is NULL for a value that belongs to none, which no thread filter removes.
+	 * `since` is the time of the counter's previous value on that core.
+	 */
+	void (*counter)(void *self, const struct thread *thread, const struct event *event,
+			int64_t since);
 
 	/* A level from before the range, which still holds as the range begins. */
-	void (*earlier_level)(void *self, const struct event *event);
+	void (*earlier_level)(void *self, const struct thread *thread, const struct event *event);
 	void (*annotation)(void *self, const struct thread *thread, const struct event *event);
 };
 

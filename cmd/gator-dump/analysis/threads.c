@@ -81,6 +81,8 @@ static void survey(void *context, const struct event *event)
 {
 	struct threads *threads = context;
 
+	if (event->kind == EVENT_COUNTER && event->tid > 0)
+		idmap_put(&threads->attributed, event->counter.index);
 	if (event->kind != EVENT_THREAD || event->tid == IDLE_TID)
 		return;
 	struct thread *thread = threads_follow(threads, event);
@@ -125,7 +127,9 @@ void threads_survey(struct threads *threads, struct apc_reader *reader, const st
 
 	threads->filter = filter;
 	threads_find(threads, IDLE_TID);
-	apc_reader_run(reader, knows_duration ? EVENT_BIT(EVENT_THREAD) : ALL_EVENTS,
+	apc_reader_run(reader,
+		       knows_duration ? EVENT_BIT(EVENT_THREAD) | EVENT_BIT(EVENT_COUNTER)
+				      : ALL_EVENTS,
 		       (struct event_sink){ survey, threads });
 	find_leaders(threads);
 	vec_foreach(thread, &threads->all)
@@ -137,6 +141,7 @@ void threads_free(struct threads *threads)
 	vec_foreach(thread, &threads->all)
 		free(*thread);
 	vec_free(&threads->all);
+	idmap_free(&threads->attributed);
 	idmap_free(&threads->first);
 	idmap_free(&threads->current);
 	intern_free(&threads->names);

@@ -19,6 +19,8 @@ struct thread {
 struct threads {
 	VEC(struct thread *) all;
 	struct idmap first, current; /* by tid */
+	struct idmap
+		attributed; /* the counters that have threads, where tid 0 is the idle thread */
 	const struct filter *filter;
 	struct intern names;
 };

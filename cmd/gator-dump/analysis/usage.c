@@ -29,11 +29,13 @@ static void add_span(void *self, const struct span *span, enum span_state state)
 		row->longest_runnable = MAX(row->longest_runnable, length);
 }
 
-static void add_polled_time(void *self, const struct thread *thread, const struct event *event)
+static void add_polled_time(void *self, const struct thread *thread, const struct event *event,
+			    int64_t since)
 {
 	struct usage *usage = self;
 	const char *name = usage->dump->meta->counters.items[event->counter.index].name;
 
+	(void)since;
 	if (text_equal(name, COUNTER_IDLE_TIME))
 		thread = usage->dump->threads.all.items[0];
 	else if (!text_equal(name, COUNTER_THREAD_TIME))
@@ -99,9 +101,8 @@ void usage_finish(struct usage *usage)
 	size_t kept = 0;
 
 	vec_at(&usage->threads, dump->threads.all.count - 1);
-	usage->idle_ns = timed && meta_sees_all_threads(dump->meta) && idle->selected
-				 ? usage_of(usage, idle)->time[SPAN_RUNNING]
-				 : -1;
+	usage->idle_ns =
+		timed && dump_knows_idle(dump) ? usage_of(usage, idle)->time[SPAN_RUNNING] : -1;
 	for (size_t i = 0; i < usage->threads.count; i++) {
 		struct thread_usage row = usage->threads.items[i];
 

@@ -1,4 +1,5 @@
 /* The summary report. */
+#include "cli/cli.h"
 #include "gator-dump/analysis/facts.h"
 #include "gator-dump/reports/tables.h"
 #include "util/text.h"
@@ -11,6 +12,7 @@ struct summary {
 	struct dump *dump;
 	struct usage usage;
 	struct profile profile;
+	struct binning counters;
 	struct facts facts;
 };
 
@@ -66,17 +68,10 @@ static void print_json(const struct summary *summary)
 	print_threads(&summary->usage, TOP_ROWS, false);
 	fputs(", \"functions\": ", stdout);
 	print_functions(&summary->profile, TOP_ROWS, false);
+	fputs(", \"counters\": ", stdout);
+	print_counters(&summary->counters, true);
 	puts("}");
 	buffer_free(&warnings);
-}
-
-static void print_line(const char *label, int width, const char *text)
-{
-	struct buffer line = { 0 };
-
-	text_add_printable(&line, text);
-	printf("%-*s%s\n", width, label, buffer_text(&line));
-	buffer_free(&line);
 }
 
 static void print_text(const struct summary *summary)
@@ -88,7 +83,7 @@ static void print_text(const struct summary *summary)
 		sampled |= !thread_is_idle(row->thread) && row->samples;
 	}
 	vec_foreach(fact, &summary->facts.details)
-		print_line(fact->label, 9, fact->text);
+		cli_print_line(fact->label, 9, fact->text);
 	if (ran) {
 		puts("\nBusiest threads");
 		print_threads(&summary->usage, TOP_ROWS, false);
@@ -97,10 +92,14 @@ static void print_text(const struct summary *summary)
 		puts("\nHottest functions");
 		print_functions(&summary->profile, TOP_ROWS, false);
 	}
+	if (summary->counters.series.count) {
+		puts("\nCounters");
+		print_counters(&summary->counters, false);
+	}
 	if (summary->facts.doubts.count)
 		puts("\nLosses and doubts");
 	vec_foreach(doubt, &summary->facts.doubts)
-		print_line("-", 2, *doubt);
+		cli_print_line("-", 2, *doubt);
 }
 
 int report_summary(struct dump *dump)
@@ -110,11 +109,15 @@ int report_summary(struct dump *dump)
 	struct summary summary = { dump };
 
 	replay_for(dump, usage_observer(&summary.usage, dump),
-		   profile_observer(&summary.profile, dump));
+		   profile_observer(&summary.profile, dump),
+		   binning_observer(&summary.counters, dump,
+				    (struct binning_options){ summary_bin_width(dump) }));
+	binning_finish(&summary.counters);
 	usage_finish(&summary.usage);
 	facts_gather(&summary.facts, &summary.usage);
 	printers[dump->options->format](&summary);
 	facts_free(&summary.facts);
+	binning_free(&summary.counters);
 	usage_free(&summary.usage);
 	profile_free(&summary.profile);
 	return EXIT_SUCCESS;

@@ -91,16 +91,16 @@ static int open_handle(struct perf_session *session, struct perf_event *event, i
 
 	attr.disabled = !event->leader;
 	attr.inherit = target.tid >= 0;
-	attr.enable_on_exec = target.awaits_exec;
+	attr.enable_on_exec = target.awaits_exec && !event->held;
 
 	int fd = perf_open(&attr, target.tid, number, leader_fd(core, event));
 
 	if (fd < 0)
 		return -1;
-	vec_push(&core->handles, (struct perf_handle){ event, fd, target.awaits_exec });
+	vec_push(&core->handles, (struct perf_handle){ event, fd, attr.enable_on_exec });
 	if (event->filter)
 		ioctl(fd, PERF_EVENT_IOC_SET_FILTER, event->filter);
-	if (!event->on_sample)
+	if (!attr.sample_period)
 		return 0;
 	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, core->ring.fd) < 0 ||
 	    ioctl(fd, PERF_EVENT_IOC_ID, &id) < 0)
@@ -150,10 +150,25 @@ int perf_session_add(struct perf_session *session, struct perf_event *event)
 	return 0;
 }
 
+void perf_session_remove_last(struct perf_session *session)
+{
+	close_event(session, session->events.items[--session->events.count]);
+}
+
+void perf_session_release(struct perf_session *session, struct perf_event *event)
+{
+	event->held = false;
+	vec_foreach(core, &session->cores)
+		vec_foreach(handle, &core->handles)
+			if (handle->event == event)
+				ioctl(handle->fd, PERF_EVENT_IOC_ENABLE, 0);
+}
+
 static void enable_core(const struct perf_core *core, bool enable)
 {
 	vec_foreach(handle, &core->handles)
-		if (!handle->event->leader && !(enable && handle->awaits_exec))
+		if (!handle->event->leader && !handle->event->held &&
+		    !(enable && handle->awaits_exec))
 			ioctl(handle->fd, enable ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE,
 			      0);
 }
@@ -190,6 +205,7 @@ void perf_session_close(struct perf_session *session)
 	vec_free(&session->cores);
 	vec_free(&session->events);
 	idmap_free(&session->event_by_id);
+	pool_free(&session->pool);
 }
 
 bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t count,
@@ -225,7 +241,7 @@ static void deliver(struct perf_session *session, struct perf_core *core)
 	const struct perf_event *event = idmap_get(&session->event_by_id, perf_record_id(record));
 	struct perf_sample sample;
 
-	if (!event)
+	if (!event || !event->on_sample)
 		return;
 	struct perf_layout layout = { event->attr.sample_type, event->attr.read_format,
 				      event->attr.sample_regs_user };

@@ -21,8 +21,9 @@ struct perf_event {
 	const struct perf_event *leader; /* of its group; only when system-wide */
 	const char *filter;              /* for a tracepoint, where the kernel can apply one */
 	bool whole_core;                 /* whatever the capture's scope */
+	bool held;                       /* stays disabled until it is released */
 
-	/* NULL for an event that only counts. */
+	/* NULL for an event that writes no samples. */
 	void (*on_sample)(void *context, struct moment at, const struct perf_sample *sample);
 
 	/* Optional: the event was opened afresh on a core, and counts from zero there. */
@@ -60,6 +61,8 @@ struct perf_session {
 	VEC(struct perf_event *) events;
 	struct idmap event_by_id;
 	size_t ring_size;
+	uint64_t loss_format; /* the read_format that counts lost records, if the kernel has it */
+	struct pool pool;     /* for events, which must last as long as the session */
 };
 
 /* Maps a ring for each online core, as near to `size` as the mlock limit allows. Sets errno. */
@@ -71,7 +74,10 @@ int perf_session_map_rings(struct perf_session *session, size_t size);
  */
 int perf_session_add(struct perf_session *session, struct perf_event *event);
 
+void perf_session_remove_last(struct perf_session *session);
+
 void perf_session_enable(struct perf_session *session, bool enable);
+void perf_session_release(struct perf_session *session, struct perf_event *event);
 
 /* Delivers every record up to a time, oldest first, unless the capture's buffer fills. */
 void perf_session_drain(struct perf_session *session, int64_t until);
@@ -85,3 +91,10 @@ void perf_session_close(struct perf_session *session);
 /* Reads a handle's counts. `words` gives the room that the reading points into. */
 bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t count,
 		      struct perf_reading *reading);
+
+/* counting.c: the event that counts what a binding names. */
+struct perf_event perf_event_for(const struct perf_session *session, const struct binding *binding);
+
+/* source.c: why an event did not open, as an error that ends the capture, and as a phrase. */
+int perf_explain_failure(const struct recorder *recorder, struct error *error);
+const char *perf_refusal(struct recorder *recorder);

@@ -1,4 +1,4 @@
-/* perf as a source: samples, switches, threads and mappings, within what the user is allowed. */
+/* perf as a source: switches, threads and mappings, within what the user is allowed. */
 #include "gator-record/perf/session.h"
 #include "util/file.h"
 #include "util/number.h"
@@ -19,8 +19,8 @@
 
 struct perf_source {
 	struct perf_session session;
-	struct perf_event timer; /* also reports switches, threads and mappings */
-	pid_list existing;       /* the processes to describe at the start */
+	struct perf_event tracking; /* counts nothing, but reports switches, threads and mappings */
+	pid_list existing;          /* the processes to describe at the start */
 };
 
 static void describe_process(struct tracker *tracker, int32_t pid, struct buffer *scratch)
@@ -77,8 +77,7 @@ static int count_last_losses(void *self, struct error *error)
 	struct capture_meta *meta = &source->session.recorder->meta;
 
 	(void)error;
-	if (!(source->timer.attr.read_format & FORMAT_LOST) ||
-	    meta->stop_reason == STOP_BUFFER_FULL)
+	if (meta->stop_reason == STOP_BUFFER_FULL)
 		return 0;
 	vec_foreach(core, &source->session.cores) {
 		struct event loss = { EVENT_LOSS, (int32_t)(core - source->session.cores.items) };
@@ -86,7 +85,7 @@ static int count_last_losses(void *self, struct error *error)
 		uint64_t words[3];
 
 		vec_foreach(handle, &core->handles)
-			if (handle->event == &source->timer &&
+			if ((handle->event->attr.read_format & FORMAT_LOST) &&
 			    perf_handle_read(handle, words, ARRAY_SIZE(words), &reading))
 				loss.loss.lost += words[2];
 		loss.loss.lost -= MIN(loss.loss.lost, core->lost);
@@ -164,11 +163,6 @@ static void choose_targets(struct perf_source *source, struct recorder *recorder
 	vec_free(&tids);
 }
 
-static void on_timer(void *context, struct moment at, const struct perf_sample *sample)
-{
-	tracker_sample(((struct perf_session *)context)->tracker, at, sample);
-}
-
 static bool kernel_is_at_least(long major, long minor)
 {
 	struct utsname system = { 0 };
@@ -181,16 +175,14 @@ static bool kernel_is_at_least(long major, long minor)
 	       (found == major && strtol(rest + (*rest == '.'), NULL, 10) >= minor);
 }
 
-static void describe_timer(struct perf_source *source, struct capture_meta *meta)
+static void describe_tracking(struct perf_source *source, struct capture_meta *meta)
 {
-	int rate = meta->sample_rate;
-	struct perf_event_attr *attr = &source->timer.attr;
+	struct perf_event_attr *attr = &source->tracking.attr;
 
 	*attr = (struct perf_event_attr){
 		.type = PERF_TYPE_SOFTWARE,
-		.config = rate ? PERF_COUNT_SW_CPU_CLOCK : PERF_COUNT_SW_DUMMY,
-		.sample_period = rate ? NS_PER_SEC / rate : 1,
-		.sample_type = meta->session.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0,
+		.config = PERF_COUNT_SW_DUMMY,
+		.sample_period = 1,
 		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | FORMAT_LOST,
 		.exclude_kernel = source->session.exclude_kernel,
 		.exclude_hv = source->session.exclude_kernel,
@@ -212,11 +204,16 @@ static void describe_timer(struct perf_source *source, struct capture_meta *meta
 	/* A flag that is simply never set cannot be probed for. */
 	meta->no_preemptions = !kernel_is_at_least(4, 17);
 	meta->no_io_waits = true;
-	source->timer.on_sample = on_timer;
-	source->timer.context = &source->session;
+	source->session.loss_format = attr->read_format;
 }
 
-static int explain_failure(const struct recorder *recorder, struct error *error)
+const char *perf_refusal(struct recorder *recorder)
+{
+	return recorder->perf ? pool_printf(&recorder->meta.pool, "the kernel refuses it: %m")
+			      : recorder->access.obstacle.cause;
+}
+
+int perf_explain_failure(const struct recorder *recorder, struct error *error)
 {
 	if (errno == EACCES || errno == EPERM) {
 		error_set(error, "not allowed to record %s",
@@ -268,7 +265,7 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 
 		close_source(source);
 		if (!at_limit)
-			return explain_failure(recorder, error);
+			return perf_explain_failure(recorder, error);
 		access->level = PERF_FORBIDDEN;
 		perf_explain_mlock(&access->obstacle);
 		return 0;
@@ -281,9 +278,9 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 						      .thumb_addresses = HAS_THUMB,
 						      .infer_switches = true });
 	choose_targets(source, recorder);
-	describe_timer(source, &recorder->meta);
-	if (perf_session_add(session, &source->timer) < 0)
-		return explain_failure(recorder, error);
+	describe_tracking(source, &recorder->meta);
+	if (perf_session_add(session, &source->tracking) < 0)
+		return perf_explain_failure(recorder, error);
 	warn_of_limits(recorder, recorder->meta.scope == SCOPE_USER);
 	return 0;
 }

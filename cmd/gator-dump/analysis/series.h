@@ -1,0 +1,76 @@
+/* Counters, CPU activity and threads over time, in equal bins. Every report on time uses these. */
+#pragma once
+
+#include "gator-dump/analysis/replay.h"
+
+/* What is worked out from switches, whether or not the capture has a counter for it. */
+enum activity {
+	ACTIVITY_USER = MODE_USER,
+	ACTIVITY_SYSTEM = MODE_SYSTEM,
+	ACTIVITY_IDLE = MODE_IDLE,
+	ACTIVITY_RUNNING, /* these three in the order of enum span_state */
+	ACTIVITY_RUNNABLE,
+	ACTIVITY_IO,
+	ACTIVITIES,
+};
+
+/* `sum` is of increments, of nanoseconds of activity, or of a level times the time that it held. */
+struct bin {
+	double sum, held_ns, low, high;
+};
+
+struct series {
+	const struct capture_counter *counter; /* a made-up one for an activity */
+	size_t order;                          /* the counter's index; activities come after */
+	int32_t core;                          /* NO_CORE for all together */
+	const struct thread *thread;           /* NULL for all together */
+	bool is_activity;                      /* a share of time, as a percentage */
+	double total;                          /* of its increments, as they are stored */
+	struct bin bins[];
+};
+
+struct binning_options {
+	int64_t width;
+	bool per_core, per_thread; /* split the counters that can be */
+	bool cpu_activity;         /* add user, system and idle time, for each core */
+	bool thread_activity;      /* add each thread's running time */
+};
+
+struct binning {
+	struct dump *dump;
+	struct binning_options options;
+	size_t count;                /* of bins */
+	VEC(struct series *) series; /* only those with data; in order once finished */
+
+	struct idmap series_by_key, levels;
+	int derived[ACTIVITIES]; /* the capture's counter for each, or -1 */
+};
+
+struct observer binning_observer(struct binning *binning, struct dump *dump,
+				 struct binning_options options);
+void binning_finish(struct binning *binning);
+void binning_free(struct binning *binning);
+
+/* The last bin may be cut short by the end of the range. */
+static inline int64_t bin_start(const struct binning *binning, size_t bin)
+{
+	return MIN(binning->dump->from + (int64_t)bin * binning->options.width, binning->dump->to);
+}
+
+/* A bin as the counter's class and display say, in its units. NAN where there is no value. */
+double series_value(const struct binning *binning, const struct series *series, size_t bin);
+
+/* For increments all but the total are rates per second. The total of anything else is NAN. */
+struct series_summary {
+	double total, low, mean, high;
+};
+
+struct series_summary series_summarise(const struct binning *binning, const struct series *series);
+
+const char *series_units(const struct series *series);
+
+/* "Title: Name", with the core or thread if it has one. To be freed. */
+char *series_label(const struct series *series);
+
+/* Bins as fine as the recorder polls, or fewer if the range is long: for summaries. */
+int64_t summary_bin_width(const struct dump *dump);

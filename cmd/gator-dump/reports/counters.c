@@ -1,0 +1,120 @@
+/* The counters report. */
+#include "cli/cli.h"
+#include "gator-dump/reports/tables.h"
+
+#include <math.h>
+
+enum { FIRST_SPLIT_COLUMN = 10 };
+
+static const struct table_column all_columns[] = {
+	{ "counter", NULL },
+	{ "title", "TITLE", ALIGN_LEFT },
+	{ "name", "NAME", ALIGN_LEFT },
+	{ "total", "TOTAL" },
+	{ "units", "UNITS", ALIGN_LEFT },
+	{ "min", "LEAST" },
+	{ "mean", "MEAN" },
+	{ "max", "MOST" },
+	{ "class", NULL },
+	{ "note", "NOTE", ALIGN_LEFT },
+	{ "core", "CORE" },
+	{ "tid", "TID" },
+	{ "thread", "THREAD", ALIGN_LEFT },
+};
+
+static bool is_split(const struct binning *binning)
+{
+	return binning->options.per_core || binning->options.per_thread;
+}
+
+static void add_place(struct table *table, int32_t core, const struct thread *thread)
+{
+	table_real(table, core == NO_CORE ? (double)NAN : core);
+	table_real(table, thread ? (double)thread->tid : NAN);
+	table_text(table, thread ? thread->name : NULL);
+}
+
+static void add_row(struct table *table, const struct capture_counter *counter, const char *units,
+		    struct series_summary summary, const char *note)
+{
+	table_text(table, counter->name);
+	table_text(table, counter->style.title);
+	table_text(table, counter->style.name);
+	table_real(table, summary.total);
+	table_text(table, units);
+	table_real(table, summary.low);
+	table_real(table, summary.mean);
+	table_real(table, summary.high);
+	table_text(table, units ? style_class_name(&counter->style) : NULL);
+	table_text(table, note);
+}
+
+static void add_series(struct table *table, const struct binning *binning,
+		       const struct series *series)
+{
+	struct series_summary summary = series_summarise(binning, series);
+	const char *note = isnan(summary.total) ? "" : "rates per second";
+
+	if (series->counter->multiplexed)
+		note = "rates per second; multiplexed, so scaled";
+	add_row(table, series->counter, series_units(series), summary, note);
+	if (is_split(binning))
+		add_place(table, series->core, series->thread);
+}
+
+static void add_empty(struct table *table, const struct binning *binning,
+		      const struct capture_counter *counter, const char *reason)
+{
+	char *note = xasprintf("no data%s%s", reason ? ": " : "", reason ? reason : "");
+
+	add_row(table, counter, reason ? NULL : counter->style.units,
+		(struct series_summary){ NAN, NAN, NAN, NAN }, note);
+	if (is_split(binning))
+		add_place(table, NO_CORE, NULL);
+	free(note);
+}
+
+static void add_missing(struct table *table, const struct binning *binning)
+{
+	const struct capture_meta *meta = binning->dump->meta;
+	size_t next = 0;
+
+	for (size_t i = 0; i < meta->counters.count; i++) {
+		while (next < binning->series.count && binning->series.items[next]->order < i)
+			next++;
+		if (next == binning->series.count || binning->series.items[next]->order != i)
+			add_empty(table, binning, &meta->counters.items[i], NULL);
+	}
+	vec_foreach(skipped, &meta->skipped_counters)
+		add_empty(table, binning,
+			  &(struct capture_counter){
+				  .name = skipped->name,
+				  .style = style_plain(skipped->title, skipped->label) },
+			  skipped->reason);
+}
+
+void print_counters(const struct binning *binning, bool with_missing)
+{
+	struct table *table =
+		table_open(binning->dump->options->format, all_columns,
+			   is_split(binning) ? ARRAY_SIZE(all_columns) : FIRST_SPLIT_COLUMN);
+
+	vec_foreach(series, &binning->series)
+		add_series(table, binning, *series);
+	if (with_missing)
+		add_missing(table, binning);
+	table_close(table);
+}
+
+int report_counters(struct dump *dump)
+{
+	struct binning_options options = { summary_bin_width(dump), dump->options->per_core,
+					   dump->options->per_thread };
+	struct binning binning;
+
+	replay_for(dump, binning_observer(&binning, dump, options));
+	binning_finish(&binning);
+	print_counters(&binning, true);
+	binning_free(&binning);
+	return EXIT_SUCCESS;
+}

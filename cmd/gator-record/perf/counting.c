@@ -1,0 +1,232 @@
+/*
+ * The counters that perf counts. Where whole cores may be watched, they are grouped under an event
+ * that reads them at every context switch, which says whose the counts are. Otherwise, and for
+ * uncore PMUs, each is read on its own at every tick, and belongs to no thread.
+ */
+#include "gator-record/perf/session.h"
+
+#define MEMBERS_MAX 32
+
+struct totals {
+	uint64_t enabled, running, values[MEMBERS_MAX];
+};
+
+struct group {
+	struct recorder *recorder;
+	struct perf_event leader;
+	bool at_switches; /* if not, the leader is the only member */
+	const struct pmu *pmu;
+	size_t size;
+	struct request *requests[MEMBERS_MAX];
+	struct perf_event members[MEMBERS_MAX];
+	VEC(struct totals) previous; /* by core */
+};
+
+struct counting {
+	struct recorder *recorder;
+	VEC(struct group *) groups;
+};
+
+static void add_reading(const struct group *group, const struct perf_reading *reading,
+			struct totals *totals)
+{
+	size_t first = group->at_switches;
+
+	totals->enabled += reading->time_enabled;
+	totals->running += reading->time_running;
+	for (size_t i = 0; i < group->size && first + i < reading->count; i++)
+		totals->values[i] += reading->values[(first + i) * reading->stride];
+}
+
+/* `tid` is negative for counts that are not the capture's. Zeros mark the time, at ticks only. */
+static void account(struct group *group, struct moment at, int32_t tid, const struct totals *now,
+		    bool is_tick)
+{
+	struct totals *before = vec_at(&group->previous, at.core);
+
+	/* A tick's reading overtakes records that are still in the ring. */
+	if (now->enabled < before->enabled || now->running < before->running)
+		return;
+	uint64_t enabled = now->enabled - before->enabled, running = now->running - before->running;
+
+	/* An event that follows a thread is enabled, but not running, while that is on other cores.
+	 */
+	bool multiplexed = group->leader.whole_core && enabled - running > enabled / 100;
+
+	if (multiplexed && !running)
+		return;
+	for (size_t i = 0; i < group->size; i++) {
+		struct request *request = group->requests[i];
+		int64_t delta = tid < 0 ? 0 : (int64_t)(now->values[i] - before->values[i]);
+
+		if (multiplexed) {
+			delta = (int64_t)((double)delta * (double)enabled / (double)running);
+			group->recorder->meta.counters.items[request->index].multiplexed = true;
+		}
+		request->total += delta;
+		if (delta > 0 || is_tick)
+			recorder_emit_counter(group->recorder, request->index, at.time, at.core,
+					      MAX(tid, 0), MAX(delta, 0));
+	}
+	*before = *now;
+}
+
+static void on_switch(void *context, struct moment at, const struct perf_sample *sample)
+{
+	struct group *group = context;
+	struct totals now = { 0 };
+
+	add_reading(group, &sample->reading, &now);
+	account(group, at, tracker_leaving(group->recorder->perf->tracker, at.core, sample->tid),
+		&now, false);
+}
+
+static void on_reopen(void *context, int core)
+{
+	*vec_at(&((struct group *)context)->previous, core) = (struct totals){ 0 };
+}
+
+static void poll_group(struct group *group, struct moment at)
+{
+	struct perf_session *session = group->recorder->perf;
+	uint64_t words[MEMBERS_MAX + 4];
+	struct perf_reading reading;
+	struct totals now = { 0 };
+	bool any = false;
+	int32_t tid = IDLE_TID;
+
+	vec_foreach(handle, &session->cores.items[at.core].handles) {
+		if (handle->event == &group->leader &&
+		    perf_handle_read(handle, words, ARRAY_SIZE(words), &reading)) {
+			add_reading(group, &reading, &now);
+			any = true;
+		}
+	}
+	if (group->at_switches)
+		tid = tracker_leaving(session->tracker, at.core,
+				      tracker_running(session->tracker, at.core));
+	if (any)
+		account(group, at, tid, &now, true);
+}
+
+static void tick(void *self, int64_t now)
+{
+	struct counting *counting = self;
+
+	vec_foreach(group, &counting->groups)
+		for (size_t core = 0; core < counting->recorder->perf->cores.count; core++)
+			poll_group(*group, (struct moment){ (int32_t)core, now });
+}
+
+static void close_source(void *self)
+{
+	struct counting *counting = self;
+
+	vec_foreach(group, &counting->groups)
+		vec_free(&(*group)->previous);
+	vec_free(&counting->groups);
+	free(counting);
+}
+
+/* An uncore PMU knows nothing of privilege levels, and refuses to be asked about them. */
+struct perf_event perf_event_for(const struct perf_session *session, const struct binding *binding)
+{
+	const struct pmu *pmu = binding->pmu;
+	bool is_uncore = pmu && pmu->is_uncore;
+	bool user_only =
+		session->exclude_kernel && !is_uncore && binding->type != PERF_TYPE_TRACEPOINT;
+
+	return (struct perf_event){ .attr = { .type = binding->type,
+					      .config = binding->config,
+					      .exclude_kernel = user_only,
+					      .exclude_hv = user_only },
+				    .cores = pmu ? &pmu->cores : NULL,
+				    .whole_core = is_uncore };
+}
+
+static bool join(struct group *group, struct request *request)
+{
+	if (!group->at_switches || group->pmu != request->binding.pmu || group->size == MEMBERS_MAX)
+		return false;
+	struct perf_event *member = &group->members[group->size];
+
+	*member = perf_event_for(group->recorder->perf, &request->binding);
+	member->leader = &group->leader;
+	member->whole_core = true;
+	if (perf_session_add(group->recorder->perf, member) < 0)
+		return false;
+	group->requests[group->size++] = request;
+	return true;
+}
+
+static void lead_at_switches(struct group *group)
+{
+	group->at_switches = group->leader.whole_core = true;
+	group->leader.on_sample = on_switch;
+	group->leader.attr = (struct perf_event_attr){ .type = PERF_TYPE_SOFTWARE,
+						       .config = PERF_COUNT_SW_CONTEXT_SWITCHES,
+						       .sample_period = 1,
+						       .sample_type = PERF_SAMPLE_READ,
+						       .read_format = PERF_FORMAT_GROUP };
+}
+
+static bool start_group(struct counting *counting, struct request *request)
+{
+	struct recorder *recorder = counting->recorder;
+	struct perf_session *session = recorder->perf;
+	struct group blank = { recorder, perf_event_for(session, &request->binding),
+			       .pmu = request->binding.pmu };
+	struct group *group = (void *)pool_copy(&session->pool, &blank, sizeof(blank));
+
+	if (recorder->access.level == PERF_EVERYTHING && !group->leader.whole_core)
+		lead_at_switches(group);
+	else
+		group->requests[group->size++] = request;
+	group->leader.attr.read_format |=
+		PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+	group->leader.on_reopen = on_reopen;
+	group->leader.context = group;
+	if (perf_session_add(session, &group->leader) < 0)
+		return false;
+	if (group->at_switches && !join(group, request)) {
+		perf_session_remove_last(session);
+		return false;
+	}
+	if (!group->leader.whole_core)
+		meta_note(
+			&recorder->meta,
+			"counters are not attributed to threads, nor scaled if multiplexed, because %s",
+			recorder->access.obstacle.cause);
+	vec_push(&counting->groups, group);
+	return true;
+}
+
+/* The kernel refuses a member that would not fit the PMU, and takes turns between groups. */
+static bool add_counter(struct counting *counting, struct request *request)
+{
+	vec_foreach(group, &counting->groups)
+		if (join(*group, request))
+			return true;
+	return start_group(counting, request);
+}
+
+int perf_counting_open(struct recorder *recorder, struct error *error)
+{
+	static const struct source_operations operations = { .tick = tick, .close = close_source };
+	struct counting *counting = xzalloc(1, sizeof(*counting));
+
+	(void)error;
+	counting->recorder = recorder;
+	recorder_add_source(recorder, &operations, counting);
+	vec_foreach(request, &recorder->requests) {
+		if (request->binding.source != FROM_PERF)
+			continue;
+		request->counter.style.per_cpu =
+			!request->binding.pmu || !request->binding.pmu->is_uncore;
+		if (recorder->perf && add_counter(counting, request))
+			request_accept(recorder, request);
+		else
+			request_skip(recorder, request, perf_refusal(recorder));
+	}
+	return 0;
+}
