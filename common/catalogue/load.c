@@ -62,7 +62,7 @@ static struct counter_set *read_set(struct catalogue *catalogue, const xmlNode *
 		xml_fail_at(element, error);
 		return NULL;
 	}
-	if (xml_get_integer(element, "count", 0, SLOTS_MAX, &slots, error) < 0 ||
+	if (xml_get_integer(element, "count", 0, INT32_MAX, &slots, error) < 0 ||
 	    read_cpuid(catalogue, element, name, error) < 0)
 		return NULL;
 	struct counter_set *set = catalogue_add_set(catalogue, name);
@@ -74,7 +74,7 @@ static struct counter_set *read_set(struct catalogue *catalogue, const xmlNode *
 						     : set->modern,
 		.title = keep(catalogue, element, "title"),
 		.codes = keep(catalogue, element, "events"),
-		.slots = (int)slots,
+		.slots = (int)MIN(slots, SLOTS_MAX), /* some files say 99 for "plenty" */
 		.is_cpu = set->is_cpu,
 	};
 	return set;
@@ -165,9 +165,6 @@ static int check_event(const struct category *category, const struct catalogue_e
 		return fail(
 			error,
 			"an <event> needs a counter name, or a code and a category with a counter_set");
-	if (event->counter &&
-	    strncasecmp(event->counter, "filesystem_", strlen("filesystem_")) == 0 && !event->path)
-		return fail(error, "%s needs a path", event->counter);
 	if (!event->path || !event->regex)
 		return 0;
 	int problem = regcomp(&compiled, event->regex, REG_EXTENDED);

@@ -227,6 +227,10 @@ const char *machine_bind(struct machine *machine, const struct catalogue_event *
 		binding->source = event->arg ? FROM_TRACEPOINT_FIELD : FROM_PERF;
 		return machine_bind_tracepoint(machine, event->tracepoint, event->arg, binding);
 	}
+
+	/* Not an error on loading, because a capture's events.xml has only the labels. */
+	if (text_starts_with(title_key(event->counter).text, "filesystem_"))
+		return "its events file gives no path";
 	int software =
 		text_choose(event->counter, software_counters, ARRAY_SIZE(software_counters));
 
