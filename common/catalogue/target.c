@@ -198,6 +198,17 @@ static bool is_kernel_counter(const struct catalogue_event *event)
 	       text_starts_with(key.text, "perf_count_sw_");
 }
 
+static bool has_on_a_cluster(const struct target *target, const char *counter)
+{
+	if (!text_starts_with(counter, CLUSTER_MACRO))
+		return false;
+	vec_foreach(name, &target->names.entries)
+		if (text_ends_with(name->data, counter + strlen(CLUSTER_MACRO)) &&
+		    !text_starts_with(name->data, "Linux_"))
+			return true;
+	return false;
+}
+
 const char *target_lacks(const struct target *target, const struct catalogue_event *event)
 {
 	struct binding binding;
@@ -207,6 +218,7 @@ const char *target_lacks(const struct target *target, const struct catalogue_eve
 	if (!event->counter)
 		return target_slots(target, event->set) ? NULL : "the target has no such PMU";
 	if (event->path || target_has(target, event->counter) ||
+	    has_on_a_cluster(target, event->counter) ||
 	    (target->runs_linux && is_kernel_counter(event)))
 		return NULL;
 	return "the target does not offer it";

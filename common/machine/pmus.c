@@ -128,6 +128,7 @@ static void add_to_cluster(struct finder *finder, const struct pmu *whole, int c
 {
 	const struct counter_set *set =
 		catalogue_set_of_cpuid(finder->catalogue, cpu_identify(core));
+	const struct counter_set *other = catalogue_set(finder->catalogue, "Other_cnt");
 	struct pmu *cluster = NULL;
 
 	set = set ? set : set_named(finder, whole->name, strlen(whole->name));
@@ -135,14 +136,11 @@ static void add_to_cluster(struct finder *finder, const struct pmu *whole, int c
 	/* An offline core does not say what it is, and is taken to be like the one before it. */
 	vec_foreach(pmu, &finder->machine->pmus)
 		if ((*pmu)->type == whole->type &&
-		    (set ? (*pmu)->set == set
-			 : !cpu_identify(core) || text_equal((*pmu)->name, whole->name)))
+		    ((*pmu)->set == (set ? set : other) || (!set && !cpu_identify(core))))
 			cluster = *pmu;
 	if (!cluster) {
-		cluster = keep_pmu(
-			finder->machine,
-			&(struct pmu){ whole->name, whole->type,
-				       set ? set : catalogue_set(finder->catalogue, "Other_cnt") });
+		cluster = keep_pmu(finder->machine,
+				   &(struct pmu){ whole->name, whole->type, set ? set : other });
 		add_listed_events(finder, cluster);
 	}
 	cpu_set_add(&cluster->cores, core);
