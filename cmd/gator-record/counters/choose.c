@@ -69,8 +69,11 @@ static int add_spec(struct recorder *recorder, struct configuration *configurati
 	int result = menu_choose(&recorder->menu, spec, &choice, error);
 
 	if (result == 0 && choice.lacking) {
-		struct capture_counter counter = { .name = spec,
-						   .style = choice.offers.items[0].event->style };
+		const struct offer *offer = choice.offers.items;
+		struct capture_counter counter = {
+			.name = choice.offers.count == 1 ? offer_name(offer) : spec,
+			.style = offer->event->style,
+		};
 
 		request_skip(recorder, &(struct request){ counter }, choice.lacking);
 	} else if (result == 0) {
