@@ -46,3 +46,12 @@ CAPTURE=$FIXTURES/protocol-23-v1.apc
 	assert_equal "$(query 'group_by(.message) | map("\(.[0].message)=\(length)") | join(" ")' frames "$CAPTURE")" \
 		"backtrace=169 cookie=2 exit=4 link=6 summary=1 switch=120 thread-name=7"
 }
+
+@test "configuration.xml of revision 3, as the first release wrote it, is checked, kept and recorded" {
+	local file=$FIXTURES/configuration-3.xml
+	assert_equal "$(gator-mkconfig --check "$file")" "ok: 5 counters"
+	gator-mkconfig --from "$file" | diff "$file" -
+	gator-record -o out -c "$file" -- true
+	assert_equal "$(query 'map("\(.title): \(.name)") | sort | join(", ")' counters out.apc)" \
+		"Cache: Instruction refill, Clock: Cycles, L2 Cache: DRH, Memory: Used, Network: Receive"
+}
