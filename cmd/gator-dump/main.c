@@ -11,6 +11,7 @@ const struct report reports[] = {
 	{ "threads", NULL, "time run and time waited, by thread", report_threads },
 	{ "functions", NULL, "self and total samples, by function", report_functions },
 	{ "counters", NULL, "each counter's total, least, mean and most", report_counters },
+	{ "log", NULL, "annotations and markers", report_log },
 	{ "frames", NULL, "every message, with its byte offset", report_frames },
 	{ "check", NULL, "whether the capture obeys the protocol", report_check },
 	{ 0 },

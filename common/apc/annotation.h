@@ -5,6 +5,9 @@
 
 #define ANNOTATION_MAGIC "ANNOTATE "
 
+/* Of one message's body. A longer one, such as an image, is passed over. */
+#define ANNOTATION_SIZE_MAX (2 * MIB)
+
 enum annotation_code {
 	ANNOTATION_TEXT = 1,
 	ANNOTATION_COLOURED_TEXT = 2,
@@ -16,7 +19,16 @@ enum annotation_code {
 	ANNOTATION_COUNTER_VALUE = 9,
 };
 
+struct annotation_client {
+	int32_t tid, pid;
+	bool shares_counter_ids; /* with other processes */
+};
+
 void annotation_add_greeting(struct buffer *stream, int32_t tid, int32_t pid);
 
 /* `clock` is an absolute reading of the capture's clock. */
 void annotation_add_marker(struct buffer *stream, int64_t clock, const char *text);
+
+/* The greeting's length if `stream` starts with a whole one, 0 if it may yet, and -1 if it cannot.
+ */
+int annotation_parse_greeting(struct slice stream, struct annotation_client *client);

@@ -35,7 +35,8 @@ struct capture_counter {
 	int64_t event;   /* or NO_EVENT_CODE */
 	int64_t count;   /* the sampling period; 0 for a counter that is only counted */
 	struct counter_style style;
-	bool multiplexed; /* shared its hardware, so that its values are scaled estimates */
+	bool is_annotated; /* defined by a program's annotations, and so not in captured.xml */
+	bool multiplexed;  /* shared its hardware, so that its values are scaled estimates */
 };
 
 /* One that was asked for and could not be recorded. */

@@ -1,6 +1,7 @@
 /* Shared by the files that make up the reader. */
 #pragma once
 
+#include "apc/annotation-reader.h"
 #include "apc/message.h"
 #include "apc/reader.h"
 #include "util/idmap.h"
@@ -24,6 +25,9 @@ struct apc_reader {
 	VEC(struct frame_stream) streams;
 	struct buffer kallsyms;
 	struct perf_frames *perf;
+	struct annotations *annotations;
+	const struct event *annotation_events;
+	size_t annotation_count;
 	struct idmap damaged; /* offsets */
 
 	struct event_sink sink;

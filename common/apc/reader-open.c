@@ -155,7 +155,7 @@ static void learn_summary(struct capture_meta *meta, const struct message *summa
 
 	meta->wall_clock = summary->clocks[0];
 	meta->uptime = summary->clocks[1];
-	meta->monotonic = summary->clocks[2];
+	meta->monotonic = MAX(MIN(summary->clocks[2], TIME_MAX), -TIME_MAX);
 	for (struct slice key; (key = unpack_string(&pairs)).size;)
 		meta_add_attribute(meta, key, unpack_string(&pairs));
 
@@ -184,6 +184,13 @@ static void learn(struct apc_reader *reader, const struct message *message)
 			idmap_put(&reader->image_by_cookie, (uint32_t)message->cookie)->index =
 				intern_bytes(&reader->images, text.data,
 					     strnlen(text.data, text.size));
+		break;
+	case MESSAGE_EXTERNAL:
+		if (message->bytes.size)
+			annotations_feed(reader->annotations, message->key, message->bytes);
+		break;
+	case MESSAGE_DISCONNECT:
+		annotations_feed(reader->annotations, message->key, (struct slice){ 0 });
 		break;
 	case MESSAGE_PERF_SYMBOLS:
 		buffer_add(&reader->kallsyms, text.data, text.size);
@@ -214,7 +221,6 @@ static int rank_of(int type)
 		[FRAME_PROC] = 1,      [FRAME_ACTIVITY] = 2,      [FRAME_NAME] = 3,
 		[FRAME_SCHEDULER] = 4, [FRAME_BACKTRACE] = 5,     [FRAME_PERF_DATA] = 5,
 		[FRAME_COUNTER] = 6,   [FRAME_BLOCK_COUNTER] = 6, [FRAME_IDLE] = 6,
-		[FRAME_EXTERNAL] = 7,
 	};
 
 	return type < FRAME_TYPE_COUNT ? ranks[type] : 0;
@@ -268,7 +274,7 @@ void reader_index(struct apc_reader *reader)
 		int type = frame.type;
 
 		if (!type || type == FRAME_SUMMARY || type == FRAME_NAME ||
-		    (type == FRAME_PROC && reader->perf))
+		    type == FRAME_EXTERNAL || (type == FRAME_PROC && reader->perf))
 			learn_frame(reader, &decoder, &frame);
 		if (rank_of(type))
 			file_frame(reader, &streams, &frame);
@@ -276,11 +282,13 @@ void reader_index(struct apc_reader *reader)
 			 type == FRAME_PERF_SYNC)
 			unused += type != FRAME_PERF_SYNC;
 		else
-			unknown += type > FRAME_SUMMARY;
+			unknown += type > FRAME_SUMMARY && type != FRAME_EXTERNAL;
 	}
 	meta->complete = finished;
 	judge_ending(meta, &scan);
 	meta->complete &= !reader->damaged.count;
+	reader->annotation_events =
+		annotations_finish(reader->annotations, &reader->annotation_count);
 	if (unknown)
 		meta_note(meta, "frames of unknown types skipped: %zu", unknown);
 	if (unused)

@@ -1,6 +1,7 @@
 /* Merges a capture's streams of frames by time, and turns their messages into events. */
 #include "apc/protocol.h"
 #include "apc/reader-internal.h"
+#include "util/heap.h"
 
 struct apc_reader *apc_reader_open(const char *path, struct error *error)
 {
@@ -20,6 +21,7 @@ struct apc_reader *apc_reader_open(const char *path, struct error *error)
 	}
 	if (reader->meta.perf_frames)
 		reader->perf = perf_frames_new(reader);
+	reader->annotations = annotations_new(&reader->meta);
 	reader_index(reader);
 	return reader;
 }
@@ -34,6 +36,7 @@ void apc_reader_close(struct apc_reader *reader)
 	}
 	vec_free(&reader->streams);
 	perf_frames_free(reader->perf);
+	annotations_free(reader->annotations);
 	idmap_free(&reader->image_by_cookie);
 	idmap_free(&reader->counter_by_key);
 	idmap_free(&reader->damaged);
@@ -200,22 +203,10 @@ static bool advance(struct apc_reader *reader, struct frame_stream *stream)
 	return true;
 }
 
-static bool comes_before(const struct frame_stream *a, const struct frame_stream *b)
+static bool comes_before(const void *first, const void *second)
 {
+	const struct frame_stream *a = first, *b = second;
 	return a->time != b->time ? a->time < b->time : a->rank < b->rank;
-}
-
-static void sift_down(struct frame_stream **heap, size_t count, size_t i)
-{
-	for (size_t child; (child = 2 * i + 1) < count; i = child) {
-		struct frame_stream *parent = heap[i];
-
-		child += child + 1 < count && comes_before(heap[child + 1], heap[child]);
-		if (!comes_before(heap[child], parent))
-			break;
-		heap[i] = heap[child];
-		heap[child] = parent;
-	}
 }
 
 static bool is_wanted(const struct frame_stream *stream, unsigned kinds)
@@ -230,8 +221,6 @@ static bool is_wanted(const struct frame_stream *stream, unsigned kinds)
 		return kinds & EVENT_BIT(EVENT_COUNTER);
 	case FRAME_IDLE:
 		return kinds & EVENT_BIT(EVENT_IDLE);
-	case FRAME_EXTERNAL:
-		return kinds & (EVENT_BIT(EVENT_ANNOTATION) | EVENT_BIT(EVENT_COUNTER));
 	default:
 		return true;
 	}
@@ -240,7 +229,7 @@ static bool is_wanted(const struct frame_stream *stream, unsigned kinds)
 static void rewind_stream(struct frame_stream *stream)
 {
 	stream->next_frame = 0;
-	stream->time = stream->frames.items[0].type == FRAME_EXTERNAL ? INT64_MAX : NO_TIME;
+	stream->time = NO_TIME;
 }
 
 /* gatord scatters what existed at the start among timed messages, so that goes first. */
@@ -252,24 +241,35 @@ static void deliver_preexisting(struct apc_reader *reader, struct frame_stream *
 	rewind_stream(stream);
 }
 
-static void merge(struct apc_reader *reader, struct frame_stream **heap, size_t count)
+static void deliver_annotations(struct apc_reader *reader, size_t *next, int64_t before)
 {
-	for (size_t i = count; i-- > 0;)
-		sift_down(heap, count, i);
+	for (; *next < reader->annotation_count && reader->annotation_events[*next].time < before;
+	     ++*next)
+		reader_emit(reader, &reader->annotation_events[*next]);
+}
+
+static void merge(struct apc_reader *reader, void **heap, size_t count)
+{
+	size_t next_annotation = 0;
+
+	heap_make(heap, count, comes_before);
 	while (count) {
 		struct frame_stream *stream = heap[0];
+
+		deliver_annotations(reader, &next_annotation, stream->time);
 
 		if (stream->decoder.frame.type != FRAME_PROC || stream->message.time != NO_TIME)
 			deliver(reader, &stream->message, stream->time);
 		if (!advance(reader, stream))
 			heap[0] = heap[--count];
-		sift_down(heap, count, 0);
+		heap_sift(heap, count, 0, comes_before);
 	}
+	deliver_annotations(reader, &next_annotation, INT64_MAX);
 }
 
 void apc_reader_run(struct apc_reader *reader, unsigned kinds, struct event_sink sink)
 {
-	struct frame_stream **heap = xzalloc(reader->streams.count, sizeof(*heap));
+	void **heap = xzalloc(reader->streams.count, sizeof(*heap));
 	size_t count = 0;
 
 	reader->sink = sink;

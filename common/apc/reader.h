@@ -13,7 +13,7 @@ void apc_reader_close(struct apc_reader *reader);
 
 /*
  * One streaming pass, which may be repeated. Threads, switches and samples come in time order
- * across all cores; counter values are in order on each core; annotations come last.
+ * across all cores, and annotations among them; counter values are in order on each core.
  * `kinds` lets the reader pass over frames that hold nothing wanted.
  */
 void apc_reader_run(struct apc_reader *reader, unsigned kinds, struct event_sink sink);

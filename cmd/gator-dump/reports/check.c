@@ -175,6 +175,8 @@ static void check_files(struct check *check, const char *directory)
 	size_t sampled = 0;
 
 	vec_foreach(counter, &check->meta->counters) {
+		if (counter->is_annotated)
+			continue;
 		if (counter->key < KEY_FIRST_COUNTER ||
 		    idmap_find(&check->keys, (uint32_t)counter->key))
 			breach(check, NOWHERE, "a counter's key is reserved or shared");

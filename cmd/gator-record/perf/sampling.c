@@ -51,8 +51,9 @@ static void try_trigger(struct sampling *sampling, struct request *request, int6
 	errno = EOPNOTSUPP;
 	if (binding->source == FROM_PERF && !(binding->pmu && binding->pmu->is_uncore) &&
 	    add_sampler(sampling, binding, period, false)) {
-		request->counter.count = period;
-		sampling->trigger = request;
+		/* The protocol lets one counter have a count. */
+		request->counter.count = sampling->trigger ? 0 : period;
+		sampling->trigger = sampling->trigger ? sampling->trigger : request;
 	} else {
 		recorder_warn(sampling->recorder, NULL, "cannot sample on %s (%m); %s",
 			      request->counter.name, instead(sampling->recorder));
