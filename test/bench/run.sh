@@ -12,7 +12,7 @@ trap 'rm -rf "$scratch"' EXIT
 . "$here/report.bash"
 
 parts=("$@")
-((${#parts[@]})) || parts=(record)
+((${#parts[@]})) || parts=(record convert)
 
 print_heading
 for part in "${parts[@]}"; do

@@ -1,0 +1,109 @@
+#include "gator-convert/account.h"
+
+#include "cli/cli.h"
+#include "util/clock.h"
+#include "util/number.h"
+
+static const char rounded[] =
+	"timestamps such as 1.23E+11 have lost digits; save the column as plain numbers";
+
+static void add_counters(struct capture_meta *meta, const struct log *log)
+{
+	vec_foreach(entry, &log->counters) {
+		struct capture_counter counter = entry->counter;
+		double scale = 1;
+
+		for (int i = 0; i < entry->decimals; i++)
+			scale *= 10;
+		counter.style.multiplier = 1 / scale;
+		meta_add_counter(meta, &counter);
+	}
+}
+
+void describe_capture(struct capture_meta *meta, const struct log *log)
+{
+	meta->producer = "gator-convert " GATOR_VERSION;
+	meta->scope = SCOPE_LOG;
+	meta->target = meta->subject = path_base(log->name);
+	meta->cores = log->cores;
+	meta->duration_ns = log->time.last - log->time.first;
+	meta->wall_clock = clock_ns(CLOCK_REALTIME);
+	meta->created = meta->wall_clock / NS_PER_SEC;
+	meta->no_switches = !log->switches;
+	meta->no_preemptions = !log->knows_preemptions;
+	meta->no_io_waits = !log->knows_io_waits;
+	meta->session.sample_rate = 0;
+	meta->session.call_stacks = false;
+	meta->session.high_resolution = true;
+	add_counters(meta, log);
+	for (size_t core = 0; core < log->losses.count; core++)
+		*vec_at(&meta->losses, core) = log->losses.items[core];
+	meta->cores = MAX(meta->cores, (int)log->losses.count);
+	vec_foreach(warning, &log->warnings)
+		meta_note(meta, "%s", *warning);
+	if (log->time.rounded)
+		meta_note(meta, "%s", rounded);
+	if (log->bad)
+		meta_note(meta, "lines of the log that did not parse: %" PRIu64, log->bad);
+}
+
+static void add_count(struct buffer *line, uint64_t count, const char *one, const char *many)
+{
+	buffer_join(line, ", ", "");
+	buffer_printf(line, "%" PRIu64 " %s", count, count == 1 ? one : many);
+}
+
+static void tell_layout(const struct log *log, const struct dialect *dialect)
+{
+	const struct time_unit *unit = log->time.used;
+	bool is_assumed = log->time.seen.wholes || log->time.seen.decimals;
+	struct buffer line = { 0 };
+
+	buffer_printf(&line, "read %s as %s", log->name, dialect->name);
+	if (log->layout.size)
+		buffer_printf(&line, " (%.*s)", (int)log->layout.size, log->layout.data);
+	buffer_printf(&line, ", with times in %s", unit->name);
+	if (unit->name == ticks.name)
+		buffer_printf(&line, " of %" PRIu64 " Hz", unit->per);
+	cli_note("%s%s", buffer_text(&line),
+		 is_assumed && !dialect->is_distinct ? " (--unit changes that)" : "");
+	buffer_free(&line);
+}
+
+static void tell_counts(const struct log *log)
+{
+	struct buffer line = { 0 };
+	uint64_t lost = 0;
+
+	vec_foreach(core, &log->losses)
+		lost += core->lost;
+	add_count(&line, log->records - log->others, "event", "events");
+	add_count(&line, log->threads.all.count - 1, "thread", "threads");
+	add_count(&line, log->cores, "core", "cores");
+	buffer_join(&line, ", ", format_duration(log->time.last - log->time.first).text);
+	add_count(&line, log->skipped + log->bad, "line skipped", "lines skipped");
+	if (log->time.steps_back)
+		add_count(&line, log->time.steps_back, "row out of order (sorted)",
+			  "rows out of order (sorted)");
+	if (log->time.wraps)
+		add_count(&line, log->time.wraps, "wrap", "wraps");
+	if (lost)
+		add_count(&line, lost, "event lost by the tracer", "events lost by the tracer");
+	if (log->others)
+		add_count(&line, log->others,
+			  "other event ignored:", "other events ignored, such as");
+	vec_foreach(name, &log->other_names.entries)
+		buffer_join(&line, " ", name->data);
+	cli_note("%s", buffer_text(&line));
+	buffer_free(&line);
+}
+
+void tell_how_it_was_read(const struct log *log, const struct dialect *dialect)
+{
+	tell_layout(log, dialect);
+	tell_counts(log);
+	vec_foreach(warning, &log->warnings)
+		cli_warn("%s", *warning);
+	if (log->time.rounded)
+		cli_warn("%s", rounded);
+}

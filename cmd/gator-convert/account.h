@@ -1,0 +1,9 @@
+/* What is said of a conversion: in the capture, and to the user. */
+#pragma once
+
+#include "gator-convert/readers/reader.h"
+
+/* `meta` then points into the log, which must outlive it. */
+void describe_capture(struct capture_meta *meta, const struct log *log);
+
+void tell_how_it_was_read(const struct log *log, const struct dialect *dialect);

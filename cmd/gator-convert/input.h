@@ -1,0 +1,34 @@
+/* A log's bytes, as UTF-8, a block at a time. It reads a pipe as well as a file. */
+#pragma once
+
+#include "util/error.h"
+#include "util/slice.h"
+
+#include <iconv.h>
+
+#define LINE_MAX_BYTES MIB
+
+struct input {
+	const char *name;
+	int fd;
+	uint64_t size, consumed; /* the size is 0 for a pipe */
+	bool at_end;
+	struct buffer text;
+	size_t given; /* of `text`, in the last block */
+
+	bool is_utf16;
+	iconv_t decoder;
+	struct buffer undecoded;
+};
+
+/* "-" is standard input. Reads the head of the log into `text`. */
+int input_open(struct input *input, const char *path, struct error *error);
+void input_close(struct input *input);
+
+/* Both give an empty block at the end. The second gives whole lines, made plain. */
+int input_next_bytes(struct input *input, struct slice *block, struct error *error);
+int input_next_lines(struct input *input, struct slice *block, struct error *error);
+
+/* In place: drops terminal escapes and NULs, and makes every line end a newline. Returns the size.
+ */
+size_t make_plain(char *text, size_t size);

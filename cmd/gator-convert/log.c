@@ -1,0 +1,306 @@
+#include "gator-convert/log.h"
+
+#define WARNINGS_MAX     5
+#define OTHER_NAMES_MAX  4
+#define ALL_COUNTERS_MAX 4096
+
+void log_init(struct log *log, const struct options *options, const char *name,
+	      const struct log *trial)
+{
+	*log = (struct log){ options, name, .trial = trial, .time.options = options, .cores = 1 };
+	log_threads_init(&log->threads);
+	if (trial)
+		log->time.expected = trial->time.seen;
+	log->time.mark = log->time.expected.proven_mark;
+	if (options->decimal_mark)
+		log->time.mark = options->decimal_mark;
+	vec_foreach(option, &options->counters) {
+		struct counter_style style = style_plain("", "");
+
+		style.class = option->is_delta ? CLASS_DELTA : CLASS_ABSOLUTE;
+		style.display = option->is_delta ? DISPLAY_ACCUMULATE : DISPLAY_AVERAGE;
+		log_counter(log, option->name, style);
+	}
+}
+
+void log_free(struct log *log)
+{
+	spool_free(log->spool);
+	log_threads_free(&log->threads);
+	vec_free(&log->time.streams);
+	vec_free(&log->counters);
+	vec_free(&log->losses);
+	vec_free(&log->warnings);
+	intern_free(&log->counter_names);
+	intern_free(&log->other_names);
+	buffer_free(&log->layout);
+	pool_free(&log->pool);
+}
+
+/* The kernel writes "CPU:2 [LOST 123 EVENTS]", and trace-cmd "CPU:2 [123 EVENTS DROPPED]". */
+static bool take_loss(struct log *log, char *line)
+{
+	char *at = strcasestr(line, "cpu:");
+	unsigned long core = at ? strtoul(at + strlen("cpu:"), &at, 10) : 0;
+
+	if (!strcasestr(line, "event") ||
+	    (!strcasestr(line, "lost") && !strcasestr(line, "dropped")))
+		return false;
+	if (!at)
+		at = strcasestr(line, "lost");
+	if (!at || !strpbrk(at, "0123456789"))
+		at = line;
+	at = strpbrk(at, "0123456789");
+	vec_at(&log->losses, core < CORES_MAX ? core : 0)->lost += at ? strtoul(at, NULL, 10) : 1;
+	return true;
+}
+
+/* As in "# unit: us" and "Times are in microseconds". */
+static void take_unit(struct log *log, struct slice line)
+{
+	bool is_about_time = false;
+	struct slice before = { 0 };
+
+	while (line.size && !log->records) {
+		size_t length = 0;
+
+		while (length < line.size && !is_one_of(line.data[length], " \t,;:=()[]\"#"))
+			length++;
+		struct slice word = { line.data, length };
+		const struct time_unit *unit = time_unit_named(word);
+
+		line = slice_from(line, MIN(length + 1, line.size));
+		if (unit && (field_name_parse(before).role == ROLE_UNIT ||
+			     (is_about_time &&
+			      (slice_is(before, "in") || slice_starts_with(before, "time")))))
+			log->time.stated = unit;
+		is_about_time |= slice_starts_with(word, "time");
+		before = length ? word : before;
+	}
+}
+
+void log_skip(struct log *log)
+{
+	char *line = xstrndup(log->text.data, log->text.size);
+
+	if (!take_loss(log, line)) {
+		take_unit(log, log->text);
+		log->skipped++;
+	}
+	free(line);
+}
+
+void log_other(struct log *log, struct slice kind)
+{
+	log->others++;
+	if (intern_count(&log->other_names) < OTHER_NAMES_MAX)
+		intern_bytes(&log->other_names, kind.data, MIN(kind.size, 40));
+}
+
+int log_fail(struct log *log)
+{
+	error_set_place(&log->error, "%s:%" PRIu64, log->name, log->line);
+	log->failed = true;
+	return -1;
+}
+
+static int fail_on_first_bad(struct log *log)
+{
+	log->error = log->first_bad;
+	log->line = log->first_bad_line;
+	if (!*log->error.remedy)
+		error_set_remedy(&log->error, "correct the line, or pass over it with --skip-bad");
+	return log_fail(log);
+}
+
+static bool stops_at_bad_lines(const struct log *log)
+{
+	return log->spool && !log->options->skip_bad;
+}
+
+int log_bad(struct log *log)
+{
+	if (log->bad++)
+		return stops_at_bad_lines(log) ? fail_on_first_bad(log) : -1;
+	log->first_bad = log->error;
+	log->first_bad_line = log->line;
+	return -1;
+}
+
+void log_warn(struct log *log, const char *format, ...)
+{
+	va_list arguments;
+
+	if (log->warnings.count == WARNINGS_MAX)
+		return;
+	va_start(arguments, format);
+	const char *text = pool_vprintf(&log->pool, format, arguments);
+	va_end(arguments);
+	vec_push(&log->warnings,
+		 pool_printf(&log->pool, "%s:%" PRIu64 ": %s", log->name, log->line, text));
+}
+
+int log_read_time(struct log *log, struct slice text, const struct time_unit *unit, int64_t *time)
+{
+	return timebase_read(&log->time, text, unit, false, time, &log->error) < 0 ? log_bad(log)
+										   : 0;
+}
+
+int log_read_core(struct log *log, struct slice text, uint16_t *core)
+{
+	struct slice digits = text;
+	uint64_t number;
+
+	while (digits.size && (is_letter(*digits.data) || is_one_of(*digits.data, "[_ #")))
+		digits = slice_from(digits, 1);
+	if (digits.size && digits.data[digits.size - 1] == ']')
+		digits.size--;
+	if (!decimal_parse_whole(digits, 0, &number)) {
+		error_set(&log->error, "'%.*s' is not the number of a core", SLICE_SHOWN(text));
+		return log_bad(log);
+	}
+	if (number >= CORES_MAX) {
+		error_set(&log->error, "core %" PRIu64 " is beyond the limit of %d cores", number,
+			  CORES_MAX);
+		return log->options->skip_bad ? log_bad(log) : log_fail(log);
+	}
+	*core = (uint16_t)number;
+	log->cores = MAX(log->cores, *core + 1);
+	return 0;
+}
+
+bool log_begin_record(struct log *log, size_t stream, int64_t time)
+{
+	if (log->bad && stops_at_bad_lines(log)) {
+		fail_on_first_bad(log);
+		return false;
+	}
+	if (log->threads.all.count > THREADS_MAX + 1) {
+		error_set(&log->error, "more than the limit of %d threads", THREADS_MAX);
+		error_set_remedy(&log->error,
+				 "if the first column is the time, give --columns time,tid");
+		log_fail(log);
+		return false;
+	}
+
+	/* Cut short in its timestamp, a line still parses, as a time with a digit or more missing.
+	 */
+	if (log->is_cut_off && log->records && log->time.last > 0 && time <= log->time.last / 8) {
+		log_warn(log,
+			 "the last line is left out: it has no end, and its time steps far back");
+		return false;
+	}
+	timebase_follow(&log->time, stream, time, log->line);
+	log->records++;
+	return true;
+}
+
+void log_add(struct log *log, const struct row *row)
+{
+	log->switches += row->kind == ROW_RUN;
+	if (log->spool)
+		spool_add(log->spool, row, NULL);
+}
+
+void log_add_marker(struct log *log, struct row row, struct slice text)
+{
+	row.kind = ROW_MARKER;
+	row.value = (int64_t)text.size;
+	if (log->spool)
+		spool_add(log->spool, &row, text.data);
+}
+
+int log_add_value(struct log *log, struct row row, struct slice value)
+{
+	struct log_counter *counter = &log->counters.items[row.subject];
+	struct decimal number;
+	uint32_t scale = BILLION;
+
+	row.kind = ROW_COUNTER;
+	row.detail = 9;
+
+	bool parses = decimal_parse(value, log->time.mark, &number) && !number.is_ambiguous;
+
+	for (; parses && row.detail && number.billionths % 10 == 0; row.detail--, scale /= 10)
+		number.billionths /= 10;
+	if (!parses || __builtin_mul_overflow(number.whole, scale, &row.value) ||
+	    __builtin_add_overflow(row.value, number.billionths, &row.value)) {
+		error_set(&log->error, "the value '%.*s' of %s is not a plain number",
+			  SLICE_SHOWN(value), counter->counter.name);
+		return log_bad(log);
+	}
+	row.value = number.negative ? -row.value : row.value;
+	counter->decimals = MAX(counter->decimals, row.detail);
+	counter->has_values = true;
+	log_add(log, &row);
+	return 0;
+}
+
+uint32_t log_counter(struct log *log, struct slice name, struct counter_style style)
+{
+	uint32_t index = intern_find(&log->counter_names, name.data, name.size);
+
+	if (index != INTERN_NONE || log->counters.count == ALL_COUNTERS_MAX)
+		return index;
+	index = intern_bytes(&log->counter_names, name.data, name.size);
+
+	struct capture_counter counter = { .name = intern_get(&log->counter_names, index),
+					   .event = NO_EVENT_CODE,
+					   .style = style };
+
+	if (!*style.title)
+		counter.style.title = counter.name;
+	vec_push(&log->counters, (struct log_counter){ counter });
+	return index;
+}
+
+bool log_is_idle_option(const struct log *log, struct slice text)
+{
+	uint64_t wanted, number;
+
+	vec_foreach(name, &log->options->idle_names)
+		if (slice_is(text, *name) ||
+		    (decimal_parse_whole(slice_of(*name), 0, &wanted) &&
+		     decimal_parse_whole(text, 0, &number) && number == wanted))
+			return true;
+	return false;
+}
+
+static int check_contents(struct log *log)
+{
+	if (!log->switches && !log->counters.count) {
+		error_set(&log->error, "%s: %s", log->name,
+			  log->records ? "no record says that a thread starts running"
+				       : "no line has both a thread and a timestamp");
+		return fail_remedy(
+			&log->error,
+			"a log is text, such as lines of 'TID TIMESTAMP'; --columns names "
+			"other columns, and gator-convert(1) shows each kind");
+	}
+	for (size_t i = 0; i < log->options->counters.count; i++)
+		if (!log->counters.items[i].has_values)
+			return fail(&log->error, "%s: no column or key named %s has a value",
+				    log->name, log->counters.items[i].counter.name);
+	return 0;
+}
+
+int log_finish(struct log *log)
+{
+	if (log->failed)
+		return -1;
+	if (log->bad && !log->records)
+		return fail_on_first_bad(log);
+	if (log->bad) {
+		log->line = log->first_bad_line;
+		log_warn(log, "%s; %s", log->first_bad.cause,
+			 log->options->skip_bad ? "the first bad line"
+						: "the last line is left out");
+	}
+	if (check_contents(log) < 0)
+		return -1;
+	log->line = log->time.worst.line;
+	if (timebase_check(&log->time, &log->error) < 0)
+		return log->line ? log_fail(log) : fail_at(&log->error, "%s", log->name);
+	log_threads_assign_tids(&log->threads);
+	return 0;
+}

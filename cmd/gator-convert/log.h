@@ -1,0 +1,92 @@
+/*
+ * One reading of a log: what the readers of each kind of log report to. A trial reads the head of
+ * the log, keeps no rows and never stops; the next reading goes by what it found.
+ */
+#pragma once
+
+#include "apc/meta.h"
+#include "gator-convert/spool.h"
+#include "gator-convert/threads.h"
+#include "gator-convert/timebase.h"
+
+struct log_counter {
+	struct capture_counter counter;
+	int decimals; /* the most that any value has */
+	bool has_values;
+};
+
+struct log {
+	const struct options *options;
+	const char *name;
+	struct spool *spool;     /* NULL in a trial */
+	const struct log *trial; /* NULL in the first */
+	struct timebase time;
+	struct log_threads threads;
+	VEC(struct log_counter) counters; /* those asked for come first */
+	struct intern counter_names;
+	VEC(struct core_losses) losses;
+	int cores;
+	bool knows_preemptions, knows_io_waits;
+
+	uint64_t line;
+	struct slice text; /* of the line */
+	bool is_cut_off;   /* the line has no end */
+
+	uint64_t records, switches, others, skipped, bad;
+	uint64_t numbered_rows, named_rows;
+	struct intern other_names;
+	struct buffer layout; /* the columns or keys, in words */
+	string_list warnings;
+
+	/* What a trial passes on. */
+	const char *header;
+	uint64_t header_line;
+	size_t last_width; /* in fields, of a record */
+	bool has_actions;  /* some rows say in or out, so those that say neither are something else
+			    */
+
+	/* A line that does not parse is an error once another follows it. */
+	struct error error, first_bad;
+	uint64_t first_bad_line;
+	bool failed;
+
+	struct pool pool;
+};
+
+void log_init(struct log *log, const struct options *options, const char *name,
+	      const struct log *trial);
+void log_free(struct log *log);
+
+/* A line that is plainly not a record. One that tells of lost events is kept as a loss. */
+void log_skip(struct log *log);
+
+/* A record of a kind that says nothing of scheduling. */
+void log_other(struct log *log, struct slice kind);
+
+/* For a record that does not parse, and for what ends the reading. Set `error` first. Both return
+ * -1. */
+int log_bad(struct log *log);
+int log_fail(struct log *log);
+
+/* A judgement that the user should know of. Only the first few are kept. */
+void log_warn(struct log *log, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* These three return -1 after log_bad() or log_fail(). */
+int log_read_time(struct log *log, struct slice text, const struct time_unit *unit, int64_t *time);
+int log_read_core(struct log *log, struct slice text, uint16_t *core);
+int log_add_value(struct log *log, struct row row, struct slice value);
+
+/* Counts a record at this time. Returns false for the remains of a last line. */
+bool log_begin_record(struct log *log, size_t stream, int64_t time);
+
+void log_add(struct log *log, const struct row *row);
+void log_add_marker(struct log *log, struct row row, struct slice text);
+
+/* Finds or adds the counter of this name, and returns its index. */
+uint32_t log_counter(struct log *log, struct slice name, struct counter_style style);
+
+/* Whether --idle names it. */
+bool log_is_idle_option(const struct log *log, struct slice text);
+
+/* Once the last line is read: whether the log can be converted. */
+int log_finish(struct log *log);

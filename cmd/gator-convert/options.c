@@ -1,0 +1,199 @@
+#include "gator-convert/options.h"
+
+#include "cli/cli.h"
+#include "gator-convert/decimal.h"
+
+#define TICK_RATE_MAX UINT64_C(18000000000)
+
+static const char usage[] =
+	"Usage: gator-convert [OPTION]... LOG\n"
+	"Turn a log of which thread ran when into a capture. LOG is a table, key=value\n"
+	"lines, XML, BTF, or text from ftrace, trace-cmd or perf script; - is stdin.\n"
+	"\nOutput:\n"
+	"  -o, --output PATH          default @F, the log's name; @N is a free number\n"
+	"      --force                replace an existing capture\n"
+	"\nReading the log:\n"
+	"      --columns LIST         as in time,tid,cpu,name; - passes over a column\n"
+	"      --unit UNIT            of timestamps: s, ms, us, ns or ps\n"
+	"      --tick-rate HZ         timestamps are ticks at this rate\n"
+	"      --wrap MODULUS         timestamps start again from 0 at this value\n"
+	"      --decimal-mark MARK    point or comma, where 1,500 could be either\n"
+	"      --idle NAME            a task, by name or id, that stands for idle\n"
+	"      --counter NAME         a column of levels; NAME:delta for increments\n"
+	"      --skip-bad             pass over records that do not parse\n";
+
+static const char examples[] = "  gator-convert mylog.txt\n"
+			       "  gator-convert --tick-rate 32768 --wrap 65536 ticks.txt\n"
+			       "  trace-cmd report | gator-convert -o trace -\n";
+
+enum {
+	OPTION_FORCE = 256,
+	OPTION_COLUMNS,
+	OPTION_UNIT,
+	OPTION_TICK_RATE,
+	OPTION_WRAP,
+	OPTION_DECIMAL_MARK,
+	OPTION_IDLE,
+	OPTION_COUNTER,
+	OPTION_SKIP_BAD,
+};
+
+static const struct option long_options[] = {
+	{ "output", required_argument, NULL, 'o' },
+	{ "force", no_argument, NULL, OPTION_FORCE },
+	{ "columns", required_argument, NULL, OPTION_COLUMNS },
+	{ "unit", required_argument, NULL, OPTION_UNIT },
+	{ "tick-rate", required_argument, NULL, OPTION_TICK_RATE },
+	{ "wrap", required_argument, NULL, OPTION_WRAP },
+	{ "decimal-mark", required_argument, NULL, OPTION_DECIMAL_MARK },
+	{ "idle", required_argument, NULL, OPTION_IDLE },
+	{ "counter", required_argument, NULL, OPTION_COUNTER },
+	{ "skip-bad", no_argument, NULL, OPTION_SKIP_BAD },
+	CLI_STANDARD_OPTIONS,
+};
+
+static uint64_t rate_or_die(const char *text)
+{
+	static const char *const suffixes[] = { "", "hz", "k", "khz", "m", "mhz", "g", "ghz" };
+	struct decimal number;
+	int suffix =
+		decimal_parse(slice_of(text), '.', &number)
+			? text_choose(word_of(number.suffix).text, suffixes, ARRAY_SIZE(suffixes))
+			: -1;
+	uint64_t scale = 1;
+
+	for (int i = 0; i < suffix / 2; i++)
+		scale *= 1000;
+	if (suffix < 0 || number.negative || number.whole > TICK_RATE_MAX / scale ||
+	    number.billionths * scale % BILLION || !(number.whole || number.billionths))
+		cli_usage_error("--tick-rate: '%s' is not a whole number of hertz, up to 18 GHz",
+				text);
+	return number.whole * scale + number.billionths * scale / BILLION;
+}
+
+static void set_unit(struct options *options, const struct time_unit *unit)
+{
+	if (!unit || !unit->per)
+		cli_usage_error(
+			"--unit: '%s' is not s, ms, us, ns or ps; for ticks, use --tick-rate",
+			optarg);
+	if (options->unit.name && (options->unit.name == ticks.name) != (unit->name == ticks.name))
+		cli_usage_error("--unit and --tick-rate cannot both be given");
+	options->unit = *unit;
+}
+
+static uint64_t modulus_or_die(const char *text)
+{
+	if (text_starts_with(text, "2^"))
+		return UINT64_C(1) << integer_or_die("--wrap", text + 2, 1, 62);
+	return integer_or_die("--wrap", text, 2, INT64_MAX);
+}
+
+static void add_counter(struct options *options, const char *text)
+{
+	struct counter_option counter = { slice_of(text), text_ends_with(text, ":delta") };
+
+	counter.name.size -= counter.is_delta ? strlen(":delta") : 0;
+	if (options->counters.count == COUNTERS_MAX)
+		cli_usage_error("--counter: the limit is %d", COUNTERS_MAX);
+	if (options_field(options, counter.name).role < ROLES)
+		vec_push(&options->counters, counter);
+}
+
+static void take_option(struct options *options, int option)
+{
+	static const char *const marks[] = { "point", "comma", ".", "," };
+
+	switch (option) {
+	case 'o':
+		options->output = optarg;
+		break;
+	case OPTION_FORCE:
+		options->force = true;
+		break;
+	case OPTION_COLUMNS:
+		options->columns = optarg;
+		break;
+	case OPTION_UNIT:
+		set_unit(options, time_unit_named(slice_of(optarg)));
+		break;
+	case OPTION_TICK_RATE:
+		set_unit(options, &(struct time_unit){ ticks.name, ticks.ns, rate_or_die(optarg) });
+		break;
+	case OPTION_WRAP:
+		options->wrap = modulus_or_die(optarg);
+		break;
+	case OPTION_DECIMAL_MARK:
+		options->decimal_mark =
+			".,"[choice_or_die("--decimal-mark", optarg, marks, ARRAY_SIZE(marks)) % 2];
+		break;
+	case OPTION_IDLE:
+		vec_push(&options->idle_names, optarg);
+		break;
+	case OPTION_COUNTER:
+		add_counter(options, optarg);
+		break;
+	case OPTION_SKIP_BAD:
+		options->skip_bad = true;
+		break;
+	case 'h':
+		cli_help(usage, examples);
+	}
+}
+
+static void check_columns(const struct options *options)
+{
+	bool has_time = false;
+
+	for (struct slice rest = slice_of(options->columns); rest.size;) {
+		struct slice name = slice_trim(slice_take(&rest, ','));
+		int role = options_field(options, name).role;
+
+		has_time |= role == ROLE_TIME;
+		if (!role && name.size && !slice_is(name, "-") && !slice_is(name, "_") &&
+		    !slice_is(name, "skip"))
+			cli_usage_error("--columns: '%.*s' is not tid, time, cpu, pid, name, idle, "
+					"state, event, marker, end, duration, - or a --counter",
+					SLICE_SHOWN(name));
+	}
+	if (!has_time)
+		cli_usage_error("--columns must include time");
+}
+
+void options_parse(int argc, char **argv, struct options *options)
+{
+	*options = (struct options){ .output = "@F" };
+	for (int option; (option = cli_next_option(argc, argv, "o:hV", long_options)) != -1;)
+		take_option(options, option);
+	if (optind == argc)
+		cli_usage_error("a log must be named");
+	if (optind + 1 < argc)
+		cli_usage_error("unexpected argument '%s'; one log is converted at a time",
+				argv[optind + 1]);
+	options->log = argv[optind];
+	if (options->columns)
+		check_columns(options);
+}
+
+void options_free(struct options *options)
+{
+	vec_free(&options->idle_names);
+	vec_free(&options->counters);
+}
+
+/* "Temp (C)" is the column that --counter temp means. */
+struct field_name options_field(const struct options *options, struct slice name)
+{
+	struct slice rest = name;
+
+	vec_foreach(counter, &options->counters) {
+		struct word wanted = word_of(counter->name);
+
+		rest = name;
+		if (*wanted.text && (text_equal(wanted.text, word_of(name).text) ||
+				     text_equal(wanted.text, word_of(slice_take(&rest, '(')).text)))
+			return (struct field_name){ ROLES +
+						    (int)(counter - options->counters.items) };
+	}
+	return field_name_parse(name);
+}

@@ -1,0 +1,29 @@
+/* gator-convert's command line. */
+#pragma once
+
+#include "gator-convert/vocabulary.h"
+#include "util/vec.h"
+
+#define COUNTERS_MAX 64
+
+struct counter_option {
+	struct slice name;
+	bool is_delta;
+};
+
+struct options {
+	const char *log, *output, *columns;
+	struct time_unit unit; /* without a name unless one was given */
+	uint64_t wrap;         /* or 0 */
+	char decimal_mark;     /* or 0 */
+	string_list idle_names;
+	VEC(struct counter_option) counters;
+	bool skip_bad, force;
+};
+
+/* Exits on a usage error. */
+void options_parse(int argc, char **argv, struct options *options);
+void options_free(struct options *options);
+
+/* What a column or key of this name holds, the counters that were asked for included. */
+struct field_name options_field(const struct options *options, struct slice name);

@@ -1,0 +1,20 @@
+/* Splitting a line of a table. */
+#pragma once
+
+#include "util/slice.h"
+#include "util/vec.h"
+
+#define CELLS_MAX 1024
+
+struct cells {
+	size_t count; /* without the empty ones at the end */
+	struct slice items[CELLS_MAX];
+	struct buffer unquoted;
+};
+
+/* Cells are trimmed and unquoted. Brackets around the whole line, as in "(101, 0),", are dropped.
+ */
+void cells_split(struct cells *cells, struct slice line, char separator);
+
+/* Makes one cell of `extra + 1` that white space had split. */
+void cells_merge(struct cells *cells, size_t first, size_t extra);

@@ -1,0 +1,281 @@
+/* The text of ftrace, trace-cmd report, perf script and systrace. */
+#include "gator-convert/readers/reader.h"
+#include "gator-convert/record.h"
+
+/* A line reads "task-pid (tgid) [cpu] flags time: event: details". perf has "task pid/tid [cpu]".
+ */
+struct trace_line {
+	struct slice task, core, time, event, details;
+};
+
+static bool is_all_digits(struct slice text)
+{
+	size_t i = 0;
+
+	while (i < text.size && is_digit(text.data[i]))
+		i++;
+	return i && i == text.size;
+}
+
+static struct slice take_token(struct slice *rest)
+{
+	*rest = slice_trim(*rest);
+	return slice_take(rest, ' ');
+}
+
+static bool parse_after_core(struct slice rest, struct trace_line *line)
+{
+	line->time = take_token(&rest);
+	if (!line->time.size || line->time.data[line->time.size - 1] != ':')
+		line->time = take_token(&rest);
+	if (line->time.size < 2 || line->time.data[--line->time.size] != ':' ||
+	    !is_digit(*line->time.data))
+		return false;
+
+	/* perf may print a period, and puts the subsystem before the event. */
+	line->event = take_token(&rest);
+	if (is_all_digits(line->event))
+		line->event = take_token(&rest);
+	line->event.size -= line->event.size && line->event.data[line->event.size - 1] == ':';
+	while (slice_find(line->event, ":"))
+		slice_take(&line->event, ':');
+	line->details = slice_trim(rest);
+	return true;
+}
+
+static bool parse_line(struct slice text, struct trace_line *line)
+{
+	for (struct slice rest = text; slice_take(&rest, '['), rest.size;) {
+		struct slice after = rest;
+
+		line->task = slice_trim(slice_between(text.data, rest.data - 1));
+		line->core = slice_take(&after, ']');
+		if (is_all_digits(line->core) && parse_after_core(after, line))
+			return true;
+	}
+	return false;
+}
+
+/* From after `key` up to `next_key`, or to a space if that is NULL. */
+static struct slice value_of(struct slice details, const char *key, const char *next_key)
+{
+	const char *start = slice_find(details, key);
+
+	if (!start)
+		return (struct slice){ 0 };
+	struct slice rest = slice_between(start + strlen(key), slice_end(details));
+	const char *end = slice_find(rest, next_key ? next_key : " ");
+
+	return end ? slice_between(rest.data, end) : rest;
+}
+
+static struct slice take_last(struct slice *text, char separator)
+{
+	const char *found = text->size ? memrchr(text->data, separator, text->size) : NULL;
+	struct slice last = slice_between(found ? found + 1 : text->data, slice_end(*text));
+
+	text->size -= last.size + (found != NULL);
+	return last;
+}
+
+static bool find_thread(struct log *log, struct slice id, struct slice name, uint32_t *thread)
+{
+	uint64_t number;
+
+	if (!decimal_parse_whole(id, 0, &number))
+		return false;
+	*thread = log_is_idle_option(log, id) || log_is_idle_option(log, name)
+			  ? THREAD_IDLE
+			  : log_threads_numbered(&log->threads, number);
+	log_threads_rename(&log->threads, *thread, name);
+	return true;
+}
+
+/* trace-cmd's plugin and perf print "name:pid [priority] state". */
+static bool parse_short_form(struct log *log, struct slice text, uint32_t *thread,
+			     struct slice *state)
+{
+	struct slice tail = take_last(&text, '[');
+
+	slice_take(&tail, ']');
+	*state = slice_trim(tail);
+	text = slice_trim(text);
+
+	struct slice id = take_last(&text, ':');
+
+	return find_thread(log, id, text, thread);
+}
+
+static bool take_switch(struct log *log, const struct trace_line *line, struct row row)
+{
+	struct slice details = line->details, state, unused;
+	const char *arrow = slice_find(details, " ==> ");
+	uint32_t previous;
+
+	if (slice_find(details, "next_pid=")) {
+		state = value_of(details, "prev_state=", NULL);
+		find_thread(log, value_of(details, "prev_pid=", NULL),
+			    value_of(details, "prev_comm=", " prev_pid="), &previous);
+		if (!find_thread(log, value_of(details, "next_pid=", NULL),
+				 value_of(details, "next_comm=", " next_pid="), &row.subject))
+			return false;
+	} else if (!arrow ||
+		   !parse_short_form(log, slice_between(details.data, arrow), &previous, &state) ||
+		   !parse_short_form(log,
+				     slice_between(arrow + strlen(" ==> "), slice_end(details)),
+				     &row.subject, &unused)) {
+		return false;
+	}
+	row.detail = wait_reason_named(state);
+	log->knows_preemptions = log->knows_io_waits = true;
+	log_add(log, &row);
+	return true;
+}
+
+static bool take_power(struct log *log, const struct trace_line *line, struct row row)
+{
+	struct counter_style style = style_plain("Clock", "Frequency");
+	uint64_t state;
+
+	if (!decimal_parse_whole(value_of(line->details, "state=", NULL), 0, &state) ||
+	    state > UINT32_MAX || !slice_has_digit(value_of(line->details, "cpu_id=", NULL)))
+		return false;
+	if (log_read_core(log, value_of(line->details, "cpu_id=", NULL), &row.core) < 0)
+		return true;
+	style.class = CLASS_ABSOLUTE;
+	style.display = DISPLAY_MAXIMUM;
+	style.per_cpu = true;
+	if (slice_is(line->event, "cpu_idle")) {
+		style.title = "Idle";
+		style.name = "State";
+		row = (struct row){ row.time, (int32_t)state,
+				    log_counter(log, slice_of(COUNTER_IDLE_STATE), style), row.core,
+				    ROW_IDLE_STATE };
+	} else {
+		style.units = "Hz";
+		row = (struct row){ row.time, (int64_t)state * 1000,
+				    log_counter(log, slice_of(COUNTER_FREQUENCY), style), row.core,
+				    ROW_COUNTER };
+	}
+	if (row.subject != INTERN_NONE)
+		log_add(log, &row);
+	return true;
+}
+
+/* systrace writes "B|pid|name" and "E" around a slice, and "C|pid|name|value" for a counter. */
+static bool take_mark(struct log *log, const struct trace_line *line, struct row row)
+{
+	struct slice text = line->details, rest;
+
+	if (slice_starts_with(text, "tracing_mark_write: "))
+		take_token(&text);
+	rest = text = slice_trim(text);
+
+	struct slice phase = slice_take(&rest, '|');
+	bool is_systrace = phase.size == 1 && is_all_digits(slice_take(&rest, '|'));
+
+	if (is_systrace && *phase.data == 'C') {
+		struct counter_style style = style_plain("", "");
+
+		style.class = CLASS_ABSOLUTE;
+		style.display = DISPLAY_AVERAGE;
+		row.subject = log_counter(log, slice_take(&rest, '|'), style);
+		if (row.subject != INTERN_NONE)
+			log_add_value(log, row, slice_take(&rest, '|'));
+	} else if (!slice_is(phase, "E")) {
+		log_add_marker(log, row, is_systrace ? rest : text);
+	}
+	return true;
+}
+
+/* The task that wrote the line, whose process is there too if the trace was made with tgids. */
+static uint32_t take_task(struct log *log, struct slice task)
+{
+	struct slice process = { 0 };
+	uint64_t tid, pid;
+
+	if (task.size && task.data[task.size - 1] == ')' && slice_find(task, " (")) {
+		task.size--;
+		process = slice_trim(take_last(&task, '('));
+		task = slice_trim(task);
+	}
+	size_t digits = 0;
+
+	while (digits < task.size && is_digit(task.data[task.size - 1 - digits]))
+		digits++;
+	if (!decimal_parse_whole(slice_from(task, task.size - digits), 0, &tid))
+		return THREAD_NONE;
+	task.size -= digits;
+	if (task.size && task.data[--task.size] == '/')
+		process = take_last(&task, ' ');
+
+	uint32_t thread = log_threads_numbered(&log->threads, tid);
+
+	if (tid && decimal_parse_whole(process, 0, &pid) && pid <= INT32_MAX)
+		log->threads.all.items[thread].pid = (int32_t)pid;
+	if (log->threads.all.items[thread].name == INTERN_NONE && !slice_find(task, "<...>"))
+		log_threads_rename(&log->threads, thread, slice_trim(task));
+	return thread;
+}
+
+static const struct {
+	const char *name;
+	bool (*take)(struct log *log, const struct trace_line *line, struct row row);
+} events[] = {
+	{ "sched_switch", take_switch }, { "cpu_idle", take_power },
+	{ "cpu_frequency", take_power }, { "tracing_mark_write", take_mark },
+	{ "print", take_mark },
+};
+
+static void refuse(struct log *log, struct slice text)
+{
+	error_set(&log->error, "'%.*s' is not a whole trace event", SLICE_SHOWN(text));
+	log_bad(log);
+}
+
+/* trace-cmd says how many cores there are, though some may have no events. */
+static void take_heading(struct log *log, struct slice text)
+{
+	uint64_t cores;
+
+	if (slice_starts_with(text, "cpus=") &&
+	    decimal_parse_whole(slice_from(text, strlen("cpus=")), 0, &cores) && cores <= CORES_MAX)
+		log->cores = MAX(log->cores, (int)cores);
+	log_skip(log);
+}
+
+static void take_line(void *self, struct slice text)
+{
+	struct log *log = self;
+	struct trace_line line;
+	struct row row = { 0 };
+
+	if (*text.data == '#' || !parse_line(text, &line)) {
+		if (*text.data != '#' && slice_find(text, "sched_switch:"))
+			refuse(log, text);
+		else
+			take_heading(log, text);
+		return;
+	}
+	if (log_read_core(log, line.core, &row.core) < 0 ||
+	    log_read_time(log, line.time, NULL, &row.time) < 0 ||
+	    !log_begin_record(log, row.core, row.time))
+		return;
+	row.subject = take_task(log, line.task);
+	array_foreach(event, events) {
+		if (!slice_is(line.event, event->name))
+			continue;
+		if (!event->take(log, &line, row))
+			refuse(log, line.details);
+		return;
+	}
+	uint64_t lost;
+
+	if (slice_is(line.event, "PERF_RECORD_LOST") &&
+	    decimal_parse_whole(value_of(line.details, "lost ", NULL), 0, &lost))
+		vec_at(&log->losses, row.core)->lost += lost;
+	else
+		log_other(log, line.event);
+}
+
+const struct reader ftrace_reader = { .line = take_line };

@@ -1,0 +1,146 @@
+#include "gator-convert/readers/header.h"
+
+/* The first column of a role, or `count`. */
+static size_t find_role(const struct columns *columns, int role)
+{
+	size_t i = 0;
+
+	while (i < columns->count && columns->names[i].role != role)
+		i++;
+	return i;
+}
+
+static size_t find_any(const struct columns *columns, const enum role *roles, size_t count)
+{
+	size_t found = columns->count;
+
+	for (size_t i = 0; i < count && found == columns->count; i++)
+		found = find_role(columns, roles[i]);
+	return found;
+}
+
+static bool has_thread(const struct columns *columns)
+{
+	static const enum role roles[] = { ROLE_TID, ROLE_TASK, ROLE_ID, ROLE_PID, ROLE_NAME };
+
+	return find_any(columns, roles, ARRAY_SIZE(roles)) < columns->count;
+}
+
+/* Of two columns with one role, one with a unit that needs no rate wins, and else the first. */
+static void settle(struct columns *columns)
+{
+	static const enum role texts[] = { ROLE_MARKER, ROLE_NAME, ROLE_TASK, ROLE_TID };
+
+	for (size_t i = 0; i < columns->count; i++) {
+		struct field_name *name = &columns->names[i];
+		struct field_name *first = &columns->names[find_role(columns, name->role)];
+		bool is_better =
+			name->unit && name->unit->per && (!first->unit || !first->unit->per);
+
+		if (first != name)
+			(is_better ? first : name)->role = ROLE_NONE;
+	}
+	columns->stretchy = find_any(columns, texts, ARRAY_SIZE(texts));
+}
+
+/* White space also splits "Thread ID", "Time (ms)" and "time in us". */
+static void join_words(struct cells *cells)
+{
+	for (size_t i = 0; i < cells->count; i++) {
+		for (size_t extra = MIN(3, cells->count - i - 1); extra; extra--) {
+			struct slice joined = slice_between(cells->items[i].data,
+							    slice_end(cells->items[i + extra]));
+			bool is_aside = extra == 1 && is_one_of(*cells->items[i + 1].data, "([");
+
+			if (is_aside || (field_name_parse(joined).role &&
+					 !slice_find(joined, "  ") && !slice_find(joined, "\t"))) {
+				cells_merge(cells, i, extra);
+				break;
+			}
+		}
+	}
+}
+
+/* A column with a unit of time is the time if no other is, and then a lone other is the thread. */
+static void infer_roles(struct columns *columns, char separator)
+{
+	for (size_t i = 0; i < columns->count; i++)
+		if (columns->names[i].unit && !columns->names[i].role &&
+		    find_role(columns, ROLE_TIME) == columns->count)
+			columns->names[i].role = ROLE_TIME;
+
+	size_t time = find_role(columns, ROLE_TIME);
+
+	if (columns->count == 2 && time < 2 && !columns->names[!time].role &&
+	    (separator != ' ' || columns->names[time].unit))
+		columns->names[!time].role = ROLE_TASK;
+}
+
+static bool name_columns(const struct log *log, struct cells *cells, char separator,
+			 struct columns *columns)
+{
+	size_t known = 0;
+
+	columns->count = cells->count;
+	for (size_t i = 0; i < cells->count; i++) {
+		if (is_timestamp(cells->items[i]))
+			return false;
+		columns->names[i] = options_field(log->options, cells->items[i]);
+	}
+	infer_roles(columns, separator);
+	for (size_t i = 0; i < columns->count; i++)
+		known += columns->names[i].role != ROLE_NONE;
+	if (known < 2 || (find_role(columns, ROLE_TIME) == columns->count &&
+			  (known < columns->count || !has_thread(columns))))
+		return false;
+
+	/* A sentence can mention a thread and a time too. */
+	return separator != ' ' || known == columns->count || !log->trial ||
+	       columns->count == log->trial->last_width;
+}
+
+bool header_parse(const struct log *log, struct slice line, char separator, struct cells *cells,
+		  struct columns *columns)
+{
+	const char separators[] = { separator, '\t', ';', ',', '|', ' ' };
+
+	/* A "#" with a cell to itself heads a column of row numbers. Any other starts a comment. */
+	bool has_row_numbers = line.size > 1 && line.data[1] == separator && separator != ' ';
+
+	while (!has_row_numbers && line.size && is_one_of(*line.data, "#%/ "))
+		line = slice_from(line, 1);
+	if (slice_starts_with(line, "columns:") || slice_starts_with(line, "format:") ||
+	    slice_starts_with(line, "fields:"))
+		slice_take(&line, ':');
+	line = separator == '\t' ? line : slice_trim(line);
+	for (size_t i = 0; line.size && i < sizeof(separators); i++) {
+		cells_split(cells, line, separators[i]);
+		if (separators[i] == ' ' && !slice_find(line, "\"") && !slice_find(line, "'"))
+			join_words(cells);
+		if (cells->count >= 2 && name_columns(log, cells, separators[i], columns)) {
+			settle(columns);
+			return true;
+		}
+	}
+	return false;
+}
+
+void columns_from_list(const struct options *options, const char *list, struct columns *columns)
+{
+	columns->count = 0;
+	for (struct slice rest = slice_of(list); rest.size && columns->count < CELLS_MAX;)
+		columns->names[columns->count++] = options_field(options, slice_take(&rest, ','));
+	settle(columns);
+}
+
+void columns_describe(const struct log *log, const struct columns *columns, struct buffer *out)
+{
+	out->size = 0;
+	for (size_t i = 0; i < columns->count; i++) {
+		int role = columns->names[i].role;
+
+		buffer_join(out, ", ",
+			    role < ROLES ? role_name(role)
+					 : log->counters.items[role - ROLES].counter.name);
+	}
+}

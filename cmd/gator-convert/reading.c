@@ -1,0 +1,189 @@
+#include "gator-convert/reading.h"
+
+#define SAMPLE_LINES 4000
+
+/* Of those that read equally well, the first is taken. */
+static const struct dialect dialects[] = {
+	{ "a Linux trace", &ftrace_reader, .is_distinct = true },
+	{ "BTF", &btf_reader, .is_distinct = true },
+	{ "key and value pairs", &pairs_reader },
+	{ "tab-separated columns", &table_reader, '\t' },
+	{ "semicolon-separated columns", &table_reader, ';' },
+	{ "bar-separated columns", &table_reader, '|' },
+	{ "comma-separated columns", &table_reader, ',' },
+	{ "columns", &table_reader, ' ' },
+	{ "colon-separated columns", &table_reader, ':' },
+};
+
+static const struct dialect xml_dialect = { "XML", &xml_reader };
+
+struct sample {
+	const char *name;
+	struct slice bytes, lines;
+};
+
+void reading_open(struct reading *reading, struct log *log, const struct dialect *dialect)
+{
+	const struct reader *reader = dialect->reader;
+
+	*reading = (struct reading){ log, reader, reader->open ? reader->open(log, dialect) : log };
+}
+
+void reading_close(struct reading *reading)
+{
+	if (reading->reader->close)
+		reading->reader->close(reading->self);
+}
+
+void reading_feed(struct reading *reading, struct slice block)
+{
+	struct log *log = reading->log;
+
+	if (reading->reader->block) {
+		reading->reader->block(reading->self, block);
+		return;
+	}
+	while (block.size && !log->failed) {
+		log->text = slice_take(&block, '\n');
+		log->is_cut_off = slice_end(log->text) == block.data;
+		log->line++;
+
+		struct slice line = slice_trim(log->text);
+
+		if (log->text.size > LINE_MAX_BYTES) {
+			error_set(&log->error, "the line is longer than the limit of 1 MiB");
+			log_fail(log);
+		} else if (line.size) {
+			reading->reader->line(reading->self, line);
+		}
+	}
+}
+
+static void try_once(struct log *log, const struct sample *sample, const struct dialect *dialect)
+{
+	struct reading reading;
+
+	reading_open(&reading, log, dialect);
+	reading_feed(&reading, dialect->reader->block ? sample->bytes : sample->lines);
+	reading_close(&reading);
+	log->trial = NULL;
+}
+
+/* The second time, with the header and the habits of the log known, noise no longer counts. */
+static void try_dialect(struct log *log, const struct options *options, const struct sample *sample,
+			const struct dialect *dialect)
+{
+	struct log first;
+
+	log_init(&first, options, sample->name, NULL);
+	try_once(&first, sample, dialect);
+	if (!first.records && !first.bad) {
+		*log = first;
+		return;
+	}
+	log_init(log, options, sample->name, &first);
+	try_once(log, sample, dialect);
+	log_free(&first);
+}
+
+/* Bad lines count for a little, so that a log with only those gets an error about one of them. */
+static int64_t score(const struct log *trial, const struct dialect *dialect)
+{
+	int64_t lines = (int64_t)(8 * trial->records - 4 * trial->time.steps_back);
+
+	if (dialect->is_distinct)
+		return trial->switches || trial->counters.count > trial->options->counters.count
+			       ? INT64_MAX
+			       : lines / 2;
+	if (trial->header && dialect->separator != ':')
+		lines += 4 * (int64_t)(trial->records + trial->bad);
+	return lines + (int64_t)trial->bad;
+}
+
+static const struct dialect *best_dialect(const struct options *options,
+					  const struct sample *sample, struct log *best)
+{
+	const struct dialect *chosen = NULL;
+	struct log trial;
+
+	array_foreach(dialect, dialects) {
+		if (options->columns && dialect->reader != &table_reader)
+			continue;
+		try_dialect(&trial, options, sample, dialect);
+		if (chosen && score(&trial, dialect) <= score(best, chosen)) {
+			log_free(&trial);
+			continue;
+		}
+		if (chosen)
+			log_free(best);
+		*best = trial;
+		chosen = dialect;
+	}
+	return chosen;
+}
+
+static bool seems_time_first(const struct options *options, const struct sample *sample,
+			     const struct log *usual)
+{
+	struct options swapped = *options;
+	struct log trial;
+
+	swapped.columns = "time,tid";
+	best_dialect(&swapped, sample, &trial);
+
+	bool is_better =
+		trial.records > usual->records + usual->records / 4 + (usual->records > 0) ||
+		(trial.records >= usual->records &&
+		 3 * trial.time.steps_back < usual->time.steps_back);
+
+	log_free(&trial);
+	return is_better;
+}
+
+static struct slice first_lines(struct buffer *copy, struct slice head, bool is_whole)
+{
+	buffer_add(copy, head.data, head.size);
+
+	struct slice all = { buffer_text(copy), make_plain(buffer_text(copy), head.size) },
+		     rest = all;
+
+	for (int lines = 0;
+	     lines < SAMPLE_LINES && (is_whole ? rest.size > 0 : slice_find(rest, "\n") != NULL);
+	     lines++)
+		slice_take(&rest, '\n');
+	return slice_between(all.data, rest.data);
+}
+
+static bool is_xml(struct slice head)
+{
+	head = slice_trim(head);
+	return head.size > 1 && *head.data == '<' &&
+	       (is_letter(head.data[1]) || is_one_of(head.data[1], "?!")) &&
+	       !slice_starts_with(head, "<idle>") && !slice_find(head, ": sched_switch:") &&
+	       (slice_find(head, "/>") || slice_find(head, "</") || head.data[1] == '?');
+}
+
+const struct dialect *choose_dialect(const struct options *options, const char *name,
+				     struct slice head, bool is_whole, struct log *trial,
+				     struct error *error)
+{
+	struct buffer copy = { 0 };
+	struct sample sample = { name, head, first_lines(&copy, head, is_whole) };
+	const struct dialect *dialect = &xml_dialect;
+
+	if (is_xml(head))
+		try_dialect(trial, options, &sample, dialect);
+	else
+		dialect = best_dialect(options, &sample, trial);
+	if (!options->columns && !trial->header && (dialect->separator || !trial->records) &&
+	    dialect != &xml_dialect && seems_time_first(options, &sample, trial)) {
+		error_set(
+			error,
+			"%s has no header, and its first column looks like the time, not the thread",
+			name);
+		error_set_remedy(error, "say which with --columns time,tid or --columns tid,time");
+		dialect = NULL;
+	}
+	buffer_free(&copy);
+	return dialect;
+}

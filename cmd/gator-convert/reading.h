@@ -1,0 +1,24 @@
+/* Running a reader over a log, and finding out which reader that should be. */
+#pragma once
+
+#include "gator-convert/readers/reader.h"
+
+struct reading {
+	struct log *log;
+	const struct reader *reader;
+	void *self;
+};
+
+void reading_open(struct reading *reading, struct log *log, const struct dialect *dialect);
+void reading_close(struct reading *reading);
+
+/* A block of whole lines, or of bytes if the reader takes those. The last is empty. */
+void reading_feed(struct reading *reading, struct slice block);
+
+/*
+ * Tries each dialect on the head of the log, and leaves the best one's findings in `trial`, which
+ * must then be freed. Returns NULL if the log can be read two ways.
+ */
+const struct dialect *choose_dialect(const struct options *options, const char *name,
+				     struct slice head, bool is_whole, struct log *trial,
+				     struct error *error);

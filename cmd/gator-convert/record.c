@@ -1,0 +1,247 @@
+#include "gator-convert/record.h"
+
+#include "perf/tracker.h"
+
+static size_t field_count(const struct log *log)
+{
+	return ROLES + log->options->counters.count;
+}
+
+void record_clear(struct record *record, const struct log *log)
+{
+	memset(record->fields, 0, field_count(log) * sizeof(*record->fields));
+	memset(record->units, 0, sizeof(record->units));
+}
+
+void record_set(struct record *record, struct field_name name, struct slice value)
+{
+	bool has_better_unit = name.role < ROLES && name.unit && name.unit->per &&
+			       (!record->units[name.role] || !record->units[name.role]->per);
+
+	if (record->fields[name.role].size && !has_better_unit)
+		return;
+	record->fields[name.role] = value;
+	if (name.role < ROLES)
+		record->units[name.role] = name.unit;
+}
+
+static bool has_extras(const struct record *record, const struct log *log)
+{
+	for (size_t i = ROLES; i < field_count(log); i++)
+		if (record->fields[i].size)
+			return true;
+	return record->fields[ROLE_MARKER].size;
+}
+
+bool record_has_content(const struct record *record, const struct log *log)
+{
+	return record->fields[record_identity(record)].size || record->fields[ROLE_IDLE].size ||
+	       record->fields[ROLE_EVENT].size || record->fields[ROLE_STATE].size ||
+	       has_extras(record, log);
+}
+
+void record_describe(struct log *log, const struct record *record)
+{
+	for (int role = ROLE_TIME; log->records == 1 && role < ROLES; role++)
+		if (record->fields[role].size)
+			buffer_join(&log->layout, ", ", role_name(role));
+}
+
+enum wait_reason wait_reason_named(struct slice state)
+{
+	uint64_t number;
+
+	if (decimal_parse_whole(state, 0, &number))
+		return wait_reason_of_state((int64_t)number);
+	if (slice_is(state, "R") || slice_is(state, "R+") ||
+	    action_named(state) == ACTION_PREEMPTED)
+		return WAIT_PREEMPTED;
+	return slice_is(state, "D") || slice_is(state, "D|K") ? WAIT_IO : WAIT_OTHER;
+}
+
+static bool names_idle(const struct log *log, struct slice text)
+{
+	return text.size && ((!is_digit(*text.data) && is_idle_task_name(text)) ||
+			     (log->options->idle_names.count && log_is_idle_option(log, text)));
+}
+
+static int read_numbered(struct log *log, const struct record *record, uint64_t number,
+			 struct slice name, uint32_t *thread)
+{
+	uint64_t pid;
+
+	log->numbered_rows += number != 0;
+	*thread = log_threads_numbered(&log->threads, number);
+	if (name.size && !number && !log->threads.all.items[THREAD_IDLE].rows++)
+		log_warn(log, "tid 0 is idle time, though it is named '%.*s'", SLICE_SHOWN(name));
+	if (name.size)
+		log_threads_rename(&log->threads, *thread, name);
+	if (record->fields[ROLE_PID].size && number &&
+	    decimal_parse_whole(record->fields[ROLE_PID], log->time.mark, &pid) && pid <= INT32_MAX)
+		log->threads.all.items[*thread].pid = (int32_t)pid;
+	return 0;
+}
+
+static int read_thread(struct log *log, const struct record *record, uint32_t *thread)
+{
+	enum role role = record_identity(record);
+	struct slice id = record->fields[role], name = record->fields[ROLE_NAME];
+	struct decimal number;
+
+	if (role == ROLE_NAME || (!name.size && role == ROLE_TID))
+		name = record->fields[ROLE_TASK];
+	*thread = id.size ? THREAD_IDLE : THREAD_NONE;
+	if (!id.size || names_idle(log, id) || names_idle(log, name))
+		return 0;
+	if (!decimal_parse(id, log->time.mark ? log->time.mark : '.', &number) ||
+	    number.suffix.size) {
+		log->named_rows++;
+		*thread = log_threads_named(&log->threads, id);
+		log->threads.all.items[*thread].rows++;
+		log_threads_rename(&log->threads, *thread, name);
+		return 0;
+	}
+	if (!number.negative && !number.billionths && !number.is_rounded)
+		return read_numbered(log, record, number.whole, name, thread);
+	error_set(&log->error, "'%.*s' is not a thread id", SLICE_SHOWN(id));
+	if (number.negative)
+		error_set_remedy(&log->error, "if it stands for no thread, give --idle=%.*s",
+				 SLICE_SHOWN(id));
+	return log_bad(log);
+}
+
+bool record_take_name(struct log *log, const struct record *record)
+{
+	uint32_t thread;
+
+	return record->fields[ROLE_NAME].size && record_identity(record) != ROLE_NAME &&
+	       read_thread(log, record, &thread) == 0;
+}
+
+/* A state is the thread's new one if it is a word, and the outgoing thread's if it is Linux's
+ * letter. */
+static int read_action(struct log *log, const struct record *record, enum action *action,
+		       struct row *row)
+{
+	struct slice state = record->fields[ROLE_STATE], flag = record->fields[ROLE_IDLE];
+	struct slice previous = record->fields[ROLE_PREVIOUS_STATE],
+		     event = record->fields[ROLE_EVENT];
+	int is_idle = flag.size ? idle_flag_named(flag) : 0;
+
+	*action = event.size ? action_named(event) : ACTION_IN;
+	if (state.size && (state.size == 1 ? is_letter(*state.data) : slice_is(state, "R+"))) {
+		previous = state;
+	} else if (state.size && *action == ACTION_OUT) {
+		*action = action_named(state) == ACTION_PREEMPTED ? ACTION_PREEMPTED : ACTION_OUT;
+	} else if (state.size && *action == ACTION_IN &&
+		   (!event.size || action_named(state) == ACTION_IDLE)) {
+		*action = action_named(state);
+	}
+	if (previous.size) {
+		row->detail = wait_reason_named(previous);
+		log->knows_preemptions = log->knows_io_waits = true;
+	}
+	if (is_idle < 0) {
+		error_set(&log->error, "the idle flag '%.*s' is not 0 or 1, or a word for one",
+			  SLICE_SHOWN(flag));
+		return log_bad(log);
+	}
+	if (*action == ACTION_IDLE || (is_idle && *action == ACTION_IN))
+		*action = ACTION_IDLE;
+	return 0;
+}
+
+static int read_end(struct log *log, const struct record *record, int64_t start, int64_t *end)
+{
+	enum role role = record->fields[ROLE_END].size ? ROLE_END : ROLE_DURATION;
+	const struct time_unit *unit =
+		record->units[role] ? record->units[role] : record->units[ROLE_TIME];
+
+	if (timebase_read(&log->time, record->fields[role], unit, role == ROLE_DURATION, end,
+			  &log->error) < 0)
+		return log_bad(log);
+	if (role == ROLE_DURATION)
+		*end = add_saturating(start, *end);
+	if (*end >= start)
+		return 0;
+	error_set(&log->error, "the interval ends before it starts");
+	return log_bad(log);
+}
+
+static void add_switch(struct log *log, const struct record *record, enum action action,
+		       struct row row)
+{
+	struct slice kind =
+		record->fields[record->fields[ROLE_EVENT].size ? ROLE_EVENT : ROLE_STATE];
+
+	if (action == ACTION_PREEMPTED) {
+		row.detail = WAIT_PREEMPTED;
+		log->knows_preemptions = true;
+	}
+	row.kind = action == ACTION_OUT || action == ACTION_PREEMPTED ? ROW_STOP : ROW_RUN;
+	if (action == ACTION_OTHER)
+		log_other(log, kind);
+	else if (action != ACTION_MARKER && (row.subject != THREAD_NONE || row.kind == ROW_STOP))
+		log_add(log, &row);
+}
+
+static int add_extras(struct log *log, const struct record *record, struct row row)
+{
+	if (record->fields[ROLE_MARKER].size)
+		log_add_marker(log, row, record->fields[ROLE_MARKER]);
+	for (row.subject = 0; row.subject < log->options->counters.count; row.subject++) {
+		struct slice value = record->fields[ROLES + row.subject];
+
+		if (slice_has_digit(value) && log_add_value(log, row, value) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int read_row(struct log *log, const struct record *record, enum action *action,
+		    struct row *row)
+{
+	const struct slice *fields = record->fields;
+	const struct time_unit *unit = record->units[ROLE_TIME];
+
+	if (fields[ROLE_UNIT].size && !unit)
+		unit = time_unit_named(fields[ROLE_UNIT]);
+	if (log_read_time(log, fields[ROLE_TIME], unit, &row->time) < 0 ||
+	    (fields[ROLE_CPU].size && log_read_core(log, fields[ROLE_CPU], &row->core) < 0) ||
+	    read_action(log, record, action, row) < 0)
+		return -1;
+	row->subject = *action == ACTION_IDLE ? THREAD_IDLE : THREAD_NONE;
+	if (*action == ACTION_IDLE || *action == ACTION_OTHER)
+		return 0;
+	if (read_thread(log, record, &row->subject) < 0)
+		return -1;
+	if (row->subject != THREAD_NONE || *action != ACTION_IN || has_extras(record, log))
+		return 0;
+	error_set(&log->error, "the record has a time but no thread");
+	return log_bad(log);
+}
+
+int record_take(struct log *log, const struct record *record)
+{
+	bool has_end = record->fields[ROLE_END].size || record->fields[ROLE_DURATION].size;
+	struct row row = { 0 };
+	enum action action;
+	int64_t end = 0;
+
+	if (read_row(log, record, &action, &row) < 0 ||
+	    (has_end && read_end(log, record, row.time, &end) < 0))
+		return -1;
+
+	/* Idle intervals are often a list of their own, after the switches. */
+	if (!log_begin_record(log, 2 * row.core + (has_end && row.subject == THREAD_IDLE),
+			      row.time))
+		return -1;
+	add_switch(log, record, action, row);
+	if (has_end && (action == ACTION_IN || action == ACTION_IDLE) &&
+	    row.subject != THREAD_NONE) {
+		timebase_extend(&log->time, end);
+		log_add(log, &(struct row){ end, 0, row.subject, row.core,
+					    row.subject == THREAD_IDLE ? ROW_IDLE_END : ROW_STOP });
+	}
+	return add_extras(log, record, row);
+}

@@ -1,0 +1,128 @@
+#include "gator-convert/schedule.h"
+
+void schedule_start(struct schedule *schedule, const struct log *log, struct event_sink sink)
+{
+	*schedule = (struct schedule){ log, sink, xzalloc(log->cores, sizeof(*schedule->cores)) };
+	for (int core = 0; core < log->cores; core++)
+		schedule->cores[core] = (struct core_schedule){ THREAD_NONE, THREAD_NONE };
+	for (size_t i = THREAD_IDLE + 1; i < log->threads.all.count; i++) {
+		const struct log_thread *thread = &log->threads.all.items[i];
+		struct event event = { EVENT_THREAD, NO_CORE, thread->tid,
+				       .thread = { THREAD_LINKED, thread->pid, IMAGE_UNKNOWN } };
+
+		event_emit(&sink, &event);
+		if (thread->name == INTERN_NONE)
+			continue;
+		event.thread.change = THREAD_NAMED;
+		event.thread.name = intern_get(&log->threads.names, thread->name);
+		event_emit(&sink, &event);
+	}
+}
+
+static struct event event_for(const struct schedule *schedule, enum event_kind kind,
+			      const struct row *row, uint32_t thread)
+{
+	const struct log *log = schedule->log;
+
+	return (struct event){ kind, row->core,
+			       thread == THREAD_NONE ? IDLE_TID
+						     : log->threads.all.items[thread].tid,
+			       row->time - log->time.first };
+}
+
+static void run(struct schedule *schedule, const struct row *row, enum wait_reason why)
+{
+	struct core_schedule *core = &schedule->cores[row->core];
+	struct event event = event_for(schedule, EVENT_SWITCH, row, row->subject);
+
+	event.outgoing = why;
+	event_emit(&schedule->sink, &event);
+	if (core->running != THREAD_IDLE)
+		core->interrupted = core->running;
+	core->running = row->subject;
+	core->has_pending = false;
+}
+
+static void run_pending(struct schedule *schedule, struct core_schedule *core)
+{
+	run(schedule, &core->pending, core->pending.detail);
+	core->interrupted = THREAD_NONE;
+}
+
+static void settle(struct schedule *schedule, struct core_schedule *core, int64_t now)
+{
+	if (core->has_pending && core->pending.time != now)
+		run_pending(schedule, core);
+}
+
+static void defer(struct core_schedule *core, const struct row *row, uint32_t next)
+{
+	core->has_pending = true;
+	core->pending = *row;
+	core->pending.subject = next;
+}
+
+static void add_value(const struct schedule *schedule, const struct row *row)
+{
+	struct event event = event_for(schedule, EVENT_COUNTER, row, THREAD_NONE);
+	int64_t value = row->value;
+
+	for (int i = row->detail; i < schedule->log->counters.items[row->subject].decimals; i++)
+		if (__builtin_mul_overflow(value, 10, &value))
+			value = row->value < 0 ? INT64_MIN : INT64_MAX;
+	event.counter.index = row->subject;
+	event.counter.value = value;
+	event_emit(&schedule->sink, &event);
+}
+
+static void take_stop(struct core_schedule *core, const struct row *row)
+{
+	if (core->running != THREAD_IDLE && core->running != THREAD_NONE &&
+	    (row->subject == core->running || row->subject == THREAD_NONE))
+		defer(core, row, THREAD_IDLE);
+}
+
+void schedule_take(struct schedule *schedule, const struct row *row, const char *text)
+{
+	struct core_schedule *core = &schedule->cores[row->core];
+	struct event event;
+
+	settle(schedule, core, row->time);
+	switch (row->kind) {
+	case ROW_RUN:
+		if (core->has_pending && core->pending.subject == THREAD_IDLE &&
+		    row->subject == THREAD_IDLE)
+			run_pending(schedule, core);
+		else
+			run(schedule, row,
+			    core->has_pending && !row->detail ? core->pending.detail : row->detail);
+		break;
+	case ROW_STOP:
+		take_stop(core, row);
+		break;
+	case ROW_IDLE_END:
+		if (core->running == THREAD_IDLE && core->interrupted != THREAD_NONE)
+			defer(core, row, core->interrupted);
+		break;
+	case ROW_IDLE_STATE:
+		event = event_for(schedule, EVENT_IDLE, row, THREAD_NONE);
+		event.idle_state = (int32_t)row->value;
+		event_emit(&schedule->sink, &event);
+		break;
+	case ROW_COUNTER:
+		add_value(schedule, row);
+		break;
+	default:
+		event = event_for(schedule, EVENT_ANNOTATION, row,
+				  row->subject == THREAD_NONE ? core->running : row->subject);
+		event.annotation.text = text;
+		event_emit(&schedule->sink, &event);
+	}
+}
+
+void schedule_finish(struct schedule *schedule)
+{
+	for (int core = 0; core < schedule->log->cores; core++)
+		settle(schedule, &schedule->cores[core], schedule->log->time.last);
+	free(schedule->cores);
+}

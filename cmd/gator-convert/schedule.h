@@ -1,0 +1,23 @@
+/* Turns a log's rows, in time order, into events. */
+#pragma once
+
+#include "gator-convert/log.h"
+
+struct core_schedule {
+	uint32_t running, interrupted; /* the second is what idle took over from */
+
+	/* A stop or the end of an interval takes effect unless another thread starts just then. */
+	bool has_pending;
+	struct row pending;
+};
+
+struct schedule {
+	const struct log *log;
+	struct event_sink sink;
+	struct core_schedule *cores;
+};
+
+/* Introduces the threads. */
+void schedule_start(struct schedule *schedule, const struct log *log, struct event_sink sink);
+void schedule_take(struct schedule *schedule, const struct row *row, const char *text);
+void schedule_finish(struct schedule *schedule);

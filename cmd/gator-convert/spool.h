@@ -1,0 +1,37 @@
+/*
+ * Sorts a log's rows by time, in memory that does not grow with the log. Rows of one time keep
+ * their order. What does not fit in memory waits in a file.
+ */
+#pragma once
+
+#include "util/error.h"
+#include "util/slice.h"
+
+enum row_kind {
+	ROW_RUN,        /* `subject` is a thread; `detail` is why the one before it stopped */
+	ROW_STOP,       /* the same, for the thread's own stop */
+	ROW_IDLE_END,   /* of an interval */
+	ROW_IDLE_STATE, /* `value` */
+	ROW_COUNTER,    /* `subject` is a counter; `value` has `detail` decimal places */
+	ROW_MARKER,     /* `subject` is a thread; `value` is the length of the text */
+};
+
+struct row {
+	int64_t time, value;
+	uint32_t subject;
+	uint16_t core;
+	uint8_t kind, detail;
+};
+
+typedef int row_function(void *context, const struct row *row, const char *text);
+
+/* Takes over a file that is open for reading and writing. */
+struct spool *spool_new(int fd);
+void spool_free(struct spool *spool);
+
+/* Cannot fail: spool_check() says whether all is well so far. */
+void spool_add(struct spool *spool, const struct row *row, const char *text);
+int spool_check(const struct spool *spool, struct error *error);
+
+/* Stops if `take` returns -1, having set the error. */
+int spool_replay(struct spool *spool, row_function *take, void *context, struct error *error);

@@ -1,0 +1,79 @@
+#include "gator-convert/threads.h"
+
+#define NAME_MAX_BYTES 255
+
+void log_threads_init(struct log_threads *threads)
+{
+	*threads = (struct log_threads){ 0 };
+	vec_push(&threads->all, (struct log_thread){ .name = INTERN_NONE });
+	idmap_put(&threads->by_number, 0)->index = THREAD_IDLE;
+}
+
+void log_threads_free(struct log_threads *threads)
+{
+	vec_free(&threads->all);
+	idmap_free(&threads->by_number);
+	idmap_free(&threads->by_name);
+	intern_free(&threads->names);
+}
+
+static uint32_t find_or_add(struct log_threads *threads, struct idmap *map, uint64_t key,
+			    struct log_thread thread)
+{
+	const struct idmap_slot *slot = idmap_find(map, key);
+
+	if (slot)
+		return slot->index;
+	idmap_put(map, key)->index = threads->all.count;
+	vec_push(&threads->all, thread);
+	return threads->all.count - 1;
+}
+
+uint32_t log_threads_numbered(struct log_threads *threads, uint64_t number)
+{
+	return find_or_add(threads, &threads->by_number, number,
+			   (struct log_thread){ number, .name = INTERN_NONE });
+}
+
+uint32_t log_threads_named(struct log_threads *threads, struct slice name)
+{
+	uint32_t id = intern_bytes(&threads->names, name.data, name.size);
+
+	return find_or_add(threads, &threads->by_name, id, (struct log_thread){ .name = id });
+}
+
+uint32_t log_threads_rows_of(const struct log_threads *threads, struct slice name)
+{
+	const struct idmap_slot *slot =
+		idmap_find(&threads->by_name, intern_find(&threads->names, name.data, name.size));
+
+	return slot ? threads->all.items[slot->index].rows : 0;
+}
+
+void log_threads_rename(struct log_threads *threads, uint32_t thread, struct slice name)
+{
+	if (name.size && thread != THREAD_IDLE && intern_count(&threads->names) < 2 * THREADS_MAX)
+		threads->all.items[thread].name =
+			intern_bytes(&threads->names, name.data, MIN(name.size, NAME_MAX_BYTES));
+}
+
+void log_threads_assign_tids(struct log_threads *threads)
+{
+	uint64_t spare = 0;
+
+	for (size_t i = THREAD_IDLE + 1; i < threads->all.count; i++) {
+		struct log_thread *thread = &threads->all.items[i];
+		bool fits = thread->number && thread->number <= INT32_MAX;
+
+		while (!fits && idmap_find(&threads->by_number, ++spare))
+			continue;
+		thread->tid = (int32_t)(fits ? thread->number : spare);
+		thread->pid = thread->pid ? thread->pid : thread->tid;
+		if (fits || thread->name != INTERN_NONE)
+			continue;
+		char *address = xasprintf("0x%" PRIx64, thread->number);
+
+		thread->name = intern_text(&threads->names, address);
+		free(address);
+	}
+}

@@ -1,0 +1,38 @@
+/* The threads that a log mentions, by number or by name. Each has an index, and later a tid. */
+#pragma once
+
+#include "util/idmap.h"
+#include "util/intern.h"
+#include "util/slice.h"
+
+#define THREADS_MAX 1000000
+
+enum { THREAD_IDLE, THREAD_NONE = INT32_MAX };
+
+struct log_thread {
+	uint64_t number; /* 0 for one that is known only by name */
+	int32_t tid, pid;
+	uint32_t name; /* or INTERN_NONE */
+	uint32_t rows;
+};
+
+struct log_threads {
+	VEC(struct log_thread) all;
+	struct idmap by_number, by_name;
+	struct intern names;
+};
+
+void log_threads_init(struct log_threads *threads);
+void log_threads_free(struct log_threads *threads);
+
+/* Both find the thread or add it. Number 0 is the idle thread. */
+uint32_t log_threads_numbered(struct log_threads *threads, uint64_t number);
+uint32_t log_threads_named(struct log_threads *threads, struct slice name);
+
+/* How many rows have named this thread so far. */
+uint32_t log_threads_rows_of(const struct log_threads *threads, struct slice name);
+
+void log_threads_rename(struct log_threads *threads, uint32_t thread, struct slice name);
+
+/* Numbers that fit a tid stay. Addresses and names get the lowest that are free. */
+void log_threads_assign_tids(struct log_threads *threads);

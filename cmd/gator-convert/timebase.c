@@ -1,0 +1,172 @@
+#include "gator-convert/timebase.h"
+
+#include "apc/pack.h"
+#include "util/number.h"
+
+static bool parse(struct slice text, char mark, struct decimal *number,
+		  const struct time_unit **own)
+{
+	*own = NULL;
+	if (decimal_parse(text, mark, number) &&
+	    (!number->suffix.size || (*own = time_unit_named(number->suffix))))
+		return true;
+	*own = &seconds;
+	return decimal_parse_clock(text, number);
+}
+
+bool is_timestamp(struct slice text)
+{
+	const struct time_unit *unit;
+	struct decimal number;
+
+	return parse(text, 0, &number, &unit);
+}
+
+/* A spreadsheet drops the ".0" of whole seconds, but only from a few of the timestamps. */
+static const struct time_unit *assume_unit(struct timebase *base, const struct decimal *number)
+{
+	const struct time_spelling *expected = &base->expected;
+
+	if (!number->whole && !number->billionths)
+		return base->used ? base->used : &nanoseconds;
+	*(number->has_point ? &base->seen.decimals : &base->seen.wholes) += 1;
+	if (expected->suffixed || (expected->decimals && expected->wholes > 3 * expected->decimals))
+		return NULL;
+	if (expected->decimals || (number->has_point && !base->seen.wholes))
+		return &seconds;
+	return number->has_point ? NULL : &nanoseconds;
+}
+
+/* A short step back is a row out of order, and so is one to just before the last wrap. */
+static uint64_t unwrap(struct timebase *base, uint64_t raw)
+{
+	uint64_t modulus = base->options->wrap, previous = base->previous_raw;
+
+	if (base->wraps && raw > previous && raw - previous > modulus - modulus / 16)
+		return raw + (base->wraps - 1) * modulus;
+	base->wraps += raw < previous && previous - raw > modulus / 2;
+	base->previous_raw = raw;
+	return raw + base->wraps * modulus;
+}
+
+static bool scale(const struct decimal *number, const struct time_unit *unit, int64_t *ns)
+{
+	uint64_t whole = number->whole, fraction = 0;
+
+	if (number->billionths)
+		fraction = unit->ns > BILLION ? number->billionths * (unit->ns / BILLION)
+					      : number->billionths * unit->ns / BILLION;
+	if (unit->per != 1) {
+		fraction = (whole % unit->per * unit->ns + fraction + unit->per / 2) / unit->per;
+		whole /= unit->per;
+	}
+	if (__builtin_mul_overflow(whole, unit->ns, ns) ||
+	    __builtin_add_overflow(*ns, fraction, ns))
+		return false;
+	*ns = number->negative ? -*ns : *ns;
+	return true;
+}
+
+static int refuse(struct slice text, const char *cause, const char *remedy, struct error *error)
+{
+	error_set(error, "the timestamp '%.*s' %s", SLICE_SHOWN(text), cause);
+	return remedy ? fail_remedy(error, "%s", remedy) : -1;
+}
+
+int timebase_read(struct timebase *base, struct slice text, const struct time_unit *unit,
+		  bool is_length, int64_t *ns, struct error *error)
+{
+	const struct options *options = base->options;
+	const struct time_unit *own;
+	struct decimal number;
+
+	if (!parse(text, base->mark, &number, &own))
+		return refuse(text, "is not a number", NULL, error);
+	if (number.proven_mark)
+		base->seen.proven_mark = number.proven_mark;
+	if (number.is_ambiguous)
+		return refuse(text, "could have a decimal comma or a comma between thousands",
+			      "say which with --decimal-mark comma or --decimal-mark point", error);
+	base->seen.suffixed += own != NULL;
+	base->rounded |= number.is_rounded;
+	if (own && own->per)
+		unit = own;
+	else if (options->unit.name)
+		unit = &options->unit;
+	else if (own || !unit)
+		unit = own ? own : base->stated ? base->stated : assume_unit(base, &number);
+	if (!unit)
+		return refuse(text, "is not spelled like the others, so its unit is in doubt",
+			      "give the unit with --unit s, ms, us or ns", error);
+	if (!unit->per)
+		return refuse(text, "counts ticks or cycles", "give their rate with --tick-rate HZ",
+			      error);
+	base->used = unit;
+	base->largest_raw = MAX(base->largest_raw, number.whole);
+	if (options->wrap && !is_length && (number.whole >= options->wrap || number.negative))
+		return refuse(
+			text, "is beyond the modulus of --wrap",
+			"the modulus is one more than the largest value, as 65536 for 16 bits",
+			error);
+	if (options->wrap && !is_length)
+		number.whole = unwrap(base, number.whole);
+	if (!scale(&number, unit, ns))
+		return refuse(text, "is too large", "check the unit, and give it with --unit",
+			      error);
+	return 0;
+}
+
+void timebase_extend(struct timebase *base, int64_t time)
+{
+	base->first = base->has_times ? MIN(base->first, time) : time;
+	base->last = base->has_times ? MAX(base->last, time) : time;
+	base->has_times = true;
+}
+
+static uint64_t distance(int64_t later, int64_t earlier)
+{
+	return (uint64_t)later - (uint64_t)earlier;
+}
+
+void timebase_follow(struct timebase *base, size_t number, int64_t time, uint64_t line)
+{
+	struct time_stream *stream = vec_at(&base->streams, number);
+	struct step_back *pending = &stream->pending;
+
+	timebase_extend(base, time);
+	if (pending->line && time != stream->latest) {
+		if (time > pending->to && time < pending->from &&
+		    distance(pending->from, pending->to) >
+			    distance(base->worst.from, base->worst.to))
+			base->worst = *pending;
+		pending->line = 0;
+	}
+	if (stream->started && time < stream->latest) {
+		base->steps_back++;
+		*pending = (struct step_back){ stream->latest, time, line };
+	}
+	stream->started = true;
+	stream->latest = time;
+}
+
+int timebase_check(const struct timebase *base, struct error *error)
+{
+	uint64_t range = distance(base->last, base->first), modulus = 256;
+
+	if (range > TIME_MAX) {
+		error_set(error, "the timestamps span more than 73 years");
+		return fail_remedy(error, "check the unit, and give it with --unit");
+	}
+	uint64_t drop = distance(base->worst.from, base->worst.to);
+
+	if (drop <= range / 2)
+		return 0;
+	while (modulus && modulus <= base->largest_raw)
+		modulus <<= 1;
+	error_set(error, "time steps back by %s and carries on from there: a wrap or a reset",
+		  format_duration((int64_t)drop).text);
+	return fail_remedy(error,
+			   "for a counter that wraps, give --wrap MODULUS (perhaps %" PRIu64
+			   "); after a reset, cut the log in two at this line",
+			   modulus);
+}

@@ -1,0 +1,57 @@
+/* Timestamps into nanoseconds: their unit, their wraparound, and the steps back among them. */
+#pragma once
+
+#include "gator-convert/decimal.h"
+#include "gator-convert/options.h"
+#include "util/error.h"
+
+/* How the timestamps seen so far are spelled. */
+struct time_spelling {
+	uint64_t wholes, decimals; /* of those with no unit, and not zero */
+	uint64_t suffixed;
+	char proven_mark;
+};
+
+struct step_back {
+	int64_t from, to;
+	uint64_t line;
+};
+
+/* One core's times, in the order of the file. */
+struct time_stream {
+	bool started;
+	int64_t latest;
+	struct step_back pending; /* until the next time shows whether they carry on from it */
+};
+
+struct timebase {
+	const struct options *options;
+	struct time_spelling expected, seen; /* in the sample, and in this reading */
+	char mark;
+	const struct time_unit *stated; /* by the log, for all of its timestamps; or NULL */
+	const struct time_unit *used;   /* for the latest */
+	bool rounded;
+
+	uint64_t previous_raw, largest_raw, wraps;
+
+	VEC(struct time_stream) streams;
+	bool has_times;
+	int64_t first, last;
+	uint64_t steps_back;
+	struct step_back worst; /* of those from which the times carry on */
+};
+
+/* Whether the text is a number with a unit or none, or a clock reading. */
+bool is_timestamp(struct slice text);
+
+/* `unit` is the field's own, or NULL. A length is never unwrapped. */
+int timebase_read(struct timebase *base, struct slice text, const struct time_unit *unit,
+		  bool is_length, int64_t *ns, struct error *error);
+
+void timebase_extend(struct timebase *base, int64_t time);
+
+/* Extends the range, and follows the order of one stream. */
+void timebase_follow(struct timebase *base, size_t stream, int64_t time, uint64_t line);
+
+/* Once the whole range is known: fails if the log wraps or restarts. `worst` has the line. */
+int timebase_check(const struct timebase *base, struct error *error);

@@ -1,0 +1,198 @@
+#include "gator-convert/vocabulary.h"
+
+const struct time_unit nanoseconds = { "nanoseconds", 1, 1 };
+const struct time_unit seconds = { "seconds", NS_PER_SEC, 1 };
+const struct time_unit ticks = { "ticks", NS_PER_SEC, 0 };
+
+/* Each list has its words between spaces. */
+static const struct {
+	const struct time_unit *unit;
+	const char *words;
+} units[] = {
+	{ &nanoseconds, " ns nsec nsecs nanos nanosecond nanoseconds " },
+	{ &(const struct time_unit){ "microseconds", NS_PER_US, 1 },
+	  " us usec usecs micros microsecond microseconds " },
+	{ &(const struct time_unit){ "milliseconds", NS_PER_MS, 1 },
+	  " ms msec msecs millis millisecond milliseconds " },
+	{ &seconds, " s sec secs second seconds " },
+	{ &(const struct time_unit){ "picoseconds", 1, 1000 }, " ps picoseconds " },
+	{ &(const struct time_unit){ "minutes", 60 * NS_PER_SEC, 1 }, " min minutes " },
+	{ &ticks, " tick ticks tickcount cycle cycles cyccnt jiffies tsc " },
+};
+
+static const struct {
+	const char *name, *words;
+} roles[ROLES] = {
+	[ROLE_NONE] = { "-", "" },
+	[ROLE_TIME] = { "time",
+			" time timestamp timestamps ts t stamp tstamp when at start starttime"
+			" begin from uptime clock simtime systime elapsed datetime " },
+	[ROLE_TID] = { "tid", " tid threadid taskid thrid lwp tcb handle taskhandle taskno tasknum"
+			      " tasknumber nexttid nextpid newtid totid " },
+	[ROLE_TASK] = { "task", " task thread thr next nexttask nextthread totask tothread " },
+	[ROLE_ID] = { "id", " id " },
+	[ROLE_PID] = { "pid", " pid tgid processid " },
+	[ROLE_NAME] = { "name", " name taskname threadname comm nextcomm process processname " },
+	[ROLE_CPU] = { "cpu", " cpu core cpuid coreid cpuno processor hart hartid " },
+	[ROLE_IDLE] = { "idle", " idle isidle idleflag idling " },
+	[ROLE_STATE] = { "state", " state status taskstate threadstate " },
+	[ROLE_PREVIOUS_STATE] = { "prev_state", " prevstate previousstate " },
+	[ROLE_EVENT] = { "event",
+			 " event eventtype eventname ev evt type action kind direction dir " },
+	[ROLE_MARKER] = { "marker", " marker mark message msg text label note annotation " },
+	[ROLE_END] = { "end", " end endtime stop stoptime until finish " },
+	[ROLE_DURATION] = { "duration", " duration dur runtime length " },
+	[ROLE_UNIT] = { "unit", " unit units timeunit timeunits timescale " },
+};
+
+static const char *const actions[] = {
+	[ACTION_IN] =
+		" in switch switched switchin switchedin switchto swin sw cs csw ctxsw sched"
+		" schedule scheduled scheduledin run runs running resume resumed start started"
+		" startexec enter begin dispatch dispatched exec active busy idleexit idleend ",
+	[ACTION_OUT] =
+		" out switchout switchedout swout scheduledout stop stopped stopexec end exit"
+		" leave block blocked sleep sleeping wait waiting suspend suspended terminate"
+		" terminated ",
+	[ACTION_PREEMPTED] = " preempt preempted ready runnable yield ",
+	[ACTION_IDLE] = " idle idling idleenter idlestart idlebegin enteridle wfi ",
+	[ACTION_MARKER] = " marker mark annotation note message print ",
+};
+
+/* Both of Unicode's letters mu become a u. */
+struct word word_of(struct slice text)
+{
+	struct word word = { "" };
+	size_t size = 0;
+
+	for (size_t i = 0; i < text.size && size + 1 < sizeof(word.text); i++) {
+		char c = text.data[i];
+
+		if (c == '\xb5' || (c == '\xbc' && i && text.data[i - 1] == '\xce'))
+			c = 'u';
+		if (is_letter(c) || is_digit(c))
+			word.text[size++] = (char)(c | 0x20);
+	}
+	return word;
+}
+
+static bool is_listed(const char *list, const char *word, size_t length)
+{
+	for (const char *at = list; length && (at = memmem(at, strlen(at), word, length)); at++)
+		if (at[-1] == ' ' && at[length] == ' ')
+			return true;
+	return false;
+}
+
+static const struct time_unit *unit_of(const char *word)
+{
+	array_foreach(entry, units)
+		if (is_listed(entry->words, word, strlen(word)))
+			return entry->unit;
+	return NULL;
+}
+
+const struct time_unit *time_unit_named(struct slice text)
+{
+	if (!text.size || (!is_letter(*text.data) && !(*text.data & 0x80)))
+		return NULL;
+	return unit_of(word_of(text).text);
+}
+
+static enum role role_of(const char *word, size_t length)
+{
+	for (int role = ROLE_TIME; role < ROLES; role++)
+		if (is_listed(roles[role].words, word, length))
+			return role;
+	return ROLE_NONE;
+}
+
+static bool is_time_role(enum role role)
+{
+	return role == ROLE_TIME || role == ROLE_END || role == ROLE_DURATION;
+}
+
+/* The unit of a name that is not known, if it is set apart: "Zeit (ms)", "t0_us". */
+static const struct time_unit *trailing_unit(struct slice text)
+{
+	size_t start = text.size;
+
+	while (start && !is_one_of(text.data[start - 1], "([_/"))
+		start--;
+	return start ? time_unit_named(slice_from(text, start)) : NULL;
+}
+
+struct field_name field_name_parse(struct slice text)
+{
+	struct word word = word_of(text);
+	size_t length = strlen(word.text);
+	enum role role = role_of(word.text, length);
+	const struct time_unit *unit = unit_of(word.text);
+
+	if (role && !(is_time_role(role) && trailing_unit(text)))
+		return (struct field_name){ role };
+	if (unit && length > 1)
+		return (struct field_name){ ROLE_TIME, unit };
+	for (size_t cut = 1; cut < length; cut++) {
+		const char *rest = word.text + cut;
+
+		role = role_of(word.text, cut);
+		unit = is_time_role(role) ? unit_of(rest + (text_starts_with(rest, "in") ? 2 : 0))
+					  : NULL;
+		if (unit)
+			return (struct field_name){ role, unit };
+	}
+	return (struct field_name){ ROLE_NONE, trailing_unit(text) };
+}
+
+const char *role_name(enum role role)
+{
+	return roles[role].name;
+}
+
+enum action action_named(struct slice text)
+{
+	static const char *const prefixes[] = { "trace", "os",      "on",  "sched",
+						"task",  "context", "ctx", "thread" };
+	struct word word = word_of(text);
+	const char *rest = word.text;
+
+	for (size_t prefix = 0;; prefix++) {
+		for (size_t action = ACTION_IN; action < ARRAY_SIZE(actions); action++)
+			if (is_listed(actions[action], rest, strlen(rest)))
+				return action;
+		while (prefix < ARRAY_SIZE(prefixes) && !text_starts_with(rest, prefixes[prefix]))
+			prefix++;
+		if (prefix == ARRAY_SIZE(prefixes))
+			return ACTION_OTHER;
+		rest += strlen(prefixes[prefix]);
+	}
+}
+
+int idle_flag_named(struct slice text)
+{
+	if (text.size == 1 && is_one_of(*text.data, "01-"))
+		return *text.data == '1';
+	struct word word = word_of(text);
+	size_t length = strlen(word.text);
+
+	if (is_listed(" true yes y t on x idle wahr vrai ", word.text, length))
+		return 1;
+	return is_listed(" false no n f off busy run running active notidle falsch faux ",
+			 word.text, length) -
+	       1;
+}
+
+bool is_idle_task_name(struct slice text)
+{
+	if (text.size < 4 || is_digit(*text.data))
+		return false;
+	struct word word = word_of(text);
+	size_t length = strlen(word.text);
+
+	while (length && is_digit(word.text[length - 1]))
+		length--;
+	return is_listed(" idle swapper idletask idlethread idlecpu idlecore tidle tidletask"
+			 " prvidletask osidle taskidle ",
+			 word.text, length);
+}

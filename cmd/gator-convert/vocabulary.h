@@ -1,0 +1,64 @@
+/* The words that people use in logs, and what each means. Letter case and punctuation never matter.
+ */
+#pragma once
+
+#include "util/slice.h"
+
+/* A timestamp times `ns`, over `per`, is in nanoseconds. Ticks have no `per` until a rate is given.
+ */
+struct time_unit {
+	const char *name;
+	uint64_t ns, per;
+};
+
+extern const struct time_unit nanoseconds, seconds, ticks;
+
+enum role {
+	ROLE_NONE,
+	ROLE_TIME,
+	ROLE_TID,
+	ROLE_TASK, /* an id or a name */
+	ROLE_ID,   /* perhaps only the row's number */
+	ROLE_PID,
+	ROLE_NAME,
+	ROLE_CPU,
+	ROLE_IDLE,
+	ROLE_STATE,
+	ROLE_PREVIOUS_STATE,
+	ROLE_EVENT,
+	ROLE_MARKER,
+	ROLE_END,
+	ROLE_DURATION,
+	ROLE_UNIT,
+	ROLES, /* and from here on, the counters that were asked for */
+};
+
+enum action {
+	ACTION_OTHER,
+	ACTION_IN,
+	ACTION_OUT,
+	ACTION_PREEMPTED,
+	ACTION_IDLE,
+	ACTION_MARKER,
+};
+
+struct field_name {
+	int role;
+	const struct time_unit *unit; /* as in "Time (ms)" and "ts_us"; or NULL */
+};
+
+/* Lower case, with only the letters and digits. */
+struct word {
+	char text[64];
+};
+
+struct word word_of(struct slice text);
+
+struct field_name field_name_parse(struct slice text);
+const char *role_name(enum role role);
+const struct time_unit *time_unit_named(struct slice text);
+enum action action_named(struct slice text);
+
+/* 1 for a word that says idle, 0 for one that says busy, and -1 for any other. */
+int idle_flag_named(struct slice text);
+bool is_idle_task_name(struct slice text);
