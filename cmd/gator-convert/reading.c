@@ -44,6 +44,10 @@ void reading_feed(struct reading *reading, struct slice block)
 		return;
 	}
 	while (block.size && !log->failed) {
+		if (reading->reader->hurry)
+			reading->reader->hurry(reading->self, &block);
+		if (log->failed)
+			break;
 		log->text = slice_take(&block, '\n');
 		log->is_cut_off = slice_end(log->text) == block.data;
 		log->line++;

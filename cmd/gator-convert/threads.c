@@ -31,8 +31,12 @@ static uint32_t find_or_add(struct log_threads *threads, struct idmap *map, uint
 
 uint32_t log_threads_numbered(struct log_threads *threads, uint64_t number)
 {
-	return find_or_add(threads, &threads->by_number, number,
-			   (struct log_thread){ number, .name = INTERN_NONE });
+	uint32_t *recent = &threads->recent[number % ARRAY_SIZE(threads->recent)];
+
+	if (threads->all.items[*recent].number != number)
+		*recent = find_or_add(threads, &threads->by_number, number,
+				      (struct log_thread){ number, .name = INTERN_NONE });
+	return *recent;
 }
 
 uint32_t log_threads_named(struct log_threads *threads, struct slice name)

@@ -19,6 +19,7 @@ struct log_thread {
 struct log_threads {
 	VEC(struct log_thread) all;
 	struct idmap by_number, by_name;
+	uint32_t recent[4096]; /* by the end of a number: a thread that may have it */
 	struct intern names;
 };
 

@@ -161,7 +161,10 @@ int timebase_check(const struct timebase *base, struct error *error)
 
 	if (drop <= range / 2)
 		return 0;
-	while (modulus && modulus <= base->largest_raw)
+	uint64_t largest =
+		MAX(base->largest_raw, (uint64_t)MAX(base->worst.from, 0) / base->used->ns);
+
+	while (modulus && modulus <= largest)
 		modulus <<= 1;
 	error_set(error, "time steps back by %s and carries on from there: a wrap or a reset",
 		  format_duration((int64_t)drop).text);

@@ -78,8 +78,8 @@ struct word word_of(struct slice text)
 
 static bool is_listed(const char *list, const char *word, size_t length)
 {
-	for (const char *at = list; length && (at = memmem(at, strlen(at), word, length)); at++)
-		if (at[-1] == ' ' && at[length] == ' ')
+	for (const char *at = list; length && (at = strchr(at, *word)); at++)
+		if (at[-1] == ' ' && strncmp(at, word, length) == 0 && at[length] == ' ')
 			return true;
 	return false;
 }

@@ -19,6 +19,9 @@ struct reader {
 	/* One of these two. Lines are trimmed and never empty; the last block is empty. */
 	void (*line)(void *self, struct slice line);
 	void (*block)(void *self, struct slice bytes);
+
+	/* Optional: takes whatever lines it can read faster than `line` off the front. */
+	void (*hurry)(void *self, struct slice *lines);
 };
 
 extern const struct reader table_reader, pairs_reader, xml_reader, ftrace_reader, btf_reader;

@@ -1,5 +1,6 @@
 /* Logs of columns, with a header or without. */
 #include "gator-convert/readers/header.h"
+#include "gator-convert/readers/plain.h"
 #include "gator-convert/readers/reader.h"
 #include "gator-convert/record.h"
 
@@ -7,6 +8,7 @@ struct table_reader {
 	struct log *log;
 	char separator;
 	bool has_columns; /* from a header or from --columns */
+	bool has_changed; /* since the last record, so that its unit may no longer hold */
 	struct columns columns, candidate;
 	struct cells cells;
 	struct record record;
@@ -16,6 +18,7 @@ static void use_columns(struct table_reader *table, const struct columns *column
 {
 	table->columns = *columns;
 	table->has_columns = true;
+	table->has_changed = table->log->records > 0;
 	record_clear(&table->record, table->log);
 	for (size_t i = 0; i < columns->count; i++)
 		if (columns->names[i].role < ROLES)
@@ -233,7 +236,7 @@ static void take_record(struct table_reader *table, struct slice id, bool fits)
 		refuse(table, "has columns that the header, or the lack of one, does not explain",
 		       "name the columns in a header line, or as in --columns tid,time,cpu");
 	else
-		record_take(log, &table->record);
+		table->has_changed &= record_take(log, &table->record) < 0;
 }
 
 static void take_line(void *self, struct slice line)
@@ -269,4 +272,16 @@ static void take_line(void *self, struct slice line)
 	}
 }
 
-const struct reader table_reader = { open_table, close_table, take_line };
+static void hurry(void *self, struct slice *lines)
+{
+	const struct table_reader *table = self;
+	const struct field_name *names = table->columns.names;
+
+	if (table->has_changed)
+		return;
+	if (!table->has_columns ||
+	    (names[0].role >= ROLE_TID && names[0].role <= ROLE_PID && names[1].role == ROLE_TIME))
+		plain_take_lines(table->log, table->separator, lines);
+}
+
+const struct reader table_reader = { open_table, close_table, take_line, .hurry = hurry };
