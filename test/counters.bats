@@ -219,7 +219,10 @@ bytes_received() {
 	gator-record -o out -C "$(grep -o 'Linux_[a-z_]*' "$GATOR_TESTDATA/targets/cortex-a9.txt" | paste -sd,)" \
 		-S yes -- sleep 0.3
 	assert_valid out.apc
-	assert_equal "$(query 'map(select(.max or (.note | test("^no data: ."))) or .name == "State") | length' counters out.apc)" 14
+	assert_equal "$(query length counters out.apc)" 14
+
+	# Cores that are busy throughout have no idle states to report.
+	assert_equal "$(query 'map(select(.note == "no data").counter) - ["Linux_power_cpu_idle"] | join(" ")' counters out.apc)" ""
 }
 
 @test "board: sensors are in their units, and energy that wraps keeps counting" {
