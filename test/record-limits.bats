@@ -42,7 +42,7 @@ wait_for_data() {
 
 @test "unprivileged: a command is recorded in user space, and two lines say why" {
 	needs_user_space_only
-	run -0 --separate-stderr "${AS_USER[@]}" ./gator-record -u no -o out -- ./demo 0.2
+	run -0 --separate-stderr "${AS_USER[@]}" ./gator-record -o out -- ./demo 0.2
 	assert_contains "${stderr_lines[0]}" "only user space, because kernel.perf_event_paranoid is 2"
 	assert_contains "${stderr_lines[1]}" "sudo sysctl kernel.perf_event_paranoid="
 	assert_equal "${#stderr_lines[@]}" 2
@@ -55,7 +55,7 @@ wait_for_data() {
 	needs_user_space_only
 	"${AS_USER[@]}" ./demo 20 >/dev/null 3>&- &
 	until grep -qs filter /proc/$!/task/*/comm; do kill -0 $! && sleep 0.02; done
-	run -0 "${AS_USER[@]}" ./gator-record -u no -o out -d 0.3
+	run -0 "${AS_USER[@]}" ./gator-record -o out -d 0.3
 	assert_contains "$output" "recording only your own processes"
 	assert_valid out.apc
 	assert_equal "$(query '"\(.scope) \(.idle_ns)"' out.apc)" "user null"
@@ -64,7 +64,7 @@ wait_for_data() {
 
 @test "unprivileged: another user's process and directory are refused" {
 	needs_user_space_only
-	run -1 "${AS_USER[@]}" ./gator-record -u no -o out -d 0.1 --pid $$
+	run -1 "${AS_USER[@]}" ./gator-record -o out -d 0.1 --pid $$
 	assert_contains "$output" "not allowed to record pid $$"
 	mkdir -m 755 theirs
 	run -1 "${AS_USER[@]}" ./gator-record -o theirs/out -- touch ran
@@ -76,7 +76,7 @@ wait_for_data() {
 	needs_user_space_only
 	(($(</proc/sys/kernel/perf_event_mlock_kb) == 516 && $(getconf PAGESIZE) == 4096)) ||
 		skip "the mlock allowance is not the usual one"
-	local record=("${AS_USER[@]}" ./gator-record -u no -k yes)
+	local record=("${AS_USER[@]}" ./gator-record -k yes)
 
 	# This one uses up the allowance, and leaves the others only their ulimit -l.
 	"${record[@]}" -o first -- sleep 30 >/dev/null 3>&- &

@@ -7,9 +7,13 @@ struct switch_count {
 	VEC(int64_t) cores;
 };
 
+/* With chosen processes one switch shows twice, as a thread leaves and as it comes back. */
 static void on_switch(void *self, const struct event *event)
 {
-	++*vec_at(&((struct switch_count *)self)->cores, event->core);
+	struct switch_count *count = self;
+
+	if (meta_sees_all_threads(&count->recorder->meta) || event->tid == IDLE_TID)
+		++*vec_at(&count->cores, event->core);
 }
 
 static void tick(void *self, int64_t now)

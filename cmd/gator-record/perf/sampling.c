@@ -29,6 +29,7 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 	event.attr.sample_period = period;
 	event.attr.sample_type = recorder->meta.session.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0;
 	event.attr.read_format = session->loss_format;
+	event.attr.exclude_callchain_kernel = event.attr.exclude_kernel;
 	event.held = held;
 	event.on_sample = on_sample;
 	event.context = sampling;
