@@ -26,7 +26,7 @@ static const char usage[] =
 static const char examples[] =
 	"  gator-mkconfig --add Cache:Instruction-refill > configuration.xml\n"
 	"  gator-mkconfig --target Cortex-A9 --defaults --sample Clock:Cycles=1000000\n"
-	"  gator-mkconfig --from configuration.xml --add Network:Receive -o configuration.xml\n";
+	"  gator-mkconfig --from board.xml --add Network:Receive -o board.xml\n";
 
 enum { OPTION_FROM = 256, OPTION_SAMPLE, OPTION_DEFAULTS, OPTION_MODERN, OPTION_CHECK };
 

@@ -74,7 +74,7 @@ int main(int argc, char **argv)
 		walks = strtol(argv[2], NULL, 10);
 	else
 		deadline = now() + (argc > 1 ? strtod(argv[1], NULL) : 10);
-	pthread_create(&companion, NULL, wander, &companion);
+	pthread_create(&companion, NULL, wander, &deadline);
 	wander(NULL);
 	return pthread_join(companion, NULL);
 }
