@@ -28,13 +28,14 @@ typedef int report_function(struct dump *dump);
 struct report {
 	const char *name, *operand, *purpose;
 	report_function *run;
-	bool has_own_formats;
+	const struct report *formats; /* its own, in place of text, CSV and JSON; or NULL */
 };
 
 /* The first is the default, and the last has no name. */
 extern const struct report reports[];
 
 report_function report_summary, report_threads, report_functions, report_counters;
+report_function report_callpaths, report_code, report_timeline, report_diff;
 report_function report_log, report_frames, report_check;
 
 static inline bool dump_knows_idle(const struct dump *dump)

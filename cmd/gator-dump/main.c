@@ -1,17 +1,29 @@
 /* gator-dump: inspect, analyse and draw a capture. */
 #include "cli/cli.h"
-#include "gator-dump/dump.h"
+#include "gator-dump/exports/exports.h"
 #include "util/text.h"
 
 #include <libgen.h>
 #include <stdio.h>
 
+static const struct report exports[] = {
+	{ "folded", .run = export_folded },
+	{ "pprof", .run = export_pprof },
+	{ "trace-json", .run = export_trace_json },
+	{ 0 },
+};
+
 const struct report reports[] = {
 	{ "summary", NULL, "the capture at a glance (default)", report_summary },
 	{ "threads", NULL, "time run and time waited, by thread", report_threads },
 	{ "functions", NULL, "self and total samples, by function", report_functions },
+	{ "callpaths", NULL, "the call tree, by process and thread", report_callpaths },
+	{ "code", "FUNCTION", "source lines and disassembly, with samples", report_code },
+	{ "timeline", NULL, "counters, cores and threads over time", report_timeline },
 	{ "counters", NULL, "each counter's total, least, mean and most", report_counters },
 	{ "log", NULL, "annotations and markers", report_log },
+	{ "diff", "BEFORE.apc", "functions and counters, before and after", report_diff },
+	{ "export", NULL, "for flame graphs, pprof and Perfetto", .formats = exports },
 	{ "frames", NULL, "every message, with its byte offset", report_frames },
 	{ "check", NULL, "whether the capture obeys the protocol", report_check },
 	{ 0 },
@@ -36,7 +48,8 @@ static void redirect_output(const struct options *options)
 {
 	struct error error;
 
-	if (is_inside(options->output, options->capture)) {
+	if (is_inside(options->output, options->capture) ||
+	    (options->report->run == report_diff && is_inside(options->output, options->operand))) {
 		error_set(&error, "%s is inside the capture, which reports never change",
 			  options->output);
 		error_set_remedy(&error, "write it somewhere else");

@@ -34,12 +34,14 @@ static const char usage_tail[] =
 	"      --bin TIME             timeline: the width of a bin\n"
 	"      --per-core             counters, timeline: one series for each core\n"
 	"      --per-thread           counters: one row for each thread\n"
-	"      --fail-above PERCENT   diff: exit 1 if anything grew by more\n";
+	"      --fail-above PERCENT   diff: exit 1 if a cost grew by more\n";
 
 static const char examples[] =
 	"  gator-dump capture_001.apc\n"
 	"  gator-dump functions --thread worker --from 2 --to 3 capture_001.apc\n"
-	"  gator-dump threads --format csv capture_001.apc\n";
+	"  gator-dump code main --image build/app capture_001.apc\n"
+	"  gator-dump diff --fail-above 10 before.apc after.apc\n"
+	"  gator-dump export --format pprof -o cpu.pb.gz capture_001.apc\n";
 
 enum {
 	OPTION_FROM = 256,
@@ -223,9 +225,9 @@ static void take_output_option(struct options *options, int option)
 	}
 }
 
-static const struct report *find_report(const char *name)
+static const struct report *find_report(const struct report *among, const char *name)
 {
-	for (const struct report *report = reports; report->name; report++)
+	for (const struct report *report = among; report->name; report++)
 		if (text_equal(report->name, name))
 			return report;
 	return NULL;
@@ -233,7 +235,7 @@ static const struct report *find_report(const char *name)
 
 static void take_operands(struct options *options, char **words, int count)
 {
-	const struct report *named = count ? find_report(words[0]) : NULL;
+	const struct report *named = count ? find_report(reports, words[0]) : NULL;
 
 	if (!named && count > 1)
 		cli_usage_error("there is no report named '%s'", words[0]);
@@ -252,6 +254,25 @@ static void take_operands(struct options *options, char **words, int count)
 	options->capture = words[wanted - 1];
 }
 
+static void take_format(struct options *options)
+{
+	const struct report *formats = options->report->formats;
+	const char *name = options->format_name;
+	struct buffer names = { 0 };
+
+	if (!formats) {
+		options->format = name ? table_format_or_die(name) : TABLE_TEXT;
+		return;
+	}
+	const struct report *chosen = name ? find_report(formats, name) : NULL;
+
+	for (const struct report *format = formats; !chosen && format->name; format++)
+		buffer_join(&names, format[1].name ? ", " : " or ", format->name);
+	if (!chosen)
+		cli_usage_error("%s needs --format %s", options->report->name, buffer_text(&names));
+	options->report = chosen;
+}
+
 void options_parse(int argc, char **argv, struct options *options)
 {
 	*options =
@@ -264,8 +285,7 @@ void options_parse(int argc, char **argv, struct options *options)
 	take_operands(options, argv + optind, argc - optind);
 	if (options->filter.from >= options->filter.to)
 		cli_usage_error("--from must be earlier than --to");
-	if (options->format_name && !options->report->has_own_formats)
-		options->format = table_format_or_die(options->format_name);
+	take_format(options);
 }
 
 void options_free(struct options *options)

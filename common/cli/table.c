@@ -201,6 +201,14 @@ void table_integer(struct table *table, int64_t value)
 	add_literal(table, text);
 }
 
+void table_integer_or_null(struct table *table, int64_t value, bool known)
+{
+	if (known)
+		table_integer(table, value);
+	else
+		table_null(table);
+}
+
 void table_real(struct table *table, double value)
 {
 	char rounded[32];

@@ -29,6 +29,7 @@ void table_null(struct table *table);
 void table_text(struct table *table, const char *text); /* NULL is null */
 void table_printf(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_integer(struct table *table, int64_t value);
+void table_integer_or_null(struct table *table, int64_t value, bool known);
 void table_real(struct table *table, double value); /* NAN is null */
 void table_boolean(struct table *table, bool value);
 

@@ -43,6 +43,12 @@ static void describe_options(struct facts *facts, const struct capture_meta *met
 	const char *rate = meta->sample_rate ? pool_printf(&facts->pool, "%d Hz", meta->sample_rate)
 					     : "no timer samples";
 
+	vec_foreach(counter, &meta->counters)
+		if (counter->count)
+			rate = pool_printf(&facts->pool, "a sample every %" PRId64 " of %s: %s",
+					   counter->count, counter->style.title,
+					   counter->style.name);
+
 	if (!meta->has_side_file)
 		add_detail(facts, "Options", "%s", rate);
 	else

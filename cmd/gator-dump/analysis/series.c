@@ -122,6 +122,10 @@ static void on_counter(void *self, const struct thread *thread, const struct eve
 		set_level(binning, thread, event);
 		return;
 	}
+	/* With chosen processes, tid 0 stands for whatever else ran, and that is never counted. */
+	if (binning->options.per_thread && thread && thread_is_idle(thread) && !value &&
+	    !meta_sees_all_threads(dump->meta))
+		return;
 	struct series *series = counter_series(binning, event->counter.index, event->core, thread);
 	int64_t start = MAX(since, dump->from), end = MIN(event->time, dump->to);
 
@@ -158,8 +162,8 @@ static void on_span(void *self, const struct span *span, enum span_state state)
 	size_t order = binning->dump->meta->counters.count + ACTIVITY_RUNNING;
 
 	add_time(binning, span, (enum activity)(ACTIVITY_RUNNING + state));
-	if (binning->options.thread_activity && state == SPAN_RUNNING &&
-	    !thread_is_idle(span->thread))
+	if (state == SPAN_RUNNING && binning->options.active_threads &&
+	    idmap_find(binning->options.active_threads, span->thread->index))
 		spread(binning, series_of(binning, order, NO_CORE, span->thread), span->start,
 		       span->end, 1);
 }
@@ -316,6 +320,21 @@ char *series_label(const struct series *series)
 		buffer_printf(&label, " [%s %" PRId32 "]", series->thread->name,
 			      series->thread->tid);
 	return buffer_text(&label);
+}
+
+int64_t finest_bin_width(const struct dump *dump)
+{
+	return dump->high_resolution ? NS_PER_US : NS_PER_MS;
+}
+
+int64_t fitting_bin_width(const struct dump *dump, int64_t bins)
+{
+	int64_t least = (dump->to - dump->from) / bins + ((dump->to - dump->from) % bins > 0);
+	int64_t step = finest_bin_width(dump);
+
+	while (least / step >= 100)
+		step *= 10;
+	return MAX(least / step + (least % step > 0), 1) * step;
 }
 
 int64_t summary_bin_width(const struct dump *dump)

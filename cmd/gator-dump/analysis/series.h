@@ -31,9 +31,9 @@ struct series {
 
 struct binning_options {
 	int64_t width;
-	bool per_core, per_thread; /* split the counters that can be */
-	bool cpu_activity;         /* add user, system and idle time, for each core */
-	bool thread_activity;      /* add each thread's running time */
+	bool per_core, per_thread;          /* split the counters that can be */
+	bool cpu_activity;                  /* add user, system and idle time, for each core */
+	const struct idmap *active_threads; /* add the running time of these, by index */
 };
 
 struct binning {
@@ -71,6 +71,11 @@ const char *series_units(const struct series *series);
 
 /* "Title: Name", with the core or thread if it has one. To be freed. */
 char *series_label(const struct series *series);
+
+int64_t finest_bin_width(const struct dump *dump);
+
+/* The least width of two significant digits that covers the range in so many bins. */
+int64_t fitting_bin_width(const struct dump *dump, int64_t bins);
 
 /* Bins as fine as the recorder polls, or fewer if the range is long: for summaries. */
 int64_t summary_bin_width(const struct dump *dump);

@@ -29,8 +29,8 @@ static bool is_split(const struct binning *binning)
 
 static void add_place(struct table *table, int32_t core, const struct thread *thread)
 {
-	table_real(table, core == NO_CORE ? (double)NAN : core);
-	table_real(table, thread ? (double)thread->tid : NAN);
+	table_integer_or_null(table, core, core != NO_CORE);
+	table_integer_or_null(table, thread ? thread->tid : 0, thread);
 	table_text(table, thread ? thread->name : NULL);
 }
 

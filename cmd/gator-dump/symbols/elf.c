@@ -166,6 +166,17 @@ bool elf_image_address(const struct elf_image *image, uint64_t offset, uint64_t 
 	return false;
 }
 
+bool elf_image_offset(const struct elf_image *image, uint64_t address, uint64_t *offset)
+{
+	vec_foreach(segment, &image->segments) {
+		if (address >= segment->p_vaddr && address - segment->p_vaddr < segment->p_filesz) {
+			*offset = address - segment->p_vaddr + segment->p_offset;
+			return true;
+		}
+	}
+	return false;
+}
+
 struct slice elf_image_bytes(const struct elf_image *image, uint64_t address, uint64_t size)
 {
 	size_t file_size = 0;

@@ -36,5 +36,7 @@ void elf_image_free(struct elf_image *image);
 
 bool elf_image_address(const struct elf_image *image, uint64_t offset, uint64_t *address);
 
+bool elf_image_offset(const struct elf_image *image, uint64_t address, uint64_t *offset);
+
 /* The bytes at an address, or an empty slice. */
 struct slice elf_image_bytes(const struct elf_image *image, uint64_t address, uint64_t size);

@@ -1,6 +1,5 @@
 #include "gator-dump/symbols/symbols.h"
 
-#include "gator-dump/symbols/debug-info.h"
 #include "gator-dump/symbols/locate.h"
 #include "machine/cpus.h"
 #include "perf/maps.h"
@@ -163,6 +162,20 @@ void symbols_resolve(struct symbols *symbols, struct location location, bool is_
 	}
 	for (size_t i = site->index - 1; symbols->chains.items[i]; i++)
 		vec_push(functions, symbols->chains.items[i]);
+}
+
+struct source_line symbols_source_line(struct symbols *symbols, struct location location,
+				       size_t level)
+{
+	const struct elf_image *elf = symbols_elf(symbols, location.image);
+	uint64_t address;
+
+	if (!elf || !elf_image_address(elf, location.offset, &address))
+		return (struct source_line){ 0 };
+	if (!level)
+		return debug_info_line(elf->debug_info, address);
+	debug_info_inlined(elf->debug_info, address, &symbols->calls);
+	return symbols->calls.items[symbols->calls.count - level].called_from;
 }
 
 const string_list *symbols_warnings(const struct symbols *symbols)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "apc/reader.h"
+#include "gator-dump/symbols/debug-info.h"
 
 struct symbol_search {
 	string_list images, sysroots;
@@ -23,6 +24,10 @@ void symbols_free(struct symbols *symbols);
 /* Appends the functions at a location: any inlined ones, innermost first, then the real one. */
 void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
 		     function_list *functions);
+
+/* Where in the source a location is, for the `level`th of the functions resolved there. */
+struct source_line symbols_source_line(struct symbols *symbols, struct location location,
+				       size_t level);
 
 /* The ELF file that holds an image's code, or NULL. */
 struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image);

@@ -1,0 +1,98 @@
+#include "gator-dump/analysis/call-tree.h"
+
+struct builder {
+	call_tree nodes;       /* in order of discovery */
+	struct idmap children; /* by parent and thread or function: a node's number, plus one */
+};
+
+static uint32_t add_samples(struct builder *builder, struct call_node child, int64_t samples)
+{
+	uint32_t id = child.function ? child.function->index : child.thread->index;
+	struct idmap_slot *slot = idmap_put(&builder->children, id_pair(child.parent, id));
+
+	if (!slot->index) {
+		if (child.parent != NO_PARENT)
+			child.depth = builder->nodes.items[child.parent].depth + 1;
+		vec_push(&builder->nodes, child);
+		slot->index = builder->nodes.count;
+	}
+	builder->nodes.items[slot->index - 1].total += samples;
+	return slot->index - 1;
+}
+
+static void add_path(struct builder *builder, const struct tally *tally,
+		     const function_list *functions, bool inverted)
+{
+	const struct thread *thread = tally->thread;
+	uint32_t node = add_samples(
+		builder, (struct call_node){ thread->leader, .parent = NO_PARENT }, tally->samples);
+
+	node = add_samples(builder, (struct call_node){ thread, .parent = node }, tally->samples);
+	for (size_t i = 0; i < functions->count; i++) {
+		size_t frame = inverted ? i : functions->count - 1 - i;
+
+		node = add_samples(
+			builder,
+			(struct call_node){ thread, functions->items[frame], .parent = node },
+			tally->samples);
+		if (frame == 0)
+			builder->nodes.items[node].self += tally->samples;
+	}
+}
+
+static int compare_siblings(const void *first, const void *second)
+{
+	const struct call_node *a = *(struct call_node *const *)first;
+	const struct call_node *b = *(struct call_node *const *)second;
+
+	if (a->depth != b->depth)
+		return COMPARE(a->depth, b->depth);
+	return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a, b);
+}
+
+/* Without recursion, since a capture decides how deep its stacks are. */
+static void arrange(call_tree *tree, const call_tree *nodes)
+{
+	struct room {
+		uint32_t size, place, next_child;
+	} *rooms = xzalloc(nodes->count + 1, sizeof(*rooms));
+	VEC(const struct call_node *) by_level = { 0 };
+	uint32_t next_process = 0;
+
+	for (size_t i = nodes->count; i-- > 0;) {
+		rooms[i].size++;
+		if (nodes->items[i].parent != NO_PARENT)
+			rooms[nodes->items[i].parent].size += rooms[i].size;
+		vec_push(&by_level, &nodes->items[i]);
+	}
+	vec_sort(&by_level, compare_siblings);
+	vec_foreach(entry, &by_level) {
+		struct call_node node = **entry;
+		struct room *room = &rooms[*entry - nodes->items];
+		bool is_process = node.parent == NO_PARENT;
+		uint32_t *next = is_process ? &next_process : &rooms[node.parent].next_child;
+
+		room->place = *next;
+		room->next_child = *next + 1;
+		*next += room->size;
+		node.parent = is_process ? NO_PARENT : rooms[node.parent].place;
+		*vec_at(tree, room->place) = node;
+	}
+	vec_free(&by_level);
+	free(rooms);
+}
+
+void call_tree_build(call_tree *tree, const struct profile *profile, bool inverted)
+{
+	struct builder builder = { 0 };
+	function_list functions = { 0 };
+
+	vec_foreach(tally, &profile->tallies) {
+		profile_resolve(profile, tally->stack, &functions);
+		add_path(&builder, tally, &functions, inverted);
+	}
+	idmap_free(&builder.children);
+	arrange(tree, &builder.nodes);
+	vec_free(&builder.nodes);
+	vec_free(&functions);
+}

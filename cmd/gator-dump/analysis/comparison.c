@@ -1,0 +1,182 @@
+#include "gator-dump/analysis/comparison.h"
+
+#include "catalogue/names.h"
+#include "gator-dump/analysis/profile.h"
+#include "gator-dump/analysis/series.h"
+#include "gator-dump/analysis/usage.h"
+#include "util/text.h"
+
+#include <math.h>
+
+/* A count of samples varies by its square root between equal runs. */
+#define NOISE_DEVIATIONS 3
+
+/* Among thousands of small functions, some always grow by chance. */
+#define LEAST_SHARE 0.01
+
+static struct compared *row_of(struct comparison *comparison, enum compared_kind kind,
+			       const char *name, const char *image)
+{
+	char *key = xasprintf("%d/%s/%s", kind, image ? image : "", name);
+	uint32_t number = intern_text(&comparison->keys, key);
+	struct pool *pool = &comparison->pool;
+
+	free(key);
+	if (number == comparison->rows.count)
+		vec_push(&comparison->rows, (struct compared){ kind,
+							       pool_strdup(pool, name),
+							       pool_strdup(pool, image),
+							       "",
+							       { NAN, NAN },
+							       { NAN, NAN } });
+	return &comparison->rows.items[number];
+}
+
+static void add_time(struct comparison *comparison, enum side side, const struct usage *usage)
+{
+	struct compared *row = row_of(comparison, COMPARED_TIME, "running", NULL);
+
+	row->units = "s";
+	row->is_cost = true;
+	row->value[side] = usage->busy_ns < 0 ? NAN : (double)usage->busy_ns / NS_PER_SEC;
+}
+
+static void add_functions(struct comparison *comparison, enum side side,
+			  const struct profile *profile)
+{
+	double scale = side == AFTER ? comparison->scale : 1;
+	function_counts counts = { 0 };
+
+	profile_count_functions(profile, false, &counts);
+	vec_foreach(count, &counts) {
+		struct compared *row = row_of(comparison, COMPARED_FUNCTION, count->function->name,
+					      count->function->image);
+
+		if (!row->is_cost)
+			*row = (struct compared){ row->kind, row->name, row->image, "samples",
+						  .is_cost = true };
+		row->value[side] += (double)count->self * scale;
+		row->total[side] += (double)count->total * scale;
+		comparison->samples[side] += (double)count->self * scale;
+	}
+	vec_free(&counts);
+}
+
+/* By title, since one event may be given another slot in the next run. */
+static void add_counters(struct comparison *comparison, enum side side,
+			 const struct binning *binning)
+{
+	vec_foreach(entry, &binning->series) {
+		const struct series *series = *entry;
+		struct series_summary summary = series_summarise(binning, series);
+		char *label = series_label(series);
+		struct compared *row = row_of(comparison, COMPARED_COUNTER, label, NULL);
+		bool is_others = !meta_sees_all_threads(binning->dump->meta) &&
+				 text_starts_with(series->counter->name, "Linux_");
+
+		row->units = pool_strdup(&comparison->pool, series_units(series));
+		row->is_cost = !isnan(summary.total) && !is_others;
+		if (isnan(summary.total))
+			row->value[side] = summary.mean;
+		else
+			row->value[side] =
+				summary.total + (isnan(row->value[side]) ? 0 : row->value[side]);
+		free(label);
+	}
+}
+
+static void add_side(struct comparison *comparison, enum side side, struct dump *dump)
+{
+	struct binning_options options = { summary_bin_width(dump) };
+	struct binning binning;
+	struct profile profile;
+	struct usage usage;
+
+	replay_for(dump, usage_observer(&usage, dump), profile_observer(&profile, dump),
+		   binning_observer(&binning, dump, options));
+	usage_finish(&usage);
+	binning_finish(&binning);
+	add_time(comparison, side, &usage);
+	add_functions(comparison, side, &profile);
+	add_counters(comparison, side, &binning);
+	binning_free(&binning);
+	profile_free(&profile);
+	usage_free(&usage);
+}
+
+static int compare_rows(const void *first, const void *second)
+{
+	const struct compared *a = first, *b = second;
+	double change_a = fabs(a->value[AFTER] - a->value[BEFORE]);
+	double change_b = fabs(b->value[AFTER] - b->value[BEFORE]);
+
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	if (a->kind == COMPARED_FUNCTION && change_a != change_b)
+		return COMPARE(change_b, change_a);
+	if (a->kind == COMPARED_FUNCTION && a->total[AFTER] != b->total[AFTER])
+		return COMPARE(b->total[AFTER], a->total[AFTER]);
+	return strcmp(a->name, b->name);
+}
+
+static bool is_sampled(const struct capture_meta *meta)
+{
+	vec_foreach(counter, &meta->counters)
+		if (counter->count)
+			return true;
+	return meta->sample_rate;
+}
+
+static void mark_unsampled(struct comparison *comparison, enum side side)
+{
+	vec_foreach(row, &comparison->rows)
+		if (row->kind == COMPARED_FUNCTION)
+			row->value[side] = row->total[side] = NAN;
+}
+
+void comparison_make(struct comparison *comparison, struct dump *before, struct dump *after)
+{
+	int rates[SIDES] = { before->meta->sample_rate, after->meta->sample_rate };
+
+	*comparison = (struct comparison){ .scale = rates[BEFORE] && rates[AFTER]
+							    ? (double)rates[BEFORE] / rates[AFTER]
+							    : 1 };
+	add_side(comparison, BEFORE, before);
+	add_side(comparison, AFTER, after);
+	vec_sort(&comparison->rows, compare_rows);
+	if (!is_sampled(before->meta))
+		mark_unsampled(comparison, BEFORE);
+	if (!is_sampled(after->meta))
+		mark_unsampled(comparison, AFTER);
+}
+
+void comparison_free(struct comparison *comparison)
+{
+	vec_free(&comparison->rows);
+	intern_free(&comparison->keys);
+	pool_free(&comparison->pool);
+}
+
+static bool grew(const double values[SIDES], double percent)
+{
+	return values[AFTER] > values[BEFORE] + fabs(values[BEFORE]) * percent / 100;
+}
+
+static bool samples_grew(const struct comparison *comparison, const double samples[SIDES],
+			 double percent)
+{
+	double growth = samples[AFTER] - samples[BEFORE];
+	double noise = sqrt(samples[BEFORE] + samples[AFTER] * comparison->scale);
+
+	return grew(samples, percent) && growth > NOISE_DEVIATIONS * noise &&
+	       growth >= LEAST_SHARE * comparison->samples[BEFORE];
+}
+
+bool comparison_regressed(const struct comparison *comparison, const struct compared *row,
+			  double percent)
+{
+	if (row->kind == COMPARED_FUNCTION)
+		return samples_grew(comparison, row->value, percent) ||
+		       samples_grew(comparison, row->total, percent);
+	return row->is_cost && grew(row->value, percent);
+}

@@ -1,0 +1,194 @@
+#include "gator-dump/analysis/listing.h"
+
+#include "gator-dump/symbols/disassemble.h"
+
+#include <string.h>
+
+/* Lines with no code are shown between those with some, unless there are more than this. */
+#define LINE_GAP_MAX 30
+
+struct lister {
+	struct listing *listing;
+	struct symbols *symbols;
+	struct sources *sources;
+	struct idmap listed_symbols;
+	function_list functions;
+};
+
+/* Keeps the instruction if it is the function's own, or of something inlined into that. */
+static void offer(struct lister *lister, struct listed_instruction instruction)
+{
+	lister->functions.count = 0;
+	symbols_resolve(lister->symbols, instruction.location, false, &lister->functions);
+	for (size_t level = 0; level < lister->functions.count; level++) {
+		if (lister->functions.items[level] != lister->listing->function)
+			continue;
+		struct source_line place =
+			symbols_source_line(lister->symbols, instruction.location, level);
+
+		if (place.file && place.line > 0) {
+			instruction.file = sources_get(lister->sources, place);
+			instruction.line = place.line;
+		}
+		instruction.text = pool_strdup(&lister->listing->pool, instruction.text);
+		vec_push(&lister->listing->instructions, instruction);
+		return;
+	}
+}
+
+static void list_around(struct lister *lister, struct location seen)
+{
+	const struct elf_image *elf = symbols_elf(lister->symbols, seen.image);
+	uint64_t seen_at = seen.offset, address;
+	const struct symbol *symbol = elf && elf_image_address(elf, seen.offset, &seen_at)
+					      ? symbol_table_find(&elf->functions, seen_at)
+					      : NULL;
+
+	if (idmap_find(&lister->listed_symbols, (uintptr_t)symbol))
+		return;
+	struct disassembler *disassembler = symbol ? disassembler_open(elf, symbol) : NULL;
+	struct buffer text = { 0 };
+
+	if (!disassembler) {
+		offer(lister, (struct listed_instruction){ seen, seen_at, 1 });
+		return;
+	}
+	idmap_put(&lister->listed_symbols, (uintptr_t)symbol);
+	for (size_t size; (size = disassembler_next(disassembler, &address, &text));)
+		offer(lister,
+		      (struct listed_instruction){ { seen.image, address - seen_at + seen.offset },
+						   address,
+						   size,
+						   buffer_text(&text) });
+	disassembler_close(disassembler);
+	buffer_free(&text);
+}
+
+static int place_location(const void *key, const void *item)
+{
+	const struct location *location = key;
+	const struct listed_instruction *instruction = item;
+
+	if (location->image != instruction->location.image)
+		return COMPARE(location->image, instruction->location.image);
+	if (location->offset < instruction->location.offset)
+		return -1;
+	return location->offset - instruction->location.offset >= instruction->size;
+}
+
+static int compare_instructions(const void *a, const void *b)
+{
+	return place_location(&((const struct listed_instruction *)a)->location, b);
+}
+
+static int compare_lines(const void *first, const void *second)
+{
+	const struct listed_line *a = first, *b = second;
+
+	return a->file == b->file ? COMPARE(a->number, b->number)
+				  : strcmp(a->file->path, b->file->path);
+}
+
+static void list_lines(struct listing *listing)
+{
+	VEC(struct listed_line) with_code = { 0 };
+	struct listed_line last = { 0 };
+
+	vec_foreach(instruction, &listing->instructions)
+		if (instruction->file)
+			vec_push(&with_code,
+				 (struct listed_line){ instruction->file, instruction->line });
+	vec_sort(&with_code, compare_lines);
+	vec_foreach(line, &with_code) {
+		if (line->file != last.file || !line->file->lines.count ||
+		    line->number - last.number > LINE_GAP_MAX) {
+			if (line->file == last.file && line->number == last.number)
+				continue;
+			last = (struct listed_line){ line->file, line->number - 1 };
+		}
+		while (last.number < line->number) {
+			last.number++;
+			vec_push(&listing->lines, last);
+		}
+	}
+	vec_free(&with_code);
+}
+
+void listing_build(struct listing *listing, struct symbols *symbols, struct sources *sources,
+		   const struct function *function, const location_list *seen)
+{
+	struct lister lister = { listing, symbols, sources };
+
+	*listing = (struct listing){ function };
+	vec_foreach(location, seen)
+		list_around(&lister, *location);
+	vec_sort(&listing->instructions, compare_instructions);
+	list_lines(listing);
+	idmap_free(&lister.listed_symbols);
+	vec_free(&lister.functions);
+}
+
+void listing_free(struct listing *listing)
+{
+	vec_free(&listing->instructions);
+	vec_free(&listing->lines);
+	pool_free(&listing->pool);
+}
+
+struct listed_instruction *listing_instruction_at(const struct listing *listing,
+						  struct location location)
+{
+	if (!listing->instructions.count)
+		return NULL;
+	return bsearch(&location, listing->instructions.items, listing->instructions.count,
+		       sizeof(struct listed_instruction), place_location);
+}
+
+struct listed_line *listing_line_of(const struct listing *listing,
+				    const struct listed_instruction *instruction)
+{
+	struct listed_line key = { instruction->file, instruction->line };
+
+	if (!key.file)
+		return NULL;
+	return bsearch(&key, listing->lines.items, listing->lines.count, sizeof(key),
+		       compare_lines);
+}
+
+static void hit(struct hits *hits, const struct tally *tally, bool is_self)
+{
+	hits->self += is_self ? tally->samples : 0;
+	hits->total += hits->last != tally ? tally->samples : 0;
+	hits->last = tally;
+}
+
+static void count_stack(struct listing *listing, const struct profile *profile,
+			const struct tally *tally, const struct function *leaf)
+{
+	size_t depth;
+	const struct location *stack = profile_stack(profile, tally->stack, &depth);
+
+	for (size_t i = 0; i < depth; i++) {
+		struct listed_instruction *instruction =
+			listing_instruction_at(listing, stack_position(stack, i));
+		struct listed_line *line =
+			instruction ? listing_line_of(listing, instruction) : NULL;
+		bool is_self = i == 0 && leaf == listing->function;
+
+		if (instruction)
+			hit(&instruction->hits, tally, is_self);
+		if (line)
+			hit(&line->hits, tally, is_self);
+	}
+}
+
+void listing_count(struct listing *listing, const struct profile *profile)
+{
+	function_list functions = { 0 };
+
+	vec_foreach(tally, &profile->tallies) {
+		profile_resolve(profile, tally->stack, &functions);
+		count_stack(listing, profile, tally, functions.items[0]);
+	}
+	vec_free(&functions);
+}

@@ -1,0 +1,47 @@
+/* One function's instructions and source lines, with the samples on each. */
+#pragma once
+
+#include "gator-dump/analysis/profile.h"
+#include "gator-dump/symbols/source.h"
+
+typedef VEC(struct location) location_list;
+
+struct hits {
+	int64_t self, total;
+	const struct tally *last; /* so that recursion counts once in the total */
+};
+
+struct listed_line {
+	const struct source_file *file;
+	int number;
+	struct hits hits;
+};
+
+struct listed_instruction {
+	struct location location;
+	uint64_t address, size;
+	const char *text;               /* NULL if the code is not at hand */
+	const struct source_file *file; /* NULL if unknown */
+	int line;
+	struct hits hits;
+};
+
+struct listing {
+	const struct function *function;
+	VEC(struct listed_instruction) instructions; /* by location */
+	VEC(struct listed_line) lines;               /* by file and number */
+	struct pool pool;
+};
+
+/* Lists the function's code in each symbol that holds one of `seen`: several, if it is inlined. */
+void listing_build(struct listing *listing, struct symbols *symbols, struct sources *sources,
+		   const struct function *function, const location_list *seen);
+void listing_free(struct listing *listing);
+
+/* Both return NULL if there is none. */
+struct listed_instruction *listing_instruction_at(const struct listing *listing,
+						  struct location location);
+struct listed_line *listing_line_of(const struct listing *listing,
+				    const struct listed_instruction *instruction);
+
+void listing_count(struct listing *listing, const struct profile *profile);

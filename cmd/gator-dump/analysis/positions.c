@@ -1,0 +1,48 @@
+#include "gator-dump/analysis/positions.h"
+
+uint32_t positions_add(struct positions *positions, struct location position, bool is_leaf)
+{
+	size_t known = intern_count(&positions->table);
+	uint32_t number = intern_bytes(&positions->table, &position, sizeof(position));
+
+	if (number < known)
+		return number;
+	positions->scratch.count = 0;
+	symbols_resolve(positions->symbols, position, is_leaf, &positions->scratch);
+	vec_foreach(function, &positions->scratch) {
+		struct occurrences *seen = vec_at(&positions->by_function, (*function)->index);
+
+		seen->function = *function;
+		vec_push(&seen->locations, position);
+	}
+	return number;
+}
+
+void positions_gather(struct positions *positions, const struct profile *profile)
+{
+	*positions = (struct positions){ profile->dump->symbols };
+	for (uint32_t number = 0; number < intern_count(&profile->stacks); number++) {
+		size_t depth;
+		const struct location *stack = profile_stack(profile, number, &depth);
+
+		for (size_t i = 0; i < depth; i++)
+			positions_add(positions, stack_position(stack, i), i == 0);
+	}
+}
+
+const function_list *positions_functions(struct positions *positions, uint32_t number)
+{
+	positions->scratch.count = 0;
+	symbols_resolve(positions->symbols, positions_get(positions, number), false,
+			&positions->scratch);
+	return &positions->scratch;
+}
+
+void positions_free(struct positions *positions)
+{
+	vec_foreach(seen, &positions->by_function)
+		vec_free(&seen->locations);
+	vec_free(&positions->by_function);
+	vec_free(&positions->scratch);
+	intern_free(&positions->table);
+}

@@ -1,0 +1,33 @@
+#include "gator-dump/exports/bytes.h"
+
+#include <zlib.h>
+
+#define VARINT_SIZE_MAX  10
+#define GZIP_WINDOW_BITS (MAX_WBITS + 16)
+
+/* The default level takes several times as long, to save a few percent. */
+#define GZIP_LEVEL 4
+
+void bytes_add_varint(struct buffer *out, uint64_t value)
+{
+	char *next = buffer_reserve(out, VARINT_SIZE_MAX);
+
+	for (; value >= 0x80; value >>= 7)
+		*next++ = (char)(value | 0x80);
+	*next++ = (char)value;
+	out->size = next - out->data;
+}
+
+void bytes_add_gzip(struct buffer *out, const struct buffer *data)
+{
+	z_stream stream = { .next_in = (Bytef *)data->data, .avail_in = data->size };
+
+	if (deflateInit2(&stream, GZIP_LEVEL, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
+			 Z_DEFAULT_STRATEGY) != Z_OK)
+		xallocated(NULL);
+	stream.avail_out = deflateBound(&stream, data->size);
+	stream.next_out = (Bytef *)buffer_reserve(out, stream.avail_out);
+	deflate(&stream, Z_FINISH);
+	out->size += stream.total_out;
+	deflateEnd(&stream);
+}

@@ -1,0 +1,166 @@
+/* The Trace Event format, for Perfetto: a track for each core, thread and counter. */
+#include "gator-dump/analysis/series.h"
+#include "gator-dump/exports/exports.h"
+#include "util/number.h"
+#include "util/text.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* The format has only processes and threads, so cores pose as these. Linux's ids stay below 2^22.
+ */
+#define CORES_PID      2000000000
+#define COUNTERS_PID   (CORES_PID - 1)
+#define FIRST_CORE_TID (CORES_PID + 1)
+
+struct trace {
+	struct dump *dump;
+	struct buffer event;
+	struct idmap named_threads, named_processes, named_cores;
+	bool started;
+};
+
+static void begin(struct trace *trace, char phase, const char *name, int32_t pid, int32_t tid)
+{
+	buffer_printf(&trace->event,
+		      "%s{\"ph\":\"%c\",\"pid\":%" PRId32 ",\"tid\":%" PRId32 ",\"name\":",
+		      trace->started ? ",\n" : "", phase, pid, tid);
+	text_add_json(&trace->event, name);
+	trace->started = true;
+}
+
+static void add_time(struct trace *trace, const char *key, int64_t ns)
+{
+	buffer_printf(&trace->event, ",\"%s\":%" PRId64 ".%03d", key, ns / NS_PER_US,
+		      (int)(ns % NS_PER_US));
+}
+
+static void end(struct trace *trace)
+{
+	printf("%s}", buffer_text(&trace->event));
+	trace->event.size = 0;
+}
+
+static void name_track(struct trace *trace, const char *kind, int32_t pid, int32_t tid,
+		       const char *name)
+{
+	begin(trace, 'M', kind, pid, tid);
+	buffer_add_text(&trace->event, ",\"args\":{\"name\":");
+	text_add_json(&trace->event, name);
+	buffer_add_text(&trace->event, "}");
+	end(trace);
+}
+
+static bool is_new(struct idmap *seen, uint64_t key)
+{
+	size_t known = seen->count;
+
+	idmap_put(seen, key);
+	return seen->count > known;
+}
+
+static void introduce(struct trace *trace, const struct thread *thread)
+{
+	if (is_new(&trace->named_processes, thread->leader->index))
+		name_track(trace, "process_name", thread->pid, thread->tid, thread->leader->name);
+	if (is_new(&trace->named_threads, thread->index))
+		name_track(trace, "thread_name", thread->pid, thread->tid, thread->name);
+}
+
+static void add_slice(struct trace *trace, const char *name, int32_t pid, int32_t tid,
+		      const struct span *span)
+{
+	begin(trace, 'X', name, pid, tid);
+	add_time(trace, "ts", span->start);
+	add_time(trace, "dur", span->end - span->start);
+	buffer_printf(&trace->event, ",\"args\":{\"core\":%" PRId32 ",\"tid\":%" PRId32 "}",
+		      span->core, span->thread->tid);
+	end(trace);
+}
+
+static void on_span(void *self, const struct span *span, enum span_state state)
+{
+	static const char *const states[] = { "Running", "Runnable", "I/O wait" };
+	const struct thread *thread = span->thread;
+	struct trace *trace = self;
+	char core[32];
+
+	if (thread_is_idle(thread))
+		return;
+	introduce(trace, thread);
+	add_slice(trace, states[state], thread->pid, thread->tid, span);
+	if (state != SPAN_RUNNING)
+		return;
+	if (is_new(&trace->named_cores, span->core)) {
+		snprintf(core, sizeof(core), "Core %" PRId32, span->core);
+		name_track(trace, "thread_name", CORES_PID, FIRST_CORE_TID + span->core, core);
+	}
+	add_slice(trace, thread->name, CORES_PID, FIRST_CORE_TID + span->core, span);
+}
+
+/* A value holds until the next, so an increment is a rate from when it began to build up. */
+static void on_counter(void *self, const struct thread *thread, const struct event *event,
+		       int64_t since)
+{
+	struct trace *trace = self;
+	const struct capture_counter *counter =
+		&trace->dump->meta->counters.items[event->counter.index];
+	const struct counter_style *style = &counter->style;
+	bool is_rate = style->class == CLASS_DELTA;
+	double value = (double)event->counter.value * style->multiplier;
+
+	if (is_rate)
+		value *= NS_PER_SEC / (double)(event->time - since);
+	if (!isfinite(value))
+		return;
+	char *label = series_label(&(struct series){
+		counter, .core = event->core, .thread = event->core == NO_CORE ? thread : NULL });
+	char *units = xasprintf("%s%s", *style->units || is_rate ? style->units : "value",
+				is_rate ? "/s" : "");
+
+	begin(trace, 'C', label, COUNTERS_PID, COUNTERS_PID);
+	add_time(trace, "ts", MAX(is_rate ? since : event->time, trace->dump->from));
+	buffer_add_text(&trace->event, ",\"args\":{");
+	text_add_json(&trace->event, units);
+	buffer_printf(&trace->event, ":%s}", format_real(value).text);
+	end(trace);
+	free(units);
+	free(label);
+}
+
+static void on_earlier_level(void *self, const struct thread *thread, const struct event *event)
+{
+	on_counter(self, thread, event, 0);
+}
+
+static void on_annotation(void *self, const struct thread *thread, const struct event *event)
+{
+	struct trace *trace = self;
+
+	introduce(trace, thread);
+	begin(trace, 'i', event->annotation.text, thread->pid, thread->tid);
+	add_time(trace, "ts", event->time);
+	buffer_printf(&trace->event,
+		      ",\"s\":\"%c\",\"cat\":", event->annotation.channel ? 't' : 'g');
+	text_add_json(&trace->event,
+		      event->annotation.channel ? event->annotation.channel : "marker");
+	end(trace);
+}
+
+int export_trace_json(struct dump *dump)
+{
+	struct trace trace = { dump };
+
+	puts("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+	name_track(&trace, "process_name", CORES_PID, CORES_PID, "Cores");
+	name_track(&trace, "process_name", COUNTERS_PID, COUNTERS_PID, "Counters");
+	replay_for(dump, (struct observer){ &trace, .span = on_span, .counter = on_counter,
+					    .earlier_level = on_earlier_level,
+					    .annotation = on_annotation });
+	puts("\n]}");
+	buffer_free(&trace.event);
+	idmap_free(&trace.named_threads);
+	idmap_free(&trace.named_processes);
+	idmap_free(&trace.named_cores);
+	return EXIT_SUCCESS;
+}

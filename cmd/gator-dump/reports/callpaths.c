@@ -1,0 +1,81 @@
+/* The callpaths report. */
+#include "cli/cli.h"
+#include "gator-dump/analysis/call-tree.h"
+
+#define TEXT_LEAST_PERCENT 0.5
+
+/* Deeper rows stay at this indentation, and say their depth. */
+#define INDENT_MAX 40
+
+static const struct table_column columns[] = {
+	{ "id" },       { "parent" },       { "depth" },
+	{ "kind" },     { "pid" },          { "tid" },
+	{ "function" }, { "image" },        { "total", "TOTAL" },
+	{ NULL, "%" },  { "self", "SELF" }, { NULL, "CALL PATH", ALIGN_LEFT },
+};
+
+static void add_label(struct table *table, const struct call_node *node)
+{
+	int indent = 2 * (int)MIN(node->depth, INDENT_MAX);
+
+	if (node->depth == PROCESS_DEPTH)
+		table_printf(table, "%s (process %" PRId32 ")", node->thread->name,
+			     node->thread->pid);
+	else if (node->depth == THREAD_DEPTH)
+		table_printf(table, "  %s (thread %" PRId32 ")", node->thread->name,
+			     node->thread->tid);
+	else if (node->depth > INDENT_MAX)
+		table_printf(table, "%*s[%" PRIu32 "] %s", indent, "", node->depth,
+			     node->function->name);
+	else
+		table_printf(table, "%*s%s", indent, "", node->function->name);
+}
+
+static void add_row(struct table *table, const call_tree *tree, const struct call_node *node,
+		    int64_t samples)
+{
+	static const char *const kinds[] = { "process", "thread", "function" };
+
+	table_integer(table, node - tree->items);
+	table_integer_or_null(table, node->parent, node->parent != NO_PARENT);
+	table_integer(table, node->depth);
+	table_text(table, kinds[MIN(node->depth, FIRST_FUNCTION_DEPTH)]);
+	table_integer(table, node->thread->pid);
+	table_integer_or_null(table, node->thread->tid, node->depth != PROCESS_DEPTH);
+	table_text(table, node->function ? node->function->name : node->thread->name);
+	table_text(table, node->function ? node->function->image : NULL);
+	table_integer(table, node->total);
+	table_percent(table, (double)node->total, (double)samples);
+	table_integer(table, node->self);
+	add_label(table, node);
+}
+
+int report_callpaths(struct dump *dump)
+{
+	const struct options *options = dump->options;
+	double least = options->least_percent;
+	struct profile profile;
+	call_tree tree = { 0 };
+	size_t hidden = 0;
+
+	if (least < 0)
+		least = options->format == TABLE_TEXT ? TEXT_LEAST_PERCENT : 0;
+	replay_for(dump, profile_observer(&profile, dump));
+	call_tree_build(&tree, &profile, options->invert);
+
+	struct table *table = table_open(options->format, columns, ARRAY_SIZE(columns));
+
+	vec_foreach(node, &tree) {
+		if (100 * (double)node->total < least * (double)profile.samples)
+			hidden++;
+		else
+			add_row(table, &tree, node, profile.samples);
+	}
+	table_close(table);
+	if (hidden && options->least_percent < 0)
+		cli_note("%zu paths below %g%% are hidden; --min-percent 0 shows them", hidden,
+			 least);
+	vec_free(&tree);
+	profile_free(&profile);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,186 @@
+/* The code report: a function's source lines and disassembly. */
+#include "cli/cli.h"
+#include "gator-dump/analysis/positions.h"
+#include "gator-dump/symbols/elf.h"
+#include "util/text.h"
+
+#include <stdio.h>
+
+/* In CSV and JSON, lines and instructions are rows of one table. */
+#define CODE_COLUMNS(address_heading, text_heading)                                                \
+	{                                                                                          \
+		{ "function" }, { "image" }, { "kind" }, { "self", "SELF" }, { "total", "TOTAL" }, \
+			{ "file" }, { "line", "LINE" }, { "address", address_heading },            \
+			{ "text", text_heading, ALIGN_LEFT },                                      \
+	}
+
+static const struct table_column line_columns[] = CODE_COLUMNS(NULL, "SOURCE");
+static const struct table_column instruction_columns[] = CODE_COLUMNS("ADDRESS", "INSTRUCTION");
+
+/* A C++ function may be asked for without its parameters. */
+static bool is_named(const char *name, const char *wanted)
+{
+	return text_starts_with(name, wanted) && strchr("(", name[strlen(wanted)]);
+}
+
+static bool has_function(const struct positions *positions, const char *wanted)
+{
+	vec_foreach(seen, &positions->by_function)
+		if (seen->function && is_named(seen->function->name, wanted))
+			return true;
+	return false;
+}
+
+static void add_unsampled(struct positions *positions, uint32_t image, const char *wanted)
+{
+	const struct elf_image *elf = symbols_elf(positions->symbols, image);
+	uint64_t offset;
+
+	if (!elf)
+		return;
+	vec_foreach(symbol, &elf->functions) {
+		char *readable = demangle(symbol->name);
+
+		if (is_named(readable ? readable : symbol->name, wanted) &&
+		    elf_image_offset(elf, symbol->address, &offset))
+			positions_add(positions, (struct location){ image, offset }, false);
+		free(readable);
+	}
+}
+
+static void start_row(struct table *table, const struct listing *listing, const char *kind,
+		      const struct hits *hits, bool blank_zeros)
+{
+	table_text(table, listing->function->name);
+	table_text(table, listing->function->image);
+	table_text(table, kind);
+	for (int i = 0; i < 2; i++) {
+		int64_t samples = i ? hits->total : hits->self;
+
+		if (blank_zeros && !samples)
+			table_text(table, "");
+		else
+			table_integer(table, samples);
+	}
+}
+
+static void add_line(struct table *table, const struct listing *listing,
+		     const struct listed_line *line, bool blank_zeros)
+{
+	start_row(table, listing, "line", &line->hits, blank_zeros);
+	table_text(table, line->file->path);
+	table_integer(table, line->number);
+	table_null(table);
+	table_text(table, source_file_line(line->file, line->number));
+}
+
+static void add_instructions(struct table *table, const struct listing *listing, bool blank_zeros)
+{
+	vec_foreach(instruction, &listing->instructions) {
+		start_row(table, listing, "instruction", &instruction->hits, blank_zeros);
+		table_text(table, instruction->file ? instruction->file->path : NULL);
+		table_integer_or_null(table, instruction->line, instruction->file);
+		table_printf(table, "0x%" PRIx64, instruction->address);
+		table_text(table, instruction->text);
+	}
+}
+
+static void print_source(const struct listing *listing)
+{
+	const struct listed_line *line = listing->lines.items, *end = line + listing->lines.count;
+
+	while (line < end) {
+		const struct source_file *file = line->file;
+
+		putchar('\n');
+		cli_print_line(file->lines.count ? "Source" : "No source available for ", 9,
+			       file->path);
+		if (!file->lines.count)
+			puts("(--source-dir DIR says where to look)");
+
+		struct table *table =
+			table_open(TABLE_TEXT, line_columns, ARRAY_SIZE(line_columns));
+
+		for (; line < end && line->file == file; line++)
+			add_line(table, listing, line, true);
+		table_close(table);
+	}
+}
+
+static void print_text(const struct listing *listing, bool is_first)
+{
+	if (!is_first)
+		putchar('\n');
+	cli_print_line("Function", 9, listing->function->name);
+	cli_print_line("Image", 9, listing->function->path);
+	if (listing->lines.count)
+		print_source(listing);
+	else
+		puts("\nNo source available");
+	puts(listing->instructions.count && listing->instructions.items[0].text
+		     ? "\nDisassembly"
+		     : "\nNo disassembly available: the image's code is not at hand");
+
+	struct table *table =
+		table_open(TABLE_TEXT, instruction_columns, ARRAY_SIZE(instruction_columns));
+
+	add_instructions(table, listing, true);
+	table_close(table);
+}
+
+static void print_listings(const struct profile *profile, const struct positions *positions)
+{
+	const struct options *options = profile->dump->options;
+	struct sources sources = { &options->source_directories };
+	struct table *rows =
+		options->format == TABLE_TEXT
+			? NULL
+			: table_open(options->format, line_columns, ARRAY_SIZE(line_columns));
+	size_t printed = 0;
+
+	vec_foreach(seen, &positions->by_function) {
+		struct listing listing;
+
+		if (!seen->function || !is_named(seen->function->name, options->operand))
+			continue;
+		listing_build(&listing, positions->symbols, &sources, seen->function,
+			      &seen->locations);
+		listing_count(&listing, profile);
+		if (rows) {
+			vec_foreach(line, &listing.lines)
+				add_line(rows, &listing, line, false);
+			add_instructions(rows, &listing, false);
+		} else {
+			print_text(&listing, !printed++);
+		}
+		listing_free(&listing);
+	}
+	if (rows)
+		table_close(rows);
+	sources_free(&sources);
+}
+
+int report_code(struct dump *dump)
+{
+	const char *wanted = dump->options->operand;
+	struct positions positions;
+	struct profile profile;
+
+	replay_for(dump, profile_observer(&profile, dump));
+	positions_gather(&positions, &profile);
+	if (!has_function(&positions, wanted))
+		for (size_t i = 0; i < intern_count(apc_reader_images(dump->reader)); i++)
+			add_unsampled(&positions, i, wanted);
+
+	bool found = has_function(&positions, wanted);
+
+	if (found) {
+		print_listings(&profile, &positions);
+	} else {
+		cli_note("no function is named '%s'", wanted);
+		cli_hint("the functions report lists them");
+	}
+	positions_free(&positions);
+	profile_free(&profile);
+	return found ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,84 @@
+/* The diff report. */
+#include "cli/cli.h"
+#include "gator-dump/analysis/comparison.h"
+
+#include <math.h>
+
+#define TEXT_FUNCTIONS 20
+
+static const struct table_column columns[] = {
+	{ "kind", "KIND", ALIGN_LEFT },
+	{ "name" },
+	{ "image" },
+	{ "before", "BEFORE" },
+	{ "after", "AFTER" },
+	{ "change", "CHANGE" },
+	{ "percent", "%" },
+	{ "units", "UNITS", ALIGN_LEFT },
+	{ "total_before", "TOTAL" },
+	{ "total_after", "THEN" },
+	{ "regressed" },
+	{ NULL, "NAME", ALIGN_LEFT },
+};
+
+static void add_row(struct table *table, const struct compared *row, bool regressed)
+{
+	static const char *const kinds[] = { "time", "function", "counter" };
+	double change = row->value[AFTER] - row->value[BEFORE];
+
+	table_text(table, kinds[row->kind]);
+	table_text(table, row->name);
+	table_text(table, row->image);
+	table_real(table, row->value[BEFORE]);
+	table_real(table, row->value[AFTER]);
+	table_real(table, change);
+	table_percent(table, change, isfinite(change) ? fabs(row->value[BEFORE]) : 0);
+	table_text(table, row->units);
+	table_real(table, row->total[BEFORE]);
+	table_real(table, row->total[AFTER]);
+	table_boolean(table, regressed);
+	table_printf(table, "%s%s", row->name, regressed ? "  <- regressed" : "");
+}
+
+/* Returns how many rows regressed. Those are shown whatever the limit on rows. */
+static size_t print_rows(const struct dump *dump, const struct comparison *comparison)
+{
+	const struct options *options = dump->options;
+	struct table *table = table_open(options->format, columns, ARRAY_SIZE(columns));
+	size_t room = dump_rows(dump, comparison->rows.count,
+				options->format == TABLE_TEXT ? TEXT_FUNCTIONS : 0);
+	size_t functions = 0, regressions = 0;
+
+	vec_foreach(row, &comparison->rows) {
+		bool regressed = options->fail_above >= 0 &&
+				 comparison_regressed(comparison, row, options->fail_above);
+
+		regressions += regressed;
+		if (row->kind != COMPARED_FUNCTION || functions++ < room || regressed)
+			add_row(table, row, regressed);
+	}
+	table_close(table);
+	return regressions;
+}
+
+int report_diff(struct dump *dump)
+{
+	struct comparison comparison;
+	struct dump before;
+
+	dump_open(&before, dump->options->operand, dump->options);
+	comparison_make(&comparison, &before, dump);
+	if (comparison.scale != 1)
+		cli_note(
+			"the sample rates differ, so the second capture's samples are scaled to %d Hz",
+			before.meta->sample_rate);
+
+	size_t regressions = print_rows(dump, &comparison);
+
+	if (regressions)
+		cli_note("%zu of these grew by more than %g%%", regressions,
+			 dump->options->fail_above);
+	comparison_free(&comparison);
+	dump_close(&before, false);
+	return regressions ? EXIT_FAILURE : EXIT_SUCCESS;
+}

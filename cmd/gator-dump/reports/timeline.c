@@ -1,0 +1,121 @@
+/* The timeline report. */
+#include "cli/cli.h"
+#include "gator-dump/analysis/usage.h"
+#include "gator-dump/reports/strips.h"
+#include "util/number.h"
+#include "util/text.h"
+
+#define TEXT_THREADS 10
+#define DATA_BINS    1000
+
+/* Each value takes a struct bin until the table is printed. */
+#define BINS_MAX   1000000
+#define VALUES_MAX 20000000
+
+static void choose_threads(struct dump *dump, struct idmap *chosen)
+{
+	struct usage usage;
+
+	replay_for(dump, usage_observer(&usage, dump));
+	usage_finish(&usage);
+
+	size_t most = dump_rows(dump, usage.threads.count,
+				dump->options->format == TABLE_TEXT ? TEXT_THREADS : 0);
+
+	vec_foreach(row, &usage.threads)
+		if (chosen->count < most && !thread_is_idle(row->thread))
+			idmap_put(chosen, row->thread->index);
+	usage_free(&usage);
+}
+
+static int64_t choose_width(const struct dump *dump)
+{
+	const struct options *options = dump->options;
+
+	if (!options->bin_ns)
+		return fitting_bin_width(
+			dump, options->format == TABLE_TEXT ? (int64_t)strips_room() : DATA_BINS);
+	if (options->bin_ns < finest_bin_width(dump))
+		cli_usage_error("--bin goes down to 1ms, and with --high-resolution to 1us");
+	return options->bin_ns;
+}
+
+static bool is_within_limits(const struct dump *dump, const struct binning_options *options)
+{
+	const struct capture_meta *meta = dump->meta;
+	int64_t bins = (dump->to - dump->from) / options->width;
+	size_t series = meta->counters.count * (options->per_core ? meta->cores : 1) +
+			(size_t)meta->cores * CPU_MODES + options->active_threads->count;
+	int64_t most = MIN(BINS_MAX, VALUES_MAX / series);
+
+	if (bins <= most)
+		return true;
+	cli_note("that is %" PRId64 " bins of %zu series, and the limit is %" PRId64, bins, series,
+		 most);
+	cli_hint(
+		"widen --bin, narrow the range with --from and --to, or keep fewer threads with --top");
+	return false;
+}
+
+/* Two counters may have one title and name, and a JSON object must not repeat a key. */
+static const char *column_name(struct intern *names, const struct series *series)
+{
+	char *name = series_label(series);
+
+	while (intern_find(names, name, strlen(name)) != INTERN_NONE) {
+		char *longer = xasprintf("%s (%zu)", name, intern_count(names));
+
+		free(name);
+		name = longer;
+	}
+	uint32_t id = intern_text(names, name);
+
+	free(name);
+	return intern_get(names, id);
+}
+
+static void print_rows(const struct binning *binning)
+{
+	VEC(struct table_column) columns = { 0 };
+	struct intern names = { 0 };
+
+	vec_push(&columns,
+		 (struct table_column){ intern_get(&names, intern_text(&names, "start_ns")) });
+	vec_foreach(series, &binning->series)
+		vec_push(&columns, (struct table_column){ column_name(&names, *series) });
+
+	struct table *table =
+		table_open(binning->dump->options->format, columns.items, columns.count);
+
+	for (size_t i = 0; i < binning->count; i++) {
+		table_integer(table, bin_start(binning, i));
+		vec_foreach(series, &binning->series)
+			table_real(table, series_value(binning, *series, i));
+	}
+	table_close(table);
+	vec_free(&columns);
+	intern_free(&names);
+}
+
+int report_timeline(struct dump *dump)
+{
+	struct idmap threads = { 0 };
+	struct binning_options options = { choose_width(dump), dump->options->per_core,
+					   .cpu_activity = true, .active_threads = &threads };
+	struct binning binning;
+
+	choose_threads(dump, &threads);
+	if (!is_within_limits(dump, &options)) {
+		idmap_free(&threads);
+		return EXIT_FAILURE;
+	}
+	replay_for(dump, binning_observer(&binning, dump, options));
+	binning_finish(&binning);
+	if (dump->options->format == TABLE_TEXT)
+		strips_print(&binning);
+	else
+		print_rows(&binning);
+	binning_free(&binning);
+	idmap_free(&threads);
+	return EXIT_SUCCESS;
+}

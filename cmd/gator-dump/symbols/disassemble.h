@@ -1,0 +1,13 @@
+/* Machine code as text, for any target on any host. */
+#pragma once
+
+#include "gator-dump/symbols/elf.h"
+#include "util/buffer.h"
+
+/* Decodes one function. NULL if its instruction set is not known or its bytes are missing. */
+struct disassembler *disassembler_open(const struct elf_image *image,
+				       const struct symbol *function);
+void disassembler_close(struct disassembler *disassembler);
+
+/* Replaces `text` with the next instruction or word of data, and returns its size. 0 at the end. */
+size_t disassembler_next(struct disassembler *disassembler, uint64_t *address, struct buffer *text);

@@ -1,0 +1,27 @@
+/* Source files on this host, found from the paths at which they were compiled. */
+#pragma once
+
+#include "gator-dump/symbols/debug-info.h"
+#include "util/intern.h"
+
+struct source_file {
+	const char *path;  /* as compiled */
+	string_list lines; /* none if the file was not found; tabs are expanded */
+};
+
+struct sources {
+	const string_list *directories;
+	struct intern paths;
+	VEC(struct source_file *) files;
+	struct pool pool;
+};
+
+/* Reads the file on first need. */
+const struct source_file *sources_get(struct sources *sources, struct source_line place);
+void sources_free(struct sources *sources);
+
+/* NULL if the file has no such line. */
+static inline const char *source_file_line(const struct source_file *file, int line)
+{
+	return line > 0 && (size_t)line <= file->lines.count ? file->lines.items[line - 1] : NULL;
+}
