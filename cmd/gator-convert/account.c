@@ -98,12 +98,31 @@ static void tell_counts(const struct log *log)
 	buffer_free(&line);
 }
 
-void tell_how_it_was_read(const struct log *log, const struct dialect *dialect)
+static void tell_strays(const struct schedule *schedule)
 {
+	const struct log *log = schedule->log;
+	const struct log_thread *thread = &log->threads.all.items[schedule->first_stray.subject];
+	char *name = thread->name == INTERN_NONE
+			     ? xasprintf("%" PRId32, thread->tid)
+			     : xstrdup(intern_get(&log->threads.names, thread->name));
+
+	cli_warn(
+		"%s: '%s' is switched out at %s, but was not running (rows like that: %" PRIu64 ")",
+		log->name, name, format_duration(schedule->first_stray.time - log->time.first).text,
+		schedule->strays);
+	free(name);
+}
+
+void tell_how_it_was_read(const struct schedule *schedule, const struct dialect *dialect)
+{
+	const struct log *log = schedule->log;
+
 	tell_layout(log, dialect);
 	tell_counts(log);
 	vec_foreach(warning, &log->warnings)
 		cli_warn("%s", *warning);
 	if (log->time.rounded)
 		cli_warn("%s", rounded);
+	if (schedule->strays)
+		tell_strays(schedule);
 }

@@ -89,6 +89,8 @@ static int find_point(const struct spelling *spelling, char mark, struct decimal
 			 (marks == 1 || spelling->marks[0] != last);
 
 	if (can_group && can_split) {
+		number->doubtful_mark = last;
+		number->ends_in_zero = spelling->digits[spelling->count - 1] == '0';
 		number->is_ambiguous = !mark && last == ',';
 		can_split = !mark || mark == last;
 	} else if (is_one_of(last, ".,")) {
@@ -160,9 +162,46 @@ static int64_t take_date(struct slice *text)
 	return timegm(&day);
 }
 
+/* Takes "Z", "+01:00" or "-0800" off the end, and returns the seconds east of Greenwich. */
+static int64_t take_zone(struct slice *text)
+{
+	const char *sign = slice_find(*text, "+") ? slice_find(*text, "+") : slice_find(*text, "-");
+	char zone[sizeof("+00:00")] = "";
+	struct tm parsed = { 0 };
+
+	text->size -= text->size && is_one_of(text->data[text->size - 1], "Zz");
+	if (!sign || (size_t)(slice_end(*text) - sign) >= sizeof(zone))
+		return 0;
+	memcpy(zone, sign, slice_end(*text) - sign);
+
+	const char *rest = strptime(zone, "%z", &parsed);
+
+	if (!rest || *rest)
+		return 0;
+	*text = slice_between(text->data, sign);
+	return parsed.tm_gmtoff;
+}
+
+/* Zephyr writes "03.250,125" for 3.250125 seconds. */
+static bool parse_seconds(struct slice text, struct decimal *seconds)
+{
+	struct slice rest = text, first = slice_take(&rest, ',');
+	uint64_t microseconds = 0;
+
+	if (slice_find(first, ".") && rest.size == 3 &&
+	    decimal_parse_whole(rest, '.', &microseconds))
+		text = first;
+	if (!decimal_parse(text, slice_find(text, ",") ? ',' : '.', seconds))
+		return false;
+	seconds->billionths += microseconds * 1000;
+	seconds->doubtful_mark = 0;
+	return !seconds->negative && seconds->whole <= 60 && !seconds->suffix.size;
+}
+
 bool decimal_parse_clock(struct slice text, struct decimal *seconds)
 {
-	uint64_t midnight = take_date(&text), minutes = 0, part;
+	int64_t midnight = take_date(&text), zone = take_zone(&text);
+	uint64_t minutes = 0, part;
 	int parts = 0;
 
 	for (; slice_find(text, ":"); parts++) {
@@ -171,10 +210,8 @@ bool decimal_parse_clock(struct slice text, struct decimal *seconds)
 			return false;
 		minutes = minutes * 60 + part;
 	}
-	if (!parts || !decimal_parse(text, slice_find(text, ",") ? ',' : '.', seconds) ||
-	    seconds->negative || seconds->whole > 60 ||
-	    (seconds->suffix.size && !slice_is(seconds->suffix, "Z")))
+	if (!parts || (zone && !midnight) || !parse_seconds(text, seconds))
 		return false;
-	seconds->whole += midnight + minutes * 60;
+	seconds->whole += midnight - zone + minutes * 60;
 	return true;
 }

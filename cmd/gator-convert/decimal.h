@@ -10,9 +10,11 @@ struct decimal {
 	uint32_t billionths;
 	bool negative;
 	bool has_point;
-	bool is_rounded;   /* as 1.23E+11, which is all that a spreadsheet kept of it */
-	bool is_ambiguous; /* as 1,500 */
-	char proven_mark;  /* the decimal mark that this spelling proves, or 0 */
+	bool is_rounded;    /* as 1.23E+11, which is all that a spreadsheet kept of it */
+	bool is_ambiguous;  /* as 1,500 when the decimal mark is not known */
+	char doubtful_mark; /* one that could as well stand between thousands, or 0 */
+	bool ends_in_zero;  /* if it has a doubtful mark */
+	char proven_mark;   /* the decimal mark that this spelling proves, or 0 */
 	struct slice suffix;
 };
 
@@ -43,5 +45,5 @@ static inline bool decimal_parse_whole(struct slice text, char mark, uint64_t *v
 	return !number.negative && !number.billionths && !number.suffix.size && !number.is_rounded;
 }
 
-/* "1:02:03.5", with or without an ISO 8601 date before it, as seconds. */
+/* "1:02:03.5", with or without an ISO 8601 date and zone, as seconds. */
 bool decimal_parse_clock(struct slice text, struct decimal *seconds);

@@ -29,6 +29,5 @@ void input_close(struct input *input);
 int input_next_bytes(struct input *input, struct slice *block, struct error *error);
 int input_next_lines(struct input *input, struct slice *block, struct error *error);
 
-/* In place: drops terminal escapes and NULs, and makes every line end a newline. Returns the size.
- */
+/* Drops terminal escapes and NULs, and makes every line end a newline. Returns the new size. */
 size_t make_plain(char *text, size_t size);

@@ -11,9 +11,7 @@ void log_init(struct log *log, const struct options *options, const char *name,
 	log_threads_init(&log->threads);
 	if (trial)
 		log->time.expected = trial->time.seen;
-	log->time.mark = log->time.expected.proven_mark;
-	if (options->decimal_mark)
-		log->time.mark = options->decimal_mark;
+	timebase_choose_mark(&log->time, 0);
 	vec_foreach(option, &options->counters) {
 		struct counter_style style = style_plain("", "");
 
@@ -55,8 +53,7 @@ static bool take_loss(struct log *log, char *line)
 	return true;
 }
 
-/* As in "# unit: us" and "Times are in microseconds". */
-static void take_unit(struct log *log, struct slice line)
+void log_take_unit(struct log *log, struct slice line)
 {
 	bool is_about_time = false;
 	struct slice before = { 0 };
@@ -64,15 +61,16 @@ static void take_unit(struct log *log, struct slice line)
 	while (line.size && !log->records) {
 		size_t length = 0;
 
-		while (length < line.size && !is_one_of(line.data[length], " \t,;:=()[]\"#"))
+		while (length < line.size && !is_one_of(line.data[length], " \t\r\n,;:=()[]\"#"))
 			length++;
 		struct slice word = { line.data, length };
 		const struct time_unit *unit = time_unit_named(word);
 
 		line = slice_from(line, MIN(length + 1, line.size));
-		if (unit && (field_name_parse(before).role == ROLE_UNIT ||
-			     (is_about_time &&
-			      (slice_is(before, "in") || slice_starts_with(before, "time")))))
+		bool leads_to_unit = slice_is(before, "in") || slice_starts_with(before, "time");
+
+		if (unit && ((is_about_time && leads_to_unit) ||
+			     field_name_parse(before).role == ROLE_UNIT))
 			log->time.stated = unit;
 		is_about_time |= slice_starts_with(word, "time");
 		before = length ? word : before;
@@ -84,7 +82,7 @@ void log_skip(struct log *log)
 	char *line = xstrndup(log->text.data, log->text.size);
 
 	if (!take_loss(log, line)) {
-		take_unit(log, log->text);
+		log_take_unit(log, log->text);
 		log->skipped++;
 	}
 	free(line);
@@ -142,8 +140,16 @@ void log_warn(struct log *log, const char *format, ...)
 
 int log_read_time(struct log *log, struct slice text, const struct time_unit *unit, int64_t *time)
 {
-	return timebase_read(&log->time, text, unit, false, time, &log->error) < 0 ? log_bad(log)
-										   : 0;
+	if (timebase_read(&log->time, text, unit, false, time, &log->error) < 0) {
+		log->unsettled_rows += is_timestamp(text);
+		return log_bad(log);
+	}
+	if (log->time.is_mark_guessed && log->time.guess) {
+		log_warn(log, "'%.*s' is taken to have %s; --decimal-mark changes that",
+			 SLICE_SHOWN(text), log->time.guess);
+		log->time.is_mark_guessed = false;
+	}
+	return 0;
 }
 
 int log_read_core(struct log *log, struct slice text, uint16_t *core)
@@ -183,8 +189,7 @@ bool log_begin_record(struct log *log, size_t stream, int64_t time)
 		return false;
 	}
 
-	/* Cut short in its timestamp, a line still parses, as a time with a digit or more missing.
-	 */
+	/* A line cut short in its timestamp still parses, as a time with digits missing. */
 	if (log->is_cut_off && log->records && log->time.last > 0 && time <= log->time.last / 8) {
 		log_warn(log,
 			 "the last line is left out: it has no end, and its time steps far back");

@@ -27,6 +27,7 @@ struct log {
 	VEC(struct core_losses) losses;
 	int cores;
 	bool knows_preemptions, knows_io_waits;
+	bool has_switch_outs; /* rows that say so in those words, and should match a switch in */
 
 	uint64_t line;
 	struct slice text; /* of the line */
@@ -41,9 +42,11 @@ struct log {
 	/* What a trial passes on. */
 	const char *header;
 	uint64_t header_line;
-	size_t last_width; /* in fields, of a record */
-	bool has_actions;  /* some rows say in or out, so those that say neither are something else
-			    */
+	size_t last_width, last_indent; /* of a record: its cells, and the empty ones before them */
+	uint64_t unsettled_rows;        /* whose time needs an option */
+	uint64_t missplit_rows;         /* that another separator would split better */
+	uint64_t last_id, id_jumps;     /* with no jumps, "id" only numbers the rows */
+	bool has_actions; /* some rows say in or out, so one that says neither is no switch */
 
 	/* A line that does not parse is an error once another follows it. */
 	struct error error, first_bad;
@@ -60,11 +63,13 @@ void log_free(struct log *log);
 /* A line that is plainly not a record. One that tells of lost events is kept as a loss. */
 void log_skip(struct log *log);
 
+/* Before the first record, heeds words such as "# unit: us" and "Times are in microseconds". */
+void log_take_unit(struct log *log, struct slice line);
+
 /* A record of a kind that says nothing of scheduling. */
 void log_other(struct log *log, struct slice kind);
 
-/* For a record that does not parse, and for what ends the reading. Set `error` first. Both return
- * -1. */
+/* For a record that does not parse, and for a fatal fault. Set `error` first. Both return -1. */
 int log_bad(struct log *log);
 int log_fail(struct log *log);
 

@@ -70,8 +70,10 @@ static int read_log(struct conversion *conversion, const struct dialect *dialect
 
 	reading_open(&reading, log, dialect);
 	do {
-		result = (dialect->reader->block ? input_next_bytes
-						 : input_next_lines)(input, &block, &log->error);
+		if (dialect->reader->block)
+			result = input_next_bytes(input, &block, &log->error);
+		else
+			result = input_next_lines(input, &block, &log->error);
 		if (result == 0)
 			reading_feed(&reading, block);
 		if (result < 0 || log->failed || spool_check(log->spool, &log->error) < 0 ||
@@ -160,7 +162,7 @@ static int convert(struct conversion *conversion, struct error *error)
 		return -1;
 	}
 	apc_output_commit(&conversion->output);
-	tell_how_it_was_read(log, dialect);
+	tell_how_it_was_read(&conversion->schedule, dialect);
 	puts(conversion->output.path);
 	return 0;
 }

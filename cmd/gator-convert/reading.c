@@ -43,6 +43,8 @@ void reading_feed(struct reading *reading, struct slice block)
 		reading->reader->block(reading->self, block);
 		return;
 	}
+	if (!block.size && reading->reader->end)
+		reading->reader->end(reading->self);
 	while (block.size && !log->failed) {
 		if (reading->reader->hurry)
 			reading->reader->hurry(reading->self, &block);
@@ -67,6 +69,7 @@ static void try_once(struct log *log, const struct sample *sample, const struct 
 {
 	struct reading reading;
 
+	log->time.is_trial = true;
 	reading_open(&reading, log, dialect);
 	reading_feed(&reading, dialect->reader->block ? sample->bytes : sample->lines);
 	reading_close(&reading);
@@ -93,12 +96,13 @@ static void try_dialect(struct log *log, const struct options *options, const st
 /* Bad lines count for a little, so that a log with only those gets an error about one of them. */
 static int64_t score(const struct log *trial, const struct dialect *dialect)
 {
-	int64_t lines = (int64_t)(8 * trial->records - 4 * trial->time.steps_back);
+	uint64_t records = trial->records + trial->unsettled_rows;
+	int64_t lines =
+		(int64_t)(8 * records - 7 * trial->missplit_rows - 4 * trial->time.steps_back);
+	bool has_events = trial->switches || trial->counters.count > trial->options->counters.count;
 
 	if (dialect->is_distinct)
-		return trial->switches || trial->counters.count > trial->options->counters.count
-			       ? INT64_MAX
-			       : lines / 2;
+		return has_events ? INT64_MAX : lines / 2;
 	if (trial->header && dialect->separator != ':')
 		lines += 4 * (int64_t)(trial->records + trial->bad);
 	return lines + (int64_t)trial->bad;
@@ -135,13 +139,49 @@ static bool seems_time_first(const struct options *options, const struct sample 
 	swapped.columns = "time,tid";
 	best_dialect(&swapped, sample, &trial);
 
+	bool reads_more =
+		trial.records > usual->records + usual->records / 4 + (usual->records > 0);
+	bool is_orderly = trial.time.steps_back <= usual->time.steps_back + trial.records / 4;
+	bool steps_back_less = 3 * trial.time.steps_back < usual->time.steps_back;
 	bool is_better =
-		trial.records > usual->records + usual->records / 4 + (usual->records > 0) ||
-		(trial.records >= usual->records &&
-		 3 * trial.time.steps_back < usual->time.steps_back);
+		(reads_more && is_orderly) || (trial.records >= usual->records && steps_back_less);
 
 	log_free(&trial);
 	return is_better;
+}
+
+/* As when "tid: 5" and "time: 100" have a line each, or "tid 5 time 100" has no punctuation. */
+static bool has_keys_for_threads(const struct log *trial)
+{
+	uint64_t rows = 0;
+	bool has_id_key = false;
+
+	vec_foreach(entry, &trial->threads.names.entries) {
+		struct slice name = { entry->data, entry->size };
+		int role = field_name_parse(name).role;
+
+		rows += role ? log_threads_rows_of(&trial->threads, name) : 0;
+		has_id_key |= role == ROLE_TID || role == ROLE_TASK || role == ROLE_ID;
+	}
+	return has_id_key && 4 * rows > 3 * trial->records;
+}
+
+/* With no header and no --columns, only the values can show that the columns are as assumed. */
+static int check_bare_columns(const struct options *options, const struct sample *sample,
+			      const struct log *trial, struct error *error)
+{
+	if (has_keys_for_threads(trial)) {
+		error_set(error, "%s has names of fields where its threads should be",
+			  sample->name);
+		return fail_remedy(error, "put each record on one line as key=value pairs, or pass "
+					  "over the names as in --columns -,tid,-,time");
+	}
+	if (!seems_time_first(options, sample, trial))
+		return 0;
+	error_set(error,
+		  "%s has no header, and its first column looks like the time, not the thread",
+		  sample->name);
+	return fail_remedy(error, "say which with --columns time,tid or --columns tid,time");
 }
 
 static struct slice first_lines(struct buffer *copy, struct slice head, bool is_whole)
@@ -151,20 +191,24 @@ static struct slice first_lines(struct buffer *copy, struct slice head, bool is_
 	struct slice all = { buffer_text(copy), make_plain(buffer_text(copy), head.size) },
 		     rest = all;
 
-	for (int lines = 0;
-	     lines < SAMPLE_LINES && (is_whole ? rest.size > 0 : slice_find(rest, "\n") != NULL);
-	     lines++)
-		slice_take(&rest, '\n');
+	for (int lines = 0; lines < SAMPLE_LINES && rest.size; lines++)
+		if (is_whole || slice_find(rest, "\n"))
+			slice_take(&rest, '\n');
 	return slice_between(all.data, rest.data);
 }
 
 static bool is_xml(struct slice head)
 {
 	head = slice_trim(head);
-	return head.size > 1 && *head.data == '<' &&
-	       (is_letter(head.data[1]) || is_one_of(head.data[1], "?!")) &&
-	       !slice_starts_with(head, "<idle>") && !slice_find(head, ": sched_switch:") &&
-	       (slice_find(head, "/>") || slice_find(head, "</") || head.data[1] == '?');
+	if (head.size < 2 || *head.data != '<')
+		return false;
+
+	/* ftrace's idle task, or the web page that systrace wraps around its text. */
+	if (slice_starts_with(head, "<idle>-") || slice_find(head, ": sched_switch:"))
+		return false;
+	if (!is_letter(head.data[1]) && head.data[1] != '!')
+		return head.data[1] == '?';
+	return slice_find(head, "/>") || slice_find(head, "</");
 }
 
 const struct dialect *choose_dialect(const struct options *options, const char *name,
@@ -179,15 +223,12 @@ const struct dialect *choose_dialect(const struct options *options, const char *
 		try_dialect(trial, options, &sample, dialect);
 	else
 		dialect = best_dialect(options, &sample, trial);
-	if (!options->columns && !trial->header && (dialect->separator || !trial->records) &&
-	    dialect != &xml_dialect && seems_time_first(options, &sample, trial)) {
-		error_set(
-			error,
-			"%s has no header, and its first column looks like the time, not the thread",
-			name);
-		error_set_remedy(error, "say which with --columns time,tid or --columns tid,time");
+
+	bool may_be_table = dialect != &xml_dialect && (dialect->separator || !trial->records);
+
+	if (may_be_table && !options->columns && !trial->header &&
+	    check_bare_columns(options, &sample, trial, error) < 0)
 		dialect = NULL;
-	}
 	buffer_free(&copy);
 	return dialect;
 }

@@ -25,6 +25,24 @@ void record_set(struct record *record, struct field_name name, struct slice valu
 		record->units[name.role] = name.unit;
 }
 
+static void move_field(struct record *record, enum role from, enum role to)
+{
+	if (record->fields[from].size)
+		record_set(record, (struct field_name){ to, record->units[from] },
+			   record->fields[from]);
+}
+
+void record_settle(struct record *record)
+{
+	if (!record->fields[ROLE_TIME].size && record->fields[ROLE_FROM].size) {
+		move_field(record, ROLE_FROM, ROLE_TIME);
+		move_field(record, ROLE_TO, ROLE_END);
+	} else if (!record->fields[record_identity(record)].size) {
+		move_field(record, ROLE_TO, ROLE_TASK);
+	}
+	record->fields[ROLE_FROM].size = record->fields[ROLE_TO].size = 0;
+}
+
 static bool has_extras(const struct record *record, const struct log *log)
 {
 	for (size_t i = ROLES; i < field_count(log); i++)
@@ -82,9 +100,52 @@ static int read_numbered(struct log *log, const struct record *record, uint64_t 
 	return 0;
 }
 
-static int read_thread(struct log *log, const struct record *record, uint32_t *thread)
+static int read_named(struct log *log, struct slice id, struct slice name, uint32_t *thread)
+{
+	struct log_threads *threads = &log->threads;
+	bool is_respelled;
+
+	log->named_rows++;
+	*thread = log_threads_loosely_named(threads, id, &is_respelled);
+	if (is_respelled)
+		log_warn(log, "'%.*s' is taken to be the thread '%s'", SLICE_SHOWN(id),
+			 intern_get(&threads->names, threads->all.items[*thread].name));
+	threads->all.items[*thread].rows++;
+	log_threads_rename(threads, *thread, name);
+	return 0;
+}
+
+static int refuse_id(struct log *log, struct slice id, bool may_be_idle)
+{
+	error_set(&log->error, "'%.*s' is not a thread id", SLICE_SHOWN(id));
+	if (may_be_idle)
+		error_set_remedy(&log->error, "if it stands for no thread, give --idle='%.*s'",
+				 SLICE_SHOWN(id));
+	return log_bad(log);
+}
+
+/* An "id" that goes up by one in every row is the row's, and then the name is the thread. */
+static enum role identity_of(const struct log *log, const struct record *record)
 {
 	enum role role = record_identity(record);
+	bool is_serial = log->trial && log->trial->records > 3 && !log->trial->id_jumps;
+
+	return role == ROLE_ID && is_serial && record->fields[ROLE_NAME].size ? ROLE_NAME : role;
+}
+
+static void follow_ids(struct log *log, struct slice id)
+{
+	uint64_t number = 0;
+	bool is_next =
+		id.size && decimal_parse_whole(id, '.', &number) && number == log->last_id + 1;
+
+	log->id_jumps += log->records && !is_next;
+	log->last_id = number;
+}
+
+static int read_thread(struct log *log, const struct record *record, uint32_t *thread)
+{
+	enum role role = identity_of(log, record);
 	struct slice id = record->fields[role], name = record->fields[ROLE_NAME];
 	struct decimal number;
 
@@ -94,20 +155,13 @@ static int read_thread(struct log *log, const struct record *record, uint32_t *t
 	if (!id.size || names_idle(log, id) || names_idle(log, name))
 		return 0;
 	if (!decimal_parse(id, log->time.mark ? log->time.mark : '.', &number) ||
-	    number.suffix.size) {
-		log->named_rows++;
-		*thread = log_threads_named(&log->threads, id);
-		log->threads.all.items[*thread].rows++;
-		log_threads_rename(&log->threads, *thread, name);
-		return 0;
-	}
-	if (!number.negative && !number.billionths && !number.is_rounded)
-		return read_numbered(log, record, number.whole, name, thread);
-	error_set(&log->error, "'%.*s' is not a thread id", SLICE_SHOWN(id));
-	if (number.negative)
-		error_set_remedy(&log->error, "if it stands for no thread, give --idle=%.*s",
-				 SLICE_SHOWN(id));
-	return log_bad(log);
+	    number.suffix.size)
+		return is_placeholder(id) ? refuse_id(log, id, true)
+					  : read_named(log, id, name, thread);
+	if (number.negative || number.billionths || number.is_rounded)
+		return refuse_id(log, id, number.negative);
+	log->time.seen.has_pointed_ids |= number.has_point;
+	return read_numbered(log, record, number.whole, name, thread);
 }
 
 bool record_take_name(struct log *log, const struct record *record)
@@ -118,8 +172,7 @@ bool record_take_name(struct log *log, const struct record *record)
 	       read_thread(log, record, &thread) == 0;
 }
 
-/* A state is the thread's new one if it is a word, and the outgoing thread's if it is Linux's
- * letter. */
+/* A state in words is the thread's new one. One in Linux's letters is the outgoing thread's. */
 static int read_action(struct log *log, const struct record *record, enum action *action,
 		       struct row *row)
 {
@@ -178,7 +231,11 @@ static void add_switch(struct log *log, const struct record *record, enum action
 		row.detail = WAIT_PREEMPTED;
 		log->knows_preemptions = true;
 	}
+	if (action == ACTION_OUT && !log->has_switch_outs)
+		log->has_switch_outs = text_ends_with(word_of(kind).text, "out");
 	row.kind = action == ACTION_OUT || action == ACTION_PREEMPTED ? ROW_STOP : ROW_RUN;
+	if (action == ACTION_IDLE_END)
+		row = (struct row){ row.time, 0, THREAD_IDLE, row.core, ROW_IDLE_END };
 	if (action == ACTION_OTHER)
 		log_other(log, kind);
 	else if (action != ACTION_MARKER && (row.subject != THREAD_NONE || row.kind == ROW_STOP))
@@ -198,6 +255,18 @@ static int add_extras(struct log *log, const struct record *record, struct row r
 	return 0;
 }
 
+/* "idle_end" may stand for the event or for the thread. Beside a real thread, it is a switch. */
+static enum action settle_idle_end(const struct record *record, enum action action, uint32_t thread)
+{
+	struct slice id = record->fields[record_identity(record)];
+
+	if (thread != THREAD_IDLE && thread != THREAD_NONE)
+		return action == ACTION_IDLE_END ? ACTION_IN : action;
+	if (action == ACTION_IN && id.size > strlen("idle") && action_named(id) == ACTION_IDLE_END)
+		return ACTION_IDLE_END;
+	return action;
+}
+
 static int read_row(struct log *log, const struct record *record, enum action *action,
 		    struct row *row)
 {
@@ -215,6 +284,7 @@ static int read_row(struct log *log, const struct record *record, enum action *a
 		return 0;
 	if (read_thread(log, record, &row->subject) < 0)
 		return -1;
+	*action = settle_idle_end(record, *action, row->subject);
 	if (row->subject != THREAD_NONE || *action != ACTION_IN || has_extras(record, log))
 		return 0;
 	error_set(&log->error, "the record has a time but no thread");
@@ -231,6 +301,8 @@ int record_take(struct log *log, const struct record *record)
 	if (read_row(log, record, &action, &row) < 0 ||
 	    (has_end && read_end(log, record, row.time, &end) < 0))
 		return -1;
+
+	follow_ids(log, record->fields[ROLE_ID]);
 
 	/* Idle intervals are often a list of their own, after the switches. */
 	if (!log_begin_record(log, 2 * row.core + (has_end && row.subject == THREAD_IDLE),

@@ -27,6 +27,9 @@ void record_clear(struct record *record, const struct log *log);
 /* Keeps the first of two fields of one role, unless only the second says its unit. */
 void record_set(struct record *record, struct field_name name, struct slice value);
 
+/* Decides what "from" and "to" are, once all the fields are there. */
+void record_settle(struct record *record);
+
 /* Whether it has more to say than a time. */
 bool record_has_content(const struct record *record, const struct log *log);
 

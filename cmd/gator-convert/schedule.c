@@ -75,11 +75,24 @@ static void add_value(const struct schedule *schedule, const struct row *row)
 	event_emit(&schedule->sink, &event);
 }
 
-static void take_stop(struct core_schedule *core, const struct row *row)
+static bool is_stray(const struct core_schedule *core, uint32_t thread)
 {
-	if (core->running != THREAD_IDLE && core->running != THREAD_NONE &&
-	    (row->subject == core->running || row->subject == THREAD_NONE))
+	if (thread == THREAD_IDLE || thread == THREAD_NONE || core->running == THREAD_NONE)
+		return false;
+
+	/* Some logs give a switch in before the switch out that made way for it. */
+	return thread != core->running && thread != core->interrupted;
+}
+
+static void take_stop(struct schedule *schedule, struct core_schedule *core, const struct row *row)
+{
+	bool is_busy = core->running != THREAD_IDLE && core->running != THREAD_NONE;
+
+	if (is_busy && (row->subject == core->running || row->subject == THREAD_NONE))
 		defer(core, row, THREAD_IDLE);
+	else if (schedule->log->has_switch_outs && is_stray(core, row->subject) &&
+		 !schedule->strays++)
+		schedule->first_stray = *row;
 }
 
 void schedule_take(struct schedule *schedule, const struct row *row, const char *text)
@@ -98,7 +111,7 @@ void schedule_take(struct schedule *schedule, const struct row *row, const char 
 			    core->has_pending && !row->detail ? core->pending.detail : row->detail);
 		break;
 	case ROW_STOP:
-		take_stop(core, row);
+		take_stop(schedule, core, row);
 		break;
 	case ROW_IDLE_END:
 		if (core->running == THREAD_IDLE && core->interrupted != THREAD_NONE)

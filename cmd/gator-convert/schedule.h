@@ -15,6 +15,8 @@ struct schedule {
 	const struct log *log;
 	struct event_sink sink;
 	struct core_schedule *cores;
+	uint64_t strays; /* switches out of a thread that was not running */
+	struct row first_stray;
 };
 
 /* Introduces the threads. */

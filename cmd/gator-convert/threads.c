@@ -14,7 +14,9 @@ void log_threads_free(struct log_threads *threads)
 	vec_free(&threads->all);
 	idmap_free(&threads->by_number);
 	idmap_free(&threads->by_name);
+	idmap_free(&threads->by_folded_name);
 	intern_free(&threads->names);
+	intern_free(&threads->folded_names);
 }
 
 static uint32_t find_or_add(struct log_threads *threads, struct idmap *map, uint64_t key,
@@ -44,6 +46,39 @@ uint32_t log_threads_named(struct log_threads *threads, struct slice name)
 	uint32_t id = intern_bytes(&threads->names, name.data, name.size);
 
 	return find_or_add(threads, &threads->by_name, id, (struct log_thread){ .name = id });
+}
+
+static uint32_t fold(struct log_threads *threads, struct slice name)
+{
+	size_t size = name.size - (name.size > 1 && name.data[name.size - 1] == '.');
+	char *folded = xstrndup(name.data, size);
+
+	for (char *at = folded; *at; at++)
+		*at = (char)(is_letter(*at) ? *at | 0x20 : *at);
+
+	uint32_t id = intern_text(&threads->folded_names, folded);
+
+	free(folded);
+	return id;
+}
+
+uint32_t log_threads_loosely_named(struct log_threads *threads, struct slice name,
+				   bool *is_respelled)
+{
+	uint32_t id = intern_bytes(&threads->names, name.data, name.size);
+	const struct idmap_slot *slot = idmap_find(&threads->by_name, id);
+	size_t known = threads->all.count;
+
+	*is_respelled = false;
+	if (slot)
+		return slot->index;
+
+	uint32_t thread = find_or_add(threads, &threads->by_folded_name, fold(threads, name),
+				      (struct log_thread){ .name = id });
+
+	idmap_put(&threads->by_name, id)->index = thread;
+	*is_respelled = thread < known;
+	return thread;
 }
 
 uint32_t log_threads_rows_of(const struct log_threads *threads, struct slice name)

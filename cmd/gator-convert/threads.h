@@ -18,9 +18,9 @@ struct log_thread {
 
 struct log_threads {
 	VEC(struct log_thread) all;
-	struct idmap by_number, by_name;
+	struct idmap by_number, by_name, by_folded_name;
 	uint32_t recent[4096]; /* by the end of a number: a thread that may have it */
-	struct intern names;
+	struct intern names, folded_names;
 };
 
 void log_threads_init(struct log_threads *threads);
@@ -29,6 +29,13 @@ void log_threads_free(struct log_threads *threads);
 /* Both find the thread or add it. Number 0 is the idle thread. */
 uint32_t log_threads_numbered(struct log_threads *threads, uint64_t number);
 uint32_t log_threads_named(struct log_threads *threads, struct slice name);
+
+/*
+ * As log_threads_named(), but a new name that differs from a known one only in letter case or a
+ * final full stop is that thread's. `is_respelled` is set the first time that such a name is seen.
+ */
+uint32_t log_threads_loosely_named(struct log_threads *threads, struct slice name,
+				   bool *is_respelled);
 
 /* How many rows have named this thread so far. */
 uint32_t log_threads_rows_of(const struct log_threads *threads, struct slice name);

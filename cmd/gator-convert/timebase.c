@@ -22,19 +22,74 @@ bool is_timestamp(struct slice text)
 	return parse(text, 0, &number, &unit);
 }
 
+/*
+ * Whatever pads a fraction with zeros, as in 1,500, would also write 5 as 5,000. So a plain 5
+ * beside it shows that the comma is between thousands. A point is doubted only where semicolons
+ * separate the cells, as they do when a spreadsheet's decimal mark is the comma.
+ */
+void timebase_choose_mark(struct timebase *base, char separator)
+{
+	const struct time_spelling *expected = &base->expected;
+	bool is_grouped = expected->has_doubtful_zero && expected->has_unmarked;
+
+	base->mark =
+		base->options->decimal_mark ? base->options->decimal_mark : expected->proven_mark;
+	if (base->mark)
+		return;
+	if (expected->doubtful_mark == ',' && is_grouped)
+		base->mark = '.';
+	else if (separator == ';')
+		base->mark = expected->doubtful_mark == '.' && !is_grouped ? '.' : ',';
+	base->is_mark_guessed = base->mark;
+}
+
+static void note_spelling(struct timebase *base, const struct decimal *number)
+{
+	struct time_spelling *seen = &base->seen;
+
+	seen->has_fractions |= number->billionths != 0;
+	base->rounded |= number->is_rounded;
+	if (number->proven_mark) {
+		seen->proven_mark = number->proven_mark;
+	} else if (number->doubtful_mark) {
+		seen->doubtful_mark = number->doubtful_mark;
+		seen->has_doubtful_zero |= number->ends_in_zero;
+		if (base->is_mark_guessed && !number->has_point)
+			base->guess = "a separator between thousands";
+		else if (base->is_mark_guessed && base->mark == '.')
+			base->guess = "a decimal point";
+	} else {
+		seen->has_unmarked |= !number->has_point && number->whole < 1000;
+	}
+}
+
 /* A spreadsheet drops the ".0" of whole seconds, but only from a few of the timestamps. */
-static const struct time_unit *assume_unit(struct timebase *base, const struct decimal *number)
+static const struct time_unit *unit_by_spelling(const struct timebase *base, bool has_point)
 {
 	const struct time_spelling *expected = &base->expected;
 
-	if (!number->whole && !number->billionths)
-		return base->used ? base->used : &nanoseconds;
-	*(number->has_point ? &base->seen.decimals : &base->seen.wholes) += 1;
 	if (expected->suffixed || (expected->decimals && expected->wholes > 3 * expected->decimals))
 		return NULL;
-	if (expected->decimals || (number->has_point && !base->seen.wholes))
+	if (expected->decimals || (has_point && !base->seen.wholes))
 		return &seconds;
-	return number->has_point ? NULL : &nanoseconds;
+	return has_point ? NULL : &nanoseconds;
+}
+
+/* A trial has no doubts, since they may come from noise that it has yet to tell apart. */
+static const struct time_unit *assume_unit(struct timebase *base, const struct decimal *number)
+{
+	bool is_padding = base->expected.has_pointed_ids && !base->expected.has_fractions;
+	bool has_point = is_padding ? number->billionths != 0 : number->has_point;
+
+	if (!number->whole && !number->billionths)
+		return base->used ? base->used : &nanoseconds;
+	*(has_point ? &base->seen.decimals : &base->seen.wholes) += 1;
+
+	const struct time_unit *unit = unit_by_spelling(base, has_point);
+
+	if (unit || !base->is_trial)
+		return unit;
+	return has_point ? &seconds : &nanoseconds;
 }
 
 /* A short step back is a row out of order, and so is one to just before the last wrap. */
@@ -82,13 +137,11 @@ int timebase_read(struct timebase *base, struct slice text, const struct time_un
 
 	if (!parse(text, base->mark, &number, &own))
 		return refuse(text, "is not a number", NULL, error);
-	if (number.proven_mark)
-		base->seen.proven_mark = number.proven_mark;
+	note_spelling(base, &number);
 	if (number.is_ambiguous)
 		return refuse(text, "could have a decimal comma or a comma between thousands",
 			      "say which with --decimal-mark comma or --decimal-mark point", error);
 	base->seen.suffixed += own != NULL;
-	base->rounded |= number.is_rounded;
 	if (own && own->per)
 		unit = own;
 	else if (options->unit.name)

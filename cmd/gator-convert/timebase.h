@@ -9,7 +9,11 @@
 struct time_spelling {
 	uint64_t wholes, decimals; /* of those with no unit, and not zero */
 	uint64_t suffixed;
-	char proven_mark;
+	bool has_fractions;
+	bool has_pointed_ids; /* as 101.0, which shows that every number was given a point */
+	bool has_unmarked;    /* below a thousand */
+	char proven_mark, doubtful_mark;
+	bool has_doubtful_zero; /* as 1,500 */
 };
 
 struct step_back {
@@ -27,7 +31,10 @@ struct time_stream {
 struct timebase {
 	const struct options *options;
 	struct time_spelling expected, seen; /* in the sample, and in this reading */
+	bool is_trial;
 	char mark;
+	bool is_mark_guessed;
+	const char *guess; /* what the guess made of a doubtful mark, once it has mattered */
 	const struct time_unit *stated; /* by the log, for all of its timestamps; or NULL */
 	const struct time_unit *used;   /* for the latest */
 	bool rounded;
@@ -43,6 +50,9 @@ struct timebase {
 
 /* Whether the text is a number with a unit or none, or a clock reading. */
 bool is_timestamp(struct slice text);
+
+/* Settles the decimal mark from the options and from what is expected. `separator` may be 0. */
+void timebase_choose_mark(struct timebase *base, char separator);
 
 /* `unit` is the field's own, or NULL. A length is never unwrapped. */
 int timebase_read(struct timebase *base, struct slice text, const struct time_unit *unit,

@@ -1,5 +1,7 @@
 #include "gator-convert/vocabulary.h"
 
+#include "gator-convert/decimal.h"
+
 const struct time_unit nanoseconds = { "nanoseconds", 1, 1 };
 const struct time_unit seconds = { "seconds", NS_PER_SEC, 1 };
 const struct time_unit ticks = { "ticks", NS_PER_SEC, 0 };
@@ -26,10 +28,13 @@ static const struct {
 	[ROLE_NONE] = { "-", "" },
 	[ROLE_TIME] = { "time",
 			" time timestamp timestamps ts t stamp tstamp when at start starttime"
-			" begin from uptime clock simtime systime elapsed datetime " },
+			" begin uptime clock simtime systime elapsed datetime " },
 	[ROLE_TID] = { "tid", " tid threadid taskid thrid lwp tcb handle taskhandle taskno tasknum"
-			      " tasknumber nexttid nextpid newtid totid " },
-	[ROLE_TASK] = { "task", " task thread thr next nexttask nextthread totask tothread " },
+			      " tasknumber nexttid nextpid newtid totid currenttid " },
+	[ROLE_TASK] = { "task",
+			" task thread thr next nexttask nextthread totask tothread"
+			" newtask newthread taskin threadin incoming currenttask currentthread"
+			" runningtask runningthread " },
 	[ROLE_ID] = { "id", " id " },
 	[ROLE_PID] = { "pid", " pid tgid processid " },
 	[ROLE_NAME] = { "name", " name taskname threadname comm nextcomm process processname " },
@@ -43,19 +48,22 @@ static const struct {
 	[ROLE_END] = { "end", " end endtime stop stoptime until finish " },
 	[ROLE_DURATION] = { "duration", " duration dur runtime length " },
 	[ROLE_UNIT] = { "unit", " unit units timeunit timeunits timescale " },
+	[ROLE_FROM] = { "from", " from " },
+	[ROLE_TO] = { "to", " to " },
 };
 
 static const char *const actions[] = {
 	[ACTION_IN] =
 		" in switch switched switchin switchedin switchto swin sw cs csw ctxsw sched"
 		" schedule scheduled scheduledin run runs running resume resumed start started"
-		" startexec enter begin dispatch dispatched exec active busy idleexit idleend ",
+		" startexec enter begin dispatch dispatched exec active busy ",
 	[ACTION_OUT] =
 		" out switchout switchedout swout scheduledout stop stopped stopexec end exit"
 		" leave block blocked sleep sleeping wait waiting suspend suspended terminate"
 		" terminated ",
 	[ACTION_PREEMPTED] = " preempt preempted ready runnable yield ",
 	[ACTION_IDLE] = " idle idling idleenter idlestart idlebegin enteridle wfi ",
+	[ACTION_IDLE_END] = " idleexit idleend idlestop exitidle ",
 	[ACTION_MARKER] = " marker mark annotation note message print ",
 };
 
@@ -109,7 +117,8 @@ static enum role role_of(const char *word, size_t length)
 
 static bool is_time_role(enum role role)
 {
-	return role == ROLE_TIME || role == ROLE_END || role == ROLE_DURATION;
+	return role == ROLE_TIME || role == ROLE_END || role == ROLE_DURATION ||
+	       role == ROLE_FROM || role == ROLE_TO;
 }
 
 /* The unit of a name that is not known, if it is set apart: "Zeit (ms)", "t0_us". */
@@ -173,14 +182,19 @@ int idle_flag_named(struct slice text)
 {
 	if (text.size == 1 && is_one_of(*text.data, "01-"))
 		return *text.data == '1';
+
 	struct word word = word_of(text);
 	size_t length = strlen(word.text);
+	uint64_t number;
 
+	if (decimal_parse_whole(text, '.', &number))
+		return number <= 1 ? (int)number : -1;
 	if (is_listed(" true yes y t on x idle wahr vrai ", word.text, length))
 		return 1;
-	return is_listed(" false no n f off busy run running active notidle falsch faux ",
-			 word.text, length) -
-	       1;
+	if (is_listed(" false no n f off busy run running active notidle falsch faux ", word.text,
+		      length))
+		return 0;
+	return -1;
 }
 
 bool is_idle_task_name(struct slice text)
@@ -192,7 +206,45 @@ bool is_idle_task_name(struct slice text)
 
 	while (length && is_digit(word.text[length - 1]))
 		length--;
-	return is_listed(" idle swapper idletask idlethread idlecpu idlecore tidle tidletask"
-			 " prvidletask osidle taskidle ",
-			 word.text, length);
+	return is_listed(
+		" idle swapper idletask idlethread idlecpu idlecore tidle tidletask"
+		" prvidletask osidle taskidle idlestart idlebegin idleenter idleend idleexit"
+		" idlestop ",
+		word.text, length);
+}
+
+bool starts_with_cell_error(struct slice text)
+{
+	static const char *const errors[] = { "#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+					      "#NUM!",   "#REF!", "#VALUE!" };
+
+	if (!text.size || *text.data != '#')
+		return false;
+	array_foreach(error, errors)
+		if (slice_starts_with(text, *error))
+			return true;
+	return false;
+}
+
+bool is_placeholder(struct slice text)
+{
+	static const char *const words[] = { "nan",      "-nan", "n/a", "<na>",
+					     "infinity", "-inf", "-",   "?" };
+
+	array_foreach(word, words)
+		if (slice_is(text, *word))
+			return true;
+	return starts_with_cell_error(text);
+}
+
+bool is_summary_label(struct slice text)
+{
+	if (!text.size || is_digit(*text.data))
+		return false;
+
+	struct word word = word_of(text);
+
+	return is_listed(
+		" total totals subtotal grandtotal totaltime sum summe gesamt average mean ",
+		word.text, strlen(word.text));
 }

@@ -1,11 +1,9 @@
-/* The words that people use in logs, and what each means. Letter case and punctuation never matter.
- */
+/* The words that people use in logs. Letter case and punctuation never matter. */
 #pragma once
 
 #include "util/slice.h"
 
-/* A timestamp times `ns`, over `per`, is in nanoseconds. Ticks have no `per` until a rate is given.
- */
+/* A timestamp times `ns`, over `per`, is in nanoseconds. Ticks have no `per` without a rate. */
 struct time_unit {
 	const char *name;
 	uint64_t ns, per;
@@ -30,6 +28,8 @@ enum role {
 	ROLE_END,
 	ROLE_DURATION,
 	ROLE_UNIT,
+	ROLE_FROM, /* these two are threads beside a time, and else times */
+	ROLE_TO,
 	ROLES, /* and from here on, the counters that were asked for */
 };
 
@@ -39,6 +39,7 @@ enum action {
 	ACTION_OUT,
 	ACTION_PREEMPTED,
 	ACTION_IDLE,
+	ACTION_IDLE_END,
 	ACTION_MARKER,
 };
 
@@ -62,3 +63,10 @@ enum action action_named(struct slice text);
 /* 1 for a word that says idle, 0 for one that says busy, and -1 for any other. */
 int idle_flag_named(struct slice text);
 bool is_idle_task_name(struct slice text);
+
+/* What a spreadsheet or a script leaves where it has no value: "#DIV/0!", and "NaN" or "n/a". */
+bool starts_with_cell_error(struct slice text);
+bool is_placeholder(struct slice text);
+
+/* As "Total", which labels a row that is no record. */
+bool is_summary_label(struct slice text);

@@ -1,5 +1,56 @@
 #include "gator-convert/readers/cells.h"
 
+static char closer_of(char opener)
+{
+	static const char openers[] = "([{<", closers[] = ")]}>";
+
+	return is_one_of(opener, openers) ? closers[strchr(openers, opener) - openers] : '\0';
+}
+
+static struct slice skip_any(struct slice text, const char *set)
+{
+	while (text.size && is_one_of(*text.data, set))
+		text = slice_from(text, 1);
+	return text;
+}
+
+struct slice cells_take_tuple(struct slice *line, char separator)
+{
+	struct slice whole = *line, rest = whole;
+
+	line->size = 0;
+	if (rest.size > 1 && *rest.data == '[' && closer_of(rest.data[1]))
+		rest = slice_from(rest, 1);
+
+	char opener = *rest.data, closer = closer_of(opener);
+	const char *close = closer ? memchr(rest.data, closer, rest.size) : NULL;
+
+	if (!close || !memchr(rest.data, separator, close - rest.data))
+		return whole;
+	rest = slice_between(rest.data, close + 1);
+
+	struct slice next = skip_any(slice_between(close + 1, slice_end(whole)), ",; \t");
+
+	if (next.size && *next.data == opener)
+		*line = next;
+	else if (skip_any(next, "],; \t").size)
+		return whole;
+	return rest;
+}
+
+/* A spreadsheet keeps the brackets of "(101, 0)" in the cells, and may quote them there. */
+static void drop_split_brackets(struct cells *cells)
+{
+	struct slice *first = &cells->items[0], *last = &cells->items[cells->count - 1];
+	char closer = first->size ? closer_of(*first->data) : '\0';
+
+	if (!closer || memchr(first->data, closer, first->size) ||
+	    last->data[last->size - 1] != closer)
+		return;
+	*first = slice_trim(slice_from(*first, 1));
+	*last = slice_trim((struct slice){ last->data, last->size - 1 });
+}
+
 static struct slice without_brackets(struct slice line)
 {
 	struct slice inner = line;
@@ -56,6 +107,7 @@ void cells_split(struct cells *cells, struct slice line, char separator)
 	size_t count = 0;
 
 	cells->count = cells->unquoted.size = 0;
+	cells->open_quote = NULL;
 	buffer_reserve(&cells->unquoted, line.size);
 	for (; at < end && count < CELLS_MAX; at += at < end) {
 		struct slice *cell = &cells->items[count++];
@@ -67,12 +119,16 @@ void cells_split(struct cells *cells, struct slice line, char separator)
 					     ? take_quoted(cells, at, end, cell)
 					     : NULL;
 
+		if (!closed && at < end && *at == '"')
+			cells->open_quote = at;
 		at = cell_end(closed ? closed : at, end, separator);
 		if (!closed || slice_trim(slice_between(closed, at)).size)
 			*cell = slice_trim(slice_between(start, at));
 		if (cell->size)
 			cells->count = count;
 	}
+	if (cells->count > 1)
+		drop_split_brackets(cells);
 }
 
 void cells_merge(struct cells *cells, size_t first, size_t extra)

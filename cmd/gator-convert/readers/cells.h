@@ -10,10 +10,14 @@ struct cells {
 	size_t count; /* without the empty ones at the end */
 	struct slice items[CELLS_MAX];
 	struct buffer unquoted;
+	const char *open_quote; /* a double quote that the line does not close, or NULL */
 };
 
-/* Cells are trimmed and unquoted. Brackets around the whole line, as in "(101, 0),", are dropped.
+/* Takes the first tuple off a line of several, as "[(101, 0), (102, 5)]", or else the whole line.
  */
+struct slice cells_take_tuple(struct slice *line, char separator);
+
+/* Cells are trimmed and unquoted. Brackets around the row, as in "(101, 0),", are dropped. */
 void cells_split(struct cells *cells, struct slice line, char separator);
 
 /* Makes one cell of `extra + 1` that white space had split. */

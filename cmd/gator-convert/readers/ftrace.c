@@ -244,11 +244,30 @@ static void take_heading(struct log *log, struct slice text)
 	log_skip(log);
 }
 
+static void take_event(struct log *log, const struct trace_line *line, struct row row)
+{
+	uint64_t lost;
+
+	array_foreach(event, events) {
+		if (!slice_is(line->event, event->name))
+			continue;
+		if (!event->take(log, line, row))
+			refuse(log, line->details);
+		return;
+	}
+	if (slice_is(line->event, "PERF_RECORD_LOST") &&
+	    decimal_parse_whole(value_of(line->details, "lost ", NULL), 0, &lost))
+		vec_at(&log->losses, row.core)->lost += lost;
+	else
+		log_other(log, line->event);
+}
+
 static void take_line(void *self, struct slice text)
 {
 	struct log *log = self;
 	struct trace_line line;
 	struct row row = { 0 };
+	uint64_t bad = log->bad;
 
 	if (*text.data == '#' || !parse_line(text, &line)) {
 		if (*text.data != '#' && slice_find(text, "sched_switch:"))
@@ -258,24 +277,15 @@ static void take_line(void *self, struct slice text)
 		return;
 	}
 	if (log_read_core(log, line.core, &row.core) < 0 ||
-	    log_read_time(log, line.time, NULL, &row.time) < 0 ||
-	    !log_begin_record(log, row.core, row.time))
+	    log_read_time(log, line.time, NULL, &row.time) < 0)
 		return;
 	row.subject = take_task(log, line.task);
-	array_foreach(event, events) {
-		if (!slice_is(line.event, event->name))
-			continue;
-		if (!event->take(log, &line, row))
-			refuse(log, line.details);
-		return;
-	}
-	uint64_t lost;
+	take_event(log, &line, row);
 
-	if (slice_is(line.event, "PERF_RECORD_LOST") &&
-	    decimal_parse_whole(value_of(line.details, "lost ", NULL), 0, &lost))
-		vec_at(&log->losses, row.core)->lost += lost;
-	else
-		log_other(log, line.event);
+	/* The colon after the time shows that it is whole, however the line ends. */
+	log->is_cut_off = false;
+	if (log->bad == bad)
+		log_begin_record(log, row.core, row.time);
 }
 
 const struct reader ftrace_reader = { .line = take_line };

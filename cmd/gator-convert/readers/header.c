@@ -52,13 +52,28 @@ static void join_words(struct cells *cells)
 							    slice_end(cells->items[i + extra]));
 			bool is_aside = extra == 1 && is_one_of(*cells->items[i + 1].data, "([");
 
-			if (is_aside || (field_name_parse(joined).role &&
-					 !slice_find(joined, "  ") && !slice_find(joined, "\t"))) {
+			bool is_phrase = !slice_find(joined, "  ") && !slice_find(joined, "\t");
+
+			if (is_aside || (is_phrase && field_name_parse(joined).role)) {
 				cells_merge(cells, i, extra);
 				break;
 			}
 		}
 	}
+}
+
+/* "from" and "to" are threads beside a time, and else times. */
+static void settle_from_and_to(struct columns *columns)
+{
+	size_t from = find_role(columns, ROLE_FROM), to = find_role(columns, ROLE_TO);
+	bool are_times = from < columns->count && find_role(columns, ROLE_TIME) == columns->count;
+
+	if (to < columns->count && are_times)
+		columns->names[to].role = ROLE_END;
+	else if (to < columns->count && !has_thread(columns))
+		columns->names[to].role = ROLE_TASK;
+	if (are_times)
+		columns->names[from].role = ROLE_TIME;
 }
 
 /* A column with a unit of time is the time if no other is, and then a lone other is the thread. */
@@ -87,11 +102,14 @@ static bool name_columns(const struct log *log, struct cells *cells, char separa
 			return false;
 		columns->names[i] = options_field(log->options, cells->items[i]);
 	}
+	settle_from_and_to(columns);
 	infer_roles(columns, separator);
 	for (size_t i = 0; i < columns->count; i++)
 		known += columns->names[i].role != ROLE_NONE;
-	if (known < 2 || (find_role(columns, ROLE_TIME) == columns->count &&
-			  (known < columns->count || !has_thread(columns))))
+
+	bool has_time = find_role(columns, ROLE_TIME) < columns->count;
+
+	if (known < 2 || !(has_time || (known == columns->count && has_thread(columns))))
 		return false;
 
 	/* A sentence can mention a thread and a time too. */
@@ -130,6 +148,7 @@ void columns_from_list(const struct options *options, const char *list, struct c
 	columns->count = 0;
 	for (struct slice rest = slice_of(list); rest.size && columns->count < CELLS_MAX;)
 		columns->names[columns->count++] = options_field(options, slice_take(&rest, ','));
+	settle_from_and_to(columns);
 	settle(columns);
 }
 

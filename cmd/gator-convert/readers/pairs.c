@@ -4,15 +4,31 @@
 
 struct pairs {
 	struct log *log;
+	const char *line; /* its start; it may hold several records */
 	struct record record;
 	bool has_time_key;
-	struct slice action; /* a word on its own that says in, out or idle */
-	struct slice kind;   /* the last other word before the pairs */
+	struct slice keys[ROLE_TASK + 1]; /* as the record spells them */
+	struct slice action;              /* a word on its own that says in, out or idle */
+	struct slice kind;                /* the last other word before the pairs */
 };
 
 static bool is_key_character(char c)
 {
 	return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80);
+}
+
+/* The length of a unit in brackets, as follows the key in "time(us)=5" and "Time [ms]: 5". */
+static size_t unit_length(struct slice text)
+{
+	struct slice rest = slice_from(text, text.size && *text.data == ' ');
+
+	if (!rest.size || !is_one_of(*rest.data, "(["))
+		return 0;
+
+	const char *close = memchr(rest.data, *rest.data == '(' ? ')' : ']', MIN(rest.size, 16));
+
+	return close && time_unit_named(slice_between(rest.data + 1, close)) ? close + 1 - text.data
+									     : 0;
 }
 
 static struct slice take_word(struct slice *rest)
@@ -24,16 +40,7 @@ static struct slice take_word(struct slice *rest)
 	while (length < rest->size &&
 	       (is_key_character(rest->data[length]) || rest->data[length] == '-'))
 		length++;
-
-	/* As in time(us)=5. */
-	const char *close = length < rest->size && is_one_of(rest->data[length], "([")
-				    ? memchr(rest->data, rest->data[length] == '(' ? ')' : ']',
-					     MIN(rest->size, length + 16))
-				    : NULL;
-
-	if (close && close > rest->data + length &&
-	    time_unit_named(slice_between(rest->data + length + 1, close)))
-		length = close + 1 - rest->data;
+	length += unit_length(slice_from(*rest, length));
 	*rest = slice_from(*rest, length);
 	return slice_between(rest->data - length, rest->data);
 }
@@ -54,10 +61,11 @@ static bool starts_with_key(const struct log *log, struct slice text)
 	struct slice word =
 		text.size && is_letter(*text.data) ? take_word(&text) : (struct slice){ 0 };
 
-	return word.size && text.size &&
-	       (*text.data == '=' ||
-		(options_field(log->options, word).role && take_assignment(&text)) ||
-		slice_starts_with(text, ": "));
+	if (!word.size || !text.size)
+		return false;
+	if (*text.data == '=' || slice_starts_with(text, ": "))
+		return true;
+	return options_field(log->options, word).role && take_assignment(&text);
 }
 
 static bool ends_value(struct slice text, size_t i, char *opener)
@@ -72,8 +80,7 @@ static bool ends_value(struct slice text, size_t i, char *opener)
 	return is_one_of(c, ";|}\t") || (is_one_of(c, ")]") && !*opener);
 }
 
-/* Text runs on to the next key, since names have spaces. A number may have its unit after a space.
- */
+/* Text runs on to the next key, since names have spaces. A number runs on to its unit. */
 static struct slice take_value(const struct log *log, struct slice *rest, int role)
 {
 	if (rest->size && is_one_of(*rest->data, "\"'")) {
@@ -95,6 +102,8 @@ static struct slice take_value(const struct log *log, struct slice *rest, int ro
 
 		if (starts_with_key(log, next) || !(is_text || time_unit_named(take_word(&after))))
 			break;
+		if (role != ROLE_MARKER && slice_starts_with(next, "switched"))
+			break;
 	}
 	struct slice value = slice_trim((struct slice){ rest->data, i });
 
@@ -113,7 +122,28 @@ static void take_lone_word(struct pairs *pairs, struct slice word)
 		pairs->kind = word;
 }
 
-static void parse_pairs(struct pairs *pairs, struct slice rest)
+/* A time or a thread whose key comes again is another record's, as when a line end was lost. */
+static bool starts_next_record(struct pairs *pairs, int role, struct slice key)
+{
+	if (role < ROLE_TIME || role > ROLE_TASK)
+		return false;
+
+	struct slice before = pairs->keys[role];
+
+	pairs->keys[role] = key;
+	return before.size == key.size && memcmp(before.data, key.data, key.size) == 0;
+}
+
+static bool ends_object(struct slice rest)
+{
+	rest = slice_trim(rest);
+	if (!slice_starts_with(rest, "},"))
+		return false;
+	return slice_starts_with(slice_trim(slice_from(rest, 2)), "{");
+}
+
+/* Returns what is left for another record. */
+static struct slice parse_pairs(struct pairs *pairs, struct slice rest)
 {
 	for (struct slice key; (key = take_word(&rest)).size;) {
 		struct field_name name = options_field(pairs->log->options, key);
@@ -123,6 +153,9 @@ static void parse_pairs(struct pairs *pairs, struct slice rest)
 			take_lone_word(pairs, key);
 			continue;
 		}
+		if (starts_next_record(pairs, name.role, key))
+			return slice_between(key.data, slice_end(rest));
+
 		struct slice value = take_value(pairs->log, &rest, name.role);
 
 		pairs->has_time_key |= name.role == ROLE_TIME;
@@ -130,7 +163,10 @@ static void parse_pairs(struct pairs *pairs, struct slice rest)
 			record_set(&pairs->record, name, value);
 		else
 			take_lone_word(pairs, key);
+		if (rest.size && ends_object(rest))
+			break;
 	}
+	return rest;
 }
 
 /* As a kernel's console puts it: "[   12.345678] ...". */
@@ -148,9 +184,10 @@ static void settle_event(struct pairs *pairs)
 	struct log *log = pairs->log;
 	struct slice *fields = pairs->record.fields;
 	enum action action = action_named(pairs->action);
+	bool is_about_idle = action == ACTION_IDLE || action == ACTION_IDLE_END;
 	bool has_thread = fields[record_identity(&pairs->record)].size;
 
-	if (fields[ROLE_EVENT].size || (!has_thread && action != ACTION_IDLE))
+	if (fields[ROLE_EVENT].size || (!has_thread && !is_about_idle))
 		return;
 	log->has_actions |= action == ACTION_IN && fields[ROLE_TIME].size;
 	if (action)
@@ -159,36 +196,60 @@ static void settle_event(struct pairs *pairs)
 		fields[ROLE_EVENT] = pairs->kind;
 }
 
+/* Whether a line that lacks a time or a thread is nevertheless meant as a record. */
+static bool resembles_record(const struct pairs *pairs, struct slice line)
+{
+	const struct slice *fields = pairs->record.fields;
+
+	if (!pairs->log->records)
+		return false;
+	if (pairs->has_time_key && slice_find(line, "="))
+		return true;
+	return fields[ROLE_TID].size && !fields[ROLE_NAME].size;
+}
+
+static void take_record(struct pairs *pairs, struct slice line)
+{
+	struct log *log = pairs->log;
+	struct record *record = &pairs->record;
+	bool has_content = record_has_content(record, log);
+
+	if (has_content && (record->fields[ROLE_TIME].size || pairs->has_time_key)) {
+		if (record_take(log, record) == 0)
+			record_describe(log, record);
+	} else if (resembles_record(pairs, line)) {
+		error_set(&log->error, "'%.*s' has no %s", SLICE_SHOWN(line),
+			  has_content ? "time" : "thread");
+		log_bad(log);
+	} else {
+		record_take_name(log, record);
+		if (line.data == pairs->line)
+			log_skip(log);
+	}
+}
+
 static void take_line(void *self, struct slice line)
 {
 	struct pairs *pairs = self;
 	struct log *log = pairs->log;
 	struct record *record = &pairs->record;
 
-	record_clear(record, log);
-	pairs->has_time_key = false;
-	pairs->action = pairs->kind = (struct slice){ 0 };
-	if (!is_comment(line) && (slice_find(line, "=") || slice_find(line, ":") || log->records))
-		parse_pairs(pairs, line);
-	if (!pairs->has_time_key && !is_comment(line) &&
-	    (log->records || slice_find(line, "=") || slice_find(line, ":")))
-		record->fields[ROLE_TIME] = leading_time(line);
-	settle_event(pairs);
-
-	bool has_content = record_has_content(record, log);
-
-	if (has_content && (record->fields[ROLE_TIME].size || pairs->has_time_key)) {
-		if (record_take(log, record) == 0)
-			record_describe(log, record);
-	} else if (log->records &&
-		   ((pairs->has_time_key && slice_find(line, "=")) ||
-		    (record->fields[ROLE_TID].size && !record->fields[ROLE_NAME].size))) {
-		error_set(&log->error, "'%.*s' has no %s", SLICE_SHOWN(line),
-			  has_content ? "time" : "thread");
-		log_bad(log);
-	} else {
-		record_take_name(log, record);
+	if (is_comment(line) || !(log->records || slice_find(line, "=") || slice_find(line, ":"))) {
 		log_skip(log);
+		return;
+	}
+	pairs->line = line.data;
+	for (struct slice rest; line.size && !log->failed; line = rest) {
+		record_clear(record, log);
+		memset(pairs->keys, 0, sizeof(pairs->keys));
+		pairs->has_time_key = false;
+		pairs->action = pairs->kind = (struct slice){ 0 };
+		rest = parse_pairs(pairs, line);
+		if (!pairs->has_time_key)
+			record->fields[ROLE_TIME] = leading_time(line);
+		record_settle(record);
+		settle_event(pairs);
+		take_record(pairs, line);
 	}
 }
 

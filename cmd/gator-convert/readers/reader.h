@@ -12,8 +12,8 @@ struct dialect {
 };
 
 struct reader {
-	void *(*open)(struct log *log,
-		      const struct dialect *dialect); /* NULL: the log is the state */
+	/* Without these, `self` is the log. */
+	void *(*open)(struct log *log, const struct dialect *dialect);
 	void (*close)(void *self);
 
 	/* One of these two. Lines are trimmed and never empty; the last block is empty. */
@@ -22,6 +22,9 @@ struct reader {
 
 	/* Optional: takes whatever lines it can read faster than `line` off the front. */
 	void (*hurry)(void *self, struct slice *lines);
+
+	/* Optional: follows the last line of the log. */
+	void (*end)(void *self);
 };
 
 extern const struct reader table_reader, pairs_reader, xml_reader, ftrace_reader, btf_reader;

@@ -24,13 +24,25 @@ struct xml_log {
 	size_t depth;
 	struct element stack[DEPTH_MAX];
 	struct record record;
-	struct word
-		switch_name; /* of the elements that are switches for want of any other meaning */
+	struct word switch_name; /* of the elements that are switches for want of other meaning */
 };
 
 static struct slice value_of(const struct element *element, int role)
 {
 	return (struct slice){ element->values[role].data, element->values[role].size };
+}
+
+static struct slice text_of(const struct element *element)
+{
+	return slice_trim((struct slice){ element->text.data, element->text.size });
+}
+
+static bool has_identity(const struct element *element)
+{
+	for (int role = ROLE_TID; role <= ROLE_NAME; role++)
+		if (element->values[role].size)
+			return true;
+	return false;
 }
 
 static void set_value(struct element *element, struct field_name name, struct slice value)
@@ -59,7 +71,8 @@ static void start_element(void *self, const xmlChar *name, const xmlChar *prefix
 	(void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
 	xml->log->line = xmlSAX2GetLineNumber(xml->parser);
 	if (xml->depth + 1 == DEPTH_MAX) {
-		error_set(&xml->log->error, "elements are nested too deeply");
+		error_set(&xml->log->error, "elements are nested beyond the limit of %d",
+			  DEPTH_MAX - 2);
 		stop(xml);
 		return;
 	}
@@ -91,6 +104,11 @@ static void add_text(void *self, const xmlChar *text, int size)
 		buffer_add(&element->text, text, size);
 }
 
+static void take_comment(void *self, const xmlChar *text)
+{
+	log_take_unit(((struct xml_log *)self)->log, slice_of((const char *)text));
+}
+
 static void gather(struct xml_log *xml)
 {
 	static const enum role inherited[] = { ROLE_CPU, ROLE_PID, ROLE_UNIT };
@@ -101,6 +119,7 @@ static void gather(struct xml_log *xml)
 	for (size_t i = 0; i < ROLES + xml->log->options->counters.count; i++)
 		record->fields[i] = value_of(element, (int)i);
 	memcpy(record->units, element->units, sizeof(record->units));
+	record_settle(record);
 	for (size_t depth = xml->depth; depth-- > 1;) {
 		/* The root's name and id are the log's own. */
 		bool lacks_thread = depth > 2 && !record->fields[record_identity(record)].size;
@@ -115,8 +134,7 @@ static void gather(struct xml_log *xml)
 		record->units[ROLE_TIME] = time_unit_named(record->fields[ROLE_UNIT]);
 }
 
-/* A name of no meaning, such as <event> or <row>, is a switch unless the log has a name for those.
- */
+/* A name of no meaning, such as <event> or <row>, is a switch unless those have their own. */
 static int name_event(struct xml_log *xml, struct slice name)
 {
 	struct log *log = xml->log;
@@ -126,12 +144,8 @@ static int name_event(struct xml_log *xml, struct slice name)
 
 	log->has_actions |= action == ACTION_IN;
 	if (action == ACTION_MARKER && !fields[ROLE_MARKER].size) {
-		struct buffer *text = &xml->stack[xml->depth].text;
-
-		fields[ROLE_MARKER] =
-			fields[ROLE_NAME].size
-				? fields[ROLE_NAME]
-				: slice_trim((struct slice){ text->data, text->size });
+		fields[ROLE_MARKER] = fields[ROLE_NAME].size ? fields[ROLE_NAME]
+							     : text_of(&xml->stack[xml->depth]);
 		fields[ROLE_NAME].size = 0;
 	}
 	if (fields[ROLE_EVENT].size || (!action && !fields[record_identity(&xml->record)].size))
@@ -165,7 +179,7 @@ static bool take_field(struct xml_log *xml, struct slice name)
 {
 	struct element *element = &xml->stack[xml->depth], *parent = element - 1;
 	struct field_name field = options_field(xml->log->options, name);
-	struct slice text = slice_trim((struct slice){ element->text.data, element->text.size });
+	struct slice text = text_of(element);
 
 	if (field.role == ROLE_IDLE && !text.size)
 		text = slice_of("1");
@@ -173,9 +187,11 @@ static bool take_field(struct xml_log *xml, struct slice name)
 		return false;
 	if (!field.unit)
 		field.unit = time_unit_named(value_of(element, ROLE_UNIT));
-	if (field.role == ROLE_TIME
-		    ? parent->values[ROLE_TIME].size && !field.unit == !parent->units[ROLE_TIME]
-		    : field.role == ROLE_IDLE && parent->has_records) {
+
+	bool is_second_time = field.role == ROLE_TIME && parent->values[ROLE_TIME].size &&
+			      !field.unit == !parent->units[ROLE_TIME];
+
+	if (is_second_time || (field.role == ROLE_IDLE && parent->has_records)) {
 		error_set(&xml->log->error, "<%.*s> is not inside a record of its own",
 			  SLICE_SHOWN(name));
 		log_bad(xml->log);
@@ -186,24 +202,52 @@ static bool take_field(struct xml_log *xml, struct slice name)
 	return true;
 }
 
-/* An element with a thread and no time names it, or belongs to the record around it, or is at
- * fault. */
+/* An element with a thread and no time names it, is part of a record, or is at fault. */
 static void take_timeless(struct xml_log *xml, struct slice name)
 {
 	struct element *element = &xml->stack[xml->depth];
 	struct slice *fields = xml->record.fields;
+	bool is_task = field_name_parse(name).role == ROLE_TASK;
+	const struct time_unit *unit = time_unit_named(value_of(element, ROLE_UNIT));
 
+	/* As in <meta unit="ms"/>. */
+	if (unit && !xml->log->records && !has_identity(element))
+		xml->log->time.stated = unit;
 	gather(xml);
-	if (xml->depth > 3 && field_name_parse(name).role == ROLE_TASK && !element->has_records)
+	if (xml->depth > 3 && is_task && !element->has_records)
 		for (int role = ROLE_TID; role <= ROLE_NAME; role++)
 			set_value(element - 1, (struct field_name){ role },
 				  value_of(element, role));
-	if (xml->depth <= 2 || record_take_name(xml->log, &xml->record) || element->has_records ||
-	    !element->values[ROLE_TID].size || field_name_parse(name).role == ROLE_TASK)
+	if (xml->depth <= 2 || record_take_name(xml->log, &xml->record))
+		return;
+	if (element->has_records || !element->values[ROLE_TID].size || is_task)
 		return;
 	error_set(&xml->log->error, "<%.*s> of thread %.*s has no time", SLICE_SHOWN(name),
 		  SLICE_SHOWN(fields[ROLE_TID]));
 	log_bad(xml->log);
+}
+
+/* As in <event tid="5">100</event>, <idle>100</idle> and <thread time="100">5</thread>. */
+static void take_text(struct element *element, struct slice name)
+{
+	struct slice text = text_of(element);
+
+	if (!text.size || element->has_children)
+		return;
+
+	int role = field_name_parse(name).role;
+
+	if (!element->values[ROLE_TIME].size) {
+		bool is_idle_time = role == ROLE_IDLE && idle_flag_named(text) < 0;
+
+		if ((is_idle_time || element->values[ROLE_TID].size) && is_timestamp(text))
+			set_value(element, (struct field_name){ ROLE_TIME }, text);
+	} else if (!has_identity(element)) {
+		bool is_id = is_timestamp(text) || is_idle_task_name(text);
+
+		if (role == ROLE_TASK || role == ROLE_TID || (role == ROLE_EVENT && is_id))
+			set_value(element, (struct field_name){ ROLE_TASK }, text);
+	}
 }
 
 static void end_element(void *self, const xmlChar *local_name, const xmlChar *prefix,
@@ -212,9 +256,13 @@ static void end_element(void *self, const xmlChar *local_name, const xmlChar *pr
 	struct xml_log *xml = self;
 	struct element *element = &xml->stack[xml->depth];
 	struct slice name = slice_of((const char *)local_name);
-	bool is_record = element->values[ROLE_TIME].size && !element->has_records;
 
 	(void)prefix, (void)uri;
+	take_text(element, name);
+
+	bool has_time = element->values[ROLE_TIME].size || element->values[ROLE_FROM].size;
+	bool is_record = has_time && !element->has_records;
+
 	if (is_record)
 		take_record(xml, name);
 	else if (!take_field(xml, name))
@@ -270,6 +318,7 @@ static struct slice take_prolog(struct xml_log *xml, struct slice bytes)
 	const char *end = slice_starts_with(rest, "<?xml") ? slice_find(rest, "?>") : NULL;
 
 	xml->started = true;
+	log_take_unit(xml->log, prolog);
 	if (slice_find(prolog, "<!ENTITY")) {
 		error_set(&xml->log->error, "%s: entity declarations are not accepted",
 			  xml->log->name);
@@ -306,6 +355,7 @@ static void *open_xml(struct log *log, const struct dialect *dialect)
 				  .endElementNs = end_element,
 				  .characters = add_text,
 				  .cdataBlock = add_text,
+				  .comment = take_comment,
 				  .serror = (xmlStructuredErrorFunc)note_problem };
 	struct xml_log *xml = xzalloc(1, sizeof(*xml));
 
