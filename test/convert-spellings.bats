@@ -82,6 +82,8 @@ load convert-helpers
 	reads < <(spell '0x80001{tid} {ns}' '0x0 {ns}')
 	assert_equal "$(running name log.apc | xargs)" "0x80001101=40000000 0x80001102=25000000 idle=35000000"
 	reads < <(spell '4000000{tid} {ns}' 'idle {ns}')
+	reads < <(spell 'Task {tid} {ns}' 'IDLE {ns}')
+	reads < <(spell 'Motor {tid},0{mmm}000000' 'IDLE,0{mmm}000000')
 	reads < <(spell 'Tmr {name} {ns}' 'IDLE0 {ns}')
 	reads < <(spell '{tid} {ns} kworker/0:1-{name} x' '0 {ns}')
 	assert_contains "$(running name log.apc)" "kworker/0:1-radio x=25000000"

@@ -144,7 +144,8 @@ man_page_script() {
 @test "a log that can be read two ways names the option that settles it" {
 	refuses "--columns time,tid" < <(spell '{ns} {tid}')
 	refuses "--columns time,tid" < <(spell '{s} {name}')
-	reads --columns time,tid < <(spell '{s} {name}')
+	refuses "--columns time,tid" < <(spell '[{s}] {tid}')
+	reads --columns time,tid < <(spell '[{s}] {name}')
 	refuses "--columns" < <(spell '{id} {ns} 3 120')
 	refuses "--tick-rate" < <(table 'tid,ticks' '{id},{ms}')
 	refuses "--unit" < <(spell '{id} {ns}' | sed '3s/$/ms/')

@@ -7,6 +7,8 @@ static bool parse(struct slice text, char mark, struct decimal *number,
 		  const struct time_unit **own)
 {
 	*own = NULL;
+	if (text.size > 2 && *text.data == '[' && text.data[text.size - 1] == ']')
+		text = slice_trim((struct slice){ text.data + 1, text.size - 2 });
 	if (decimal_parse(text, mark, number) &&
 	    (!number->suffix.size || (*own = time_unit_named(number->suffix))))
 		return true;

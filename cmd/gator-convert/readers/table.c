@@ -119,11 +119,26 @@ static bool fill_third(struct table_reader *table, size_t third)
 	return cells->count == third + 1;
 }
 
+/* How many of the first cells are a name that white space has split. */
+static size_t words_in_name(const struct cells *cells)
+{
+	const struct slice *items = cells->items;
+	size_t words = 1;
+
+	/* As in "Task 2 500". */
+	if (cells->count == 3 && field_name_parse(items[0]).role == ROLE_TASK &&
+	    is_timestamp(items[2]))
+		return 2;
+	while (words + 1 < cells->count && !is_timestamp(items[words]))
+		words++;
+	return words;
+}
+
 static bool fill_by_position(struct table_reader *table)
 {
 	struct cells *cells = &table->cells;
 	struct slice *fields = table->record.fields;
-	size_t first = 0, words = 1;
+	size_t first = 0;
 
 	while (first + 2 < cells->count && !cells->items[first].size)
 		first++;
@@ -132,11 +147,8 @@ static bool fill_by_position(struct table_reader *table)
 	table->log->last_indent = first;
 	if (table->log->trial)
 		first = MIN(first, table->log->trial->last_indent);
-	if (table->separator == ' ' && cells->count > 2 && !is_digit(*cells->items[0].data)) {
-		while (words + 1 < cells->count && !is_timestamp(cells->items[words]))
-			words++;
-		cells_merge(cells, 0, words - 1);
-	}
+	if (table->separator == ' ' && cells->count > 2 && !is_digit(*cells->items[0].data))
+		cells_merge(cells, 0, words_in_name(cells) - 1);
 	if (cells->count == 3 + first && time_unit_named(cells->items[first + 2]))
 		cells_merge(cells, first + 1, 1);
 	fields[ROLE_TID] = cells->items[first];
@@ -277,12 +289,16 @@ static bool hides_empty_cell(const struct table_reader *table)
 static bool is_missplit(const struct table_reader *table, struct slice id)
 {
 	struct slice time = table->record.fields[ROLE_TIME];
-	bool has_fraction = is_digit(*id.data) || (time.size > 1 && *time.data == '0');
 
 	if (slice_find(id, "\t") || slice_find(id, ";"))
 		return true;
-	return table->separator == ',' && slice_find(id, " ") && is_digit(id.data[id.size - 1]) &&
-	       has_fraction;
+	if (table->separator != ',' || !slice_find(id, " ") || !is_digit(id.data[id.size - 1]))
+		return false;
+
+	bool is_below_one =
+		slice_is(slice_from(id, id.size - 2), " 0") && time.size > 1 && *time.data == '0';
+
+	return is_digit(*id.data) || is_idle_task_name(id) || is_below_one;
 }
 
 static void refuse(struct table_reader *table, const char *cause, const char *remedy)
