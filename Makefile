@@ -74,6 +74,7 @@ $(O)/obj/%.o: %.c $(O)/compile.flags $(O)/config.mk
 
 # Each of these is an array, named as the object is, of the files that it depends on.
 $(O)/embedded/builtin_events.o: $(sort $(wildcard common/catalogue/events/*.xml))
+$(O)/embedded/page_sources.o: $(sort $(wildcard cmd/gator-dump/html/page/*))
 
 $(O)/embedded/%.o: common/util/embed.sh $(O)/compile.flags
 	@mkdir -p $(@D)
@@ -83,6 +84,7 @@ $(O)/libgator.a: $(call objects_of,$(call sources_in,common)) $(O)/embedded/buil
 	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
 
 $(O)/gator-dump: LIBS = $(DUMP_LIBS)
+$(O)/gator-dump: $(O)/embedded/page_sources.o
 
 .SECONDEXPANSION:
 $(PROGRAMS): $(O)/%: $$(call objects_of,$$(call sources_in,cmd/$$*)) $(O)/libgator.a

@@ -23,13 +23,23 @@ TESTS = $(wildcard test/*.bats)
 check: all $(WORKLOADS) $(UNIT_TESTS)
 	@test/run.sh $(TESTS)
 
+# The page's tests and linters need Node.js. Building does not.
+NODE_MODULES = test/browser/node_modules
+
+$(NODE_MODULES): test/browser/package.json
+	cd test/browser && npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
+
+check-browser: all $(WORKLOADS) $(NODE_MODULES)
+	@test/run.sh test/browser/*.bats
+
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 sanitize:
 	@GATOR_SANITIZED=1 $(MAKE) O=$(O)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' check
 
 # make bench BENCH=record runs one part.
-bench: all $(WORKLOADS)
+bench: all $(WORKLOADS) $(NODE_MODULES)
 	@test/bench/run.sh $(BENCH)
 
 C_FILES = $(sort $(shell find cmd common test -name '*.[ch]' -not -path '*/node_modules/*'))
@@ -42,9 +52,11 @@ $(TIDY_STAMPS): $(O)/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))
 	$(call show,TIDY) clang-tidy --quiet $< -- $(PROJECT_CFLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-lint: $(TIDY_STAMPS)
+lint: $(TIDY_STAMPS) $(NODE_MODULES)
+	$(NODE_MODULES)/.bin/eslint -c test/browser/eslint.config.js cmd test
+	$(NODE_MODULES)/.bin/tsc -p test/browser
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SCRIPTS)
 	mandoc -T lint -W warning man/*.[157]
 
-.PHONY: demo check sanitize bench lint
+.PHONY: demo check check-browser sanitize bench lint

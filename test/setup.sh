@@ -8,8 +8,9 @@ packages='gcc libc6-dev make autoconf pkg-config libxml2-dev libdw-dev libelf-de
 for goal; do
 	case $goal in
 	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps" ;;
-	lint) packages="$packages clang-format clang-tidy shellcheck mandoc" ;;
-	bench) packages="$packages linux-perf mawk jq" ;;
+	lint) packages="$packages clang-format clang-tidy shellcheck mandoc npm" ;;
+	check-browser) packages="$packages bats jq npm chromium fonts-dejavu-core" ;;
+	bench) packages="$packages linux-perf mawk jq npm chromium" ;;
 	esac
 done
 
@@ -32,7 +33,7 @@ missing=
 for package in $packages; do
 	case $package in
 	linux-perf) command -v perf >/dev/null && continue ;;
-	pkg-config | bats) command -v "$package" >/dev/null && continue ;;
+	pkg-config | bats | npm) command -v "$package" >/dev/null && continue ;;
 	esac
 	is_installed "$package" || missing="$missing $package"
 done

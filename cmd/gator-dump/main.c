@@ -23,6 +23,7 @@ const struct report reports[] = {
 	{ "counters", NULL, "each counter's total, least, mean and most", report_counters },
 	{ "log", NULL, "annotations and markers", report_log },
 	{ "diff", "BEFORE.apc", "functions and counters, before and after", report_diff },
+	{ "html", NULL, "one interactive page, written with -o", report_html },
 	{ "export", NULL, "for flame graphs, pprof and Perfetto", .formats = exports },
 	{ "frames", NULL, "every message, with its byte offset", report_frames },
 	{ "check", NULL, "whether the capture obeys the protocol", report_check },

@@ -32,17 +32,12 @@ struct level {
 	double value;
 };
 
-static uint64_t key_of(size_t order, int32_t core, const struct thread *thread)
-{
-	return (uint64_t)order << 44 | (uint64_t)(core + 1) << 31 |
-	       (thread ? thread->index + 1 : 0);
-}
-
 static struct series *series_of(struct binning *binning, size_t order, int32_t core,
 				const struct thread *thread)
 {
 	const struct capture_meta *meta = binning->dump->meta;
-	struct idmap_slot *slot = idmap_put(&binning->series_by_key, key_of(order, core, thread));
+	struct idmap_slot *slot =
+		idmap_put(&binning->series_by_key, series_key(order, core, thread));
 
 	if (slot->pointer)
 		return slot->pointer;
@@ -98,7 +93,7 @@ static void set_level(void *self, const struct thread *thread, const struct even
 {
 	struct binning *binning = self;
 	struct idmap_slot *slot =
-		idmap_put(&binning->levels, key_of(event->counter.index, event->core, thread));
+		idmap_put(&binning->levels, series_key(event->counter.index, event->core, thread));
 	struct level *level = slot->pointer;
 
 	if (!level)
@@ -174,6 +169,15 @@ static bool can_derive(const struct capture_meta *meta, enum activity activity)
 	       !(activity == ACTIVITY_RUNNABLE && meta->no_preemptions);
 }
 
+int derived_activity(const struct capture_meta *meta, const struct capture_counter *counter)
+{
+	for (int activity = 0; activity < ACTIVITIES; activity++)
+		if (derived_names[activity] && can_derive(meta, activity) &&
+		    counter_names_match(counter->name, derived_names[activity]))
+			return activity;
+	return -1;
+}
+
 /* An activity that never happened is zero, which is not the same as having no data. */
 static void add_activity(struct binning *binning, enum activity activity)
 {
@@ -185,8 +189,8 @@ static void add_activity(struct binning *binning, enum activity activity)
 
 	if (!can_derive(meta, activity))
 		return;
-	for (size_t i = meta->counters.count; derived_names[activity] && i-- > 0;)
-		if (counter_names_match(meta->counters.items[i].name, derived_names[activity]))
+	for (size_t i = meta->counters.count; i-- > 0;)
+		if (derived_activity(meta, &meta->counters.items[i]) == (int)activity)
 			*derived = (int)i;
 	for (int core = 0; core < meta->cores; core++) {
 		if (!filter_has_core(dump->filter, core))
@@ -216,7 +220,8 @@ static int compare_series(const void *first, const void *second)
 	const struct series *a = *(struct series *const *)first,
 			    *b = *(struct series *const *)second;
 
-	return COMPARE(key_of(a->order, a->core, a->thread), key_of(b->order, b->core, b->thread));
+	return COMPARE(series_key(a->order, a->core, a->thread),
+		       series_key(b->order, b->core, b->thread));
 }
 
 void binning_finish(struct binning *binning)

@@ -46,6 +46,15 @@ struct binning {
 	int derived[ACTIVITIES]; /* the capture's counter for each, or -1 */
 };
 
+static inline uint64_t series_key(size_t order, int32_t core, const struct thread *thread)
+{
+	return (uint64_t)order << 44 | (uint64_t)(core + 1) << 31 |
+	       (thread ? thread->index + 1 : 0);
+}
+
+/* The activity that a counter with no values of its own stands for, or -1. */
+int derived_activity(const struct capture_meta *meta, const struct capture_counter *counter);
+
 struct observer binning_observer(struct binning *binning, struct dump *dump,
 				 struct binning_options options);
 void binning_finish(struct binning *binning);

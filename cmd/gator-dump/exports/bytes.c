@@ -18,6 +18,11 @@ void bytes_add_varint(struct buffer *out, uint64_t value)
 	out->size = next - out->data;
 }
 
+void bytes_add_signed(struct buffer *out, int64_t value)
+{
+	bytes_add_varint(out, value < 0 ? -(uint64_t)value << 1 | 1 : (uint64_t)value << 1);
+}
+
 void bytes_add_gzip(struct buffer *out, const struct buffer *data)
 {
 	z_stream stream = { .next_in = (Bytef *)data->data, .avail_in = data->size };

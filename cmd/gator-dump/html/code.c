@@ -1,0 +1,107 @@
+/* The page's functions, and the source and disassembly of as many as there is room for. */
+#include "gator-dump/html/json.h"
+#include "gator-dump/html/samples.h"
+
+#define LISTINGS_SIZE_MAX (3 * MIB)
+
+static void add_lines(struct buffer *json, const struct listing *listing, struct intern *files)
+{
+	json_open(json, "lines", '[');
+	vec_foreach(line, &listing->lines) {
+		json_open(json, NULL, '[');
+		json_integer(json, NULL, intern_text(files, line->file->path));
+		json_integer(json, NULL, line->number);
+		json_text(json, NULL, source_file_line(line->file, line->number));
+		json_close(json, ']');
+	}
+	json_close(json, ']');
+}
+
+static void add_instructions(struct buffer *json, const struct listing *listing)
+{
+	json_open(json, "instructions", '[');
+	vec_foreach(instruction, &listing->instructions) {
+		const struct listed_line *line = listing_line_of(listing, instruction);
+
+		json_open(json, NULL, '[');
+		buffer_printf(json, "\"%" PRIx64 "\"", instruction->address);
+		json_text(json, NULL, instruction->text);
+		json_integer(json, NULL, line ? line - listing->lines.items : -1);
+		json_close(json, ']');
+	}
+	json_close(json, ']');
+}
+
+/* Pairs of a position and the instruction that it is in. */
+static void add_sites(struct buffer *json, const struct listing *listing,
+		      struct positions *positions, const location_list *seen)
+{
+	json_open(json, "sites", '[');
+	vec_foreach(location, seen) {
+		const struct listed_instruction *found = listing_instruction_at(listing, *location);
+
+		if (!found)
+			continue;
+		json_open(json, NULL, '[');
+		json_integer(json, NULL, positions_add(positions, *location, false));
+		json_integer(json, NULL, found - listing->instructions.items);
+		json_close(json, ']');
+	}
+	json_close(json, ']');
+}
+
+static void add_listing(struct buffer *json, struct positions *positions, struct sources *sources,
+			const struct function *function, struct intern *files)
+{
+	const location_list *seen = &positions->by_function.items[function->index].locations;
+	struct listing listing;
+
+	listing_build(&listing, positions->symbols, sources, function, seen);
+	json_open(json, NULL, '{');
+	json_integer(json, "function", function->index);
+	add_lines(json, &listing, files);
+	add_instructions(json, &listing);
+	add_sites(json, &listing, positions, seen);
+	json_close(json, '}');
+	listing_free(&listing);
+}
+
+static void add_functions(struct buffer *json, const struct positions *positions)
+{
+	json_open(json, "functions", '[');
+	vec_foreach(seen, &positions->by_function) {
+		json_open(json, NULL, '{');
+		json_text(json, "name", seen->function ? seen->function->name : "");
+		json_text(json, "image", seen->function ? seen->function->image : "");
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+bool page_add_code(struct buffer *json, struct page_samples *samples)
+{
+	struct sources sources = { &samples->profile.dump->options->source_directories };
+	function_counts hottest = { 0 };
+	struct intern files = { 0 };
+	size_t listed = 0;
+
+	add_functions(json, &samples->positions);
+	profile_count_functions(&samples->profile, true, &hottest);
+	json_open(json, "listings", '[');
+	for (size_t end = json->size + LISTINGS_SIZE_MAX;
+	     listed < hottest.count && json->size < end;)
+		add_listing(json, &samples->positions, &sources, hottest.items[listed++].function,
+			    &files);
+	json_close(json, ']');
+	json_open(json, "files", '[');
+	for (uint32_t i = 0; i < intern_count(&files); i++)
+		json_text(json, NULL, intern_get(&files, i));
+	json_close(json, ']');
+
+	bool all = listed == hottest.count;
+
+	vec_free(&hottest);
+	intern_free(&files);
+	sources_free(&sources);
+	return all;
+}

@@ -1,0 +1,6 @@
+/* The page's data: JSON for what has names, and varints for the bulk. See page/types.js. */
+#pragma once
+
+#include "gator-dump/dump.h"
+
+void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk);

@@ -1,0 +1,83 @@
+// The call tree as a flame graph, with its root at the top.
+
+const FLAME_ROW_PX = 19;
+const FLAME_ROWS_MAX = 200;
+
+/** @typedef {{node: CallNode, x: number, width: number}} Flame */
+
+class FlameGraph {
+  /** @param {State} state */
+  constructor(state) {
+    this.state = state;
+    this.canvas = element('canvas', { role: 'img', ariaLabel: 'Flame graph of the call paths in the table below' });
+    this.element = box('flame', this.canvas);
+    this.focusPath = '';
+    /** @type {Flame[]} */
+    this.flames = [];
+    this.canvas.onpointermove = event => {
+      const node = this.nodeAt(event);
+      const share = node && formatPercent(node.total / state.capture.profile.samples);
+      this.canvas.title = node ? `${node.name} (${node.detail})\n${formatCount(node.total)} samples, ${share}` : '';
+    };
+    this.canvas.onclick = event => {
+      this.focusPath = this.nodeAt(event)?.path ?? '';
+      state.onChange();
+    };
+    this.canvas.ondblclick = event => {
+      const node = this.nodeAt(event);
+      if (node?.isFunction) state.openFunction(node.id);
+    };
+  }
+
+  /** @param {MouseEvent} event */
+  nodeAt({ offsetX, offsetY }) {
+    const depth = Math.floor(offsetY / FLAME_ROW_PX);
+    return this.flames.find(({ node, x, width }) => node.depth === depth && offsetX >= x && offsetX < x + width)?.node;
+  }
+
+  /**
+   * The node in focus and its callers fill the width.
+   * @param {Flame} parent
+   */
+  layOut({ node, x, width }) {
+    const towardsFocus = node.children.find(child => `${this.focusPath}/`.startsWith(`${child.path}/`));
+    let left = x;
+    for (const child of towardsFocus ? [towardsFocus] : node.children) {
+      const flame = { node: child, x: left, width: towardsFocus ? width : width * child.total / node.total };
+      if (flame.width < 1 || child.depth >= FLAME_ROWS_MAX) break;
+      this.flames.push(flame);
+      this.layOut(flame);
+      left += flame.width;
+    }
+  }
+
+  /**
+   * Functions are coloured by image, unless a search picks some out.
+   * @param {CallNode} node
+   * @param {string[]} images those met so far
+   * @param {Theme} theme
+   */
+  colourOf(node, images, theme) {
+    if (this.state.chosen.search) return this.state.matches(node.name) ? CATEGORY_COLOURS[1] : theme('other');
+    if (!node.isFunction) return theme('other');
+    if (!images.includes(node.detail)) images.push(node.detail);
+    return CATEGORY_COLOURS[images.indexOf(node.detail) % CATEGORY_COLOURS.length];
+  }
+
+  /** @param {CallNode} root */
+  draw(root) {
+    const width = this.element.clientWidth;
+    this.flames = [];
+    this.layOut({ node: root, x: 0, width });
+    const height = FLAME_ROW_PX * this.flames.reduce((rows, { node }) => Math.max(rows, node.depth + 1), 0);
+    const painter = new Painter(this.canvas, width, height, currentTheme());
+    /** @type {string[]} */
+    const images = [];
+    this.canvas.style.height = `${height}px`;
+    for (const { node, x, width: wide } of this.flames) {
+      const y = node.depth * FLAME_ROW_PX;
+      painter.rectangle(this.colourOf(node, images, painter.theme), x, y, Math.max(wide - 1, 0.7), FLAME_ROW_PX - 1);
+      painter.text(node.isFunction ? node.name : `${node.name} (${node.detail})`, x + 4, y + 9.5, TEXT_ON_COLOUR, wide - 8);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+// Numbers as people read them. None depends on the reader's locale.
+
+/** @param {number} ns */
+function formatSeconds(ns) {
+  return (ns / 1e9).toFixed(9).replace(/\.?0+$/, '');
+}
+
+/** @param {number} ns */
+function formatDuration(ns) {
+  if (ns >= 1e9) return `${(ns / 1e9).toFixed(3)} s`;
+  if (ns >= 1e6) return `${(ns / 1e6).toFixed(3)} ms`;
+  if (ns >= 1e3) return `${(ns / 1e3).toFixed(3)} µs`;
+  return ns >= 0.5 ? `${ns.toFixed(0)} ns` : '0';
+}
+
+/**
+ * A moment, with the digits that tell it from one `step` away.
+ * @param {number} ns
+ * @param {number} step
+ */
+function formatMoment(ns, step) {
+  const [scale, unit] = ns < 1e9 && step < 1e8 ? [1e6, 'ms'] : [1e9, 's'];
+  const digits = Math.max(0, Math.ceil(Math.log10(scale / Math.max(step, 1)) - 1e-9));
+  return ns ? `${(ns / scale).toFixed(digits)} ${unit}` : '0';
+}
+
+/** @param {number} count */
+function formatCount(count) {
+  return count.toLocaleString('en-US');
+}
+
+/** @param {number} share */
+function formatPercent(share) {
+  return `${(100 * (share || 0)).toFixed(1)}%`;
+}
+
+/**
+ * @param {number} value
+ * @param {string} units
+ */
+function formatQuantity(value, units) {
+  if (Number.isNaN(value)) return 'no data';
+  if (units === '%') return formatPercent(value / 100);
+  const power = Math.abs(value) < 1e4 ? 0 : Math.min(Math.floor(Math.log10(Math.abs(value)) / 3), 6);
+  const digits = Number((value / 1000 ** power).toPrecision(4));
+  const prefix = ['', 'k', 'M', 'G', 'T', 'P', 'E'][power];
+  if (/^(B|Hz|W|J|V|A)(\/s)?$/.test(units)) return `${digits} ${prefix}${units}`;
+  return `${digits}${prefix}${/^[^/]/.test(units) ? ' ' : ''}${units}`;
+}
+
+/**
+ * The least of 1, 2 or 5 times a power of ten that is at least `least`.
+ * @param {number} least
+ */
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find(factor => power * factor >= least) ?? 10);
+}

@@ -1,0 +1,141 @@
+// A run of intervals that do not overlap (see lanes.h), and how it falls into columns.
+
+/** As enum activity in series.h. A counter's lanes come after these. */
+const Activity = { user: 0, system: 1, idle: 2, runnable: 4, io: 5, count: 6 };
+const LaneForm = { time: 0, amounts: 1, levels: 2 };
+
+/** @typedef {{from: number, step: number, count: number}} Columns */
+/** @typedef {{sum: Float64Array, held: Float64Array, low: Float64Array, high: Float64Array}} Levels */
+
+class Lane {
+  /** @param {BulkReader} bulk */
+  constructor(bulk) {
+    this.source = bulk.unsigned();
+    this.core = bulk.signed();
+    this.thread = bulk.signed();
+    const form = bulk.unsigned();
+    const count = bulk.unsigned();
+    this.starts = new Float64Array(count);
+    this.ends = new Float64Array(count);
+
+    /** A level's values; otherwise the sum of the amounts before each interval. */
+    this.values = new Float64Array(count + 1);
+    for (let i = 0, time = 0; i < count; i++) {
+      this.starts[i] = time += bulk.unsigned();
+      this.ends[i] = time += bulk.unsigned();
+      const value = form === LaneForm.time ? time - this.starts[i] : bulk.signed();
+      if (form === LaneForm.levels) this.values[i] = value;
+      else this.values[i + 1] = this.values[i] + value;
+    }
+  }
+
+  /**
+   * @param {number} time
+   * @param {number} i the first interval that ends at or after `time`
+   */
+  amountBefore(time, i = firstAtLeast(this.ends, time)) {
+    const { starts, ends, values } = this;
+    if (i === starts.length || time <= starts[i]) return values[i];
+    return values[i] + (values[i + 1] - values[i]) / (ends[i] - starts[i]) * (time - starts[i]);
+  }
+
+  /** @param {TimeRange} range */
+  amountIn({ from, to }) {
+    return this.amountBefore(to) - this.amountBefore(from);
+  }
+
+  /**
+   * As the text reports total a counter: an increment counts whole, at the time it was read.
+   * @param {TimeRange} range
+   */
+  amountReadIn({ from, to }) {
+    return this.values[firstAtLeast(this.ends, to)] - this.values[firstAtLeast(this.ends, from)];
+  }
+
+  /**
+   * Costs a search for each column that has something, however many intervals there are.
+   * @param {Columns} columns
+   * @param {Float64Array} amounts
+   */
+  addAmounts({ from, step, count }, amounts) {
+    const { starts, ends } = this;
+    let i = firstAtLeast(ends, from);
+    let before = this.amountBefore(from, i);
+    for (let column = 0; i < starts.length; column++) {
+      column = Math.max(column, Math.floor((starts[i] - from) / step));
+      if (column >= count) break;
+      const end = from + (column + 1) * step;
+      let reach = 1;
+      while (i + reach < ends.length && ends[i + reach] < end) reach *= 2;
+      i = firstAtLeast(ends, end, i, Math.min(i + reach, ends.length));
+      const after = this.amountBefore(end, i);
+      amounts[column] += after - before;
+      before = after;
+    }
+  }
+
+  /**
+   * @param {Columns} columns
+   * @param {Levels} levels
+   */
+  addLevels({ from, step, count }, { sum, held, low, high }) {
+    const { starts, ends, values } = this;
+    for (let i = firstAtLeast(ends, from); i < ends.length && starts[i] <= from + step * count; i++) {
+      const start = (starts[i] - from) / step;
+      const end = (ends[i] - from) / step;
+      const isInstant = start === end;
+      let column = Math.min(Math.max(Math.floor(start), 0), count - 1);
+      for (const last = isInstant ? column + 1 : Math.min(end, count); column < last; column++) {
+        const share = isInstant ? 1e-12 : Math.min(end, column + 1) - Math.max(start, column);
+        if (share <= 0) continue;
+        low[column] = held[column] ? Math.min(low[column], values[i]) : values[i];
+        high[column] = held[column] ? Math.max(high[column], values[i]) : values[i];
+        sum[column] += values[i] * share;
+        held[column] += share;
+      }
+    }
+  }
+}
+
+/**
+ * The lanes' amounts in each column, for each nanosecond.
+ * @param {Lane[]} lanes
+ * @param {Columns} columns
+ */
+function ratesOf(lanes, columns, factor = 1) {
+  const rates = new Float64Array(columns.count);
+  for (const lane of lanes) lane.addAmounts(columns, rates);
+  for (let i = 0; i < rates.length; i++) rates[i] *= factor / columns.step;
+  return rates;
+}
+
+/**
+ * A level in each column as its display says, or NaN where it has no value.
+ * @param {Lane[]} lanes
+ * @param {Columns} columns
+ * @param {string} display
+ * @param {number} factor
+ */
+function levelsOf(lanes, columns, display, factor) {
+  const [sum, held, low, high] = [0, 1, 2, 3].map(() => new Float64Array(columns.count));
+  for (const lane of lanes) lane.addLevels(columns, { sum, held, low, high });
+  const extreme = display === 'maximum' ? high : display === 'minimum' ? low : null;
+  return sum.map((total, i) => (held[i] ? factor * (extreme ? extreme[i] : total / held[i]) : NaN));
+}
+
+/**
+ * @param {Lane[]} lanes
+ * @param {TimeRange} range
+ */
+function amountOf(lanes, range) {
+  return lanes.reduce((sum, lane) => sum + lane.amountIn(range), 0);
+}
+
+/**
+ * @param {TimeRange} range
+ * @param {number} count
+ * @returns {Columns}
+ */
+function columnsOver({ from, to }, count) {
+  return { from, step: Math.max(to - from, 1) / count, count };
+}

@@ -1,0 +1,97 @@
+// The page's frame: tabs, theme and keys. It starts everything else.
+
+/** @typedef {{id: string, title: string, open: (state: State) => View}} Tab */
+
+/**
+ * Only the views that have something to show.
+ * @param {Capture} capture
+ * @returns {Tab[]}
+ */
+function tabsFor({ hasSamples, running, description: { log, doubts } }) {
+  /** @type {(Tab & {shown: boolean})[]} */
+  const tabs = [
+    { id: '', title: 'Timeline', open: state => new TimelineView(state), shown: true },
+    { id: 'threads', title: 'Threads', open: threadsView, shown: running.length > 0 },
+    { id: 'paths', title: 'Call paths', open: state => new CallPathsView(state), shown: hasSamples },
+    { id: 'functions', title: 'Functions', open: functionsView, shown: hasSamples },
+    { id: 'code', title: 'Code', open: state => new CodeView(state), shown: hasSamples },
+    { id: 'log', title: 'Log', open: logView, shown: log.length > 0 },
+    { id: 'details', title: doubts.length ? `Details (${doubts.length})` : 'Details', open: detailsView, shown: true },
+  ];
+  return tabs.filter(tab => tab.shown);
+}
+
+class Page {
+  /** @param {Capture} capture */
+  constructor(capture) {
+    const { title, omissions } = capture.description;
+    this.state = new State(capture, () => this.requestUpdate());
+    this.filterBar = new FilterBar(this.state);
+    this.tabs = tabsFor(capture);
+    this.tabButtons = this.tabs.map(tab => button(tab.title, () => this.choose(tab), { role: 'tab' }));
+    /** @type {?{tab: Tab, view: View}} */
+    this.current = null;
+    this.isUpdateDue = false;
+    this.systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+
+    document.title = byId('title').textContent = title.replace(/\/+$/, '').replace(/.*\//, '');
+    byId('tabs').append(...this.tabButtons);
+    if (omissions.length) {
+      byId('notices').append(box('notice',
+        `This capture is large, so ${omissions.join('; ')}. gator-dump html --from and --to bring the detail back.`));
+    }
+    byId('theme').onclick = () => this.state.set({ theme: this.isDark ? 'light' : 'dark' });
+    this.systemIsDark.onchange = () => this.requestUpdate();
+    addEventListener('resize', () => this.requestUpdate());
+    addEventListener('keydown', event => this.takeKey(event));
+  }
+
+  get isDark() {
+    const { theme } = this.state.chosen;
+    return theme ? theme === 'dark' : this.systemIsDark.matches;
+  }
+
+  /** @param {Tab} tab */
+  choose(tab) {
+    this.state.set({ tab: tab.id, search: '' });
+  }
+
+  /** @param {KeyboardEvent} event */
+  takeKey(event) {
+    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (isTyping || event.metaKey || event.ctrlKey !== event.altKey) return;
+    const view = this.current?.view;
+    const tab = this.tabs[Number(event.key) - 1];
+    let action = view instanceof TimelineView ? view.actionFor(event.key) : undefined;
+    if (tab) action = () => this.choose(tab);
+    if (event.key === 'Escape') action = () => this.state.set({ range: null, tids: [] });
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  requestUpdate() {
+    if (!this.isUpdateDue) requestAnimationFrame(() => this.update());
+    this.isUpdateDue = true;
+  }
+
+  update() {
+    const tab = this.tabs.find(({ id }) => id === this.state.chosen.tab) ?? this.tabs[0];
+    this.isUpdateDue = false;
+    document.documentElement.dataset.theme = this.isDark ? 'dark' : 'light';
+    byId('theme').textContent = this.isDark ? 'Light theme' : 'Dark theme';
+    this.tabButtons.forEach((one, i) => { one.ariaSelected = String(this.tabs[i] === tab); });
+    if (this.current?.tab !== tab) {
+      this.current = { tab, view: tab.open(this.state) };
+      byId('view').replaceChildren(...this.current.view.elements);
+    }
+    this.filterBar.update();
+    this.current.view.update();
+  }
+}
+
+addEventListener('DOMContentLoaded', async () => {
+  const bulk = await BulkReader.open(byId('bulk').textContent ?? '');
+  new Page(new Capture(JSON.parse(byId('description').textContent ?? ''), bulk)).update();
+  document.body.dataset.ready = 'yes';
+});

@@ -1,0 +1,121 @@
+// Drawing on a canvas, in CSS pixels and the theme's colours.
+
+/** Okabe and Ito's palette, lightened so that dark text reads on it in both themes. */
+const CATEGORY_COLOURS = ['#6fbdeb', '#f0b43c', '#4fc4a0', '#dc9bc0', '#efe566', '#ee9560', '#a9a4ec'];
+const TEXT_ON_COLOUR = '#14171c';
+
+/** @typedef {(name: string) => string} Theme */
+
+/** @returns {Theme} gives the value of a colour in base.css */
+function currentTheme() {
+  const style = getComputedStyle(document.documentElement);
+  return name => style.getPropertyValue(`--${name}`).trim();
+}
+
+class Painter {
+  /**
+   * Clears the canvas, and sizes it for the screen.
+   * @param {HTMLCanvasElement} canvas
+   * @param {number} width
+   * @param {number} height
+   * @param {Theme} theme
+   */
+  constructor(canvas, width, height, theme) {
+    this.width = width;
+    this.height = height;
+    this.theme = theme;
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.font = '11px system-ui, sans-serif';
+    this.context.textBaseline = 'middle';
+  }
+
+  /**
+   * @param {string} colour
+   * @param {[x: number, y: number, width: number, height: number]} place
+   */
+  rectangle(colour, ...place) {
+    this.context.fillStyle = colour;
+    this.context.fillRect(...place);
+  }
+
+  /**
+   * Cuts the text short to fit in `room`, or leaves it out.
+   * @param {string} text
+   * @param {number} x
+   * @param {number} y
+   * @param {string} colour
+   */
+  text(text, x, y, colour, room = Infinity) {
+    if (room < 22) return;
+    const needed = this.context.measureText(text).width;
+    const kept = Math.floor(text.length * room / needed) - 2;
+    this.context.fillStyle = colour;
+    if (needed <= room || kept > 1) this.context.fillText(needed > room ? `${text.slice(0, kept)}…` : text, x, y);
+  }
+
+  /**
+   * Calls `draw` for each run of equal values.
+   * @param {ArrayLike<number>} values
+   * @param {(value: number, x: number, width: number) => void} draw
+   */
+  runs(values, draw) {
+    const step = this.width / values.length;
+    for (let start = 0, end = 1; start < values.length; start = end++) {
+      while (values[end] === values[start]) end++;
+      const x = Math.round(start * step);
+      if (!Number.isNaN(values[start])) draw(values[start], x, Math.round(end * step) - x);
+    }
+  }
+
+  /**
+   * @param {Float64Array} shares of the height; NaN for none
+   * @param {string} colour
+   */
+  bars(shares, colour, opacity = 1) {
+    const { context, height } = this;
+    context.fillStyle = colour;
+    context.globalAlpha = opacity;
+    this.runs(shares, (share, x, width) => {
+      const tall = Math.max(Math.min(share, 1) * (height - 3), 1);
+      if (share > 1e-9) context.fillRect(x, height - tall, width, tall);
+    });
+    context.globalAlpha = 1;
+  }
+
+  /**
+   * The tops of bars, joined up.
+   * @param {Float64Array} shares
+   * @param {string} colour
+   */
+  steps(shares, colour) {
+    let last = NaN;
+    this.context.fillStyle = colour;
+    this.runs(shares, (share, x, width) => {
+      const y = (this.height - 1.5) - Math.min(share, 1) * (this.height - 4);
+      this.context.fillRect(x, y, width, 1.5);
+      this.context.fillRect(x, Math.min(y, last), 1, Math.abs(y - last));
+      last = y;
+    });
+  }
+
+  /**
+   * A band whose strength follows the shares. The least that is not nothing still shows.
+   * @param {Float64Array} shares
+   * @param {string} colour
+   * @param {number} top
+   * @param {number} height
+   */
+  heat(shares, colour, top, height) {
+    const grades = 8;
+    this.context.fillStyle = colour;
+    this.runs(shares.map(share => Math.ceil(Math.min(share, 1) * grades - 1e-6)), (grade, x, width) => {
+      if (grade <= 0) return;
+      this.context.globalAlpha = 0.2 + 0.8 * grade / grades;
+      this.context.fillRect(x, top, width, height);
+    });
+    this.context.globalAlpha = 1;
+  }
+}

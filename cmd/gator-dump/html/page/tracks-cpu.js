@@ -1,0 +1,136 @@
+// The timeline's rows for the cores: how busy each was, and with which thread.
+
+/**
+ * @typedef {object} Track
+ * @property {Content[]} label
+ * @property {number} height
+ * @property {(painter: Painter, view: TimeRange) => void} draw
+ * @property {(range: TimeRange, atCursor: boolean) => Content[]} read lines for the right-hand column
+ * @property {string} [className] of the label
+ * @property {boolean} [dimmed]
+ */
+
+/** @typedef {{title: string, keys: [colour: string, meaning: string][], tracks: Track[], footer?: HTMLElement}} Section */
+
+/** A chart's columns are this wide, which calms it; a map's are single pixels. */
+const CHART_COLUMN_PX = 2;
+
+/**
+ * @param {Painter} painter
+ * @param {TimeRange} view
+ */
+function chartColumns(painter, view) {
+  return columnsOver(view, Math.ceil(painter.width / CHART_COLUMN_PX));
+}
+
+/**
+ * @param {State} state
+ * @param {number} core
+ * @returns {Track}
+ */
+function activityTrack(state, core) {
+  const { capture } = state;
+  const [user, system, idle] = [Activity.user, Activity.system, Activity.idle]
+    .map(activity => state.filter(capture.lanesOf(activity).filter(lane => lane.core === core)));
+  const knowsIdle = capture.description.knowsIdle && state.hasThread(IDLE_THREAD);
+  return {
+    label: [`Core ${core}`],
+    height: capture.description.cores.length > 4 ? 32 : 42,
+    draw(painter, view) {
+      const columns = chartColumns(painter, view);
+      const below = ratesOf(user, columns);
+      const busy = ratesOf(system, columns).map((share, i) => share + below[i]);
+      painter.bars(ratesOf(idle, columns).map((share, i) => share + busy[i]), painter.theme('idle'));
+      painter.bars(busy.map((share, i) => (share > below[i] ? share : 0)), painter.theme('system'));
+      painter.bars(below, painter.theme('user'));
+    },
+    read(range) {
+      const [inUser, inSystem, inIdle] = [user, system, idle]
+        .map(lanes => formatPercent(amountOf(lanes, range) / (range.to - range.from)));
+      const busy = capture.hasSamples || system.length ? `${inUser} user, ${inSystem} system` : `${inUser} busy`;
+      return knowsIdle ? [busy, faint(`${inIdle} idle`)] : [busy];
+    },
+  };
+}
+
+/**
+ * @param {State} state
+ * @returns {Section}
+ */
+function activitySection(state) {
+  const { description, hasSamples } = state.capture;
+  const tellsModes = hasSamples || state.capture.lanesOf(Activity.system).length;
+  /** @type {Section['keys']} */
+  const keys = tellsModes ? [['user', 'User'], ['system', 'System']] : [['user', 'Busy']];
+  if (description.knowsIdle) keys.push(['idle', 'Idle']);
+  return { title: 'CPU activity', keys, tracks: description.cores.map(core => activityTrack(state, core)) };
+}
+
+/**
+ * The busiest threads have colours of their own.
+ * @param {Capture} capture
+ * @param {number} thread
+ */
+function threadColour(capture, thread) {
+  return CATEGORY_COLOURS[capture.ranks.get(thread) ?? -1] ?? '#aab1bc';
+}
+
+/**
+ * The thread that ran longest in each column, or NaN, and the share of the column that was busy.
+ * @param {Map<number, Lane[]>} lanesByThread
+ * @param {Columns} columns
+ */
+function occupants(lanesByThread, columns) {
+  const threads = new Float64Array(columns.count).fill(NaN);
+  const [longest, busy, times] = [0, 1, 2].map(() => new Float64Array(columns.count));
+  const range = { from: columns.from, to: columns.from + columns.step * columns.count };
+  for (const [thread, lanes] of lanesByThread) {
+    if (!amountOf(lanes, range)) continue;
+    times.fill(0);
+    for (const lane of lanes) lane.addAmounts(columns, times);
+    for (let i = 0; i < times.length; i++) {
+      busy[i] += times[i] / columns.step;
+      if (times[i] <= longest[i]) continue;
+      longest[i] = times[i];
+      threads[i] = thread;
+    }
+  }
+  return { threads, busy };
+}
+
+/**
+ * @param {State} state
+ * @param {number} core
+ * @returns {Track}
+ */
+function coreMapTrack(state, core) {
+  const { capture } = state;
+  const lanes = groupBy(state.filter(capture.running.filter(lane => lane.core === core)), lane => lane.thread);
+  return {
+    label: [`Core ${core}`],
+    height: 24,
+    draw(painter, view) {
+      const { threads, busy } = occupants(lanes, columnsOver(view, painter.width));
+      painter.runs(threads, (thread, x, width) => {
+        const isBrief = busy.subarray(x, x + width).every(share => share < 0.5);
+        painter.context.globalAlpha = isBrief ? 0.45 : 1;
+        painter.rectangle(threadColour(capture, thread), x, 3, width > 4 ? width - 1 : width, 18);
+        painter.context.globalAlpha = 1;
+        painter.text(capture.description.threads[thread].name, x + 4, 12.5, TEXT_ON_COLOUR, width - 8);
+      });
+    },
+    read(range, atCursor) {
+      const [thread] = occupants(lanes, columnsOver(range, 1)).threads;
+      if (Number.isNaN(thread)) return [faint(capture.description.knowsIdle && !state.chosen.tids.length ? 'idle' : 'none')];
+      return [box('', faint(atCursor ? '' : 'most: '), swatch(threadColour(capture, thread)), capture.threadLabel(thread))];
+    },
+  };
+}
+
+/**
+ * @param {State} state
+ * @returns {Section}
+ */
+function coreMapSection(state) {
+  return { title: 'Core map', keys: [], tracks: state.capture.description.cores.map(core => coreMapTrack(state, core)) };
+}

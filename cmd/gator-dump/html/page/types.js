@@ -1,0 +1,62 @@
+// What describe.c and code.c write. Times are nanoseconds since the capture began.
+// The page's scripts are joined in order of name, and share one scope.
+
+/**
+ * @typedef {{pid: number, tid: number, name: string, leader: number}} Thread
+ * @typedef {{name: string, image: string}} ProfiledFunction
+ * @typedef {{time: number, thread: number, group: ?string, channel: ?string, text: string}} LogEntry
+ * @typedef {{from: number, to: number}} TimeRange
+ */
+
+/**
+ * @typedef {object} Counter
+ * @property {string} title
+ * @property {string} name
+ * @property {string} units
+ * @property {string} description
+ * @property {string} display
+ * @property {number} multiplier
+ * @property {boolean} isIncrement
+ * @property {boolean} isRunningTime stands in for switches where those were not recorded
+ * @property {boolean} perCore
+ * @property {number} activity what a counter with no values is worked out from, or -1
+ */
+
+/**
+ * @typedef {object} Listing
+ * @property {number} function
+ * @property {[file: number, line: number, text: ?string][]} lines
+ * @property {[address: string, text: ?string, line: number][]} instructions
+ * @property {[position: number, instruction: number][]} sites
+ */
+
+/**
+ * @typedef {object} Description
+ * @property {string} title
+ * @property {number} from
+ * @property {number} to
+ * @property {number} resolution the shortest time that the view may span
+ * @property {boolean} hasSwitches
+ * @property {boolean} knowsIdle
+ * @property {boolean} knowsRunnable
+ * @property {boolean} knowsIo
+ * @property {number[]} cores
+ * @property {Counter[]} counters
+ * @property {LogEntry[]} log
+ * @property {number} stride how many samples each one kept stands for
+ * @property {ProfiledFunction[]} functions
+ * @property {Listing[]} listings
+ * @property {string[]} files
+ * @property {boolean} listsAllCode
+ * @property {Thread[]} threads the idle thread is first
+ * @property {{label: string, text: string}[]} details
+ * @property {string[]} doubts
+ * @property {string[]} hints
+ * @property {string[]} omissions
+ */
+
+/**
+ * @typedef {object} View
+ * @property {HTMLElement[]} elements
+ * @property {() => void} update shows the state as it now is
+ */

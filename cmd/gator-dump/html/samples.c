@@ -1,0 +1,96 @@
+#include "gator-dump/html/samples.h"
+
+#include "gator-dump/exports/bytes.h"
+
+#define SAMPLES_MAX     1500000
+#define STACKS_SIZE_MAX (4 * MIB)
+
+static void on_sample(void *self, const struct thread *thread, const struct event *event)
+{
+	struct page_samples *samples = self;
+	int64_t time_us = MAX(event->time / NS_PER_US, samples->last_us);
+
+	if ((*vec_at(&samples->seen, thread->index))++ % samples->stride != samples->stride / 2)
+		return;
+	bytes_add_varint(&samples->times, time_us - samples->last_us);
+	bytes_add_varint(&samples->times, profile_count(&samples->profile, thread, event));
+	samples->last_us = time_us;
+}
+
+/* Frames count from 1, and stacks that begin alike share them. Returns the leaf's. */
+static size_t add_frames(struct page_samples *samples, struct idmap *frames, struct buffer *out,
+			 uint32_t number)
+{
+	size_t depth, parent = 0;
+	const struct location *stack = profile_stack(&samples->profile, number, &depth);
+
+	for (size_t i = depth; i-- > 0;) {
+		uint32_t position =
+			positions_add(&samples->positions, stack_position(stack, i), i == 0);
+		struct idmap_slot *slot = idmap_put(frames, id_pair(parent, position));
+
+		if (!slot->index) {
+			slot->index = frames->count;
+			bytes_add_varint(out, slot->index - parent);
+			bytes_add_varint(out, position);
+		}
+		parent = slot->index;
+	}
+	return parent;
+}
+
+static void pack_stacks(struct page_samples *samples)
+{
+	struct buffer frame_list = { 0 }, tally_list = { 0 };
+	struct idmap frames = { 0 };
+
+	bytes_add_varint(&tally_list, samples->profile.tallies.count);
+	vec_foreach(tally, &samples->profile.tallies) {
+		bytes_add_varint(&tally_list, tally->thread->index);
+		bytes_add_varint(&tally_list,
+				 add_frames(samples, &frames, &frame_list, tally->stack));
+	}
+	bytes_add_varint(&samples->stacks, frames.count);
+	buffer_add(&samples->stacks, frame_list.data, frame_list.size);
+	buffer_add(&samples->stacks, tally_list.data, tally_list.size);
+	buffer_free(&frame_list);
+	buffer_free(&tally_list);
+	idmap_free(&frames);
+}
+
+void page_samples_gather(struct page_samples *samples, struct dump *dump, int64_t count)
+{
+	for (int64_t stride = MAX(count - 1, 0) / SAMPLES_MAX + 1;;) {
+		*samples = (struct page_samples){ { dump }, { dump->symbols }, stride };
+		replay_for(dump, (struct observer){ samples, .sample = on_sample });
+		pack_stacks(samples);
+		if (samples->stacks.size <= STACKS_SIZE_MAX)
+			return;
+		stride *= (int64_t)(samples->stacks.size / STACKS_SIZE_MAX) + 1;
+		page_samples_free(samples);
+	}
+}
+
+void page_samples_free(struct page_samples *samples)
+{
+	profile_free(&samples->profile);
+	positions_free(&samples->positions);
+	vec_free(&samples->seen);
+	buffer_free(&samples->times);
+	buffer_free(&samples->stacks);
+}
+
+void page_samples_pack(struct page_samples *samples, struct buffer *out)
+{
+	bytes_add_varint(out, intern_count(&samples->positions.table));
+	for (uint32_t i = 0; i < intern_count(&samples->positions.table); i++) {
+		const function_list *functions = positions_functions(&samples->positions, i);
+
+		bytes_add_varint(out, functions->count);
+		vec_foreach(function, functions)
+			bytes_add_varint(out, (*function)->index);
+	}
+	buffer_add(out, samples->stacks.data, samples->stacks.size);
+	bytes_add_varint(out, samples->profile.samples);
+	buffer_add(out, samples->times.data, samples->times.size);
+}
