@@ -3,6 +3,23 @@
 #include "perf/tracker.h"
 #include "util/text.h"
 
+#ifndef PERF_RECORD_MISC_MMAP_BUILD_ID
+#define PERF_RECORD_MISC_MMAP_BUILD_ID (1 << 14)
+#endif
+
+/* A PERF_RECORD_MMAP2 that has that flag. */
+struct identified_mapping {
+	struct perf_event_header header;
+	uint32_t pid, tid;
+	uint64_t start, length, offset;
+	uint8_t id_size, reserved[3], id[20];
+	uint32_t protection, flags;
+	char path[];
+};
+
+/* More samples than this of other threads after a core's last switch are no accident of timing. */
+#define UNSCHEDULED_SAMPLES_MAX 10
+
 struct attribute {
 	int32_t key;
 	uint32_t type;
@@ -17,11 +34,13 @@ struct perf_frames {
 	struct idmap attribute_by_key, key_by_id;
 	int64_t switch_tracepoint, idle_tracepoint;
 	struct trace_field next_pid, prev_state, idle_state;
+	struct intern identified; /* paths whose build id is known */
 
 	/* For one pass */
 	struct tracker *tracker;
 	struct idmap last_reading; /* by id and core: an index into `readings`, plus one */
 	VEC(uint64_t) readings;
+	VEC(size_t) unscheduled; /* by core: such samples so far */
 	bool system_wide, saw_switch_in;
 	size_t strays;
 };
@@ -42,6 +61,7 @@ void perf_frames_free(struct perf_frames *perf)
 	vec_free(&perf->attributes);
 	idmap_free(&perf->attribute_by_key);
 	idmap_free(&perf->key_by_id);
+	intern_free(&perf->identified);
 	free(perf);
 }
 
@@ -120,6 +140,11 @@ void perf_frames_end(struct perf_frames *perf)
 		meta_note(
 			meta,
 			"gatord did not record when threads started running, so running times are unavailable");
+	vec_foreach(samples, &perf->unscheduled)
+		if (*samples > UNSCHEDULED_SAMPLES_MAX && perf->saw_switch_in)
+			meta_note(
+				meta,
+				"gatord's switches end before its samples, so running times after the last switch are unreliable");
 	if (perf->strays)
 		meta_note(meta,
 			  "perf samples of events that the capture does not describe skipped: %zu",
@@ -127,6 +152,7 @@ void perf_frames_end(struct perf_frames *perf)
 	tracker_free(perf->tracker);
 	idmap_free(&perf->last_reading);
 	vec_free(&perf->readings);
+	vec_free(&perf->unscheduled);
 }
 
 static bool find_stamp(const struct perf_frames *perf, const struct perf_event_header *record,
@@ -202,6 +228,7 @@ static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id
 		else
 			tracker_switch(perf->tracker, at, perf->system_wide ? next : IDLE_TID, why);
 		perf->saw_switch_in |= perf->system_wide;
+		*vec_at(&perf->unscheduled, at.core) = 0;
 	} else if (id == perf->idle_tracepoint) {
 		int32_t state = (int32_t)trace_field_value(&perf->idle_state, raw);
 
@@ -242,10 +269,35 @@ static void on_sample(struct perf_frames *perf, struct moment at, const struct m
 		emit_reading(perf, at, &sample);
 	else if (attribute->layout.sample_type & PERF_SAMPLE_PERIOD)
 		emit_value(perf, at, sample.tid, attribute->key, sample.period);
-	if (takes_program_samples(perf, attribute))
+	if (takes_program_samples(perf, attribute)) {
+		*vec_at(&perf->unscheduled, at.core) +=
+			sample.tid != tracker_running(perf->tracker, at.core);
 		tracker_sample(perf->tracker, at, &sample);
-	else if (attribute->type == PERF_TYPE_TRACEPOINT)
+	} else if (attribute->type == PERF_TYPE_TRACEPOINT) {
 		on_tracepoint(perf, at, (int64_t)attribute->config, sample.raw);
+	}
+}
+
+static void learn_build_id(struct perf_frames *perf, const struct perf_event_header *record)
+{
+	const struct identified_mapping *mapping = (const void *)record;
+	struct capture_meta *meta = &perf->reader->meta;
+	size_t known = intern_count(&perf->identified);
+	struct buffer path = { 0 }, id = { 0 };
+
+	if (record->size <= sizeof(*mapping) ||
+	    !memchr(mapping->path, '\0', record->size - sizeof(*mapping)) || !mapping->id_size ||
+	    mapping->id_size > sizeof(mapping->id) ||
+	    intern_text(&perf->identified, mapping->path) < known)
+		return;
+	text_add_printable(&path, mapping->path);
+	for (size_t i = 0; i < mapping->id_size; i++)
+		buffer_printf(&id, "%02x", mapping->id[i]);
+	vec_push(&meta->images,
+		 (struct capture_image){ pool_strdup(&meta->pool, buffer_text(&path)),
+					 pool_strdup(&meta->pool, buffer_text(&id)) });
+	buffer_free(&path);
+	buffer_free(&id);
 }
 
 static void on_record(struct perf_frames *perf, struct moment at, const struct message *message)
@@ -257,8 +309,12 @@ static void on_record(struct perf_frames *perf, struct moment at, const struct m
 		on_sample(perf, at, message);
 		return;
 	}
-	if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
+	if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE) {
 		perf->saw_switch_in = true;
+		*vec_at(&perf->unscheduled, at.core) = 0;
+	}
+	if (record->type == PERF_RECORD_MMAP2 && (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
+		learn_build_id(perf, record);
 	find_stamp(perf, record, &stamp);
 	tracker_record(perf->tracker, at, record, &stamp);
 }
