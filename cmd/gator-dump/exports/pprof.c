@@ -3,6 +3,7 @@
 #include "gator-dump/analysis/positions.h"
 #include "gator-dump/exports/bytes.h"
 #include "gator-dump/exports/exports.h"
+#include "perf/maps.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -109,9 +110,20 @@ static void add_sample(struct pprof *pprof, const struct profile *profile,
 	add_bytes(&pprof->profile, PROFILE_SAMPLE, &pprof->message);
 }
 
-static uint64_t function_id(struct pprof *pprof, const struct function *function, const char *file)
+static uint32_t file_of(struct pprof *pprof, struct source_line place)
 {
-	uint32_t file_string = intern_text(&pprof->strings, file ? file : "");
+	if (!place.file || *place.file == '/' || !place.directory || *place.directory != '/')
+		return intern_text(&pprof->strings, place.file ? place.file : "");
+	char *path = xasprintf("%s/%s", place.directory, place.file);
+	uint32_t string = intern_text(&pprof->strings, path);
+
+	free(path);
+	return string;
+}
+
+static uint64_t function_id(struct pprof *pprof, const struct function *function,
+			    uint32_t file_string)
+{
 	struct idmap_slot *slot =
 		idmap_put(&pprof->function_ids, id_pair(function->index, file_string));
 
@@ -138,6 +150,20 @@ static void add_mapping(struct pprof *pprof, uint32_t image, const char *path)
 	add_bytes(&pprof->profile, PROFILE_MAPPING, &pprof->message);
 }
 
+/* pprof takes the first mapping for the program. */
+static void add_program_mapping(struct pprof *pprof, const struct dump *dump)
+{
+	for (uint32_t i = 0; i < intern_count(&pprof->positions.table); i++) {
+		uint32_t image = positions_get(&pprof->positions, i).image;
+		const char *path = intern_get(apc_reader_images(dump->reader), image);
+
+		if (*path == '/' && !strstr(path_base(path), ".so") && !image_is_jit_map(path)) {
+			add_mapping(pprof, image, path);
+			return;
+		}
+	}
+}
+
 static void add_location(struct pprof *pprof, const struct dump *dump, uint32_t number)
 {
 	struct location location = positions_get(&pprof->positions, number);
@@ -150,7 +176,7 @@ static void add_location(struct pprof *pprof, const struct dump *dump, uint32_t 
 	add_number(&pprof->message, LOCATION_ADDRESS, location.offset);
 	for (size_t level = 0; level < functions->count; level++) {
 		struct source_line place = symbols_source_line(dump->symbols, location, level);
-		uint64_t id = function_id(pprof, functions->items[level], place.file);
+		uint64_t id = function_id(pprof, functions->items[level], file_of(pprof, place));
 
 		add_number(&pprof->inner, LINE_FUNCTION, id);
 		add_number(&pprof->inner, LINE_NUMBER, place.line);
@@ -168,6 +194,7 @@ static void encode(struct pprof *pprof, const struct profile *profile)
 
 	vec_foreach(tally, &profile->tallies)
 		add_sample(pprof, profile, tally);
+	add_program_mapping(pprof, dump);
 	for (uint32_t i = 0; i < intern_count(&pprof->positions.table); i++)
 		add_location(pprof, dump, i);
 	for (uint32_t i = 0; i < intern_count(&pprof->strings); i++) {

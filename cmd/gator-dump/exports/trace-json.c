@@ -35,6 +35,19 @@ static void add_time(struct trace *trace, const char *key, int64_t ns)
 		      (int)(ns % NS_PER_US));
 }
 
+/*
+ * Readers add "ts" and "dur" as doubles, and take a slice that then ends after the next one starts
+ * for its parent. So unless that sum is exact, a slice is a tenth of a nanosecond short.
+ */
+static void add_duration(struct trace *trace, const struct span *span)
+{
+	bool exact = span->start % NS_PER_US == 0 && span->end % NS_PER_US == 0;
+
+	add_time(trace, "dur", span->end - span->start - !exact);
+	if (!exact)
+		buffer_add_text(&trace->event, "9");
+}
+
 static void end(struct trace *trace)
 {
 	printf("%s}", buffer_text(&trace->event));
@@ -72,7 +85,7 @@ static void add_slice(struct trace *trace, const char *name, int32_t pid, int32_
 {
 	begin(trace, 'X', name, pid, tid);
 	add_time(trace, "ts", span->start);
-	add_time(trace, "dur", span->end - span->start);
+	add_duration(trace, span);
 	buffer_printf(&trace->event, ",\"args\":{\"core\":%" PRId32 ",\"tid\":%" PRId32 "}",
 		      span->core, span->thread->tid);
 	end(trace);
