@@ -4,6 +4,8 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
+#include <sys/stat.h>
 
 #define NESTING_MAX 200
 
@@ -53,13 +55,26 @@ static Dwarf_Die *die_at(const range_list *ranges, uint64_t address)
 	return found ? &found->die : NULL;
 }
 
+/* libdw opens the file that dwz's link names with no precautions, and would wait on a FIFO. */
+static bool links_to_special_file(Dwarf *dwarf)
+{
+	const char *path;
+	const void *id;
+	struct stat status;
+
+	return dwelf_dwarf_gnu_debugaltlink(dwarf, &path, &id) > 0 && stat(path, &status) == 0 &&
+	       !S_ISREG(status.st_mode);
+}
+
 struct debug_info *debug_info_open(Elf *elf)
 {
 	Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
 	Dwarf_Die die;
 
-	if (!dwarf)
+	if (!dwarf || links_to_special_file(dwarf)) {
+		dwarf_end(dwarf);
 		return NULL;
+	}
 	struct debug_info *info = xzalloc(1, sizeof(*info));
 
 	info->dwarf = dwarf;
