@@ -17,21 +17,42 @@
 static const struct table_column line_columns[] = CODE_COLUMNS(NULL, "SOURCE");
 static const struct table_column instruction_columns[] = CODE_COLUMNS("ADDRESS", "INSTRUCTION");
 
+typedef bool name_test(const char *name, const char *wanted);
+
 /* A C++ function may be asked for without its parameters. */
 static bool is_named(const char *name, const char *wanted)
 {
 	return text_starts_with(name, wanted) && strchr("(", name[strlen(wanted)]);
 }
 
-static bool has_function(const struct positions *positions, const char *wanted)
+/* Or without its scope, return type and template arguments, or a clone's suffix such as ".isra.0".
+ */
+static bool is_loosely_named(const char *name, const char *wanted)
+{
+	int depth = 0;
+
+	for (const char *c = name; *c && *wanted; c++) {
+		if (!depth && (c == name || strchr(" :", c[-1])) && text_starts_with(c, wanted)) {
+			const char *rest = c + strlen(wanted);
+
+			if (strchr("(<.[", *rest) || text_starts_with(rest, "::<"))
+				return true;
+		}
+		depth += (*c == '<' || *c == '(') - (*c == '>' || *c == ')');
+	}
+	return false;
+}
+
+static bool has_function(const struct positions *positions, name_test *test, const char *wanted)
 {
 	vec_foreach(seen, &positions->by_function)
-		if (seen->function && is_named(seen->function->name, wanted))
+		if (seen->function && test(seen->function->name, wanted))
 			return true;
 	return false;
 }
 
-static void add_unsampled(struct positions *positions, uint32_t image, const char *wanted)
+static void add_unsampled(struct positions *positions, uint32_t image, name_test *test,
+			  const char *wanted)
 {
 	const struct elf_image *elf = symbols_elf(positions->symbols, image);
 	uint64_t offset;
@@ -41,11 +62,30 @@ static void add_unsampled(struct positions *positions, uint32_t image, const cha
 	vec_foreach(symbol, &elf->functions) {
 		char *readable = demangle(symbol->name);
 
-		if (is_named(readable ? readable : symbol->name, wanted) &&
+		if (test(readable ? readable : symbol->name, wanted) &&
 		    elf_image_offset(elf, symbol->address, &offset))
 			positions_add(positions, (struct location){ image, offset }, false);
 		free(readable);
 	}
+}
+
+/* The strictest test that finds the function, or NULL. Functions with samples come first. */
+static name_test *find_function(const struct dump *dump, struct positions *positions)
+{
+	static name_test *const tests[] = { is_named, is_loosely_named };
+	const char *wanted = dump->options->operand;
+
+	for (size_t i = 0; i < ARRAY_SIZE(tests); i++)
+		if (has_function(positions, tests[i], wanted))
+			return tests[i];
+	for (size_t i = 0; i < ARRAY_SIZE(tests); i++) {
+		for (size_t image = 0; image < intern_count(apc_reader_images(dump->reader));
+		     image++)
+			add_unsampled(positions, image, tests[i], wanted);
+		if (has_function(positions, tests[i], wanted))
+			return tests[i];
+	}
+	return NULL;
 }
 
 static void start_row(struct table *table, const struct listing *listing, const char *kind,
@@ -128,7 +168,8 @@ static void print_text(const struct listing *listing, bool is_first)
 	table_close(table);
 }
 
-static void print_listings(const struct profile *profile, const struct positions *positions)
+static void print_listings(const struct profile *profile, const struct positions *positions,
+			   name_test *test)
 {
 	const struct options *options = profile->dump->options;
 	struct sources sources = { &options->source_directories };
@@ -141,7 +182,7 @@ static void print_listings(const struct profile *profile, const struct positions
 	vec_foreach(seen, &positions->by_function) {
 		struct listing listing;
 
-		if (!seen->function || !is_named(seen->function->name, options->operand))
+		if (!seen->function || !test(seen->function->name, options->operand))
 			continue;
 		listing_build(&listing, positions->symbols, &sources, seen->function,
 			      &seen->locations);
@@ -168,14 +209,11 @@ int report_code(struct dump *dump)
 
 	replay_for(dump, profile_observer(&profile, dump));
 	positions_gather(&positions, &profile);
-	if (!has_function(&positions, wanted))
-		for (size_t i = 0; i < intern_count(apc_reader_images(dump->reader)); i++)
-			add_unsampled(&positions, i, wanted);
 
-	bool found = has_function(&positions, wanted);
+	name_test *found = find_function(dump, &positions);
 
 	if (found) {
-		print_listings(&profile, &positions);
+		print_listings(&profile, &positions, found);
 	} else {
 		cli_note("no function is named '%s'", wanted);
 		cli_hint("the functions report lists them");

@@ -21,7 +21,20 @@ static const struct table_column columns[] = {
 	{ NULL, "NAME", ALIGN_LEFT },
 };
 
-static void add_row(struct table *table, const struct compared *row, bool regressed)
+/* The change that a row shows is in self samples, which may not be what grew. */
+static const char *verdict(const struct comparison *comparison, const struct compared *row,
+			   double percent)
+{
+	struct compared self = *row;
+
+	if (percent < 0 || !comparison_regressed(comparison, row, percent))
+		return "";
+	self.total[AFTER] = self.total[BEFORE];
+	return comparison_regressed(comparison, &self, percent) ? "  <- regressed"
+								: "  <- total regressed";
+}
+
+static void add_row(struct table *table, const struct compared *row, const char *mark)
 {
 	static const char *const kinds[] = { "time", "function", "counter" };
 	double change = row->value[AFTER] - row->value[BEFORE];
@@ -36,8 +49,8 @@ static void add_row(struct table *table, const struct compared *row, bool regres
 	table_text(table, row->units);
 	table_real(table, row->total[BEFORE]);
 	table_real(table, row->total[AFTER]);
-	table_boolean(table, regressed);
-	table_printf(table, "%s%s", row->name, regressed ? "  <- regressed" : "");
+	table_boolean(table, *mark);
+	table_printf(table, "%s%s", row->name, mark);
 }
 
 /* Returns how many rows regressed. Those are shown whatever the limit on rows. */
@@ -50,12 +63,12 @@ static size_t print_rows(const struct dump *dump, const struct comparison *compa
 	size_t functions = 0, regressions = 0;
 
 	vec_foreach(row, &comparison->rows) {
-		bool regressed = options->fail_above >= 0 &&
-				 comparison_regressed(comparison, row, options->fail_above);
+		const char *mark = verdict(comparison, row, options->fail_above);
+		bool regressed = *mark;
 
 		regressions += regressed;
 		if (row->kind != COMPARED_FUNCTION || functions++ < room || regressed)
-			add_row(table, row, regressed);
+			add_row(table, row, mark);
 	}
 	table_close(table);
 	return regressions;

@@ -101,12 +101,24 @@ static void print_peak(double peak, const char *units)
 	buffer_free(&text);
 }
 
+/* Where room is short a core's rows lose their title, so that their modes stay legible. */
+static char *label_of(const struct series *series)
+{
+	if (series->thread)
+		return xasprintf("%s %" PRId32, series->thread->name, series->thread->tid);
+	char *label = series_label(series);
+
+	if (!series->is_activity || series->core == NO_CORE ||
+	    !text_equal(series->counter->style.title, "CPU") || text_width(label) <= label_width())
+		return label;
+	free(label);
+	return xasprintf("%s [%" PRId32 "]", series->counter->style.name, series->core);
+}
+
 static void print_strip(const struct binning *binning, const struct series *series,
 			struct scale scale, size_t first, const char *const *glyphs)
 {
-	const struct thread *thread = series->thread;
-	char *label =
-		thread ? xasprintf("%s %" PRId32, thread->name, thread->tid) : series_label(series);
+	char *label = label_of(series);
 
 	print_fitted(label, label_width());
 	putchar('|');

@@ -2,6 +2,7 @@
 
 #include "util/file.h"
 #include "util/slice.h"
+#include "util/text.h"
 
 #define SOURCE_SIZE_MAX (32 * MIB)
 #define TAB_WIDTH       8
@@ -53,7 +54,10 @@ static void split_lines(struct sources *sources, struct source_file *file, struc
 
 const struct source_file *sources_get(struct sources *sources, struct source_line place)
 {
-	char *path = *place.file != '/' && place.directory
+	while (text_starts_with(place.file, "./"))
+		place.file += strlen("./");
+
+	char *path = *place.file != '/' && place.directory && !text_equal(place.directory, ".")
 			     ? xasprintf("%s/%s", place.directory, place.file)
 			     : xstrdup(place.file);
 	uint32_t id = intern_text(&sources->paths, path);

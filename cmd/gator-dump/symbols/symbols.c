@@ -212,8 +212,38 @@ static const char *hint_for(struct symbols *symbols, uint32_t index)
 	return NULL;
 }
 
+static bool is_wanted(const struct symbols *symbols, const struct elf_file *file)
+{
+	for (size_t i = 0; i < intern_count(apc_reader_images(symbols->reader)); i++)
+		if (text_equal(path_base(path_of(symbols, i)), path_base(file->path)))
+			return true;
+	vec_foreach(recorded, &symbols->locator.meta->images)
+		if (recorded->build_id && text_equal(recorded->build_id, file->build_id))
+			return true;
+	vec_foreach(image, &symbols->images)
+		if (image->elf && image->elf->debug &&
+		    text_equal(image->elf->debug->path, file->path))
+			return true;
+	return false;
+}
+
+/* Someone who is told to supply a file, and believes that they have, needs to know this. */
+static void hint_at_unwanted(struct symbols *symbols)
+{
+	vec_foreach(file, &symbols->locator.given)
+		if (!is_wanted(symbols, *file))
+			vec_push(
+				&symbols->hints,
+				pool_printf(
+					&symbols->pool,
+					"%s is not used: no image in the capture has its file name or build id",
+					(*file)->path));
+}
+
 const string_list *symbols_hints(struct symbols *symbols)
 {
+	size_t known = symbols->hints.count;
+
 	/* Each round takes the image that leaves the most unnamed. */
 	while (symbols->hints.count < HINTS_MAX) {
 		struct image *worst = NULL;
@@ -229,5 +259,7 @@ const string_list *symbols_hints(struct symbols *symbols)
 			vec_push(&symbols->hints, hint);
 		worst->unresolved = 0;
 	}
+	if (!known && symbols->hints.count)
+		hint_at_unwanted(symbols);
 	return &symbols->hints;
 }
