@@ -4,9 +4,6 @@
 
 #include <time.h>
 
-/* Some stacks always end in start-up code that has no frame; this many is a problem. */
-#define MANY_CUT_PERCENT 10
-
 #define add_detail(facts, label, ...) \
 	vec_push(&(facts)->details,   \
 		 (struct fact){ label, pool_printf(&(facts)->pool, __VA_ARGS__) })
@@ -98,8 +95,8 @@ static void list_doubts(struct facts *facts, const struct usage *usage)
 			add_doubt(facts, "core %zu lost %" PRIu64 " records", core, losses->lost);
 		if (losses->throttled)
 			add_doubt(facts,
-				  "the kernel throttled sampling on core %zu %" PRIu64 " times",
-				  core, losses->throttled);
+				  "the kernel throttled sampling %" PRIu64 " time%s on core %zu",
+				  losses->throttled, losses->throttled == 1 ? "" : "s", core);
 	}
 	vec_foreach(counter, &meta->skipped_counters)
 		add_doubt(facts, "%s was not recorded: %s", counter->name, counter->reason);

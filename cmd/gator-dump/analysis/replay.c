@@ -5,6 +5,7 @@
 struct core_state {
 	struct thread *thread; /* NULL until the first switch */
 	int64_t since, mode_since;
+	int64_t displaced; /* when a sample first showed another thread there, or 0 */
 };
 
 struct thread_state {
@@ -126,7 +127,11 @@ static void on_sample(struct replay *replay, const struct event *event)
 					? running
 					: threads_find(&replay->dump->threads, event->tid);
 
-	if (thread == running) {
+	struct core_state *core = &replay->cores.items[event->core];
+
+	if (thread != running && !core->displaced)
+		core->displaced = event->time;
+	if (thread == running && !core->displaced) {
 		struct thread_state *state = vec_at(&replay->threads, thread->index);
 
 		state->sampled = true;
@@ -255,8 +260,13 @@ void replay(struct dump *dump, const struct observer *observers, size_t count)
 			replay.idle_state_counter = (int)i;
 	threads_rewind(&dump->threads);
 	apc_reader_run(dump->reader, kinds, (struct event_sink){ take, &replay });
-	for (size_t core = 0; core < replay.cores.count; core++)
-		end_run(&replay, (int32_t)core, dump->to);
+
+	/* gatord may stop recording switches before it stops sampling. */
+	for (size_t core = 0; core < replay.cores.count; core++) {
+		int64_t displaced = replay.cores.items[core].displaced;
+
+		end_run(&replay, (int32_t)core, displaced ? displaced : dump->to);
+	}
 	for (size_t i = 0; i < replay.threads.count; i++)
 		end_wait(&replay, dump->threads.all.items[i], dump->to);
 	idmap_free(&replay.value_places);
