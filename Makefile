@@ -35,13 +35,16 @@ endif
 COMMANDS = $(filter-out $(if $(filter yes,$(HAVE_DUMP)),,gator-dump),$(notdir $(wildcard cmd/*)))
 PROGRAMS = $(addprefix $(O)/,$(COMMANDS))
 
-sources_in = $(sort $(shell find $(1) -name '*.c'))
+LEFT_OUT = $(if $(filter 1,$(HAVE_UNWIND_TABLES)),,cmd/gator-record/unwind/tables/%)
+
+sources_in = $(filter-out $(LEFT_OUT),$(sort $(shell find $(1) -name '*.c')))
 objects_of = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	-Wno-format-nonliteral -Wno-missing-field-initializers
 PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
-	-DGATOR_VERSION='"$(VERSION)"' -Icommon -Icmd $(XML_CFLAGS) $(DUMP_CFLAGS) $(WARNINGS)
+	-DGATOR_VERSION='"$(VERSION)"' -DHAVE_UNWIND_TABLES=$(HAVE_UNWIND_TABLES) -Icommon -Icmd \
+	$(XML_CFLAGS) $(DUMP_CFLAGS) $(UNWIND_CFLAGS) $(WARNINGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/libgator.a $(LIBS) $(XML_LIBS) -lm -pthread
 
@@ -83,6 +86,7 @@ $(O)/embedded/%.o: common/util/embed.sh $(O)/compile.flags
 $(O)/libgator.a: $(call objects_of,$(call sources_in,common)) $(O)/embedded/builtin_events.o
 	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
 
+$(O)/gator-record: LIBS = $(UNWIND_LIBS)
 $(O)/gator-dump: LIBS = $(DUMP_LIBS)
 $(O)/gator-dump: $(O)/embedded/page_sources.o
 

@@ -9,6 +9,10 @@ AC_ARG_WITH([dump],
 	[AS_HELP_STRING([--without-dump], [leave out gator-dump and the libraries that it needs])],
 	[], [with_dump=check])
 
+AC_ARG_WITH([unwind],
+	[AS_HELP_STRING([--without-unwind], [leave out gator-record's --unwind tables, and libdw])],
+	[], [with_unwind=check])
+
 dnl GATOR_PACKAGES(PREFIX, PACKAGES, IF-MISSING): sets PREFIX_CFLAGS and PREFIX_LIBS.
 AC_DEFUN([GATOR_PACKAGES], [
 	AC_MSG_CHECKING([for $2])
@@ -35,6 +39,16 @@ AS_IF([test "$with_dump" != no], [
 		[no,*], [AC_MSG_WARN([gator-dump is left out for want of a library; see 'make setup'])])
 ])
 
+dnl When cross-compiling, pkg-config may be describing the host's library, so link with it too.
+have_unwind=0
+AS_IF([test "$with_unwind" != no], [
+	GATOR_PACKAGES([UNWIND], [libdw libelf], [UNWIND_LIBS=])
+	AC_CHECK_LIB([dw], [dwarf_cfi_addrframe], [have_unwind=1], [UNWIND_LIBS=], [$UNWIND_LIBS])
+	AS_CASE([$have_unwind,$with_unwind],
+		[0,yes], [AC_MSG_ERROR([--unwind tables needs libdw; 'make setup' installs it])],
+		[0,*], [AC_MSG_WARN([--unwind tables is left out for want of libdw])])
+])
+
 cat >config.mk <<EOF
 VERSION = $PACKAGE_VERSION
 HAVE_DUMP = $have_dump
@@ -42,5 +56,8 @@ XML_CFLAGS = $XML_CFLAGS
 XML_LIBS = $XML_LIBS
 DUMP_CFLAGS = $DUMP_CFLAGS
 DUMP_LIBS = $DUMP_LIBS
+HAVE_UNWIND_TABLES = $have_unwind
+UNWIND_CFLAGS = $UNWIND_CFLAGS
+UNWIND_LIBS = $UNWIND_LIBS
 EOF
 AC_OUTPUT

@@ -12,10 +12,10 @@
 
 /* perf comes first, so that what it has queued is written before a tick's own readings. */
 static source_opener *const openers[] = {
-	perf_source_open,    sampling_open,           tracepoints_open,
-	proc_activity_open,  scheduler_counters_open, perf_counting_open,
-	kernel_tables_open,  counter_files_open,      images_open,
-	kernel_symbols_open,
+	perf_source_open,   hotplug_open,        sampling_open,
+	tracepoints_open,   proc_activity_open,  scheduler_counters_open,
+	perf_counting_open, kernel_tables_open,  counter_files_open,
+	images_open,        kernel_symbols_open,
 };
 
 static int find_processes(struct options *options, struct error *error)

@@ -31,6 +31,7 @@ static const char usage[] =
 	"  -b, --buffer-mode MODE     streaming (default), small, medium or large\n"
 	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
 	"      --unwind METHOD        auto (default), fp or tables\n"
+	"      --stack-size KIB       how much stack to unwind through (default 16)\n"
 	"\nCounters:\n"
 	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
 	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n" MENU_FILE_USAGE
@@ -47,6 +48,7 @@ enum {
 	OPTION_FORCE,
 	OPTION_IMAGE,
 	OPTION_UNWIND,
+	OPTION_STACK_SIZE,
 	OPTION_HIGH_RESOLUTION,
 	OPTION_DEBUG_INFO,
 };
@@ -73,6 +75,7 @@ static const struct option long_options[] = {
 	{ "buffer-mode", required_argument, NULL, 'b' },
 	{ "call-stack-unwinding", required_argument, NULL, 'u' },
 	{ "unwind", required_argument, NULL, OPTION_UNWIND },
+	{ "stack-size", required_argument, NULL, OPTION_STACK_SIZE },
 	{ "high-resolution", optional_argument, NULL, OPTION_HIGH_RESOLUTION },
 	{ "parse-debug-info", required_argument, NULL, OPTION_DEBUG_INFO },
 	{ "config-xml", required_argument, NULL, 'c' },
@@ -187,6 +190,13 @@ static void take_option(struct parser *parser, int option)
 		break;
 	case OPTION_UNWIND:
 		options->unwind = choice_or_die("--unwind", optarg, methods, ARRAY_SIZE(methods));
+		if (options->unwind == UNWIND_TABLES && !HAVE_UNWIND_TABLES)
+			cli_usage_error(
+				"--unwind tables needs libdw, which this build was made without");
+		break;
+	case OPTION_STACK_SIZE:
+		/* A whole record, with its call chain, must fit in 64 KiB. */
+		options->stack_size = integer_or_die("--stack-size", optarg, 1, 60) * KIB;
 		break;
 	case 'h':
 		cli_help(usage, examples);

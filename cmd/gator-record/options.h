@@ -13,6 +13,7 @@ struct options {
 	const char *awaited_process;
 	bool system_wide, force;
 	enum unwind_method unwind;
+	size_t stack_size; /* 0 for the default */
 	const char *configuration;
 	string_list counters;
 	struct menu_options menu;

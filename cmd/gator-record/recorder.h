@@ -68,7 +68,7 @@ struct recorder {
 /* Opens a source if the options call for it. Nothing is recorded or created yet. */
 typedef int source_opener(struct recorder *recorder, struct error *error);
 
-source_opener perf_source_open, sampling_open, tracepoints_open, perf_counting_open;
+source_opener perf_source_open, hotplug_open, sampling_open, tracepoints_open, perf_counting_open;
 source_opener scheduler_counters_open, kernel_tables_open, counter_files_open;
 source_opener proc_activity_open, images_open, kernel_symbols_open;
 

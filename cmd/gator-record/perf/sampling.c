@@ -1,22 +1,32 @@
 /* What triggers program samples: the timer, or every so many of a counter's events. */
 #include "gator-record/perf/session.h"
+#include "gator-record/unwind/unwinder.h"
 
 #include <errno.h>
 
 /* A PMU that has counted this many periods without a sample is not going to interrupt. */
 #define SILENT_PERIODS 100
 
+/* A few stacks are always cut, as in a thread's first instructions. So many deserve advice. */
+#define MANY_CUT         20
+#define MANY_CUT_PERCENT 10
+
 struct sampling {
 	struct recorder *recorder;
 	struct perf_event *timer;      /* NULL at a sample rate of none */
 	const struct request *trigger; /* NULL while the timer is in charge */
+	struct unwinder *unwinder;
 };
 
 static void on_sample(void *context, struct moment at, const struct perf_sample *sample)
 {
 	const struct sampling *sampling = context;
+	struct tracker *tracker = sampling->recorder->perf->tracker;
+	struct perf_sample unwound = *sample;
 
-	tracker_sample(sampling->recorder->perf->tracker, at, sample);
+	if (!unwinder_walk(sampling->unwinder, tracker_maps(tracker, sample->pid), &unwound))
+		sampling->recorder->meta.cut_stacks++;
+	tracker_sample(tracker, at, &unwound);
 }
 
 static struct perf_event *add_sampler(struct sampling *sampling, const struct binding *binding,
@@ -36,7 +46,18 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 
 	struct perf_event *kept = (void *)pool_copy(&session->pool, &event, sizeof(event));
 
-	return perf_session_add(session, kept) < 0 ? NULL : kept;
+	if (!event.attr.sample_type)
+		return perf_session_add(session, kept) < 0 ? NULL : kept;
+	unwinder_prepare(sampling->unwinder, &kept->attr);
+	if (perf_session_add(session, kept) == 0)
+		return kept;
+	*kept = event;
+	if (perf_session_add(session, kept) < 0)
+		return NULL;
+	recorder_warn(
+		recorder, NULL,
+		"this kernel does not sample registers, so call stacks are only as it walks them");
+	return kept;
 }
 
 static const char *instead(const struct recorder *recorder)
@@ -105,10 +126,30 @@ static void check_interrupts(void *self, int64_t now)
 		perf_session_release(recorder->perf, sampling->timer);
 }
 
+static int explain_cuts(void *self, struct error *error)
+{
+	struct recorder *recorder = ((struct sampling *)self)->recorder;
+	int64_t cut = recorder->meta.cut_stacks;
+
+	(void)error;
+	if (cut >= MANY_CUT && 100 * (uint64_t)cut >= MANY_CUT_PERCENT * recorder->samples)
+		recorder_warn(recorder, NULL,
+			      "%" PRId64 " of %" PRIu64 " call stacks are cut short; %s", cut,
+			      recorder->samples, unwinder_advice(recorder->options.unwind));
+	return 0;
+}
+
+static void close_source(void *self)
+{
+	unwinder_free(((struct sampling *)self)->unwinder);
+	free(self);
+}
+
 int sampling_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .tick = check_interrupts,
-							     .close = free };
+							     .finish = explain_cuts,
+							     .close = close_source };
 	static const struct binding timer = { .type = PERF_TYPE_SOFTWARE,
 					      .config = PERF_COUNT_SW_CPU_CLOCK };
 	int rate = recorder->meta.sample_rate;
@@ -118,6 +159,7 @@ int sampling_open(struct recorder *recorder, struct error *error)
 	struct sampling *sampling = xzalloc(1, sizeof(*sampling));
 
 	sampling->recorder = recorder;
+	sampling->unwinder = unwinder_new(&recorder->options, &recorder->images);
 	recorder_add_source(recorder, &operations, sampling);
 	add_triggers(sampling);
 	if (sampling->trigger)

@@ -29,7 +29,7 @@ static int map_ring(struct perf_session *session, int core)
 	return 0;
 }
 
-void perf_session_close_core(struct perf_session *session, int number)
+static void close_core(struct perf_session *session, int number)
 {
 	struct perf_core *core = &session->cores.items[number];
 
@@ -40,7 +40,7 @@ void perf_session_close_core(struct perf_session *session, int number)
 	if (core->ring.control)
 		recorder_unwatch(session->recorder, core->ring.fd);
 	ring_close(&core->ring);
-	core->time_enabled = core->lost = 0;
+	core->lost = 0;
 }
 
 static void close_cores(struct perf_session *session)
@@ -48,23 +48,23 @@ static void close_cores(struct perf_session *session)
 	int saved = errno;
 
 	for (size_t core = 0; core < session->cores.count; core++)
-		perf_session_close_core(session, (int)core);
+		close_core(session, (int)core);
 	errno = saved;
 }
 
 int perf_session_map_rings(struct perf_session *session, size_t size)
 {
 	size_t page = sysconf(_SC_PAGESIZE);
-	struct cpu_set online;
 
-	cpus_online(&online);
+	cpus_online(&session->online);
 	vec_at(&session->cores, session->recorder->meta.cores - 1);
 	for (session->ring_size = MAX(size, page); session->ring_size >= page;
 	     session->ring_size /= 2) {
 		bool mapped = true;
 
-		cpu_foreach(core, &online)
-			mapped = mapped && (map_ring(session, core) == 0 || errno == ENODEV);
+		for (int core = 0; core < session->recorder->meta.cores; core++)
+			mapped = mapped && (map_ring(session, core) == 0 || errno == ENODEV ||
+					    !cpu_set_has(&session->online, core));
 		if (mapped)
 			return 0;
 		close_cores(session);
@@ -141,7 +141,8 @@ int perf_session_add(struct perf_session *session, struct perf_event *event)
 	event->attr.use_clockid = true;
 	event->attr.clockid = CAPTURE_CLOCK;
 	for (size_t core = 0; core < session->cores.count; core++) {
-		if (open_on_core(session, event, (int)core) < 0) {
+		if (open_on_core(session, event, (int)core) < 0 &&
+		    cpu_set_has(&session->online, (int)core)) {
 			close_event(session, event);
 			return -1;
 		}
@@ -181,13 +182,39 @@ void perf_session_enable(struct perf_session *session, bool enable)
 		target->awaits_exec = false;
 }
 
-int perf_session_reopen_core(struct perf_session *session, int core)
+void perf_session_leave_core(struct perf_session *session, int number)
 {
-	if (map_ring(session, core) < 0)
+	struct perf_core *core = &session->cores.items[number];
+	size_t kept = 0;
+
+	if (session->system_wide)
+		close_core(session, number);
+	vec_foreach(handle, &core->handles) {
+		if (handle->event->whole_core)
+			file_close(&handle->fd);
+		else
+			core->handles.items[kept++] = *handle;
+	}
+	core->handles.count = kept;
+}
+
+static bool is_open_on(const struct perf_core *core, const struct perf_event *event)
+{
+	vec_foreach(handle, &core->handles)
+		if (handle->event == event)
+			return true;
+	return false;
+}
+
+int perf_session_join_core(struct perf_session *session, int core)
+{
+	if (!session->cores.items[core].ring.control && map_ring(session, core) < 0)
 		return -1;
 	vec_foreach(event, &session->events) {
+		if (is_open_on(&session->cores.items[core], *event))
+			continue;
 		if (open_on_core(session, *event, core) < 0) {
-			perf_session_close_core(session, core);
+			perf_session_leave_core(session, core);
 			return -1;
 		}
 		if ((*event)->on_reopen)

@@ -43,7 +43,7 @@ struct perf_core {
 	const struct perf_event_header *next; /* while merging */
 	struct perf_stamp next_stamp;
 	int64_t next_time;
-	uint64_t time_enabled; /* as last read; it stands still once the core has gone offline */
+
 	uint64_t lost;
 };
 
@@ -58,6 +58,7 @@ struct perf_session {
 	bool system_wide, exclude_kernel;
 	VEC(struct perf_target) targets;
 	VEC(struct perf_core) cores;
+	struct cpu_set online; /* at the start; the others may refuse events */
 	VEC(struct perf_event *) events;
 	struct idmap event_by_id;
 	size_t ring_size;
@@ -65,7 +66,8 @@ struct perf_session {
 	struct pool pool;     /* for events, which must last as long as the session */
 };
 
-/* Maps a ring for each online core, as near to `size` as the mlock limit allows. Sets errno. */
+/* Maps a ring for each core that takes one, as near to `size` as the mlock limit allows. Sets
+ * errno. */
 int perf_session_map_rings(struct perf_session *session, size_t size);
 
 /*
@@ -82,9 +84,11 @@ void perf_session_release(struct perf_session *session, struct perf_event *event
 /* Delivers every record up to a time, oldest first, unless the capture's buffer fills. */
 void perf_session_drain(struct perf_session *session, int64_t until);
 
-/* Closes what is open on a core, or opens its ring and all events again. */
-void perf_session_close_core(struct perf_session *session, int core);
-int perf_session_reopen_core(struct perf_session *session, int core);
+/* Closes what died when a core went offline. Events that follow threads live on. */
+void perf_session_leave_core(struct perf_session *session, int core);
+
+/* Opens and enables whatever a core that has come online lacks. */
+int perf_session_join_core(struct perf_session *session, int core);
 
 void perf_session_close(struct perf_session *session);
 

@@ -1,5 +1,6 @@
 /* perf as a source: switches, threads and mappings, within what the user is allowed. */
 #include "gator-record/perf/session.h"
+#include "gator-record/unwind/unwinder.h"
 #include "util/file.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -11,6 +12,7 @@
 /* An unprivileged user is allowed the smaller size on each core by default. */
 #define RING_SIZE              MIB
 #define UNPRIVILEGED_RING_SIZE (512 * KIB)
+#define STACKS_RING_SIZE       (4 * MIB)
 
 /* An exited thread still appears in records while the kernel takes it apart. */
 #define EXIT_LINGER_NS (2 * NS_PER_SEC)
@@ -232,7 +234,11 @@ int perf_explain_failure(const struct recorder *recorder, struct error *error)
 
 static int map_rings(struct perf_source *source, struct recorder *recorder)
 {
-	size_t wanted = geteuid() == 0 ? RING_SIZE : UNPRIVILEGED_RING_SIZE;
+	bool copies_stacks =
+		recorder->meta.session.call_stacks && unwinder_stack_size(&recorder->options) > KIB;
+	size_t wanted = geteuid() != 0  ? UNPRIVILEGED_RING_SIZE
+			: copies_stacks ? STACKS_RING_SIZE
+					: RING_SIZE;
 	struct error limit;
 
 	if (perf_session_map_rings(&source->session, wanted) < 0)

@@ -1,0 +1,111 @@
+#include "gator-record/unwind/frame.h"
+
+#include <elf.h>
+#include <string.h>
+
+#define BIT(number) (UINT64_C(1) << (number))
+
+struct abi {
+	uint64_t kind; /* PERF_SAMPLE_REGS_ABI_32 or _64 */
+	struct machine machine;
+	int perf_pc;
+	const int8_t *numbers; /* by perf's number; NULL where the two agree */
+};
+
+#if defined(__x86_64__)
+
+static const int8_t x86_numbers[] = { 0, 3, 2, 1, 4, 5, 6, 7, [16] = 8, 9, 10, 11, 12, 13, 14, 15 };
+static const struct abi abis[] = {
+	{ PERF_SAMPLE_REGS_ABI_64, { EM_X86_64, 8, 17, 7, 6, NO_REGISTER }, 8, x86_numbers },
+};
+#define ALL_REGISTERS   0xff01ff /* without the flags and the segments */
+#define FRAME_REGISTERS (BIT(6) | BIT(7) | BIT(8))
+
+#elif defined(__aarch64__)
+
+static const struct abi abis[] = {
+	{ PERF_SAMPLE_REGS_ABI_64, { EM_AARCH64, 8, 32, 31, 29, 30 }, 32 },
+	{ PERF_SAMPLE_REGS_ABI_32, { EM_ARM, 4, 16, 13, 11, 14 }, 32 },
+};
+#define ALL_REGISTERS   (BIT(33) - 1)
+#define FRAME_REGISTERS (BIT(29) | BIT(30) | BIT(31) | BIT(32))
+
+#elif defined(__arm__)
+
+static const struct abi abis[] = {
+	{ PERF_SAMPLE_REGS_ABI_32, { EM_ARM, 4, 16, 13, 11, 14 }, 15 },
+};
+#define ALL_REGISTERS   (BIT(16) - 1)
+#define FRAME_REGISTERS ALL_REGISTERS
+
+#else
+
+static const struct abi abis[] = { { .kind = UINT64_MAX } };
+#define ALL_REGISTERS   0
+#define FRAME_REGISTERS 0
+
+#endif
+
+uint64_t frame_register_mask(bool all)
+{
+	return all ? (uint64_t)ALL_REGISTERS : (uint64_t)(FRAME_REGISTERS);
+}
+
+static void load_registers(struct frame_state *frame, const struct abi *abi, const uint64_t *values,
+			   uint64_t mask)
+{
+	for (; mask; mask &= mask - 1) {
+		int number = __builtin_ctzll(mask);
+		uint64_t value = abi->machine.word_size == 4 ? (uint32_t)*values : *values;
+
+		if (number == abi->perf_pc)
+			frame->pc = value;
+		else if (abi->numbers)
+			frame->registers[abi->numbers[number]] = value;
+		else if (number < REGISTERS_MAX)
+			frame->registers[number] = value;
+		values++;
+	}
+}
+
+bool frame_from_sample(struct frame_state *frame, const struct perf_sample *sample, uint64_t mask)
+{
+	array_foreach(abi, abis) {
+		if (abi->kind != sample->register_abi || !(mask & BIT(abi->machine.sp)))
+			continue;
+		*frame = (struct frame_state){ &abi->machine, .was_interrupted = true,
+					       .stack = sample->stack };
+		load_registers(frame, abi, sample->registers, mask);
+		frame->stack_start = frame->registers[abi->machine.sp];
+		return true;
+	}
+	return false;
+}
+
+bool frame_read(const struct frame_state *frame, uint64_t address, uint64_t *word)
+{
+	uint64_t offset = address - frame->stack_start;
+	size_t size = frame->machine->word_size;
+	uint32_t narrow;
+
+	if (offset > frame->stack.size || frame->stack.size - offset < size)
+		return false;
+	memcpy(&narrow, frame->stack.data + offset, sizeof(narrow));
+	if (size == sizeof(narrow))
+		*word = narrow;
+	else
+		memcpy(word, frame->stack.data + offset, sizeof(*word));
+	return true;
+}
+
+uint64_t frame_plain_address(uint64_t return_address)
+{
+#if defined(__aarch64__)
+	register uint64_t link __asm__("x30") = return_address;
+
+	/* XPACLRI, which does nothing on a core that has no pointer authentication. */
+	__asm__("hint #7" : "+r"(link));
+	return_address = link;
+#endif
+	return return_address;
+}

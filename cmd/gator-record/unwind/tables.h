@@ -1,0 +1,22 @@
+/* The unwind tables of the sampled programs: .eh_frame, .debug_frame and .ARM.exidx. */
+#pragma once
+
+#include "gator-record/unwind/rule.h"
+#include "perf/maps.h"
+
+#if HAVE_UNWIND_TABLES
+
+struct tables *tables_new(const struct intern *images);
+void tables_free(struct tables *tables);
+
+/* NULL if no table covers the address. Each place is looked up once. */
+const struct rule *tables_find(struct tables *tables, const struct machine *machine,
+			       const struct mapping *mapping, uint64_t address);
+
+#else
+
+#define tables_new(images)                             NULL
+#define tables_free(tables)                            (void)0
+#define tables_find(tables, machine, mapping, address) NULL
+
+#endif

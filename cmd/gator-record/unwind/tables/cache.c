@@ -1,0 +1,168 @@
+/* Opens each sampled file on first need, and keeps the rule for each place in it. */
+#include "gator-record/unwind/tables.h"
+#include "gator-record/unwind/tables/formats.h"
+#include "util/file.h"
+#include "util/idmap.h"
+#include "util/text.h"
+
+#include <gelf.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+
+struct image {
+	bool tried, tried_debug_frame;
+	int fd;
+	struct stat status;
+	struct buffer vdso;
+	Elf *elf;
+	Dwarf_CFI *eh_frame;
+	Dwarf *dwarf;
+	struct idmap rules; /* by offset in the file; NULL where there is none */
+};
+
+struct tables {
+	const struct intern *paths;
+	VEC(struct image) images;
+	struct intern rules; /* few are distinct */
+};
+
+struct tables *tables_new(const struct intern *images)
+{
+	struct tables *tables = xzalloc(1, sizeof(*tables));
+
+	tables->paths = images;
+	elf_version(EV_CURRENT);
+	return tables;
+}
+
+static void image_close(struct image *image)
+{
+	if (!image->tried)
+		return;
+	dwarf_end(image->dwarf);
+	dwarf_cfi_end(image->eh_frame);
+	elf_end(image->elf);
+	file_close(&image->fd);
+	buffer_free(&image->vdso);
+	idmap_free(&image->rules);
+	*image = (struct image){ 0 };
+}
+
+void tables_free(struct tables *tables)
+{
+	if (!tables)
+		return;
+	vec_foreach(image, &tables->images)
+		image_close(image);
+	vec_free(&tables->images);
+	intern_free(&tables->rules);
+	free(tables);
+}
+
+/* A process of our word size has the vDSO that we have, and its section headers come last. */
+static Elf *open_vdso(struct buffer *copy)
+{
+	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+
+	if (!header)
+		return NULL;
+	buffer_add(copy, header, header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
+	return elf_memory(copy->data, copy->size);
+}
+
+static void image_open(struct image *image, const char *path)
+{
+	image->tried = true;
+	image->fd = *path == '/' ? file_open_regular(AT_FDCWD, path) : -1;
+	if (image->fd >= 0 && fstat(image->fd, &image->status) == 0)
+		image->elf = elf_begin(image->fd, ELF_C_READ_MMAP, NULL);
+	else if (text_equal(path, "[vdso]"))
+		image->elf = open_vdso(&image->vdso);
+	if (image->elf)
+		image->eh_frame = dwarf_getcfi_elf(image->elf);
+}
+
+/* Reading the mapping of a file that has since been cut short would end the recorder. */
+static bool has_changed(const struct image *image)
+{
+	struct stat now;
+
+	return image->tried && image->fd >= 0 && fstat(image->fd, &now) == 0 &&
+	       (now.st_size != image->status.st_size || now.st_ctime != image->status.st_ctime);
+}
+
+struct slice elf_bytes_at(Elf *elf, uint64_t address)
+{
+	size_t size = 0;
+	const char *file = elf_rawfile(elf, &size);
+	GElf_Phdr segment;
+
+	for (int i = 0; file && gelf_getphdr(elf, i, &segment); i++) {
+		uint64_t inside = address - segment.p_vaddr, offset = segment.p_offset + inside;
+
+		if (segment.p_type == PT_LOAD && inside < segment.p_filesz && offset < size)
+			return (struct slice){ file + offset,
+					       MIN(segment.p_filesz - inside, size - offset) };
+	}
+	return (struct slice){ 0 };
+}
+
+static bool address_of(Elf *elf, uint64_t offset, uint64_t *address)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		*address = offset - segment.p_offset + segment.p_vaddr;
+		if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
+			return true;
+	}
+	return false;
+}
+
+static Dwarf_CFI *debug_frame(struct image *image)
+{
+	if (!image->tried_debug_frame)
+		image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	image->tried_debug_frame = true;
+	return image->dwarf ? dwarf_getcfi(image->dwarf) : NULL;
+}
+
+/* .ARM.exidx comes last, since it is wrong inside a prologue or an epilogue. */
+static bool look_up(struct image *image, const struct machine *machine, uint64_t offset,
+		    struct rule *rule)
+{
+	GElf_Ehdr header;
+	uint64_t address;
+
+	return image->elf && gelf_getehdr(image->elf, &header) &&
+	       header.e_machine == machine->elf_machine &&
+	       address_of(image->elf, offset, &address) &&
+	       (cfi_rule(image->eh_frame, machine, address, rule) ||
+		cfi_rule(debug_frame(image), machine, address, rule) ||
+		(machine->elf_machine == EM_ARM && exidx_rule(image->elf, address, rule)));
+}
+
+const struct rule *tables_find(struct tables *tables, const struct machine *machine,
+			       const struct mapping *mapping, uint64_t address)
+{
+	struct image *image = vec_at(&tables->images, mapping->image);
+	uint64_t offset = mapping_locate(mapping, address).offset;
+	const struct idmap_slot *known = idmap_find(&image->rules, offset);
+	struct rule rule;
+
+	if (known)
+		return known->pointer;
+	if (has_changed(image))
+		image_close(image);
+	if (!image->tried)
+		image_open(image, intern_get(tables->paths, mapping->image));
+	if (!image->elf)
+		return NULL;
+	struct idmap_slot *slot = idmap_put(&image->rules, offset);
+
+	if (look_up(image, machine, offset, &rule))
+		slot->pointer = (void *)intern_get(
+			&tables->rules, intern_bytes(&tables->rules, &rule, rule_size(&rule)));
+	return slot->pointer;
+}

@@ -1,0 +1,97 @@
+/* libdw runs the call frame program; this keeps the forms of answer that compilers produce. */
+#include "gator-record/unwind/tables/formats.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+
+static bool take_operation(const Dwarf_Op *operation, struct origin *origin)
+{
+	uint64_t base = origin->base;
+
+	if (operation->atom == DW_OP_call_frame_cfa) {
+		origin->base = BASE_CFA;
+		return true;
+	}
+	if (operation->atom == DW_OP_plus_uconst) {
+		origin->offset = (int32_t)((uint64_t)origin->offset + operation->number);
+		return true;
+	}
+	if (operation->atom == DW_OP_bregx || operation->atom == DW_OP_regx) {
+		base = operation->number;
+		origin->offset = operation->atom == DW_OP_bregx ? (int32_t)operation->number2 : 0;
+	} else if (operation->atom >= DW_OP_breg0 && operation->atom <= DW_OP_breg31) {
+		base = operation->atom - DW_OP_breg0;
+		origin->offset = (int32_t)operation->number;
+	} else {
+		return false;
+	}
+	origin->base = (uint8_t)base;
+	return base < REGISTERS_MAX;
+}
+
+/* The CFA's expression gives a value, and a register's gives the place of one, unless it says
+ * otherwise. */
+static bool translate(const Dwarf_Op *operations, size_t count, bool is_cfa, struct origin *origin)
+{
+	uint8_t last = operations[count - 1].atom;
+
+	origin->is_stored =
+		is_cfa ? last == DW_OP_deref : last != DW_OP_stack_value && last != DW_OP_regx;
+	count -= last == (is_cfa ? DW_OP_deref : DW_OP_stack_value);
+	for (size_t i = 0; i < count; i++)
+		if (!take_operation(&operations[i], origin))
+			return false;
+	return count;
+}
+
+/* An x86-64 PLT entry has a word more on the stack from a stated byte on, and says so in
+ * arithmetic. */
+static bool translate_plt(const Dwarf_Op *operations, size_t count, uint64_t address,
+			  struct origin *cfa)
+{
+	if (count != 9 || operations[2].atom != DW_OP_lit15 || operations[5].atom != DW_OP_ge)
+		return false;
+	*cfa = (struct origin){ (int)(address & 15) >= operations[4].atom - DW_OP_lit0 ? 16 : 8,
+				.base = 7 };
+	return operations[0].atom == DW_OP_breg7;
+}
+
+static bool add_register(Dwarf_Frame *frame, int number, struct rule *rule)
+{
+	Dwarf_Op room[3], *operations;
+	size_t count;
+
+	if (dwarf_frame_register(frame, number, room, &operations, &count) < 0)
+		return false;
+
+	/* With no operations, a register is unchanged, or if they point at `room`, undefined. */
+	if (!count) {
+		rule->is_outermost |= operations && number == rule->return_register;
+		return true;
+	}
+	rule->restored[rule->count].target = (uint8_t)number;
+	return translate(operations, count, false, &rule->restored[rule->count++]);
+}
+
+bool cfi_rule(Dwarf_CFI *cfi, const struct machine *machine, uint64_t address, struct rule *rule)
+{
+	Dwarf_Frame *frame;
+	Dwarf_Op *operations;
+	size_t count;
+
+	if (!cfi || dwarf_cfi_addrframe(cfi, address, &frame) < 0)
+		return false;
+	*rule = (struct rule){ 0 };
+
+	int return_register = dwarf_frame_info(frame, NULL, NULL, &rule->is_signal_frame);
+	bool usable = return_register >= 0 && return_register < machine->registers &&
+		      dwarf_frame_cfa(frame, &operations, &count) == 0 && count &&
+		      (translate(operations, count, true, &rule->cfa) ||
+		       translate_plt(operations, count, address, &rule->cfa));
+
+	rule->return_register = (uint8_t)return_register;
+	for (int number = 0; usable && number < machine->registers; number++)
+		usable = number == machine->sp || add_register(frame, number, rule);
+	free(frame);
+	return usable;
+}
