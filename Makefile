@@ -106,6 +106,7 @@ clean:
 	rm -rf $(O)
 
 include test/rules.mk
+-include test/arm/rules.mk
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)
 

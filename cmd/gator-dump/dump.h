@@ -36,7 +36,7 @@ extern const struct report reports[];
 
 report_function report_summary, report_threads, report_functions, report_counters;
 report_function report_callpaths, report_code, report_timeline, report_diff, report_html;
-report_function report_log, report_frames, report_check;
+report_function report_energy, report_log, report_frames, report_check;
 
 static inline bool dump_knows_idle(const struct dump *dump)
 {

@@ -21,6 +21,7 @@ const struct report reports[] = {
 	{ "code", "FUNCTION", "source lines and disassembly, with samples", report_code },
 	{ "timeline", NULL, "counters, cores and threads over time", report_timeline },
 	{ "counters", NULL, "each counter's total, least, mean and most", report_counters },
+	{ "energy", NULL, "joules and watts, by channel", report_energy },
 	{ "log", NULL, "annotations and markers", report_log },
 	{ "diff", "BEFORE.apc", "functions and counters, before and after", report_diff },
 	{ "html", NULL, "one interactive page, written with -o", report_html },

@@ -33,7 +33,7 @@ static const char usage_tail[] =
 	"      --min-percent PERCENT  callpaths: hide smaller paths (0.5 in text)\n"
 	"      --bin TIME             timeline: the width of a bin\n"
 	"      --per-core             counters, timeline: one series for each core\n"
-	"      --per-thread           counters: one row for each thread\n"
+	"      --per-thread           counters, energy: one row for each thread\n"
 	"      --fail-above PERCENT   diff: exit 1 if a cost grew by more\n";
 
 static const char examples[] =

@@ -4,7 +4,6 @@
 #include "apc/pack.h"
 #include "util/text.h"
 
-#define HEADER_SIZE  5
 #define COLOUR_SIZE  4
 #define COUNTERS_MAX 4096
 
@@ -33,7 +32,7 @@ struct annotations {
 	struct idmap clients, channels, groups, counters;
 	VEC(struct entry) entries;
 	VEC(struct event) events;
-	size_t unshown, malformed, strangers;
+	size_t unshown, malformed, unfinished, strangers;
 	struct pool pool;
 };
 
@@ -165,7 +164,7 @@ static void take_counter(struct annotations *annotations, struct client *client,
 {
 	struct capture_meta *meta = annotations->meta;
 	int64_t id = unpack(in);
-	struct capture_counter counter = { .event = NO_EVENT_CODE, .is_annotated = true };
+	struct capture_counter counter = { .event = NO_EVENT_CODE, .is_implicit = true };
 
 	(void)code;
 	if (idmap_find(&annotations->counters, counter_key(client, id)) ||
@@ -210,7 +209,7 @@ static size_t take_message(struct annotations *annotations, struct client *clien
 		client->skip -= size;
 		return size;
 	}
-	if (rest.size < HEADER_SIZE)
+	if (rest.size < ANNOTATION_HEADER_SIZE)
 		return 0;
 	uint8_t code = *rest.data;
 	uint32_t size = load_le32(rest.data + 1);
@@ -218,15 +217,29 @@ static size_t take_message(struct annotations *annotations, struct client *clien
 	if (code >= ARRAY_SIZE(takers) || !takers[code] || size > ANNOTATION_SIZE_MAX) {
 		annotations->unshown++;
 		client->skip = size;
-		return HEADER_SIZE;
+		return ANNOTATION_HEADER_SIZE;
 	}
-	if (rest.size - HEADER_SIZE < size)
+	if (rest.size - ANNOTATION_HEADER_SIZE < size)
 		return 0;
-	struct cursor in = cursor_over(rest.data + HEADER_SIZE, size);
+	struct cursor in = cursor_over(rest.data + ANNOTATION_HEADER_SIZE, size);
 
 	takers[code](annotations, client, code, &in);
 	annotations->malformed += in.failed;
-	return HEADER_SIZE + size;
+	return ANNOTATION_HEADER_SIZE + size;
+}
+
+bool annotation_is_sound(struct slice message)
+{
+	struct capture_meta meta = { 0 };
+	struct annotations *scratch = annotations_new(&meta);
+
+	take_message(scratch, &(struct client){ 0 }, message);
+
+	bool sound = !scratch->malformed;
+
+	annotations_free(scratch);
+	meta_free(&meta);
+	return sound;
 }
 
 void annotations_feed(struct annotations *annotations, int32_t source, struct slice bytes)
@@ -238,6 +251,7 @@ void annotations_feed(struct annotations *annotations, int32_t source, struct sl
 
 	slot->pointer = client;
 	if (!bytes.size) {
+		annotations->unfinished += client->greeted && (pending->size || client->skip);
 		buffer_free(pending);
 		*client = (struct client){ 0 };
 	}
@@ -312,9 +326,16 @@ const struct event *annotations_finish(struct annotations *annotations, size_t *
 	if (annotations->unshown)
 		meta_note(meta, "annotations of kinds that are not shown, skipped: %zu",
 			  annotations->unshown);
-	if (annotations->strangers)
-		meta_note(meta, "external streams that are not annotations, skipped: %zu",
+	if (annotations->unfinished)
+		meta_note(meta, "annotation streams that end within a message: %zu",
+			  annotations->unfinished);
+
+	/* gatord passes other tools' data the same way, but we never do. */
+	if (annotations->strangers && meta->has_side_file)
+		meta_flaw(meta, "external streams that are not annotations: %zu",
 			  annotations->strangers);
+	else
+		meta->foreign_streams = annotations->strangers;
 	if (annotations->malformed)
 		meta_flaw(meta, "annotations that do not decode: %zu", annotations->malformed);
 	*count = annotations->events.count;

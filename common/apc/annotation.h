@@ -5,6 +5,9 @@
 
 #define ANNOTATION_MAGIC "ANNOTATE "
 
+/* A code, and the length of the body. */
+#define ANNOTATION_HEADER_SIZE 5
+
 /* Of one message's body. A longer one, such as an image, is passed over. */
 #define ANNOTATION_SIZE_MAX (2 * MIB)
 

@@ -35,9 +35,16 @@ struct capture_counter {
 	int64_t event;   /* or NO_EVENT_CODE */
 	int64_t count;   /* the sampling period; 0 for a counter that is only counted */
 	struct counter_style style;
-	bool is_annotated; /* defined by a program's annotations, and so not in captured.xml */
-	bool multiplexed;  /* shared its hardware, so that its values are scaled estimates */
+	bool is_implicit; /* defined by annotations or by energy/, and so not in captured.xml */
+	const struct energy_column *meter; /* NULL unless it is from energy/ */
+	int64_t known_until; /* a level is unknown from then on; 0 if it holds to the end */
+	bool multiplexed;    /* shared its hardware, so that its values are scaled estimates */
 };
+
+static inline int64_t counter_level_end(const struct capture_counter *counter, int64_t end)
+{
+	return counter->known_until ? MIN(counter->known_until, end) : end;
+}
 
 /* One that was asked for and could not be recorded. */
 struct skipped_counter {
@@ -100,7 +107,8 @@ struct capture_meta {
 	size_t stored_notes; /* the first so many came with the capture; the reader added the rest
 			      */
 
-	string_list flaws; /* the notes that are breaches of the format */
+	size_t foreign_streams; /* gatord's external data that is not annotations */
+	string_list flaws;      /* the notes that are breaches of the format */
 
 	struct pool pool;
 };

@@ -16,6 +16,8 @@
 #define APC_SIDE_FILE     "capture-info.xml"
 #define APC_KALLSYMS_FILE "kallsyms"
 #define APC_VDSO_FILE     "vdso.so"
+#define APC_ENERGY_FOLDER "energy"
+#define APC_WARNINGS_FILE "warnings.xml"
 
 enum frame_type {
 	FRAME_SUMMARY = 1,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "apc/annotation-reader.h"
+#include "apc/energy-reader.h"
 #include "apc/message.h"
 #include "apc/reader.h"
 #include "util/idmap.h"
@@ -28,6 +29,7 @@ struct apc_reader {
 	struct annotations *annotations;
 	const struct event *annotation_events;
 	size_t annotation_count;
+	struct energy_reader *energy;
 	struct idmap damaged; /* offsets */
 
 	struct event_sink sink;

@@ -23,6 +23,7 @@ struct apc_reader *apc_reader_open(const char *path, struct error *error)
 		reader->perf = perf_frames_new(reader);
 	reader->annotations = annotations_new(&reader->meta);
 	reader_index(reader);
+	reader->energy = energy_reader_open(reader->path, &reader->meta);
 	return reader;
 }
 
@@ -37,6 +38,7 @@ void apc_reader_close(struct apc_reader *reader)
 	vec_free(&reader->streams);
 	perf_frames_free(reader->perf);
 	annotations_free(reader->annotations);
+	energy_reader_close(reader->energy);
 	idmap_free(&reader->image_by_cookie);
 	idmap_free(&reader->counter_by_key);
 	idmap_free(&reader->damaged);
@@ -286,6 +288,8 @@ void apc_reader_run(struct apc_reader *reader, unsigned kinds, struct event_sink
 	free(heap);
 	if (reader->perf)
 		perf_frames_end(reader->perf);
+	if (reader->energy && (kinds & ENERGY_EVENTS) && reader->meta.duration_ns > 0)
+		energy_reader_run(reader->energy, reader->meta.duration_ns, sink);
 	if (kinds == ALL_EVENTS && reader->meta.duration_ns < 0)
 		reader->meta.duration_ns = reader->latest;
 	reader->passes++;

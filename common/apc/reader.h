@@ -7,6 +7,9 @@
 #define EVENT_BIT(kind) (1U << (kind))
 #define ALL_EVENTS      (~0U)
 
+/* The counter values in energy/, which are many and belong to no thread. They come last. */
+#define ENERGY_EVENTS (1U << 31)
+
 /* A capture that is cut short or damaged still opens; its notes then say so. */
 struct apc_reader *apc_reader_open(const char *path, struct error *error);
 void apc_reader_close(struct apc_reader *reader);

@@ -88,6 +88,9 @@ static void list_doubts(struct facts *facts, const struct usage *usage)
 
 	vec_foreach(note, &meta->notes)
 		add_doubt(facts, "%s", *note);
+	if (meta->foreign_streams)
+		add_doubt(facts, "external streams that are not annotations, skipped: %zu",
+			  meta->foreign_streams);
 	for (size_t core = 0; core < meta->losses.count; core++) {
 		const struct core_losses *losses = &meta->losses.items[core];
 

@@ -242,7 +242,7 @@ static unsigned kinds_wanted(const struct observer *observer)
 	if (observer->switched || observer->span || observer->activity)
 		kinds |= EVENT_BIT(EVENT_SWITCH);
 	if (observer->counter)
-		kinds |= EVENT_BIT(EVENT_COUNTER) | EVENT_BIT(EVENT_IDLE);
+		kinds |= EVENT_BIT(EVENT_COUNTER) | EVENT_BIT(EVENT_IDLE) | ENERGY_EVENTS;
 	if (observer->annotation)
 		kinds |= EVENT_BIT(EVENT_ANNOTATION);
 	return kinds;

@@ -228,8 +228,10 @@ void binning_finish(struct binning *binning)
 {
 	idmap_foreach(slot, &binning->levels) {
 		struct level *level = slot->pointer;
+		int64_t end = counter_level_end(level->series->counter, binning->dump->to);
 
-		spread(binning, level->series, level->since, binning->dump->to, level->value);
+		if (end > binning->dump->from || level->since >= binning->dump->from)
+			spread(binning, level->series, level->since, end, level->value);
 		free(level);
 	}
 	idmap_free(&binning->levels);

@@ -132,6 +132,12 @@ void threads_survey(struct threads *threads, struct apc_reader *reader, const st
 				      : ALL_EVENTS,
 		       (struct event_sink){ survey, threads });
 	find_leaders(threads);
+	threads_select(threads, filter);
+}
+
+void threads_select(struct threads *threads, const struct filter *filter)
+{
+	threads->filter = filter;
 	vec_foreach(thread, &threads->all)
 		(*thread)->selected = matches(filter, *thread);
 }

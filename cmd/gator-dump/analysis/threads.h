@@ -30,6 +30,8 @@ void threads_survey(struct threads *threads, struct apc_reader *reader,
 		    const struct filter *filter);
 void threads_free(struct threads *threads);
 
+void threads_select(struct threads *threads, const struct filter *filter);
+
 /* For each later pass: rewind, then follow every thread event. */
 void threads_rewind(struct threads *threads);
 struct thread *threads_follow(struct threads *threads, const struct event *event);

@@ -175,7 +175,7 @@ static void check_files(struct check *check, const char *directory)
 	size_t sampled = 0;
 
 	vec_foreach(counter, &check->meta->counters) {
-		if (counter->is_annotated)
+		if (counter->is_implicit)
 			continue;
 		if (counter->key < KEY_FIRST_COUNTER ||
 		    idmap_find(&check->keys, (uint32_t)counter->key))

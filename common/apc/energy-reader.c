@@ -1,0 +1,158 @@
+#include "apc/energy-reader.h"
+
+#include "apc/energy.h"
+#include "apc/protocol.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#include <endian.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define WARNINGS_MAX 10
+#define ROWS_AT_ONCE 1024
+
+struct energy_reader {
+	struct energy_layout layout;
+	int fd;
+	int64_t rows;
+	uint32_t first_counter;
+};
+
+static void add_counters(struct energy_reader *reader, struct capture_meta *meta)
+{
+	static const char *const names[ENERGY_FIELDS] = { "power", "voltage", "current" };
+	static const char *const units[ENERGY_FIELDS] = { "W", "V", "A" };
+
+	reader->first_counter = meta->counters.count;
+	for (size_t i = 0; i < reader->layout.count; i++) {
+		const struct energy_column *column = &reader->layout.columns[i];
+		struct capture_counter counter = {
+			.name = pool_printf(&meta->pool, "energy_%d_%s", column->channel,
+					    names[column->field]),
+			.event = NO_EVENT_CODE,
+			.style = style_plain(
+				energy_field_name(column->field),
+				pool_printf(&meta->pool, "Channel %d", column->channel)),
+			.is_implicit = true,
+			.meter = column,
+			.known_until = energy_row_time(&reader->layout, reader->rows),
+		};
+
+		counter.style.units = units[column->field];
+		counter.style.multiplier = 1e-3;
+		counter.style.class = CLASS_ABSOLUTE;
+		counter.style.display = DISPLAY_AVERAGE;
+		meta_add_counter(meta, &counter);
+	}
+}
+
+static bool is_regular(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static void pass_on_warnings(const char *path, struct capture_meta *meta)
+{
+	struct error error;
+	xmlNode *root = is_regular(path) ? xml_load_as(path, "warnings", &error) : NULL;
+	int room = WARNINGS_MAX;
+
+	xml_foreach(warning, root)
+		if (xml_get(warning, "text") && room-- > 0)
+			meta_note(meta, "caiman warned: %s", xml_get(warning, "text"));
+	xml_free(root);
+}
+
+static int open_files(struct energy_reader *reader, const char *folder, struct pool *pool,
+		      struct error *error)
+{
+	const char *description = pool_printf(pool, "%s/" APC_CAPTURED_FILE, folder);
+	const char *rows = pool_printf(pool, "%s/" APC_DATA_FILE, folder);
+	struct stat status;
+
+	if (!is_regular(description))
+		return fail(error, "%s is missing", description);
+	if (energy_layout_load(&reader->layout, description, error) < 0)
+		return -1;
+	reader->fd = file_open_regular(AT_FDCWD, rows);
+	if (reader->fd < 0 || fstat(reader->fd, &status) < 0)
+		return fail(error, "cannot read %s: %m", rows);
+
+	/* caiman may stop in the middle of a row. */
+	reader->rows = MIN(status.st_size / (off_t)energy_row_size(&reader->layout),
+			   (int64_t)reader->layout.rate * INT32_MAX);
+	return 0;
+}
+
+struct energy_reader *energy_reader_open(const char *capture, struct capture_meta *meta)
+{
+	const char *folder = pool_printf(&meta->pool, "%s/" APC_ENERGY_FOLDER, capture);
+	struct energy_reader *reader;
+	struct error error;
+
+	if (access(folder, F_OK) < 0)
+		return NULL;
+	reader = xzalloc(1, sizeof(*reader));
+	reader->fd = -1;
+	pass_on_warnings(pool_printf(&meta->pool, "%s/" APC_WARNINGS_FILE, folder), meta);
+	if (open_files(reader, folder, &meta->pool, &error) < 0)
+		meta_flaw(meta, "energy is ignored: %s", error.cause);
+	else if (!reader->rows)
+		meta_note(meta, "the energy folder holds no readings");
+	if (!reader->rows) {
+		energy_reader_close(reader);
+		return NULL;
+	}
+	if (!meta->has_side_file || meta->session.energy.type == ENERGY_NONE)
+		meta_note(meta,
+			  "energy was recorded apart, and is taken to begin when the capture does");
+	add_counters(reader, meta);
+	return reader;
+}
+
+void energy_reader_close(struct energy_reader *reader)
+{
+	if (reader)
+		file_close(&reader->fd);
+	free(reader);
+}
+
+static int64_t value_in(const struct energy_layout *layout, const char *row, size_t column)
+{
+	uint32_t value = 0;
+
+	memcpy(&value, row + layout->columns[column].source * layout->value_size,
+	       layout->value_size);
+	return (int32_t)le32toh(value);
+}
+
+void energy_reader_run(const struct energy_reader *reader, int64_t until, struct event_sink sink)
+{
+	const struct energy_layout *layout = &reader->layout;
+	size_t row_size = energy_row_size(layout);
+	int64_t rows = MIN(reader->rows, energy_rows_before(layout, until));
+	int64_t last[ARRAY_SIZE(layout->columns)] = { 0 };
+	char *block = xzalloc(ROWS_AT_ONCE, row_size);
+
+	for (int64_t row = 0; row < rows; row++) {
+		size_t wanted = MIN(rows - row, ROWS_AT_ONCE) * row_size;
+		struct event event = { EVENT_COUNTER, NO_CORE, 0, energy_row_time(layout, row) };
+
+		if (row % ROWS_AT_ONCE == 0 &&
+		    pread(reader->fd, block, wanted, (off_t)(row * row_size)) != (ssize_t)wanted)
+			break;
+		for (size_t i = 0; i < layout->count; i++) {
+			event.counter.index = reader->first_counter + i;
+			event.counter.value =
+				value_in(layout, block + row % ROWS_AT_ONCE * row_size, i);
+			if (!row || event.counter.value != last[i])
+				event_emit(&sink, &event);
+			last[i] = event.counter.value;
+		}
+	}
+	free(block);
+}
