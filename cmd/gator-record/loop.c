@@ -156,6 +156,9 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 
 	meta->duration_ns = MAX(MIN(now, end), recorder->latest);
 	loop_tick(recorder, meta->duration_ns);
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->drain)
+			source->operations->drain(source->self);
 	cli_progress_clear();
 	return result;
 }

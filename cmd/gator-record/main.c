@@ -1,5 +1,6 @@
 /* gator-record: record a capture on this machine. */
 #include "cli/cli.h"
+#include "gator-record/annotations/sockets.h"
 #include "gator-record/recorder.h"
 #include "machine/cpus.h"
 #include "util/file.h"
@@ -10,12 +11,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* perf comes first, so that what it has queued is written before a tick's own readings. */
+/*
+ * perf comes first, so that what it has queued is written before a tick's own readings. The probe
+ * comes last, because it starts sending at once.
+ */
 static source_opener *const openers[] = {
 	perf_source_open,   hotplug_open,        sampling_open,
 	tracepoints_open,   proc_activity_open,  scheduler_counters_open,
 	perf_counting_open, kernel_tables_open,  counter_files_open,
-	images_open,        kernel_symbols_open,
+	images_open,        kernel_symbols_open, annotations_open,
+	energy_daq_open,    energy_probe_open,
 };
 
 static int find_processes(struct options *options, struct error *error)
@@ -236,7 +241,8 @@ int main(int argc, char **argv)
 		cli_note("waiting for a process named %s", options->awaited_process);
 		processes_await(options->awaited_process, &options->pids);
 	}
-	int result = record(&recorder, &error);
+	int result = options->marker ? annotation_send_marker(options->marker, &error)
+				     : record(&recorder, &error);
 
 	release(&recorder);
 	if (result < 0)

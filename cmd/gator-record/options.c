@@ -1,6 +1,7 @@
 #include "gator-record/options.h"
 
 #include "cli/cli.h"
+#include "gator-record/energy/probe-port.h"
 #include "util/text.h"
 
 #include <wordexp.h>
@@ -35,6 +36,13 @@ static const char usage[] =
 	"\nCounters:\n"
 	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
 	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n" MENU_FILE_USAGE
+	"\nEnergy and annotations:\n"
+	"      --energy TYPE          none (default), energy_probe or ni-daq\n"
+	"      --energy-channel ID:MILLIOHMS  measure a channel, given its shunt\n"
+	"      --energy-device NAME   the serial port or DAQ (default: find it)\n"
+	"      --energy-command FILE  Arm's caiman, for ni-daq (default: on PATH)\n"
+	"      --annotations yes|no   accept programs' annotations (default yes)\n"
+	"      --mark TEXT            only put a marker into the running capture\n"
 	"\nDefaults for gator-dump:\n"
 	"      --high-resolution      allow timeline bins below 1 ms\n"
 	"      --parse-debug-info yes|no  use source lines and inlining (default yes)\n";
@@ -49,6 +57,12 @@ enum {
 	OPTION_IMAGE,
 	OPTION_UNWIND,
 	OPTION_STACK_SIZE,
+	OPTION_ENERGY,
+	OPTION_ENERGY_CHANNEL,
+	OPTION_ENERGY_DEVICE,
+	OPTION_ENERGY_COMMAND,
+	OPTION_ANNOTATIONS,
+	OPTION_MARK,
 	OPTION_HIGH_RESOLUTION,
 	OPTION_DEBUG_INFO,
 };
@@ -76,6 +90,12 @@ static const struct option long_options[] = {
 	{ "call-stack-unwinding", required_argument, NULL, 'u' },
 	{ "unwind", required_argument, NULL, OPTION_UNWIND },
 	{ "stack-size", required_argument, NULL, OPTION_STACK_SIZE },
+	{ "energy", required_argument, NULL, OPTION_ENERGY },
+	{ "energy-channel", required_argument, NULL, OPTION_ENERGY_CHANNEL },
+	{ "energy-device", required_argument, NULL, OPTION_ENERGY_DEVICE },
+	{ "energy-command", required_argument, NULL, OPTION_ENERGY_COMMAND },
+	{ "annotations", required_argument, NULL, OPTION_ANNOTATIONS },
+	{ "mark", required_argument, NULL, OPTION_MARK },
 	{ "high-resolution", optional_argument, NULL, OPTION_HIGH_RESOLUTION },
 	{ "parse-debug-info", required_argument, NULL, OPTION_DEBUG_INFO },
 	{ "config-xml", required_argument, NULL, 'c' },
@@ -99,6 +119,8 @@ static const struct session_option {
 	{ 'r', "sample_rate" },
 	{ 'b', "buffer_mode" },
 	{ 'u', "call_stack_unwinding" },
+	{ OPTION_ENERGY, "type" },
+	{ OPTION_ENERGY_COMMAND, "command_path" },
 	{ OPTION_HIGH_RESOLUTION, "high_resolution" },
 	{ OPTION_DEBUG_INFO, "parse_debug_info" },
 };
@@ -113,6 +135,8 @@ struct parser {
 	struct session *session;
 	const char *session_file, *system_wide;
 	VEC(struct override) overrides;
+	const char *energy_device;
+	string_list energy_channels;
 };
 
 static const char *long_name(int option)
@@ -152,9 +176,39 @@ static void set_session_file(struct parser *parser, const char *path)
 	parser->session_file = path;
 }
 
-static void take_option(struct parser *parser, int option)
+static void take_source_option(struct parser *parser, int option)
 {
 	static const char *const methods[] = { "auto", "fp", "tables" };
+	struct options *options = parser->options;
+
+	switch (option) {
+	case OPTION_UNWIND:
+		options->unwind = choice_or_die("--unwind", optarg, methods, ARRAY_SIZE(methods));
+		if (options->unwind == UNWIND_TABLES && !HAVE_UNWIND_TABLES)
+			cli_usage_error(
+				"--unwind tables needs libdw, which this build was made without");
+		break;
+	case OPTION_STACK_SIZE:
+		/* A whole record, with its call chain, must fit in 64 KiB. */
+		options->stack_size = integer_or_die("--stack-size", optarg, 1, 60) * KIB;
+		break;
+	case OPTION_ENERGY_CHANNEL:
+		vec_push(&parser->energy_channels, optarg);
+		break;
+	case OPTION_ENERGY_DEVICE:
+		parser->energy_device = optarg;
+		break;
+	case OPTION_ANNOTATIONS:
+		options->ignores_annotations = !boolean_or_die("--annotations", optarg);
+		break;
+	case OPTION_MARK:
+		options->marker = optarg;
+		break;
+	}
+}
+
+static void take_option(struct parser *parser, int option)
+{
 	struct options *options = parser->options;
 
 	array_foreach(entry, session_options)
@@ -162,6 +216,7 @@ static void take_option(struct parser *parser, int option)
 			vec_push(&parser->overrides,
 				 (struct override){ entry, optarg ? optarg : "yes" });
 	menu_take_option(&options->menu, option, optarg);
+	take_source_option(parser, option);
 	switch (option) {
 	case 'c':
 		options->configuration = optarg;
@@ -188,16 +243,6 @@ static void take_option(struct parser *parser, int option)
 	case OPTION_IMAGE:
 		vec_push(&parser->session->images, optarg);
 		break;
-	case OPTION_UNWIND:
-		options->unwind = choice_or_die("--unwind", optarg, methods, ARRAY_SIZE(methods));
-		if (options->unwind == UNWIND_TABLES && !HAVE_UNWIND_TABLES)
-			cli_usage_error(
-				"--unwind tables needs libdw, which this build was made without");
-		break;
-	case OPTION_STACK_SIZE:
-		/* A whole record, with its call chain, must fit in 64 KiB. */
-		options->stack_size = integer_or_die("--stack-size", optarg, 1, 60) * KIB;
-		break;
 	case 'h':
 		cli_help(usage, examples);
 	}
@@ -222,6 +267,40 @@ static void load_session(struct parser *parser)
 				&error) < 0)
 			cli_usage_error("--%s: %s", name, error.cause);
 	}
+}
+
+static void set_energy_channel(struct session *session, const char *text)
+{
+	char *milliohms = pool_strdup(&session->pool, text), *id = strsep(&milliohms, ":");
+
+	if (!milliohms)
+		cli_usage_error("--energy-channel: '%s' is not ID:MILLIOHMS, as in 0:20", text);
+	session->energy
+		.milliohms[integer_or_die("--energy-channel", id, 0, ENERGY_CHANNELS_MAX - 1)] =
+		(int32_t)integer_or_die("--energy-channel", milliohms, 1, INT32_MAX);
+}
+
+static void choose_energy(struct parser *parser)
+{
+	struct energy_settings *energy = &parser->session->energy;
+	int highest = -1;
+
+	if (parser->energy_device)
+		energy->device = *parser->energy_device ? parser->energy_device : NULL;
+	if (parser->energy_channels.count)
+		memset(energy->milliohms, 0, sizeof(energy->milliohms));
+	vec_foreach(channel, &parser->energy_channels)
+		set_energy_channel(parser->session, *channel);
+	for (int channel = 0; channel < ENERGY_CHANNELS_MAX; channel++)
+		highest = energy->milliohms[channel] ? channel : highest;
+	if (energy->type == ENERGY_NONE && parser->energy_channels.count)
+		cli_usage_error("--energy-channel needs --energy energy_probe or ni-daq");
+	if (energy->type != ENERGY_NONE && highest < 0)
+		cli_usage_error(
+			"energy needs a channel and its shunt, as in --energy-channel 0:20");
+	if (energy->type == ENERGY_PROBE && highest >= PROBE_CHANNELS)
+		cli_usage_error("the energy probe has only channels 0 to %d", PROBE_CHANNELS - 1);
+	vec_free(&parser->energy_channels);
 }
 
 /* Quoted as a shell would need it, so that the stored session runs the same command. */
@@ -302,6 +381,10 @@ void options_parse(int argc, char **argv, struct options *options, struct sessio
 		session->command = NULL;
 	}
 	choose_scope(&parser);
+	choose_energy(&parser);
+	if (options->marker && argc > 3)
+		cli_usage_error(
+			"--mark takes one text, in quotes if it has spaces, and nothing else");
 	vec_free(&parser.overrides);
 }
 

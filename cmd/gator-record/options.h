@@ -11,7 +11,8 @@ struct options {
 	string_list command; /* with a NULL after the last, or empty */
 	pid_list pids;
 	const char *awaited_process;
-	bool system_wide, force;
+	const char *marker; /* to send to a running capture, instead of recording */
+	bool system_wide, force, ignores_annotations;
 	enum unwind_method unwind;
 	size_t stack_size; /* 0 for the default */
 	const char *configuration;

@@ -18,6 +18,11 @@ static const char *machine_root(void)
 	return root ? root : "";
 }
 
+const char *machine_path(struct pool *pool, const char *path)
+{
+	return pool_printf(pool, "%s%s", machine_root(), path);
+}
+
 PRINTF_LIKE(2, 0)
 static void format_path(char path[PATH_MAX], const char *format, va_list arguments)
 {

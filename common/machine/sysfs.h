@@ -8,6 +8,8 @@
 #include "util/pool.h"
 #include "util/vec.h"
 
+const char *machine_path(struct pool *pool, const char *path);
+
 /* The text of a file without trailing space, in `scratch`, or NULL with errno set. */
 char *machine_read(struct buffer *scratch, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -1,0 +1,190 @@
+/*
+ * A National Instruments DAQ as a source. caiman writes energy/ itself, with no timestamps, so its
+ * start is worked out from when the file grows, and the rows from before time zero are cut off.
+ */
+#include "apc/energy.h"
+#include "apc/protocol.h"
+#include "gator-record/energy/caiman.h"
+#include "gator-record/recorder.h"
+#include "util/file.h"
+#include "util/number.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* NI's driver takes up to 8 s to deliver its first rows, and then a block every 100 ms. */
+#define FIRST_ROWS_NS (20 * NS_PER_SEC)
+#define LAST_ROWS_NS  (300 * NS_PER_MS)
+
+#define TRIMMED_FILE ".trimmed"
+
+struct daq {
+	struct recorder *recorder;
+	struct apc_output folder;
+	struct caiman caiman;
+	struct energy_layout layout;
+	int watch;
+	int64_t started; /* the latest reading of the capture's clock at which row 0 can have been
+			    taken */
+};
+
+static int64_t rows_written(const struct daq *daq)
+{
+	struct stat status;
+
+	if (fstatat(daq->folder.fd, APC_DATA_FILE, &status, AT_SYMLINK_NOFOLLOW) < 0)
+		return 0;
+	return status.st_size / (off_t)energy_row_size(&daq->layout);
+}
+
+static void on_growth(void *self, int fd)
+{
+	struct daq *daq = self;
+	char events[4096];
+
+	(void)!read(fd, events, sizeof(events));
+
+	int64_t rows = rows_written(daq);
+	int64_t started = clock_ns(CAPTURE_CLOCK) - energy_row_time(&daq->layout, rows);
+
+	daq->started = rows ? MIN(daq->started, started) : daq->started;
+}
+
+static void await_growth(struct daq *daq)
+{
+	poll(&(struct pollfd){ daq->watch, POLLIN }, 1, 20);
+	on_growth(daq, daq->watch);
+}
+
+static int64_t rows_before_zero(const struct daq *daq)
+{
+	return energy_rows_before(&daq->layout,
+				  MAX(daq->recorder->meta.monotonic - daq->started, 0));
+}
+
+static int64_t rows_needed(const struct daq *daq)
+{
+	return rows_before_zero(daq) +
+	       energy_rows_before(&daq->layout, daq->recorder->meta.duration_ns);
+}
+
+static void take_last_rows(void *self)
+{
+	struct daq *daq = self;
+	int64_t deadline = recorder_now(daq->recorder) + LAST_ROWS_NS;
+
+	while (rows_written(daq) < rows_needed(daq) && caiman_is_running(&daq->caiman) &&
+	       recorder_now(daq->recorder) < deadline)
+		await_growth(daq);
+	caiman_stop(&daq->caiman);
+
+	int64_t rows = MAX(rows_written(daq) - rows_before_zero(daq), 0);
+	int64_t end = energy_row_time(&daq->layout, rows);
+
+	if (end < daq->recorder->meta.duration_ns - LAST_ROWS_NS)
+		recorder_warn(daq->recorder, NULL, "caiman stopped early; its readings end at %s",
+			      format_duration(end).text);
+}
+
+static int trim(void *self, struct error *error)
+{
+	struct daq *daq = self;
+	int folder = daq->folder.fd;
+	off_t row_size = (off_t)energy_row_size(&daq->layout), first = rows_before_zero(daq);
+	off_t kept = MAX(MIN(rows_written(daq), rows_needed(daq)) - first, 0);
+	int from = openat(folder, APC_DATA_FILE, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	int to = apc_output_open(&daq->folder, TRIMMED_FILE, error);
+	bool done = from >= 0 && to >= 0 && lseek(from, first * row_size, SEEK_SET) >= 0 &&
+		    file_copy_fd(from, to) == 0 && ftruncate(to, kept * row_size) == 0 &&
+		    renameat(folder, TRIMMED_FILE, folder, APC_DATA_FILE) == 0;
+
+	if (!done) {
+		error_set(error,
+			  "energy readings begin %s before the capture, and could not be cut: %m",
+			  format_duration(energy_row_time(&daq->layout, first)).text);
+		unlinkat(folder, TRIMMED_FILE, 0);
+	}
+	file_close(&from);
+	file_close(&to);
+	return done ? 0 : -1;
+}
+
+static void close_source(void *self)
+{
+	struct daq *daq = self;
+
+	caiman_stop(&daq->caiman);
+	file_close(&daq->watch);
+	apc_output_close(&daq->folder);
+	free(daq);
+}
+
+static bool is_interrupted(void)
+{
+	sigset_t pending;
+
+	return sigpending(&pending) == 0 &&
+	       (sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM));
+}
+
+static int await_first_rows(struct daq *daq, struct error *error)
+{
+	int64_t deadline = clock_ns(CAPTURE_CLOCK) + FIRST_ROWS_NS;
+
+	while (daq->started == INT64_MAX) {
+		if (!caiman_is_running(&daq->caiman)) {
+			error_set(error, "caiman ended without measuring anything");
+			return fail_remedy(
+				error,
+				"it needs DAQ support and a DAQ, and will not run as root except under sudo");
+		}
+		if (is_interrupted() || clock_ns(CAPTURE_CLOCK) > deadline)
+			return fail(error, "gave up waiting for caiman's first readings");
+		await_growth(daq);
+	}
+	return 0;
+}
+
+/* The layout that we expect serves until caiman has described its own. */
+static int adopt_layout(struct daq *daq, struct error *error)
+{
+	char *path = xasprintf("%s/" APC_CAPTURED_FILE, daq->folder.path);
+	int result = energy_layout_load(&daq->layout, path, error);
+
+	free(path);
+	daq->started = INT64_MAX;
+	if (result == 0)
+		result = await_first_rows(daq, error);
+	return result;
+}
+
+int energy_daq_open(struct recorder *recorder, struct error *error)
+{
+	static const struct source_operations operations = { .drain = take_last_rows,
+							     .finish = trim,
+							     .close = close_source };
+	const struct energy_settings *settings = &recorder->meta.session.energy;
+
+	if (settings->type != ENERGY_DAQ)
+		return 0;
+	struct daq *daq = xzalloc(1, sizeof(*daq));
+
+	*daq = (struct daq){ recorder, .folder.fd = -1,
+			     .watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
+			     .started = INT64_MAX };
+	energy_layout_for(&daq->layout, settings);
+	recorder_add_source(recorder, &operations, daq);
+	if (apc_output_subdirectory(&recorder->output, APC_ENERGY_FOLDER, &daq->folder, error) < 0)
+		return -1;
+	if (daq->watch < 0 || inotify_add_watch(daq->watch, daq->folder.path, IN_MODIFY) < 0)
+		return fail(error, "cannot watch %s: %m", daq->folder.path);
+	recorder_watch(recorder, daq->watch, POLLIN, on_growth, daq);
+	if (caiman_start(&daq->caiman, settings, &daq->folder, error) == 0 &&
+	    await_first_rows(daq, error) == 0 && adopt_layout(daq, error) == 0)
+		return 0;
+	caiman_stop(&daq->caiman);
+	return -1;
+}

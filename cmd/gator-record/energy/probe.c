@@ -1,0 +1,180 @@
+/* The Arm Energy Probe as a source. Once it has started, nothing that it does ends the capture. */
+#include "apc/protocol.h"
+#include "gator-record/energy/probe-frames.h"
+#include "gator-record/recorder.h"
+#include "util/file.h"
+#include "util/number.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* Well short of the 6.5 s after which a gap's length could no longer be told. */
+#define SILENCE_MAX_NS (2 * NS_PER_SEC)
+
+/* For the capture's last frames to cross the bus. */
+#define LAST_FRAMES_NS (50 * NS_PER_MS)
+
+struct probe {
+	struct recorder *recorder;
+	struct energy_layout layout;
+	struct probe_frames frames;
+	int port, file;
+	int64_t started; /* a reading of the capture's clock */
+	int64_t last_heard;
+};
+
+static void give_up(struct probe *probe, const char *reason)
+{
+	recorder_warn(
+		probe->recorder, NULL, "the energy probe %s; its readings end at %s", reason,
+		format_duration(energy_row_time(&probe->layout, MAX(probe->frames.next_row, 0)))
+			.text);
+	recorder_unwatch(probe->recorder, probe->port);
+	probe_close(&probe->port);
+}
+
+static void on_data(void *self, int fd)
+{
+	struct probe *probe = self;
+	char bytes[16 * KIB];
+	ssize_t size = read(fd, bytes, sizeof(bytes));
+
+	if (size < 0 && errno == EAGAIN)
+		return;
+	if (size <= 0) {
+		give_up(probe, "was unplugged");
+		return;
+	}
+	probe->last_heard = recorder_now(probe->recorder);
+	probe_frames_feed(&probe->frames, (struct slice){ bytes, size }, probe->last_heard);
+	if (probe->frames.lost_framing)
+		give_up(probe, "lost part of a frame");
+}
+
+static int start(void *self, struct error *error)
+{
+	struct probe *probe = self;
+
+	(void)error;
+	probe_frames_init(&probe->frames, &probe->layout,
+			  probe->started - probe->recorder->meta.monotonic);
+	recorder_watch(probe->recorder, probe->port, POLLIN, on_data, probe);
+	return 0;
+}
+
+static void write_rows(struct probe *probe)
+{
+	struct buffer *rows = &probe->frames.rows;
+
+	if (probe->file >= 0 && file_write_all(probe->file, rows->data, rows->size) < 0) {
+		recorder_warn(probe->recorder, NULL,
+			      "energy readings end early, because a write failed: %m");
+		file_close(&probe->file);
+	}
+	rows->size = 0;
+}
+
+static void tick(void *self, int64_t now)
+{
+	struct probe *probe = self;
+	size_t held = session_buffer_size(&probe->recorder->meta.session);
+
+	if (probe->port >= 0 && now - probe->last_heard > SILENCE_MAX_NS)
+		give_up(probe, "fell silent");
+	if (!held)
+		write_rows(probe);
+	else if (probe->frames.rows.size >= held)
+		recorder_stop(probe->recorder, STOP_BUFFER_FULL);
+}
+
+static void take_last_frames(void *self)
+{
+	struct probe *probe = self;
+	struct recorder *recorder = probe->recorder;
+	int64_t rows = energy_rows_before(&probe->layout, recorder->meta.duration_ns);
+	int64_t deadline = recorder_now(recorder) + LAST_FRAMES_NS;
+
+	while (probe->port >= 0 && probe->frames.next_row < rows &&
+	       recorder_now(recorder) < deadline)
+		if (poll(&(struct pollfd){ probe->port, POLLIN }, 1, 1) > 0)
+			on_data(probe, probe->port);
+	if (probe->port >= 0 && probe->last_heard < deadline - 2 * LAST_FRAMES_NS &&
+	    probe->frames.next_row < rows)
+		give_up(probe, "fell silent");
+	probe_close(&probe->port);
+	write_rows(probe);
+	if (probe->file >= 0 && probe->frames.next_row > rows)
+		(void)!ftruncate(probe->file, (off_t)(rows * energy_row_size(&probe->layout)));
+	if (probe->frames.gaps)
+		recorder_warn(recorder, NULL,
+			      "the energy probe skipped %" PRId64 " frames in %" PRId64
+			      " gaps, which repeat the reading before them",
+			      probe->frames.missing, probe->frames.gaps);
+}
+
+static void close_source(void *self)
+{
+	struct probe *probe = self;
+
+	probe_close(&probe->port);
+	file_close(&probe->file);
+	probe_frames_free(&probe->frames);
+	free(probe);
+}
+
+static int create_files(struct probe *probe, struct error *error)
+{
+	struct apc_output folder;
+
+	if (apc_output_subdirectory(&probe->recorder->output, APC_ENERGY_FOLDER, &folder, error) <
+	    0)
+		return -1;
+	if (apc_output_write_xml(
+		    &folder, APC_CAPTURED_FILE,
+		    energy_layout_to_xml(&probe->layout, "ARM Streamline Energy Probe"),
+		    error) == 0)
+		probe->file = apc_output_open(&folder, APC_DATA_FILE, error);
+	apc_output_close(&folder);
+	return probe->file < 0 ? -1 : 0;
+}
+
+static int open_port(struct capture_meta *meta, struct error *error)
+{
+	const char *device = meta->session.energy.device;
+
+	device = device && *device ? device : probe_find(&meta->pool);
+	if (device)
+		return probe_open(device, error);
+	error_set(error, "no Arm Energy Probe is plugged in");
+	return fail_remedy(error, "if one is, name its serial port with --energy-device");
+}
+
+int energy_probe_open(struct recorder *recorder, struct error *error)
+{
+	static const struct source_operations operations = {
+		.start = start, .tick = tick, .drain = take_last_frames, .close = close_source
+	};
+	struct energy_settings *settings = &recorder->meta.session.energy;
+	int port = settings->type == ENERGY_PROBE ? open_port(&recorder->meta, error) : -1;
+
+	if (port < 0)
+		return settings->type == ENERGY_PROBE ? -1 : 0;
+	if (probe_start(port, settings, error) < 0) {
+		bool is_something_else = errno == EPROTO;
+
+		probe_close(&port);
+		if (is_something_else)
+			return -1;
+		recorder_warn(recorder, "plug it in again", "%s; recording without energy",
+			      error->cause);
+		settings->type = ENERGY_NONE;
+		return 0;
+	}
+	struct probe *probe = xzalloc(1, sizeof(*probe));
+
+	*probe = (struct probe){ recorder, .port = port, .file = -1,
+				 .started = clock_ns(CAPTURE_CLOCK) };
+	energy_layout_for(&probe->layout, settings);
+	recorder_add_source(recorder, &operations, probe);
+	return create_files(probe, error);
+}
