@@ -31,6 +31,8 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 	json_integer(json, "from", dump->from);
 	json_integer(json, "to", dump->to);
 	json_integer(json, "resolution", finest_bin_width(dump));
+	json_boolean(json, "isFiltered",
+		     filter_chooses_threads(dump->filter) || dump->filter->has_cores);
 	json_boolean(json, "hasSwitches", !meta->no_switches);
 	json_boolean(json, "knowsIdle", dump_knows_idle(dump) && !meta->no_switches);
 	json_boolean(json, "knowsRunnable", !meta->no_switches && !meta->no_preemptions);
@@ -42,20 +44,27 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 	json_close(json, ']');
 }
 
+/* The page may be passed on, so it names no thread that the filter leaves out but a leader. */
 static void add_threads(struct buffer *json, const struct dump *dump)
 {
+	bool *leads_chosen = xzalloc(dump->threads.all.count, sizeof(*leads_chosen));
+
+	vec_foreach(thread, &dump->threads.all)
+		leads_chosen[(*thread)->leader->index] |= (*thread)->selected;
 	json_open(json, "threads", '[');
 	vec_foreach(entry, &dump->threads.all) {
 		const struct thread *thread = *entry;
+		bool is_named = thread->selected || leads_chosen[thread->index];
 
 		json_open(json, NULL, '{');
 		json_integer(json, "pid", thread->pid);
 		json_integer(json, "tid", thread->tid);
-		json_text(json, "name", thread->name);
+		json_text(json, "name", is_named ? thread->name : "");
 		json_integer(json, "leader", thread->leader->index);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
+	free(leads_chosen);
 }
 
 static void add_counters(struct buffer *json, const struct capture_meta *meta)
@@ -121,16 +130,19 @@ static void add_lanes(struct description *description, struct buffer *bulk)
 	lanes_free(&lanes);
 }
 
-static void add_samples(struct description *description, int64_t count, struct buffer *bulk)
+static void add_samples(struct description *description, const struct usage *usage,
+			struct buffer *bulk)
 {
 	struct page_samples samples;
 
-	page_samples_gather(&samples, description->dump, count);
+	page_samples_gather(&samples, usage);
 	page_samples_pack(&samples, bulk);
 	json_integer(description->json, "stride", samples.stride);
 	json_boolean(description->json, "listsAllCode", page_add_code(description->json, &samples));
 	if (samples.stride > 1)
-		omit(description, "one sample in %" PRId64 " is kept, so counts are estimates",
+		omit(description,
+		     "one sample in %" PRId64
+		     " is kept, so counts by function or range are estimates",
 		     samples.stride);
 	page_samples_free(&samples);
 }
@@ -177,7 +189,7 @@ void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
 	add_counters(json, dump->meta);
 	add_log(&description);
 	add_lanes(&description, bulk);
-	add_samples(&description, usage.samples, bulk);
+	add_samples(&description, &usage, bulk);
 	add_threads(json, dump);
 	add_facts(&description);
 	json_close(json, '}');

@@ -12,7 +12,10 @@ enum lane_form {
 	FORM_TIME,    /* an interval's amount is its length */
 	FORM_AMOUNTS, /* each has an amount, spread evenly over it */
 	FORM_LEVELS,  /* each has a value that holds throughout */
+	FORM_MEANS,   /* levels averaged over bins, times MEAN_SCALE to keep their fractions */
 };
+
+#define MEAN_SCALE 1024
 
 struct interval {
 	int64_t start, end;
@@ -26,6 +29,7 @@ struct lane {
 	enum lane_form form;
 	struct interval open; /* may still grow; `end` is -1 if there is none */
 	struct interval held; /* a level's last value, whose end is not known yet */
+	double remainder;     /* what rounding has left over, so that totals hold */
 	int64_t packed_until;
 	size_t count;
 	struct buffer packed;
@@ -46,6 +50,15 @@ static struct lane *lane_of(struct lanes *lanes, uint32_t source, int32_t core,
 	return slot->pointer;
 }
 
+static int64_t rounded_value(struct lane *lane)
+{
+	double exact = lane->open.value * (lane->form == FORM_MEANS ? MEAN_SCALE : 1);
+	double bounded = fmin(fmax(exact + lane->remainder, -9e18), 9e18);
+
+	lane->remainder = bounded - round(bounded);
+	return llround(bounded);
+}
+
 static void pack_open(struct lanes *lanes, struct lane *lane)
 {
 	struct interval *open = &lane->open;
@@ -57,7 +70,7 @@ static void pack_open(struct lanes *lanes, struct lane *lane)
 	bytes_add_varint(&lane->packed, start - lane->packed_until);
 	bytes_add_varint(&lane->packed, end - start);
 	if (lane->form != FORM_TIME)
-		bytes_add_signed(&lane->packed, llround(fmin(fmax(open->value, -9e18), 9e18)));
+		bytes_add_signed(&lane->packed, rounded_value(lane));
 	lane->packed_until = end;
 	lane->count++;
 	lanes->size += lane->packed.size - before;
@@ -83,7 +96,7 @@ static void add_piece(struct lanes *lanes, struct lane *lane, struct interval pi
 {
 	struct interval *open = &lane->open;
 	int64_t bin = piece.start - piece.start % lanes->quantum;
-	bool is_level = lane->form == FORM_LEVELS;
+	bool is_level = lane->form == FORM_MEANS;
 
 	if (open->end <= bin) {
 		pack_open(lanes, lane);
@@ -95,6 +108,7 @@ static void add_piece(struct lanes *lanes, struct lane *lane, struct interval pi
 		}
 	} else if (!is_level) {
 		open->value += piece.value;
+		open->end = MAX(open->end, piece.end);
 	} else if (piece.end > open->end) {
 		open->value += (piece.value - open->value) * (double)(piece.end - piece.start) /
 			       (double)(piece.end - open->start);
@@ -111,7 +125,7 @@ static void add_coarse(struct lanes *lanes, struct lane *lane, struct interval w
 					   ? add_saturating(start - start % quantum, quantum)
 					   : whole.end - whole.end % quantum;
 		int64_t end = boundary > start ? MIN(boundary, whole.end) : whole.end;
-		double share = lane->form == FORM_LEVELS || whole.end == whole.start
+		double share = lane->form == FORM_MEANS || whole.end == whole.start
 				       ? 1
 				       : (double)(end - start) / (double)(whole.end - whole.start);
 
@@ -159,10 +173,11 @@ static void end_level(struct lanes *lanes, struct lane *lane, int64_t time)
 
 static void on_level(void *self, const struct thread *thread, const struct event *event)
 {
-	struct lane *lane =
-		lane_of(self, ACTIVITIES + event->counter.index, event->core, thread, FORM_LEVELS);
+	struct lanes *lanes = self;
+	struct lane *lane = lane_of(lanes, ACTIVITIES + event->counter.index, event->core, thread,
+				    lanes->quantum ? FORM_MEANS : FORM_LEVELS);
 
-	end_level(self, lane, event->time);
+	end_level(lanes, lane, event->time);
 	lane->held = (struct interval){ event->time, 0, (double)event->counter.value };
 }
 

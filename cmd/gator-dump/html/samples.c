@@ -5,15 +5,31 @@
 #define SAMPLES_MAX     1500000
 #define STACKS_SIZE_MAX (4 * MIB)
 
+/*
+ * How many samples the thread's next one stands for: all of its group if it is the middle one, and
+ * otherwise none. The last group may be short, so each thread's total is exact.
+ */
+static int64_t next_weight(struct thread_samples *thread, int64_t stride)
+{
+	int64_t place = thread->seen % stride;
+	int64_t size = MIN(stride, thread->total - (thread->seen - place));
+
+	thread->seen++;
+	return place == size / 2 ? size : 0;
+}
+
 static void on_sample(void *self, const struct thread *thread, const struct event *event)
 {
 	struct page_samples *samples = self;
 	int64_t time_us = MAX(event->time / NS_PER_US, samples->last_us);
+	int64_t weight = next_weight(vec_at(&samples->threads, thread->index), samples->stride);
 
-	if ((*vec_at(&samples->seen, thread->index))++ % samples->stride != samples->stride / 2)
+	if (weight <= 0)
 		return;
 	bytes_add_varint(&samples->times, time_us - samples->last_us);
 	bytes_add_varint(&samples->times, profile_count(&samples->profile, thread, event));
+	if (samples->stride > 1)
+		bytes_add_varint(&samples->times, weight);
 	samples->last_us = time_us;
 }
 
@@ -58,13 +74,17 @@ static void pack_stacks(struct page_samples *samples)
 	idmap_free(&frames);
 }
 
-void page_samples_gather(struct page_samples *samples, struct dump *dump, int64_t count)
+void page_samples_gather(struct page_samples *samples, const struct usage *usage)
 {
-	for (int64_t stride = MAX(count - 1, 0) / SAMPLES_MAX + 1;;) {
+	struct dump *dump = usage->dump;
+
+	for (int64_t stride = MAX(usage->samples - 1, 0) / SAMPLES_MAX + 1;;) {
 		*samples = (struct page_samples){ { dump }, { dump->symbols }, stride };
+		vec_foreach(row, &usage->threads)
+			vec_at(&samples->threads, row->thread->index)->total = row->samples;
 		replay_for(dump, (struct observer){ samples, .sample = on_sample });
 		pack_stacks(samples);
-		if (samples->stacks.size <= STACKS_SIZE_MAX)
+		if (samples->stacks.size <= STACKS_SIZE_MAX || stride >= usage->samples)
 			return;
 		stride *= (int64_t)(samples->stacks.size / STACKS_SIZE_MAX) + 1;
 		page_samples_free(samples);
@@ -75,7 +95,7 @@ void page_samples_free(struct page_samples *samples)
 {
 	profile_free(&samples->profile);
 	positions_free(&samples->positions);
-	vec_free(&samples->seen);
+	vec_free(&samples->threads);
 	buffer_free(&samples->times);
 	buffer_free(&samples->stacks);
 }

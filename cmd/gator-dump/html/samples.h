@@ -2,19 +2,26 @@
 #pragma once
 
 #include "gator-dump/analysis/positions.h"
+#include "gator-dump/analysis/usage.h"
+
+struct thread_samples {
+	int64_t seen, total;
+};
 
 struct page_samples {
 	struct profile profile;
 	struct positions positions;
-	int64_t stride;      /* one sample in so many of each thread's is kept */
-	VEC(int64_t) seen;   /* by thread */
-	struct buffer times; /* for each sample, microseconds since the last, and its tally */
+	int64_t stride; /* one sample in so many of each thread's is kept */
+	VEC(struct thread_samples) threads;
+
+	/* For each sample: microseconds since the last, its tally and, given a stride, its weight.
+	 */
+	struct buffer times;
 	int64_t last_us;
 	struct buffer stacks; /* as a tree of frames, and then the tallies */
 };
 
-/* `count` is how many samples the filter leaves. */
-void page_samples_gather(struct page_samples *samples, struct dump *dump, int64_t count);
+void page_samples_gather(struct page_samples *samples, const struct usage *usage);
 void page_samples_free(struct page_samples *samples);
 
 /* Appends them as varints, in the order that page/profile.js reads. */

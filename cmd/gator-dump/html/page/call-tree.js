@@ -1,4 +1,5 @@
-// The call tree: processes, threads and then functions. A node's children are found on first need.
+// The call tree: processes, threads and then functions. A node's children are found on first
+// need and kept, so a change of filter only has to count them again.
 
 const CallDepth = { root: -1, process: 0, thread: 1, firstFunction: 2 };
 
@@ -7,20 +8,24 @@ class CallNode {
    * @param {{profile: Profile, inverted: boolean}} tree
    * @param {?CallNode} parent
    * @param {number} id of a thread or a function
-   * @param {Tally[]} tallies those whose paths pass through here
+   * @param {CallPath[]} paths those that pass through here
    */
-  constructor(tree, parent, id, tallies) {
+  constructor(tree, parent, id, paths) {
     this.tree = tree;
     this.parent = parent;
     this.id = id;
-    this.tallies = tallies;
+    this.paths = paths;
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : CallDepth.root;
     /** @type {string} stays the same when the filter changes */
-    this.path = parent ? `${parent.path}/${id}` : '';
-    this.total = tallies.reduce((sum, tally) => sum + tally.samples, 0);
+    this.key = parent ? `${parent.key}/${id}` : '';
+    this.total = 0;
     /** @type {?CallNode[]} */
     this.found = null;
+    /** @type {CallNode[]} */
+    this.counted = [];
+    /** @type {?CallPath[]} */
+    this.countedFor = null;
   }
 
   get isFunction() {
@@ -46,23 +51,26 @@ class CallNode {
   }
 
   /**
-   * @param {Tally} tally
+   * @param {CallPath} path
    * @returns {number | undefined}
    */
-  nextStep(tally) {
+  nextStep({ thread, functions }) {
     const { profile, inverted } = this.tree;
-    if (this.depth === CallDepth.root) return profile.description.threads[tally.thread].leader;
-    if (this.depth === CallDepth.process) return tally.thread;
-    const functions = profile.functionsOf(tally);
+    if (this.depth === CallDepth.root) return profile.description.threads[thread].leader;
+    if (this.depth === CallDepth.process) return thread;
     const level = this.depth - CallDepth.thread;
     return functions[inverted ? level : functions.length - 1 - level];
   }
 
-  /** @returns {CallNode[]} heaviest first */
+  /** @returns {CallNode[]} those that the filter leaves, heaviest first */
   get children() {
-    this.found ??= [...groupBy(this.tallies, tally => this.nextStep(tally))]
-      .flatMap(([id, tallies]) => (id === undefined ? [] : new CallNode(this.tree, this, id, tallies)))
-      .sort((a, b) => b.total - a.total);
-    return this.found;
+    const { selected } = this.tree.profile;
+    if (this.countedFor === selected) return this.counted;
+    this.found ??= [...groupBy(this.paths, path => this.nextStep(path))]
+      .flatMap(([id, paths]) => (id === undefined ? [] : new CallNode(this.tree, this, id, paths)));
+    for (const child of this.found) child.total = samplesOf(child.paths);
+    this.countedFor = selected;
+    this.counted = this.found.filter(child => child.total).sort((a, b) => b.total - a.total);
+    return this.counted;
   }
 }

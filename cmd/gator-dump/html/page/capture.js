@@ -53,13 +53,18 @@ class Capture {
       .map(([leader, threads]) => ({ leader, threads }));
   }
 
+  get isEmpty() {
+    const { from, to, log } = this.description;
+    return !this.hasSamples && !log.length && (from === to || !this.bySource.size);
+  }
+
   /** @param {number} source */
   lanesOf(source) {
     return this.bySource.get(source) ?? [];
   }
 
   rankThreads() {
-    const seen = new Set([...this.running, ...this.profile.tallies, ...this.description.log]
+    const seen = new Set([...this.running, ...this.profile.paths, ...this.description.log]
       .map(item => item.thread));
     const times = this.schedules.map(schedule => amountOf(schedule.running, this.whole));
     seen.delete(IDLE_THREAD);

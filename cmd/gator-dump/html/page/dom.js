@@ -5,12 +5,13 @@
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Partial<HTMLElementTagNameMap[NoInfer<Tag>]>} properties
  * @param {Content[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   made.append(...children);
   return made;
 }
@@ -52,6 +53,14 @@ function swatch(colour) {
   const made = element('span', { className: 'swatch' });
   made.style.background = colour;
   return made;
+}
+
+/**
+ * @param {string} text
+ * @param {string[]} keys
+ */
+function keyHint(text, ...keys) {
+  return element('span', { className: 'hint' }, text, ...keys.map(key => element('kbd', {}, key)));
 }
 
 /** @param {string} id */

@@ -2,6 +2,7 @@
 
 const FLAME_ROW_PX = 19;
 const FLAME_ROWS_MAX = 200;
+const FLAME_WIDTH_MIN_PX = 3;
 
 /** @typedef {{node: CallNode, x: number, width: number}} Flame */
 
@@ -11,22 +12,29 @@ class FlameGraph {
     this.state = state;
     this.canvas = element('canvas', { role: 'img', ariaLabel: 'Flame graph of the call paths in the table below' });
     this.element = box('flame', this.canvas);
-    this.focusPath = '';
+    this.focusKey = '';
+    this.reset = button('Zoom out', () => this.focus(''), { title: 'Show the whole flame graph' });
+
+    /** @type {string[]} in the order first drawn, so that each keeps its colour */
+    this.images = [];
     /** @type {Flame[]} */
     this.flames = [];
     this.canvas.onpointermove = event => {
       const node = this.nodeAt(event);
       const share = node && formatPercent(node.total / state.capture.profile.samples);
-      this.canvas.title = node ? `${node.name} (${node.detail})\n${formatCount(node.total)} samples, ${share}` : '';
+      this.canvas.title = node ? `${node.name} (${node.detail})\n${formatCounted(node.total, 'sample')}, ${share}` : '';
     };
-    this.canvas.onclick = event => {
-      this.focusPath = this.nodeAt(event)?.path ?? '';
-      state.onChange();
-    };
+    this.canvas.onclick = event => this.focus(this.nodeAt(event)?.key ?? '');
     this.canvas.ondblclick = event => {
       const node = this.nodeAt(event);
       if (node?.isFunction) state.openFunction(node.id);
     };
+  }
+
+  /** @param {string} key */
+  focus(key) {
+    this.focusKey = key;
+    this.state.onChange();
   }
 
   /** @param {MouseEvent} event */
@@ -40,11 +48,11 @@ class FlameGraph {
    * @param {Flame} parent
    */
   layOut({ node, x, width }) {
-    const towardsFocus = node.children.find(child => `${this.focusPath}/`.startsWith(`${child.path}/`));
+    const towardsFocus = node.children.find(child => `${this.focusKey}/`.startsWith(`${child.key}/`));
     let left = x;
     for (const child of towardsFocus ? [towardsFocus] : node.children) {
       const flame = { node: child, x: left, width: towardsFocus ? width : width * child.total / node.total };
-      if (flame.width < 1 || child.depth >= FLAME_ROWS_MAX) break;
+      if (flame.width < FLAME_WIDTH_MIN_PX || child.depth >= FLAME_ROWS_MAX) break;
       this.flames.push(flame);
       this.layOut(flame);
       left += flame.width;
@@ -54,10 +62,10 @@ class FlameGraph {
   /**
    * Functions are coloured by image, unless a search picks some out.
    * @param {CallNode} node
-   * @param {string[]} images those met so far
    * @param {Theme} theme
    */
-  colourOf(node, images, theme) {
+  colourOf(node, theme) {
+    const { images } = this;
     if (this.state.chosen.search) return this.state.matches(node.name) ? CATEGORY_COLOURS[1] : theme('other');
     if (!node.isFunction) return theme('other');
     if (!images.includes(node.detail)) images.push(node.detail);
@@ -71,12 +79,11 @@ class FlameGraph {
     this.layOut({ node: root, x: 0, width });
     const height = FLAME_ROW_PX * this.flames.reduce((rows, { node }) => Math.max(rows, node.depth + 1), 0);
     const painter = new Painter(this.canvas, width, height, currentTheme());
-    /** @type {string[]} */
-    const images = [];
+    this.reset.disabled = !this.focusKey;
     this.canvas.style.height = `${height}px`;
     for (const { node, x, width: wide } of this.flames) {
       const y = node.depth * FLAME_ROW_PX;
-      painter.rectangle(this.colourOf(node, images, painter.theme), x, y, Math.max(wide - 1, 0.7), FLAME_ROW_PX - 1);
+      painter.rectangle(this.colourOf(node, painter.theme), x, y, wide - 1, FLAME_ROW_PX - 1);
       painter.text(node.isFunction ? node.name : `${node.name} (${node.detail})`, x + 4, y + 9.5, TEXT_ON_COLOUR, wide - 8);
     }
   }

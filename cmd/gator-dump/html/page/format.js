@@ -26,7 +26,15 @@ function formatMoment(ns, step) {
 
 /** @param {number} count */
 function formatCount(count) {
-  return count.toLocaleString('en-US');
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function formatCounted(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** @param {number} share */

@@ -2,7 +2,8 @@
 
 /** As enum activity in series.h. A counter's lanes come after these. */
 const Activity = { user: 0, system: 1, idle: 2, runnable: 4, io: 5, count: 6 };
-const LaneForm = { time: 0, amounts: 1, levels: 2 };
+const LaneForm = { time: 0, amounts: 1, levels: 2, means: 3 };
+const MEAN_SCALE = 1024;
 
 /** @typedef {{from: number, step: number, count: number}} Columns */
 /** @typedef {{sum: Float64Array, held: Float64Array, low: Float64Array, high: Float64Array}} Levels */
@@ -25,6 +26,7 @@ class Lane {
       this.ends[i] = time += bulk.unsigned();
       const value = form === LaneForm.time ? time - this.starts[i] : bulk.signed();
       if (form === LaneForm.levels) this.values[i] = value;
+      else if (form === LaneForm.means) this.values[i] = value / MEAN_SCALE;
       else this.values[i + 1] = this.values[i] + value;
     }
   }

@@ -47,7 +47,9 @@ function zoomToRange(state) {
  */
 function selectBetween(state, ends, precision) {
   const step = Math.max(10 ** Math.floor(Math.log10(precision)), 1000);
-  const [from, to] = ends.map(time => Math.round(time / step) * step).sort((a, b) => a - b);
+  const { whole } = state.capture;
+  const [from, to] = ends.map(time => (time > whole.from && time < whole.to ? Math.round(time / step) * step : time))
+    .sort((a, b) => a - b);
   state.set({ range: state.within(from, to) });
 }
 

@@ -7,24 +7,34 @@
  * @param {Capture} capture
  * @returns {Tab[]}
  */
-function tabsFor({ hasSamples, running, description: { log, doubts } }) {
+function tabsFor({ isEmpty, hasSamples, running, description: { log } }) {
   /** @type {(Tab & {shown: boolean})[]} */
   const tabs = [
-    { id: '', title: 'Timeline', open: state => new TimelineView(state), shown: true },
+    { id: '', title: 'Timeline', open: state => new TimelineView(state), shown: !isEmpty },
     { id: 'threads', title: 'Threads', open: threadsView, shown: running.length > 0 },
     { id: 'paths', title: 'Call paths', open: state => new CallPathsView(state), shown: hasSamples },
     { id: 'functions', title: 'Functions', open: functionsView, shown: hasSamples },
     { id: 'code', title: 'Code', open: state => new CodeView(state), shown: hasSamples },
     { id: 'log', title: 'Log', open: logView, shown: log.length > 0 },
-    { id: 'details', title: doubts.length ? `Details (${doubts.length})` : 'Details', open: detailsView, shown: true },
+    { id: 'details', title: 'Details', open: detailsView, shown: true },
   ];
   return tabs.filter(tab => tab.shown);
+}
+
+/** @param {Capture} capture */
+function showNotices({ isEmpty, description: { omissions } }) {
+  byId('filters').hidden = byId('overview').hidden = isEmpty;
+  if (isEmpty) byId('notices').append(box('notice', 'Nothing was recorded in the times and threads asked for.'));
+  if (omissions.length) {
+    byId('notices').append(box('notice',
+      `This capture is large, so ${omissions.join('; ')}. For the detail, run gator-dump html with --from and --to.`));
+  }
 }
 
 class Page {
   /** @param {Capture} capture */
   constructor(capture) {
-    const { title, omissions } = capture.description;
+    const { title, doubts } = capture.description;
     this.state = new State(capture, () => this.requestUpdate());
     this.filterBar = new FilterBar(this.state);
     this.tabs = tabsFor(capture);
@@ -36,10 +46,14 @@ class Page {
 
     document.title = byId('title').textContent = title.replace(/\/+$/, '').replace(/.*\//, '');
     byId('tabs').append(...this.tabButtons);
-    if (omissions.length) {
-      byId('notices').append(box('notice',
-        `This capture is large, so ${omissions.join('; ')}. gator-dump html --from and --to bring the detail back.`));
+    // A click leaves the arrow keys to the view.
+    byId('tabs').onpointerup = () => this.tabButtons.forEach(one => one.blur());
+    byId('tabs').onkeydown = event => this.stepTab(event);
+    if (doubts.length) {
+      const badge = element('span', { className: 'badge', title: doubts.join('\n') }, String(doubts.length));
+      this.tabButtons.at(-1)?.append(badge);
     }
+    showNotices(capture);
     byId('theme').onclick = () => this.state.set({ theme: this.isDark ? 'light' : 'dark' });
     this.systemIsDark.onchange = () => this.requestUpdate();
     addEventListener('resize', () => this.requestUpdate());
@@ -57,14 +71,31 @@ class Page {
   }
 
   /** @param {KeyboardEvent} event */
+  stepTab(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || event.altKey) return;
+    const next = this.tabButtons.at((this.tabButtons.findIndex(one => one === event.target) + step) % this.tabs.length);
+    event.stopPropagation();
+    next?.focus();
+    next?.click();
+  }
+
+  /** @param {KeyboardEvent} event */
   takeKey(event) {
-    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-    if (isTyping || event.metaKey || event.ctrlKey !== event.altKey) return;
+    const { target } = event;
+    if (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) {
+      if (event.key === 'Escape') target.blur();
+      return;
+    }
+
+    // Control with Alt is how some keyboards type a bracket.
+    if (event.metaKey || event.ctrlKey !== event.altKey) return;
     const view = this.current?.view;
     const tab = this.tabs[Number(event.key) - 1];
     let action = view instanceof TimelineView ? view.actionFor(event.key) : undefined;
     if (tab) action = () => this.choose(tab);
-    if (event.key === 'Escape') action = () => this.state.set({ range: null, tids: [] });
+    if (event.key === 'Escape') this.state.set({ range: null, tids: [] });
+    if (event.key === '/') action = () => byId('view').querySelector('input')?.focus();
     if (!action) return;
     event.preventDefault();
     action();
@@ -91,7 +122,12 @@ class Page {
 }
 
 addEventListener('DOMContentLoaded', async () => {
-  const bulk = await BulkReader.open(byId('bulk').textContent ?? '');
-  new Page(new Capture(JSON.parse(byId('description').textContent ?? ''), bulk)).update();
-  document.body.dataset.ready = 'yes';
+  try {
+    const bulk = await BulkReader.open(byId('bulk').textContent ?? '');
+    new Page(new Capture(JSON.parse(byId('description').textContent ?? ''), bulk)).update();
+    document.body.dataset.ready = 'yes';
+  } catch (error) {
+    byId('notices').append(box('notice', `This page is damaged, or the browser is too old for it. ${error}`));
+    throw error;
+  }
 });

@@ -2,6 +2,7 @@
 
 /** Okabe and Ito's palette, lightened so that dark text reads on it in both themes. */
 const CATEGORY_COLOURS = ['#6fbdeb', '#f0b43c', '#4fc4a0', '#dc9bc0', '#efe566', '#ee9560', '#a9a4ec'];
+const MINOR_COLOURS = ['#aab1bc', '#8791a0', '#c9ced6'];
 const TEXT_ON_COLOUR = '#14171c';
 
 /** @typedef {(name: string) => string} Theme */
@@ -24,10 +25,11 @@ class Painter {
     this.width = width;
     this.height = height;
     this.theme = theme;
-    canvas.width = Math.round(width * devicePixelRatio);
-    canvas.height = Math.round(height * devicePixelRatio);
+    const [across, down] = [width, height].map(size => Math.round(size * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.context.clearRect(0, 0, width + 1, height + 1);
     this.context.font = '11px system-ui, sans-serif';
     this.context.textBaseline = 'middle';
   }

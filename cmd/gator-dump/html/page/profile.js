@@ -1,6 +1,7 @@
 // The samples (see samples.h), and their sums for a range and a choice of threads.
 
-/** @typedef {{thread: number, frame: number, functions: ?number[], samples: number}} Tally */
+/** @typedef {{thread: number, functions: number[], samples: number}} CallPath the leaf is first */
+/** @typedef {{frame: number, path: CallPath}} Tally one thread's stack of addresses */
 
 class Profile {
   /**
@@ -19,19 +20,65 @@ class Profile {
       this.framePositions[frame] = bulk.unsigned();
     }
 
-    /** @type {Tally[]} */
-    this.tallies = bulk.list(() => (
-      { thread: bulk.unsigned(), frame: bulk.unsigned(), functions: null, samples: 0 }));
+    /** @type {CallPath[]} far fewer than the tallies, which differ by address */
+    this.paths = [];
+    this.tallies = this.readTallies(bulk);
     this.times = new Float64Array(bulk.unsigned());
     this.sampleTallies = new Uint32Array(this.times.length);
+    this.weights = new Uint32Array(this.times.length);
     for (let i = 0, time = 0; i < this.times.length; i++) {
       this.times[i] = time += bulk.unsigned() * 1000;
       this.sampleTallies[i] = bulk.unsigned();
+      this.weights[i] = description.stride > 1 ? bulk.unsigned() : 1;
     }
 
-    /** @type {Tally[]} those with samples that the filter leaves */
+    /** The samples that the filter leaves, by tally. */
+    this.counts = new Uint32Array(this.tallies.length);
+    /** @type {CallPath[]} those that have any */
     this.selected = [];
     this.samples = 0;
+  }
+
+  /** Gives one number to all the frames that are reached through the same functions. */
+  numberPaths() {
+    const numbers = new Uint32Array(this.parents.length);
+    /** @type {Map<number, number>} */
+    const known = new Map();
+    for (let frame = 1; frame < numbers.length; frame++) {
+      numbers[frame] = this.positions[this.framePositions[frame]].reduceRight((caller, id) => {
+        const key = caller * this.description.functions.length + id;
+        return known.get(key) ?? known.set(key, known.size + 1).size;
+      }, numbers[this.parents[frame]]);
+    }
+    return numbers;
+  }
+
+  /**
+   * @param {BulkReader} bulk
+   * @returns {Tally[]}
+   */
+  readTallies(bulk) {
+    const numbers = this.numberPaths();
+    /** @type {Map<number, CallPath>} */
+    const paths = new Map();
+    const tallies = bulk.list(() => {
+      const [thread, frame] = [bulk.unsigned(), bulk.unsigned()];
+      const key = numbers[frame] * this.description.threads.length + thread;
+      const path = paths.get(key) ?? { thread, functions: this.functionsFrom(frame), samples: 0 };
+      paths.set(key, path);
+      return { frame, path };
+    });
+    this.paths = [...paths.values()];
+    return tallies;
+  }
+
+  /** @param {number} leaf */
+  functionsFrom(leaf) {
+    const functions = [];
+    for (let frame = leaf; frame; frame = this.parents[frame]) {
+      for (const id of this.positions[this.framePositions[frame]]) functions.push(id);
+    }
+    return functions;
   }
 
   /**
@@ -39,80 +86,73 @@ class Profile {
    * @param {(thread: number) => boolean} hasThread
    */
   select({ from, to }, hasThread) {
-    const counts = new Uint32Array(this.tallies.length);
+    const { counts, sampleTallies, weights } = this;
     const end = firstAtLeast(this.times, to);
-    for (let i = firstAtLeast(this.times, from); i < end; i++) counts[this.sampleTallies[i]]++;
-    this.tallies.forEach((tally, i) => { tally.samples = counts[i] * this.description.stride; });
-    this.selected = this.tallies.filter(tally => tally.samples && hasThread(tally.thread));
-    this.samples = this.selected.reduce((sum, tally) => sum + tally.samples, 0);
-  }
-
-  /**
-   * From the leaf outwards.
-   * @param {Tally} tally
-   */
-  positionsOf(tally) {
-    const positions = [];
-    for (let frame = tally.frame; frame; frame = this.parents[frame]) {
-      positions.push(this.framePositions[frame]);
-    }
-    return positions;
-  }
-
-  /** @param {Tally} tally */
-  functionsOf(tally) {
-    if (!tally.functions) {
-      tally.functions = [];
-      for (const position of this.positionsOf(tally)) {
-        for (const id of this.positions[position]) tally.functions.push(id);
-      }
-    }
-    return tally.functions;
+    const isChosen = this.description.threads.map((_, thread) => hasThread(thread));
+    counts.fill(0);
+    for (let i = firstAtLeast(this.times, from); i < end; i++) counts[sampleTallies[i]] += weights[i];
+    for (const path of this.paths) path.samples = 0;
+    this.tallies.forEach(({ path }, i) => {
+      if (isChosen[path.thread]) path.samples += counts[i];
+      else counts[i] = 0;
+    });
+    this.selected = this.paths.filter(path => path.samples);
+    this.samples = samplesOf(this.selected);
   }
 
   /** Most self samples first. */
   countFunctions() {
-    const rows = this.description.functions.map((known, id) => ({ ...known, id, ...noHits() }));
-    for (const tally of this.selected) {
-      this.functionsOf(tally).forEach((id, depth) => addHit(rows[id], tally, depth === 0));
-    }
+    const rows = this.description.functions.map(({ name, image }, id) => ({ name, image, id, self: 0, total: 0, last: -1 }));
+    this.selected.forEach(({ functions, samples }, stack) => {
+      for (let depth = 0; depth < functions.length; depth++) addHit(rows[functions[depth]], stack, samples, depth === 0);
+    });
     return rows.filter(row => row.total).sort((a, b) => b.self - a.self || b.total - a.total);
   }
 
   /** @param {Listing} listing */
   countCode(listing) {
-    const sites = new Map(listing.sites);
+    const { parents, framePositions, counts } = this;
+    const sites = new Int32Array(this.positions.length).fill(-1);
     const lines = listing.lines.map(noHits);
     const instructions = listing.instructions.map(noHits);
-    for (const tally of this.selected) {
-      this.positionsOf(tally).forEach((position, depth) => {
-        const instruction = sites.get(position);
-        if (instruction === undefined) return;
+    for (const [position, instruction] of listing.sites) sites[position] = instruction;
+    this.tallies.forEach(({ frame: leaf, path }, stack) => {
+      for (let frame = counts[stack] ? leaf : 0; frame; frame = parents[frame]) {
+        const instruction = sites[framePositions[frame]];
+        if (instruction < 0) continue;
         const line = listing.instructions[instruction][2];
-        const isSelf = depth === 0 && this.positions[position][0] === listing.function;
-        addHit(instructions[instruction], tally, isSelf);
-        if (line >= 0) addHit(lines[line], tally, isSelf);
-      });
-    }
+        const isSelf = frame === leaf && path.functions[0] === listing.function;
+        addHit(instructions[instruction], stack, counts[stack], isSelf);
+        if (line >= 0) addHit(lines[line], stack, counts[stack], isSelf);
+      }
+    });
     return { lines, instructions };
   }
 }
 
-/** @typedef {{self: number, total: number, last: ?Tally}} Hits */
+/** @param {CallPath[]} paths */
+function samplesOf(paths) {
+  let sum = 0;
+  for (let i = 0; i < paths.length; i++) sum += paths[i].samples;
+  return sum;
+}
+
+/** @typedef {{self: number, total: number, last: number}} Hits `last` is the stack that was counted last */
 
 /** @returns {Hits} */
 function noHits() {
-  return { self: 0, total: 0, last: null };
+  return { self: 0, total: 0, last: -1 };
 }
 
 /**
  * Recursion counts once in the total.
  * @param {Hits} hits
- * @param {Tally} tally
+ * @param {number} stack
+ * @param {number} samples
  * @param {boolean} isSelf
  */
-function addHit(hits, tally, isSelf) {
-  if (isSelf) hits.self += tally.samples;
-  if (hits.last !== tally) hits.total += tally.samples;
-  hits.last = tally;
+function addHit(hits, stack, samples, isSelf) {
+  if (isSelf) hits.self += samples;
+  if (hits.last !== stack) hits.total += samples;
+  hits.last = stack;
 }

@@ -32,9 +32,13 @@ class State {
     this.onChange = onChange;
     this.chosen = this.parse();
     this.timer = 0;
+    this.storedPlace = this.place;
     this.filterKey = '';
     this.applyFilter();
-    addEventListener('hashchange', () => this.set(this.parse()));
+    addEventListener('hashchange', () => {
+      this.set(this.parse());
+      this.storedPlace = this.place;
+    });
   }
 
   /** @returns {Choices} */
@@ -55,6 +59,11 @@ class State {
     return chosen;
   }
 
+  /** Back and Forward step through these, and not through every zoom. */
+  get place() {
+    return JSON.stringify([this.chosen.tab, this.chosen.function]);
+  }
+
   store() {
     const { chosen } = this;
     const fields = new URLSearchParams();
@@ -65,13 +74,16 @@ class State {
       if (range) fields.set(key, `${formatSeconds(range.from)}-${formatSeconds(range.to)}`);
     }
     if (chosen.tids.length) fields.set('tids', chosen.tids.join(' '));
-    history.replaceState(null, '', `#${fields}`);
+    history[this.place === this.storedPlace ? 'replaceState' : 'pushState'](null, '', `#${fields}`);
+    this.storedPlace = this.place;
+    delete document.body.dataset.unsaved;
   }
 
   /** @param {Partial<Choices>} changes */
   set(changes) {
     Object.assign(this.chosen, changes);
     this.applyFilter();
+    document.body.dataset.unsaved = 'yes';
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.store(), FRAGMENT_DELAY_MS);
     this.onChange();

@@ -1,8 +1,9 @@
-// Tables that show their first rows, and more on request.
+// Tables, whose rows are made as they are scrolled into sight.
 
 /** @typedef {{heading: Content, kind?: string, sort?: string}} Column `kind` is its cells' class */
 
-const ROWS_AT_ONCE = 200;
+const ROW_HEIGHT_MIN_PX = 24;
+const NOTHING_MATCHES = 'Nothing matches the filters.';
 
 /**
  * @param {Column[]} columns
@@ -17,28 +18,37 @@ function tableRow(columns, contents) {
 }
 
 /**
- * @template T
  * @param {Column[]} columns
- * @param {T[]} items
- * @param {(item: T, index: number) => HTMLTableRowElement} makeRow
- * @returns {HTMLElement}
+ * @param {HTMLElement} body
  */
-function pagedTable(columns, items, makeRow, atOnce = ROWS_AT_ONCE) {
-  if (!items.length) return box('empty', 'Nothing matches the filters.');
+function tableOf(columns, body) {
   const headings = columns.map(({ heading, kind, sort }) => (
     element('th', { className: kind ?? '', ariaSort: sort ?? null }, heading)));
-  const body = element('tbody');
-  const more = button('', showMore, { className: 'more' });
+  return element('table', {}, element('thead', {}, element('tr', {}, ...headings)), body);
+}
 
-  function showMore() {
-    const shown = body.rows.length;
-    items.slice(shown, shown + atOnce).forEach((item, i) => body.append(makeRow(item, shown + i)));
-    more.hidden = body.rows.length === items.length;
-    more.textContent = `Show more (${formatCount(items.length - body.rows.length)} left)`;
+/**
+ * Replaces what is in the scroller, and keeps its position.
+ * @template T
+ * @param {HTMLElement} scroller
+ * @param {Column[]} columns
+ * @param {T[]} items
+ * @param {(item: T) => HTMLTableRowElement} makeRow
+ */
+function showTable(scroller, columns, items, makeRow) {
+  const body = element('tbody');
+  const table = tableOf(columns, body);
+
+  /** @param {number} screens */
+  function extend(screens) {
+    const wanted = Math.ceil((scroller.scrollTop + screens * innerHeight) / ROW_HEIGHT_MIN_PX);
+    for (const item of items.slice(body.rows.length, wanted)) body.append(makeRow(item));
   }
 
-  showMore();
-  return box('', element('table', {}, element('thead', {}, element('tr', {}, ...headings)), body), more);
+  table.ariaRowCount = String(items.length + 1);
+  extend(1);
+  scroller.onscroll = () => extend(3);
+  refill(scroller, items.length ? table : box('empty', NOTHING_MATCHES));
 }
 
 /**

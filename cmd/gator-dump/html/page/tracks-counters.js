@@ -13,9 +13,15 @@ function chartValues({ counter, lanes, cores }, columns, display) {
   return levelsOf(lanes, columns, display, counter.multiplier);
 }
 
-/** @param {Counter} counter */
-function chartUnits(counter) {
-  return counter.activity >= 0 ? '%' : `${counter.units}${counter.isIncrement ? '/s' : ''}`;
+/**
+ * A level, or an increment's rate. Seconds in each second read better as a percentage.
+ * @param {number} value
+ * @param {Counter} counter
+ */
+function formatReading(value, { activity, isIncrement, units }) {
+  if (activity >= 0) return formatQuantity(value, '%');
+  if (isIncrement && units === 's') return formatPercent(value);
+  return formatQuantity(value, isIncrement ? `${units}/s` : units);
 }
 
 /**
@@ -31,36 +37,43 @@ function drawChart(painter, chart, view) {
   const shares = values.map(value => (value - floor) / (peak - floor || 1));
   painter.bars(shares, painter.theme('user'), 0.22);
   painter.steps(shares, painter.theme('user'));
-  if (peak === floor) return;
-  const scale = formatQuantity(peak, chartUnits(chart.counter));
-  painter.context.globalAlpha = 0.85;
-  painter.rectangle(painter.theme('page'), 0, 5, painter.context.measureText(scale).width + 8, 14);
-  painter.context.globalAlpha = 1;
-  painter.text(scale, 4, 12.5, painter.theme('faint'));
+  if (peak === floor) return '';
+  return `${floor ? `${formatQuantity(floor, '')} to` : 'peak'} ${formatReading(peak, chart.counter)}`;
 }
 
 /**
  * @param {State} state
  * @param {Chart} chart
- * @param {string} place which core, or nothing
+ * @param {Content[]} label
  * @returns {Track}
  */
-function counterTrack(state, chart, place) {
+function counterTrack(state, chart, label) {
   const { counter, lanes } = chart;
   const isFlat = lanes.every(lane => lane.values.every(value => !value));
   return {
-    label: [element('span', { title: counter.description }, counter.name || counter.title), faint(place)],
-    height: isFlat ? 22 : 38,
+    label,
+    height: isFlat ? 24 : 40,
     draw: (painter, view) => drawChart(painter, chart, view),
     read(range, atCursor) {
       const [value] = chartValues(chart, columnsOver(range, 1), atCursor ? counter.display : 'average');
-      const reading = formatQuantity(value, chartUnits(counter));
+      const reading = formatReading(value, counter);
       if (atCursor || isFlat) return [reading];
       if (!counter.isIncrement || counter.activity >= 0) return [`${reading} mean`];
-      const total = lanes.reduce((sum, lane) => sum + lane.amountReadIn(state.eventRange), 0);
-      return [`${formatQuantity(total * counter.multiplier, counter.units)} total`, faint(reading)];
+      const total = counter.multiplier * lanes.reduce((sum, lane) => sum + lane.amountReadIn(state.eventRange), 0);
+      const rate = total * 1e9 / (range.to - range.from);
+      return [`${formatQuantity(total, counter.units)} total`, faint(formatReading(rate, counter))];
     },
   };
+}
+
+/**
+ * User and system time have a section of their own.
+ * @param {Capture} capture
+ * @param {Counter} counter
+ * @param {number} index
+ */
+function hasChart(capture, { activity }, index) {
+  return activity >= 0 ? activity > Activity.system : capture.lanesOf(Activity.count + index).length > 0;
 }
 
 /**
@@ -71,17 +84,14 @@ function counterTrack(state, chart, place) {
 function counterTracks(state, counter, index) {
   const { capture } = state;
   const { cores } = capture.description;
-  const isDerived = counter.activity >= 0;
-  const all = capture.lanesOf(isDerived ? counter.activity : Activity.count + index);
-  const lanes = state.filter(all);
-
-  // User and system time have a section of their own.
-  if (isDerived ? counter.activity <= Activity.system : !all.length) return [];
+  const lanes = state.filter(capture.lanesOf(counter.activity >= 0 ? counter.activity : Activity.count + index));
+  const name = () => element('span', { title: counter.description }, counter.name || counter.title);
+  if (!hasChart(capture, counter, index)) return [];
   if (!counter.perCore || !state.chosen.perCore) {
-    return [counterTrack(state, { counter, lanes, cores: counter.perCore ? cores.length : 1 }, '')];
+    return [counterTrack(state, { counter, lanes, cores: counter.perCore ? cores.length : 1 }, [name()])];
   }
   return cores.map(core => counterTrack(
-    state, { counter, lanes: lanes.filter(lane => lane.core === core), cores: 1 }, `core ${core}`));
+    state, { counter, lanes: lanes.filter(lane => lane.core === core), cores: 1 }, [name(), faint(`core ${core}`)]));
 }
 
 /**
@@ -90,8 +100,15 @@ function counterTracks(state, counter, index) {
  */
 function counterSections(state) {
   const { counters } = state.capture.description;
-  return [...groupBy(counters.entries(), ([, counter]) => counter.title)].map(([title, group]) => (
-    { title, keys: [], tracks: group.flatMap(([index, counter]) => counterTracks(state, counter, index)) }));
+  return [...groupBy(counters.entries(), ([, counter]) => counter.title)].map(([title, group]) => {
+    const tracks = group.flatMap(([index, counter]) => counterTracks(state, counter, index));
+    if (tracks.length !== 1) return { title, keys: [], tracks };
+
+    // A heading would be as tall as its one chart, so the title goes in the label.
+    const isNamed = group.some(([, { name }]) => name && name !== title);
+    const label = [element('h2', {}, title), ...(isNamed ? tracks[0].label : [])];
+    return { title: '', keys: [], tracks: [{ ...tracks[0], label }] };
+  });
 }
 
 /**
@@ -112,15 +129,17 @@ function annotationTrack(state, entries) {
       for (let i = Math.max(firstAtLeast(times, view.from) - 1, 0); times[i] <= view.to; i++) {
         const x = xOf(times[i]);
         const width = xOf(times[i + 1] ?? Infinity) - x;
-        if (channel === null ? x < 0 : !entries[i].text) continue;
-        if (channel === null) painter.rectangle(painter.theme('system'), x, 3, 2, 16);
+        const isCovered = i + 1 < times.length && Math.floor(x + width) === Math.floor(x);
+        if (isCovered || (channel === null ? x < 0 : !entries[i].text)) continue;
+        if (channel === null) painter.rectangle(painter.theme('system'), Math.floor(x), 3, width > 8 ? 2 : 1, 16);
         else painter.rectangle(CATEGORY_COLOURS[2], x, 3, Math.max(width - 1, 1), 16);
         painter.text(entries[i].text, x + 5, 11.5, channel === null ? painter.theme('text') : TEXT_ON_COLOUR, width - 8);
       }
     },
     read(range, atCursor) {
       if (atCursor) return [entries[firstAtLeast(times, range.to) - 1]?.text ?? ''];
-      return [formatCount(firstAtLeast(times, state.eventRange.to) - firstAtLeast(times, range.from))];
+      const count = firstAtLeast(times, state.eventRange.to) - firstAtLeast(times, range.from);
+      return [formatCounted(count, channel === null ? 'marker' : 'annotation')];
     },
   };
 }

@@ -4,7 +4,7 @@
  * @typedef {object} Track
  * @property {Content[]} label
  * @property {number} height
- * @property {(painter: Painter, view: TimeRange) => void} draw
+ * @property {(painter: Painter, view: TimeRange) => string | void} draw may say what the full height stands for
  * @property {(range: TimeRange, atCursor: boolean) => Content[]} read lines for the right-hand column
  * @property {string} [className] of the label
  * @property {boolean} [dimmed]
@@ -13,7 +13,7 @@
 /** @typedef {{title: string, keys: [colour: string, meaning: string][], tracks: Track[], footer?: HTMLElement}} Section */
 
 /** A chart's columns are this wide, which calms it; a map's are single pixels. */
-const CHART_COLUMN_PX = 2;
+const CHART_COLUMN_PX = 3;
 
 /**
  * @param {Painter} painter
@@ -67,12 +67,13 @@ function activitySection(state) {
 }
 
 /**
- * The busiest threads have colours of their own.
+ * The busiest threads have colours of their own, and the rest take turns at the greys.
  * @param {Capture} capture
  * @param {number} thread
  */
 function threadColour(capture, thread) {
-  return CATEGORY_COLOURS[capture.ranks.get(thread) ?? -1] ?? '#aab1bc';
+  const rank = capture.ranks.get(thread) ?? 0;
+  return CATEGORY_COLOURS[rank] ?? MINOR_COLOURS[rank % MINOR_COLOURS.length];
 }
 
 /**
@@ -122,7 +123,8 @@ function coreMapTrack(state, core) {
     read(range, atCursor) {
       const [thread] = occupants(lanes, columnsOver(range, 1)).threads;
       if (Number.isNaN(thread)) return [faint(capture.description.knowsIdle && !state.chosen.tids.length ? 'idle' : 'none')];
-      return [box('', faint(atCursor ? '' : 'most: '), swatch(threadColour(capture, thread)), capture.threadLabel(thread))];
+      const name = atCursor ? capture.threadLabel(thread) : capture.description.threads[thread].name;
+      return [box('', faint(atCursor ? '' : 'mostly '), swatch(threadColour(capture, thread)), name)];
     },
   };
 }

@@ -45,7 +45,7 @@ function filterButton(state, threads, name, id) {
   return [
     button(name, () => state.toggleThreads(threads),
       { className: 'plain', title: `Filter by ${name}`, ariaPressed: String(isChosen) }),
-    faint(name === String(id) ? '' : String(id)),
+    faint(name === String(id) ? '' : ` ${id}`),
   ];
 }
 
@@ -53,10 +53,17 @@ function filterButton(state, threads, name, id) {
  * @param {State} state
  * @param {number} thread
  */
-function threadTrack(state, thread) {
+function threadLabelParts(state, thread) {
   const { name, tid } = state.capture.description.threads[thread];
-  return scheduleTrack(state, [thread],
-    [swatch(threadColour(state.capture, thread)), ...filterButton(state, [thread], name, tid)]);
+  return [swatch(threadColour(state.capture, thread)), ...filterButton(state, [thread], name, tid)];
+}
+
+/**
+ * @param {State} state
+ * @param {number} thread
+ */
+function threadTrack(state, thread) {
+  return scheduleTrack(state, [thread], threadLabelParts(state, thread));
 }
 
 /**

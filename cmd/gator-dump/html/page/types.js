@@ -36,6 +36,7 @@
  * @property {number} from
  * @property {number} to
  * @property {number} resolution the shortest time that the view may span
+ * @property {boolean} isFiltered gator-dump was told to keep only some threads or cores
  * @property {boolean} hasSwitches
  * @property {boolean} knowsIdle
  * @property {boolean} knowsRunnable
@@ -43,7 +44,7 @@
  * @property {number[]} cores
  * @property {Counter[]} counters
  * @property {LogEntry[]} log
- * @property {number} stride how many samples each one kept stands for
+ * @property {number} stride the most samples that one kept stands for
  * @property {ProfiledFunction[]} functions
  * @property {Listing[]} listings
  * @property {string[]} files

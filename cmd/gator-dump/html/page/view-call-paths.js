@@ -3,6 +3,9 @@
 /** Paths with this share of the samples start open. */
 const OPEN_SHARE = 0.05;
 
+/** A search opens paths until there are so many rows. */
+const SEARCH_ROWS_MAX = 200;
+
 /** @type {Column[]} */
 const CALL_PATH_COLUMNS = [
   { heading: 'Total', kind: 'number' }, { heading: 'Total %', kind: 'share' },
@@ -17,21 +20,24 @@ class CallPathsView {
     this.toggled = new Map();
     /** @type {boolean[]} by function */
     this.matching = [];
-    this.rowsAtOnce = ROWS_AT_ONCE;
+    const { profile } = state.capture;
+    this.roots = [false, true].map(inverted => new CallNode({ profile, inverted }, null, 0, profile.paths));
     this.flameGraph = new FlameGraph(state);
     this.scroller = box('scroller');
     this.status = box('aside');
-    this.invert = button('Invert', () => state.set({ inverted: !state.chosen.inverted }),
-      { title: 'Start from the sampled functions, and show their callers' });
+    this.invert = button('Invert', () => {
+      this.flameGraph.focus('');
+      state.set({ inverted: !state.chosen.inverted });
+    }, { title: 'Start from the sampled functions, and show their callers' });
     this.elements = [
-      box('toolbar', searchBox(state, 'Search functions'), this.invert, this.status),
+      box('toolbar', searchBox(state, 'Search functions'), this.invert, this.flameGraph.reset, this.status),
       this.flameGraph.element, this.scroller,
     ];
   }
 
-  /** @param {Tally} tally */
-  hasMatch(tally) {
-    return this.state.capture.profile.functionsOf(tally).some(id => this.matching[id]);
+  /** @param {CallPath} path */
+  hasMatch(path) {
+    return path.samples > 0 && path.functions.some(id => this.matching[id]);
   }
 
   /** @param {CallNode} node */
@@ -47,10 +53,10 @@ class CallPathsView {
    */
   listRows(parent, isSearching, rows) {
     for (const node of parent.children) {
-      if (isSearching && !node.tallies.some(tally => this.hasMatch(tally))) continue;
+      if (isSearching && !node.paths.some(path => this.hasMatch(path))) continue;
       const leadsOn = isSearching && !this.isMatch(node);
       const isHeavy = node.total >= OPEN_SHARE * this.state.capture.profile.samples;
-      const isOpen = this.toggled.get(node.path) ?? (isHeavy || (leadsOn && rows.length < ROWS_AT_ONCE));
+      const isOpen = this.toggled.get(node.key) ?? (isHeavy || (leadsOn && rows.length < SEARCH_ROWS_MAX));
       rows.push({ node, isOpen });
       if (isOpen) this.listRows(node, leadsOn, rows);
     }
@@ -60,8 +66,7 @@ class CallPathsView {
   /** @param {{node: CallNode, isOpen: boolean}} row */
   makeRow({ node, isOpen }) {
     const toggle = twisty(isOpen, node.name, () => {
-      this.toggled.set(node.path, !isOpen);
-      this.rowsAtOnce = Math.max(this.scroller.querySelectorAll('tr').length, ROWS_AT_ONCE);
+      this.toggled.set(node.key, !isOpen);
       this.update();
     });
     const branch = box('branch', toggle, node.isFunction ? functionLink(this.state, node.id) : node.name);
@@ -79,15 +84,15 @@ class CallPathsView {
     const { state } = this;
     const { profile, description } = state.capture;
     const { search, inverted } = state.chosen;
-    const root = new CallNode({ profile, inverted }, null, 0, profile.selected);
+    const root = this.roots[Number(inverted)];
+    root.total = profile.samples;
     this.matching = description.functions.map(({ name }) => search !== '' && state.matches(name));
-    const found = search && profile.selected.reduce((sum, tally) => sum + (this.hasMatch(tally) ? tally.samples : 0), 0);
+    const found = search && samplesOf(profile.selected.filter(path => this.hasMatch(path)));
     this.status.textContent = found === ''
-      ? 'Click a flame to zoom, the top row to return; double-click for its code'
-      : `${formatCount(found)} samples match (${formatPercent(found / profile.samples)})`;
+      ? 'Click a flame to zoom in, or double-click for its code'
+      : `Found in ${formatCounted(found, 'sample')} (${formatPercent(found / profile.samples)})`;
     this.invert.ariaPressed = String(inverted);
     this.flameGraph.draw(root);
-    refill(this.scroller,
-      pagedTable(CALL_PATH_COLUMNS, this.listRows(root, search !== '', []), row => this.makeRow(row), this.rowsAtOnce));
+    showTable(this.scroller, CALL_PATH_COLUMNS, this.listRows(root, search !== '', []), row => this.makeRow(row));
   }
 }

@@ -48,12 +48,12 @@ function functionsView(state) {
     const { field, ascends } = functionOrder(state);
     const rows = profile.countFunctions().filter(row => state.matches(row.name) || state.matches(row.image));
     rows.sort((a, b) => (ascends ? 1 : -1) * (Number(a[field] > b[field]) - Number(a[field] < b[field])));
-    status.textContent = `${formatCount(rows.length)} functions`;
-    refill(scroller, pagedTable(sortableColumns(state), rows, row => tableRow(FUNCTION_COLUMNS, [
+    status.textContent = formatCounted(rows.length, 'function');
+    showTable(scroller, sortableColumns(state), rows, row => tableRow(FUNCTION_COLUMNS, [
       formatCount(row.self), formatPercent(row.self / profile.samples),
       formatCount(row.total), formatPercent(row.total / profile.samples),
       functionLink(state, row.id), faint(row.image),
-    ])));
+    ]));
   }
 
   return { elements: [box('toolbar', searchBox(state, 'Search functions'), status), scroller], update };

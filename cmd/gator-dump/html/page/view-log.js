@@ -14,7 +14,7 @@ function logRow(state, { time, thread, group, channel, text }) {
   const { whole, description } = state.capture;
   const length = Math.max((whole.to - whole.from) / 20, description.resolution);
   const reveal = () => {
-    state.set({ tab: '' });
+    state.set({ tab: '', search: '' });
     showSpan(state, time - length / 2, length);
   };
   return tableRow(LOG_COLUMNS, [
@@ -31,13 +31,15 @@ function logRow(state, { time, thread, group, channel, text }) {
  */
 function logView(state) {
   const scroller = box('scroller');
+  const status = box('aside');
 
   function update() {
     const { from, to } = state.eventRange;
     const entries = state.capture.description.log.filter(({ time, thread, text }) => (
       time >= from && time < to && state.hasThread(thread) && state.matches(text)));
-    refill(scroller, pagedTable(LOG_COLUMNS, entries, entry => logRow(state, entry)));
+    status.textContent = formatCounted(entries.length, 'annotation');
+    showTable(scroller, LOG_COLUMNS, entries, entry => logRow(state, entry));
   }
 
-  return { elements: [box('toolbar', searchBox(state, 'Search the log')), scroller], update };
+  return { elements: [box('toolbar', searchBox(state, 'Search the log'), status), scroller], update };
 }

@@ -2,8 +2,10 @@
 
 const AXIS_HEIGHT = 24;
 const TICK_SPACING_PX = 110;
+const SCROLL_STEP_PX = 75;
+const CURSOR_STEP = 0.05;
 
-/** @typedef {{track: Track, canvas: HTMLCanvasElement, reading: HTMLElement, drawn: string}} TrackRow */
+/** @typedef {{track: Track, canvas: HTMLCanvasElement, scale: HTMLElement, reading: HTMLElement, drawn: string}} TrackRow */
 
 class TimelineView {
   /** @param {State} state */
@@ -14,7 +16,7 @@ class TimelineView {
     /** @type {TrackRow[]} */
     this.rows = [];
     this.builtFor = '';
-    const { processes } = state.capture;
+    const { processes, description } = state.capture;
     /** @type {Outline} */
     this.outline = {
       open: new Set(processes.length <= 3 ? processes.map(process => process.leader) : []),
@@ -30,7 +32,8 @@ class TimelineView {
     this.tracks = box('tracks');
     this.scroller = box('scroller', this.tracks);
     this.perCore = button('Counters per core', () => state.set({ perCore: !state.chosen.perCore }),
-      { hidden: !state.capture.description.counters.some(counter => counter.perCore) });
+      { hidden: !description.counters.some((counter, i) => counter.perCore && hasChart(state.capture, counter, i)) });
+    this.toRange = button('Zoom to range', () => zoomToRange(state), { title: 'Zoom to the selected range (Z)' });
     const axisRow = box('axis', box('track', this.axisLabel, box('plot', this.axis), this.axisReading));
     const timeline = box('timeline', axisRow, this.scroller);
     this.elements = [this.toolbar(), timeline];
@@ -43,9 +46,9 @@ class TimelineView {
       button('+', () => zoom(state, ZOOM_STEP), { ariaLabel: 'Zoom in', title: 'Zoom in (+)' }),
       button('−', () => zoom(state, 1 / ZOOM_STEP), { ariaLabel: 'Zoom out', title: 'Zoom out (-)' }),
       button('Fit', () => state.set({ view: null }), { title: 'Show the whole capture (0)' }),
-      button('Zoom to range', () => zoomToRange(state), { title: 'Zoom to the selected range (Z)' }),
-      this.perCore,
-      box('aside', 'Wheel or + − zooms · drag or ← → pans · Shift-drag or [ ] selects · , . moves the cursor'));
+      this.toRange, this.perCore,
+      box('aside', keyHint('Zoom: wheel or', '+', '−'), keyHint('Pan: drag or', '←', '→'),
+        keyHint('Select: Shift-drag or', '[', ']'), keyHint('Cursor:', '<', '>')));
   }
 
   /** @param {HTMLElement} timeline */
@@ -70,7 +73,7 @@ class TimelineView {
   actionFor(key) {
     const { state } = this;
     const anchor = this.cursor ?? 0.5;
-    const { from, to } = state.view;
+    const { range, view: { from, to } } = state;
     const precision = (to - from) / this.axis.clientWidth;
     const at = (/** @type {number} */ share) => from + (to - from) * (this.cursor ?? share);
     return {
@@ -78,29 +81,34 @@ class TimelineView {
       '=': () => zoom(state, ZOOM_STEP, anchor),
       '-': () => zoom(state, 1 / ZOOM_STEP, anchor),
       '0': () => state.set({ view: null }),
+      'escape': () => this.moveCursor(null),
       'z': () => zoomToRange(state),
       'arrowleft': () => pan(state, -PAN_STEP),
       'arrowright': () => pan(state, PAN_STEP),
-      '[': () => selectBetween(state, [at(0), state.range.to], precision),
-      ']': () => selectBetween(state, [state.range.from, at(1)], precision),
-      ',': () => this.moveCursor(Math.max(anchor - 0.01, 0)),
-      '.': () => this.moveCursor(Math.min(anchor + 0.01, 1)),
+      '[': () => selectBetween(state, [at(0), at(0) < range.to ? range.to : Infinity], precision),
+      ']': () => selectBetween(state, [at(1) > range.from ? range.from : 0, at(1)], precision),
+      'arrowup': () => this.scroller.scrollBy(0, -SCROLL_STEP_PX),
+      'arrowdown': () => this.scroller.scrollBy(0, SCROLL_STEP_PX),
+      ',': () => this.moveCursor(anchor - CURSOR_STEP / 10),
+      '.': () => this.moveCursor(anchor + CURSOR_STEP / 10),
+      '<': () => this.moveCursor(anchor - CURSOR_STEP),
+      '>': () => this.moveCursor(anchor + CURSOR_STEP),
     }[key.toLowerCase()];
   }
 
   /** @param {?number} share */
   moveCursor(share) {
-    this.cursor = share;
+    this.cursor = share === null ? null : Math.max(0, Math.min(share, 1));
     this.state.onChange();
   }
 
   /** @param {Track} track */
   addRow(track) {
-    const row = { track, canvas: element('canvas'), reading: box('reading'), drawn: '' };
+    const row = { track, canvas: element('canvas'), scale: box('scale'), reading: box('reading'), drawn: '' };
     row.canvas.style.height = `${track.height}px`;
     this.rows.push(row);
     return box(`track ${track.dimmed ? 'dimmed' : ''}`,
-      box(`label ${track.className ?? ''}`, ...track.label), box('plot', row.canvas), row.reading);
+      box('', box(`label ${track.className ?? ''}`, ...track.label), row.scale), box('plot', row.canvas), row.reading);
   }
 
   /** Threads come before the counters where they are few, as they then push nothing off the screen. */
@@ -117,7 +125,7 @@ class TimelineView {
   build() {
     this.rows = [];
     const sections = this.sections().map(({ title, keys, tracks, footer }) => element('section', {},
-      box('heading', element('h2', {}, title),
+      title && box('heading', element('h2', {}, title),
         ...keys.map(([colour, meaning]) => box('key', swatch(`var(--${colour})`), meaning))),
       ...tracks.map(track => this.addRow(track)), footer ?? ''));
     refill(this.tracks, ...sections, box('overlay', this.selection, this.cursorLine));
@@ -129,8 +137,10 @@ class TimelineView {
     const step = Math.max(roundStep((to - from) * TICK_SPACING_PX / painter.width), 1);
     for (let time = Math.ceil(from / step) * step; time < to; time += step) {
       const x = Math.round((time - from) / (to - from) * painter.width);
+      const label = formatMoment(time, step);
+      if (x + 5 + painter.context.measureText(label).width > painter.width) break;
       painter.rectangle(painter.theme('other'), x, 8, 1, AXIS_HEIGHT);
-      if (x < painter.width - 50) painter.text(formatMoment(time, step), x + 5, 13, painter.theme('faint'));
+      painter.text(label, x + 5, 13, painter.theme('faint'));
     }
   }
 
@@ -162,16 +172,25 @@ class TimelineView {
     if (!width) return;
     this.drawAxis(new Painter(this.axis, width, AXIS_HEIGHT, theme));
     for (const row of rows) {
-      if (row.drawn !== picture) row.track.draw(new Painter(row.canvas, width, row.track.height, theme), view);
+      if (row.drawn !== picture) {
+        row.scale.textContent = row.track.draw(new Painter(row.canvas, width, row.track.height, theme), view) ?? '';
+      }
       row.drawn = picture;
       row.reading.replaceChildren(...row.track.read(cursor ?? range, Boolean(cursor)).map(line => box('', line)));
     }
+    this.showChoices(cursor);
+  }
+
+  /** @param {?TimeRange} cursor */
+  showChoices(cursor) {
+    const { chosen, view, range } = this.state;
+    this.toRange.disabled = !chosen.range;
     placeBand(this.selection, chosen.range, view);
     placeBand(this.cursorLine, cursor, view);
     this.perCore.ariaPressed = String(chosen.perCore);
     this.axisLabel.textContent = `Showing ${formatDuration(view.to - view.from)}`;
     this.axisReading.textContent = cursor
       ? `At ${formatMoment(Math.round(cursor.from), cursor.to - cursor.from)}`
-      : `Over the ${chosen.range ? 'selected range' : 'whole capture'}`;
+      : `${chosen.range ? 'Selected' : 'Whole'}: ${formatDuration(range.to - range.from)}`;
   }
 }
