@@ -81,6 +81,9 @@ static inline int64_t unpack(struct cursor *in)
 	const char *at = in->at;
 	uint64_t value = 0;
 
+	/* Most numbers are one byte. */
+	if (at < in->end && (uint8_t)*at < 0x40)
+		return *in->at++;
 	for (unsigned shift = 0; at < in->end && shift < 64; shift += 7) {
 		uint8_t byte = *at++;
 

@@ -2,11 +2,19 @@
 
 #include <string.h>
 
-/* A word at a time, since whole call stacks pass through here. */
+/* Two words at a time, in chains that run side by side, since whole call stacks pass through here.
+ */
 static uint32_t hash_bytes(const char *data, size_t size)
 {
 	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-	uint64_t hash = size, word;
+	uint64_t hash = size, other = 0, words[2], word;
+
+	for (; size >= sizeof(words); data += sizeof(words), size -= sizeof(words)) {
+		memcpy(words, data, sizeof(words));
+		hash = ((hash << 29 | hash >> 35) ^ words[0]) * odd;
+		other = ((other << 29 | other >> 35) ^ words[1]) * odd;
+	}
+	hash ^= other << 17 | other >> 47;
 
 	for (; size >= sizeof(word); data += sizeof(word), size -= sizeof(word)) {
 		memcpy(&word, data, sizeof(word));

@@ -4,8 +4,6 @@
 #include "gator-dump/analysis/profile.h"
 #include "gator-dump/symbols/source.h"
 
-typedef VEC(struct location) location_list;
-
 struct hits {
 	int64_t self, total;
 	const struct tally *last; /* so that recursion counts once in the total */

@@ -21,7 +21,7 @@ uint32_t positions_add(struct positions *positions, struct location position, bo
 void positions_gather(struct positions *positions, const struct profile *profile)
 {
 	*positions = (struct positions){ profile->dump->symbols };
-	for (uint32_t number = 0; number < intern_count(&profile->stacks); number++) {
+	for (uint32_t number = 0; number < profile->tallies.count; number++) {
 		size_t depth;
 		const struct location *stack = profile_stack(profile, number, &depth);
 

@@ -2,20 +2,39 @@
 
 #include <string.h>
 
+/* A stack's first frame in user space, with what lies beyond and within it, and whose it is. */
+struct top {
+	struct location frame;
+	uint32_t kernel_frames, callers, thread, padding;
+};
+
+static uint32_t keep_frames(struct profile *profile, const struct location *frames, size_t count)
+{
+	return count ? intern_bytes(&profile->callers, frames, count * sizeof(*frames))
+		     : INTERN_NONE;
+}
+
 size_t profile_count(struct profile *profile, const struct thread *thread,
 		     const struct event *sample)
 {
-	uint32_t stack = intern_bytes(&profile->stacks, sample->sample.stack,
-				      sample->sample.depth * sizeof(struct location));
-	struct idmap_slot *slot = idmap_put(&profile->tally_by_key, id_pair(thread->index, stack));
+	const struct location *stack = sample->sample.stack;
+	size_t depth = sample->sample.depth, first = 0;
 
-	if (!slot->index) {
-		vec_push(&profile->tallies, (struct tally){ thread, stack });
-		slot->index = profile->tallies.count;
-	}
-	profile->tallies.items[slot->index - 1].samples++;
+	while (first + 1 < depth && stack[first].image == IMAGE_KERNEL)
+		first++;
+
+	struct top top = { stack[first], keep_frames(profile, stack, first),
+			   keep_frames(profile, stack + first + 1, depth - first - 1),
+			   thread->index };
+	uint32_t number = intern_bytes(&profile->tops, &top, sizeof(top));
+
+	if (!profile->scratch)
+		profile->scratch = xzalloc(1, sizeof(*profile->scratch));
+	if (number == profile->tallies.count)
+		vec_push(&profile->tallies, (struct tally){ thread, number });
+	profile->tallies.items[number].samples++;
 	profile->samples++;
-	return slot->index - 1;
+	return number;
 }
 
 static void count_sample(void *self, const struct thread *thread, const struct event *event)
@@ -31,17 +50,38 @@ struct observer profile_observer(struct profile *profile, struct dump *dump)
 
 void profile_free(struct profile *profile)
 {
-	intern_free(&profile->stacks);
+	intern_free(&profile->callers);
+	intern_free(&profile->tops);
 	vec_free(&profile->tallies);
-	idmap_free(&profile->tally_by_key);
+	if (profile->scratch)
+		vec_free(profile->scratch);
+	free(profile->scratch);
+}
+
+static void append_frames(const struct profile *profile, uint32_t number)
+{
+	location_list *frames = profile->scratch;
+
+	if (number == INTERN_NONE)
+		return;
+	const struct intern_entry *kept = &profile->callers.entries.items[number];
+	size_t start = frames->count;
+
+	frames->count += kept->size / sizeof(struct location);
+	vec_reserve(frames, frames->count);
+	memcpy(frames->items + start, kept->data, kept->size);
 }
 
 const struct location *profile_stack(const struct profile *profile, uint32_t stack, size_t *depth)
 {
-	const struct intern_entry *entry = &profile->stacks.entries.items[stack];
+	const struct top *top = (const void *)intern_get(&profile->tops, stack);
 
-	*depth = entry->size / sizeof(struct location);
-	return (const void *)entry->data;
+	profile->scratch->count = 0;
+	append_frames(profile, top->kernel_frames);
+	vec_push(profile->scratch, top->frame);
+	append_frames(profile, top->callers);
+	*depth = profile->scratch->count;
+	return profile->scratch->items;
 }
 
 /* The first user frame under the kernel's is where the thread was interrupted, not a return

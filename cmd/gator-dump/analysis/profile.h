@@ -3,6 +3,8 @@
 
 #include "gator-dump/analysis/replay.h"
 
+typedef VEC(struct location) location_list;
+
 struct tally {
 	const struct thread *thread;
 	uint32_t stack;
@@ -11,10 +13,15 @@ struct tally {
 
 struct profile {
 	struct dump *dump;
-	struct intern stacks; /* arrays of struct location */
 	VEC(struct tally) tallies;
-	struct idmap tally_by_key;
 	int64_t samples;
+
+	/*
+	 * Stacks differ mostly near the leaf, so their callers are kept apart and once. That keeps
+	 * what each sample is compared with small enough for the cache.
+	 */
+	struct intern callers, tops;
+	location_list *scratch;
 };
 
 struct observer profile_observer(struct profile *profile, struct dump *dump);
@@ -24,6 +31,7 @@ void profile_free(struct profile *profile);
 size_t profile_count(struct profile *profile, const struct thread *thread,
 		     const struct event *sample);
 
+/* From the leaf outwards. Valid until the next call. */
 const struct location *profile_stack(const struct profile *profile, uint32_t stack, size_t *depth);
 
 /* Where in the code frame `i` is. For a caller that is in the call, not at the return address. */
