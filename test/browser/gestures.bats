@@ -24,6 +24,11 @@ demo_page() {
 	browse keyboard
 }
 
+@test "the charts draw the times that the tables give" {
+	board_page
+	browse columns
+}
+
 @test "zoom reaches 1 ms, and 1 us with high resolution" {
 	board_page --high-resolution=no
 	assert_equal "$(browse deepestZoom)" 'Showing 1.000 ms'

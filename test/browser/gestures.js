@@ -63,6 +63,20 @@ export async function keyboard(report) {
   assert.deepEqual((await report.table()).map(row => row.Text), ['frame 3']);
 }
 
+/** The two ways of filling columns agree with the sums that the tables use. */
+export async function columns(report) {
+  const worst = await report.page.evaluate(`(async () => {
+    const bulk = await BulkReader.open(byId('bulk').textContent);
+    const lanes = bulk.list(() => new Lane(bulk)).filter(lane => lane.source < Activity.count);
+    return Math.max(...lanes.flatMap(lane => [3, 7, 1000].flatMap(count => {
+      const { from, step } = columnsOver({ from: 101234567, to: 902345678 }, count);
+      return [...ratesOf([lane], { from, step, count })].map((rate, i) => (
+        Math.abs(rate * step - lane.amountIn({ from: from + i * step, to: from + (i + 1) * step }))));
+    })));
+  })()`);
+  assert.ok(worst >= 0 && worst < 0.01, `a column is ${worst} ns out`);
+}
+
 /** Prints the narrowest view. */
 export async function deepestZoom(report) {
   await report.press(...'+'.repeat(25));
@@ -90,7 +104,7 @@ export async function callPaths(report) {
   assert.deepEqual((await names()).filter(name => ['blur', 'checksum'].includes(name)), ['checksum']);
 
   await report.page.mouse.click(...await report.point('.flame canvas', 0.1, 28));
-  await report.settle();
+  await report.load(await report.fragment());
   await report.page.mouse.move(...await report.point('.flame canvas', 0.95, 28));
   assert.match(await report.page.locator('.flame canvas').getAttribute('title'), /^filter /);
   await report.click('Zoom out');

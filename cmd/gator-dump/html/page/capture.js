@@ -87,6 +87,6 @@ class Capture {
   /** @param {number} thread */
   threadLabel(thread) {
     const { name, tid } = this.description.threads[thread];
-    return name === String(tid) ? name : `${name} ${tid}`;
+    return name === String(tid) || thread === IDLE_THREAD ? name : `${name} ${tid}`;
   }
 }

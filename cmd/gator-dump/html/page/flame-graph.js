@@ -12,8 +12,7 @@ class FlameGraph {
     this.state = state;
     this.canvas = element('canvas', { role: 'img', ariaLabel: 'Flame graph of the call paths in the table below' });
     this.element = box('flame', this.canvas);
-    this.focusKey = '';
-    this.reset = button('Zoom out', () => this.focus(''), { title: 'Show the whole flame graph' });
+    this.reset = button('Zoom out', () => state.set({ flame: '' }), { title: 'Show the whole flame graph' });
 
     /** @type {string[]} in the order first drawn, so that each keeps its colour */
     this.images = [];
@@ -24,17 +23,11 @@ class FlameGraph {
       const share = node && formatPercent(node.total / state.capture.profile.samples);
       this.canvas.title = node ? `${node.name} (${node.detail})\n${formatCounted(node.total, 'sample')}, ${share}` : '';
     };
-    this.canvas.onclick = event => this.focus(this.nodeAt(event)?.key ?? '');
+    this.canvas.onclick = event => state.set({ flame: this.nodeAt(event)?.key ?? '' });
     this.canvas.ondblclick = event => {
       const node = this.nodeAt(event);
       if (node?.isFunction) state.openFunction(node.id);
     };
-  }
-
-  /** @param {string} key */
-  focus(key) {
-    this.focusKey = key;
-    this.state.onChange();
   }
 
   /** @param {MouseEvent} event */
@@ -48,7 +41,7 @@ class FlameGraph {
    * @param {Flame} parent
    */
   layOut({ node, x, width }) {
-    const towardsFocus = node.children.find(child => `${this.focusKey}/`.startsWith(`${child.key}/`));
+    const towardsFocus = node.children.find(child => `${this.state.chosen.flame}/`.startsWith(`${child.key}/`));
     let left = x;
     for (const child of towardsFocus ? [towardsFocus] : node.children) {
       const flame = { node: child, x: left, width: towardsFocus ? width : width * child.total / node.total };
@@ -79,7 +72,7 @@ class FlameGraph {
     this.layOut({ node: root, x: 0, width });
     const height = FLAME_ROW_PX * this.flames.reduce((rows, { node }) => Math.max(rows, node.depth + 1), 0);
     const painter = new Painter(this.canvas, width, height, currentTheme());
-    this.reset.disabled = !this.focusKey;
+    this.reset.disabled = !this.state.chosen.flame;
     this.canvas.style.height = `${height}px`;
     for (const { node, x, width: wide } of this.flames) {
       const y = node.depth * FLAME_ROW_PX;

@@ -4,6 +4,7 @@
 const Activity = { user: 0, system: 1, idle: 2, runnable: 4, io: 5, count: 6 };
 const LaneForm = { time: 0, amounts: 1, levels: 2, means: 3 };
 const MEAN_SCALE = 1024;
+const FEW_PER_COLUMN = 8;
 
 /** @typedef {{from: number, step: number, count: number}} Columns */
 /** @typedef {{sum: Float64Array, held: Float64Array, low: Float64Array, high: Float64Array}} Levels */
@@ -55,13 +56,48 @@ class Lane {
   }
 
   /**
-   * Costs a search for each column that has something, however many intervals there are.
+   * Goes interval by interval where they are few, and otherwise column by column.
    * @param {Columns} columns
    * @param {Float64Array} amounts
    */
-  addAmounts({ from, step, count }, amounts) {
+  addAmounts(columns, amounts) {
+    const first = firstAtLeast(this.ends, columns.from);
+    const end = firstAtLeast(this.starts, columns.from + columns.step * columns.count, first);
+    if (end - first > FEW_PER_COLUMN * columns.count) this.addByColumn(columns, amounts, first);
+    else this.addByInterval(columns, amounts, first, end);
+  }
+
+  /**
+   * @param {Columns} columns
+   * @param {Float64Array} amounts
+   * @param {number} first
+   * @param {number} end
+   */
+  addByInterval({ from, step, count }, amounts, first, end) {
+    const { starts, ends, values } = this;
+    for (let i = first; i < end; i++) {
+      const left = (starts[i] - from) / step;
+      const right = (ends[i] - from) / step;
+      const amount = values[i + 1] - values[i];
+      let column = Math.min(Math.max(left, 0), count - 1) | 0;
+      if (left >= 0 && right <= column + 1) {
+        amounts[column] += amount;
+        continue;
+      }
+      for (; column < right && column < count; column++) {
+        amounts[column] += amount * (Math.min(right, column + 1) - Math.max(left, column)) / (right - left);
+      }
+    }
+  }
+
+  /**
+   * Costs a search for each column that has something, however many intervals there are.
+   * @param {Columns} columns
+   * @param {Float64Array} amounts
+   * @param {number} i the first interval that reaches them
+   */
+  addByColumn({ from, step, count }, amounts, i) {
     const { starts, ends } = this;
-    let i = firstAtLeast(ends, from);
     let before = this.amountBefore(from, i);
     for (let column = 0; i < starts.length; column++) {
       column = Math.max(column, Math.floor((starts[i] - from) / step));

@@ -9,13 +9,14 @@
  * @property {string} search
  * @property {string} function
  * @property {string} image of that function
+ * @property {string} flame the call path that fills the flame graph
  * @property {string} sort
  * @property {string} theme empty to follow the system
  * @property {boolean} inverted
  * @property {boolean} perCore
  */
 
-const TEXT_CHOICES = /** @type {const} */ (['tab', 'search', 'function', 'image', 'sort', 'theme']);
+const TEXT_CHOICES = /** @type {const} */ (['tab', 'search', 'function', 'image', 'flame', 'sort', 'theme']);
 const RANGE_CHOICES = /** @type {const} */ (['view', 'range']);
 const FLAG_CHOICES = /** @type {const} */ (['inverted', 'perCore']);
 
@@ -46,7 +47,7 @@ class State {
     const fields = new URLSearchParams(location.hash.slice(1));
     /** @type {Choices} */
     const chosen = {
-      tab: '', search: '', function: '', image: '', sort: '', theme: '',
+      tab: '', search: '', function: '', image: '', flame: '', sort: '', theme: '',
       view: null, range: null, inverted: false, perCore: false,
       tids: (fields.get('tids')?.match(/-?\d+/g) ?? []).map(Number),
     };

@@ -90,6 +90,7 @@ function occupants(lanesByThread, columns) {
     times.fill(0);
     for (const lane of lanes) lane.addAmounts(columns, times);
     for (let i = 0; i < times.length; i++) {
+      if (!times[i]) continue;
       busy[i] += times[i] / columns.step;
       if (times[i] <= longest[i]) continue;
       longest[i] = times[i];

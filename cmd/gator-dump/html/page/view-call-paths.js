@@ -25,10 +25,8 @@ class CallPathsView {
     this.flameGraph = new FlameGraph(state);
     this.scroller = box('scroller');
     this.status = box('aside');
-    this.invert = button('Invert', () => {
-      this.flameGraph.focus('');
-      state.set({ inverted: !state.chosen.inverted });
-    }, { title: 'Start from the sampled functions, and show their callers' });
+    this.invert = button('Invert', () => state.set({ inverted: !state.chosen.inverted, flame: '' }),
+      { title: 'Start from the sampled functions, and show their callers' });
     this.elements = [
       box('toolbar', searchBox(state, 'Search functions'), this.invert, this.flameGraph.reset, this.status),
       this.flameGraph.element, this.scroller,

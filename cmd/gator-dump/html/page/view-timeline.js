@@ -54,7 +54,7 @@ class TimelineView {
   /** @param {HTMLElement} timeline */
   listen(timeline) {
     const { state, axis } = this;
-    const isOnPlot = (/** @type {Event} */ event) => event.target instanceof HTMLCanvasElement;
+    const isOnPlot = (/** @type {MouseEvent} */ event) => Math.abs(shareAcross(event, axis) - 0.5) <= 0.5;
     timeline.addEventListener('wheel', event => isOnPlot(event) && turnWheel(state, event, axis), { passive: false });
     timeline.onpointerdown = event => {
       if (!isOnPlot(event) || event.button) return;
