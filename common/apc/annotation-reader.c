@@ -30,6 +30,7 @@ struct channel {
 struct annotations {
 	struct capture_meta *meta;
 	struct idmap clients, channels, groups, counters;
+	struct idmap first_counters; /* by id alone */
 	VEC(struct entry) entries;
 	VEC(struct event) events;
 	size_t unshown, malformed, unfinished, strangers;
@@ -56,6 +57,7 @@ void annotations_free(struct annotations *annotations)
 	idmap_free(&annotations->channels);
 	idmap_free(&annotations->groups);
 	idmap_free(&annotations->counters);
+	idmap_free(&annotations->first_counters);
 	vec_free(&annotations->entries);
 	vec_free(&annotations->events);
 	pool_free(&annotations->pool);
@@ -163,7 +165,8 @@ static void take_counter(struct annotations *annotations, struct client *client,
 			 struct cursor *in)
 {
 	struct capture_meta *meta = annotations->meta;
-	int64_t id = unpack(in);
+	uint32_t id = unpack(in);
+	bool is_first = !idmap_find(&annotations->first_counters, id);
 	struct capture_counter counter = { .event = NO_EVENT_CODE, .is_implicit = true };
 
 	(void)code;
@@ -171,10 +174,17 @@ static void take_counter(struct annotations *annotations, struct client *client,
 	    annotations->counters.count == COUNTERS_MAX)
 		return;
 	counter.style = take_style(&meta->pool, in);
-	counter.name = pool_printf(&meta->pool, "annotate_%" PRIu32, (uint32_t)id);
-	if (!in->failed)
-		idmap_put(&annotations->counters, counter_key(client, id))->index =
-			meta_add_counter(meta, &counter);
+	if (in->failed)
+		return;
+	counter.name = is_first ? pool_printf(&meta->pool, "annotate_%" PRIu32, id)
+				: pool_printf(&meta->pool, "annotate_%" PRIu32 "_%" PRId32, id,
+					      client->id.pid);
+
+	size_t index = meta_add_counter(meta, &counter);
+
+	idmap_put(&annotations->counters, counter_key(client, id))->index = index;
+	if (is_first)
+		idmap_put(&annotations->first_counters, id)->index = index;
 }
 
 static void take_value(struct annotations *annotations, struct client *client, int code,
@@ -287,11 +297,16 @@ static void name_channel(struct annotations *annotations, struct entry *entry)
 	entry->event.annotation.group = group ? group->name : "";
 }
 
-/* A level is the program's, whichever of its threads set it last. */
+/*
+ * A forked child sets its parent's counters without describing them again. A level is the
+ * program's, whichever of its threads set it last.
+ */
 static bool find_counter(struct annotations *annotations, struct entry *entry)
 {
 	const struct idmap_slot *slot = idmap_find(&annotations->counters, entry->key);
 
+	if (!slot)
+		slot = idmap_find(&annotations->first_counters, (uint32_t)entry->key);
 	if (!slot)
 		return false;
 	entry->event.counter.index = slot->index;

@@ -32,6 +32,5 @@ void annotation_add_greeting(struct buffer *stream, int32_t tid, int32_t pid);
 /* `clock` is an absolute reading of the capture's clock. */
 void annotation_add_marker(struct buffer *stream, int64_t clock, const char *text);
 
-/* The greeting's length if `stream` starts with a whole one, 0 if it may yet, and -1 if it cannot.
- */
+/* The greeting's length if `stream` starts with a whole one, 0 if it may yet, else -1. */
 int annotation_parse_greeting(struct slice stream, struct annotation_client *client);

@@ -3,8 +3,7 @@
 
 #include "apc/meta.h"
 
-/* Adds the counters to `meta`. NULL if there is no folder, or it is unusable and `meta` says why.
- */
+/* Adds the counters to `meta`. NULL without a folder, or with a bad one that `meta` explains. */
 struct energy_reader *energy_reader_open(const char *capture, struct capture_meta *meta);
 void energy_reader_close(struct energy_reader *reader);
 

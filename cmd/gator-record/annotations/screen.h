@@ -10,6 +10,5 @@ struct screen {
 	size_t oversized; /* how many of those there were */
 };
 
-/* Moves what may be stored to `accepted`. Nothing passes once the stream has proved to be rubbish.
- */
+/* Moves what may be stored to `accepted`. Nothing passes once the stream has proved rubbish. */
 void screen_filter(struct screen *screen, struct buffer *accepted);

@@ -42,8 +42,7 @@ static bool become_owner(const struct apc_output *folder)
 		setuid(folder->owner) == 0);
 }
 
-/* In a group of its own, so that Ctrl-C reaches it only through us: a second SIGINT loses its data.
- */
+/* In a group of its own, so that Ctrl-C reaches it only once: a second SIGINT loses its data. */
 static _Noreturn void run_child(const char *const *words, const struct apc_output *folder,
 				int report)
 {

@@ -19,6 +19,9 @@
 #define FIRST_ROWS_NS (20 * NS_PER_SEC)
 #define LAST_ROWS_NS  (300 * NS_PER_MS)
 
+/* caiman takes this many rows at once, and the last of them stay a while in its stdio buffer. */
+#define BLOCK_ROWS 1000
+
 #define TRIMMED_FILE ".trimmed"
 
 struct daq {
@@ -27,8 +30,7 @@ struct daq {
 	struct caiman caiman;
 	struct energy_layout layout;
 	int watch;
-	int64_t started; /* the latest reading of the capture's clock at which row 0 can have been
-			    taken */
+	int64_t started; /* on the capture's clock, the latest that row 0 can have been taken */
 };
 
 static int64_t rows_written(const struct daq *daq)
@@ -47,7 +49,7 @@ static void on_growth(void *self, int fd)
 
 	(void)!read(fd, events, sizeof(events));
 
-	int64_t rows = rows_written(daq);
+	int64_t rows = (rows_written(daq) + BLOCK_ROWS - 1) / BLOCK_ROWS * BLOCK_ROWS;
 	int64_t started = clock_ns(CAPTURE_CLOCK) - energy_row_time(&daq->layout, rows);
 
 	daq->started = rows ? MIN(daq->started, started) : daq->started;
@@ -127,7 +129,8 @@ static bool is_interrupted(void)
 	sigset_t pending;
 
 	return sigpending(&pending) == 0 &&
-	       (sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM));
+	       (sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM) ||
+		sigismember(&pending, SIGHUP));
 }
 
 static int await_first_rows(struct daq *daq, struct error *error)

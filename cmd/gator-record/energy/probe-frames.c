@@ -60,16 +60,15 @@ static void scale_values(struct probe_frames *frames, const char *frame)
 /* A missing frame is a copy of the one before it, so that a row's number is still its time. */
 static void take_frame(struct probe_frames *frames, const char *frame, int64_t now)
 {
-	uint16_t missing = word_at(frame, 0) - frames->expected;
+	uint16_t missing = frames->started ? word_at(frame, 0) - frames->expected : 0;
 
 	if (missing && (frames->next_row + missing) * ROW_NS > now + FUTURE_MAX_NS) {
-		frames->lost_framing = frames->started;
-		missing = 0;
-	}
-	if (frames->lost_framing)
+		frames->lost_framing = true;
+		frames->next_row = frames->sound_rows;
 		return;
-	if (!frames->started)
-		scale_values(frames, frame);
+	}
+	if (!missing)
+		frames->sound_rows = frames->next_row;
 	frames->gaps += missing > 0;
 	frames->missing += missing;
 	add_rows(frames, missing);
@@ -94,11 +93,11 @@ static void follow_clock(struct probe_frames *frames, int64_t now)
 
 void probe_frames_feed(struct probe_frames *frames, struct slice bytes, int64_t now)
 {
-	size_t frame_size = sizeof(uint16_t) * (1 + frames->layout->count), used = 0;
+	size_t frame_size = probe_frame_size(frames->layout), used = 0;
 	struct buffer *partial = &frames->partial;
 
 	buffer_add(partial, bytes.data, bytes.size);
-	for (; partial->size - used >= frame_size; used += frame_size)
+	for (; !frames->lost_framing && partial->size - used >= frame_size; used += frame_size)
 		take_frame(frames, partial->data + used, now);
 	buffer_drop_front(partial, used);
 	if (used && !frames->lost_framing)

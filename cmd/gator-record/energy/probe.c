@@ -11,13 +11,20 @@
 /* Well short of the 6.5 s after which a gap's length could no longer be told. */
 #define SILENCE_MAX_NS (2 * NS_PER_SEC)
 
-/* For the capture's last frames to cross the bus. */
-#define LAST_FRAMES_NS (50 * NS_PER_MS)
+/* How many frames are timed before the capture begins, and how long they may take. */
+#define FIRST_FRAMES    500
+#define FIRST_FRAMES_NS NS_PER_SEC
+
+/* The longest wait for the capture's last frames to cross the bus. */
+#define LAST_FRAMES_NS (300 * NS_PER_MS)
+
+#define READ_SIZE (16 * KIB)
 
 struct probe {
 	struct recorder *recorder;
 	struct energy_layout layout;
 	struct probe_frames frames;
+	struct buffer first_frames;
 	int port, file;
 	int64_t started; /* a reading of the capture's clock */
 	int64_t last_heard;
@@ -36,7 +43,7 @@ static void give_up(struct probe *probe, const char *reason)
 static void on_data(void *self, int fd)
 {
 	struct probe *probe = self;
-	char bytes[16 * KIB];
+	char bytes[READ_SIZE];
 	ssize_t size = read(fd, bytes, sizeof(bytes));
 
 	if (size < 0 && errno == EAGAIN)
@@ -51,6 +58,30 @@ static void on_data(void *self, int fd)
 		give_up(probe, "lost part of a frame");
 }
 
+/*
+ * Frames carry no time, and any one of them may be read late. The promptest of the first few shows
+ * when the probe began. Returns whether there were any.
+ */
+static bool time_first_frames(struct probe *probe)
+{
+	int64_t deadline = clock_ns(CAPTURE_CLOCK) + FIRST_FRAMES_NS, count = 0;
+	char bytes[READ_SIZE];
+
+	while (count < FIRST_FRAMES && clock_ns(CAPTURE_CLOCK) < deadline) {
+		if (poll(&(struct pollfd){ probe->port, POLLIN }, 1, 10) <= 0)
+			continue;
+		ssize_t size = read(probe->port, bytes, sizeof(bytes));
+		int64_t now = clock_ns(CAPTURE_CLOCK);
+
+		if (size <= 0)
+			break;
+		buffer_add(&probe->first_frames, bytes, size);
+		count = (int64_t)(probe->first_frames.size / probe_frame_size(&probe->layout));
+		probe->started = MIN(probe->started, now - energy_row_time(&probe->layout, count));
+	}
+	return count > 0;
+}
+
 static int start(void *self, struct error *error)
 {
 	struct probe *probe = self;
@@ -58,6 +89,8 @@ static int start(void *self, struct error *error)
 	(void)error;
 	probe_frames_init(&probe->frames, &probe->layout,
 			  probe->started - probe->recorder->meta.monotonic);
+	probe_frames_feed(&probe->frames,
+			  (struct slice){ probe->first_frames.data, probe->first_frames.size }, 0);
 	recorder_watch(probe->recorder, probe->port, POLLIN, on_data, probe);
 	return 0;
 }
@@ -98,18 +131,21 @@ static void take_last_frames(void *self)
 	       recorder_now(recorder) < deadline)
 		if (poll(&(struct pollfd){ probe->port, POLLIN }, 1, 1) > 0)
 			on_data(probe, probe->port);
-	if (probe->port >= 0 && probe->last_heard < deadline - 2 * LAST_FRAMES_NS &&
-	    probe->frames.next_row < rows)
+	if (probe->port >= 0 && probe->frames.next_row < rows)
 		give_up(probe, "fell silent");
 	probe_close(&probe->port);
 	write_rows(probe);
-	if (probe->file >= 0 && probe->frames.next_row > rows)
+	rows = MAX(MIN(rows, probe->frames.next_row), 0);
+	if (probe->file >= 0)
 		(void)!ftruncate(probe->file, (off_t)(rows * energy_row_size(&probe->layout)));
 	if (probe->frames.gaps)
-		recorder_warn(recorder, NULL,
-			      "the energy probe skipped %" PRId64 " frames in %" PRId64
-			      " gaps, which repeat the reading before them",
-			      probe->frames.missing, probe->frames.gaps);
+		recorder_warn(
+			recorder, NULL,
+			"gaps in the energy probe's frames: %" PRId64
+			" (%s in all), filled with the reading before",
+			probe->frames.gaps,
+			format_duration(energy_row_time(&probe->layout, probe->frames.missing))
+				.text);
 }
 
 static void close_source(void *self)
@@ -119,6 +155,7 @@ static void close_source(void *self)
 	probe_close(&probe->port);
 	file_close(&probe->file);
 	probe_frames_free(&probe->frames);
+	buffer_free(&probe->first_frames);
 	free(probe);
 }
 
@@ -149,6 +186,20 @@ static int open_port(struct capture_meta *meta, struct error *error)
 	return fail_remedy(error, "if one is, name its serial port with --energy-device");
 }
 
+/* On failure, errno is as probe_start() leaves it. */
+static int start_probe(struct probe *probe, const struct energy_settings *settings,
+		       struct error *error)
+{
+	energy_layout_for(&probe->layout, settings);
+	if (probe_start(probe->port, settings, error) < 0)
+		return -1;
+	if (time_first_frames(probe))
+		return 0;
+	error_set(error, "the energy probe sends no readings");
+	errno = ETIMEDOUT;
+	return -1;
+}
+
 int energy_probe_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = {
@@ -159,22 +210,19 @@ int energy_probe_open(struct recorder *recorder, struct error *error)
 
 	if (port < 0)
 		return settings->type == ENERGY_PROBE ? -1 : 0;
-	if (probe_start(port, settings, error) < 0) {
-		bool is_something_else = errno == EPROTO;
-
-		probe_close(&port);
-		if (is_something_else)
-			return -1;
-		recorder_warn(recorder, "plug it in again", "%s; recording without energy",
-			      error->cause);
-		settings->type = ENERGY_NONE;
-		return 0;
-	}
 	struct probe *probe = xzalloc(1, sizeof(*probe));
 
-	*probe = (struct probe){ recorder, .port = port, .file = -1,
-				 .started = clock_ns(CAPTURE_CLOCK) };
-	energy_layout_for(&probe->layout, settings);
-	recorder_add_source(recorder, &operations, probe);
-	return create_files(probe, error);
+	*probe = (struct probe){ recorder, .port = port, .file = -1, .started = INT64_MAX };
+	if (start_probe(probe, settings, error) == 0) {
+		recorder_add_source(recorder, &operations, probe);
+		return create_files(probe, error);
+	}
+	bool is_something_else = errno == EPROTO;
+
+	close_source(probe);
+	if (is_something_else)
+		return -1;
+	recorder_warn(recorder, "plug it in again", "%s; recording without energy", error->cause);
+	settings->type = ENERGY_NONE;
+	return 0;
 }
