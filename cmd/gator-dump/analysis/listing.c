@@ -100,12 +100,11 @@ static void list_lines(struct listing *listing)
 				 (struct listed_line){ instruction->file, instruction->line });
 	vec_sort(&with_code, compare_lines);
 	vec_foreach(line, &with_code) {
-		if (line->file != last.file || !line->file->lines.count ||
-		    line->number - last.number > LINE_GAP_MAX) {
-			if (line->file == last.file && line->number == last.number)
-				continue;
+		bool same_file = last.file && line->file == last.file;
+		int gap_max = same_file && last.file->lines.count ? LINE_GAP_MAX : 0;
+
+		if (!same_file || line->number - last.number > gap_max)
 			last = (struct listed_line){ line->file, line->number - 1 };
-		}
 		while (last.number < line->number) {
 			last.number++;
 			vec_push(&listing->lines, last);

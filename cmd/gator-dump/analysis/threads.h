@@ -37,7 +37,7 @@ void threads_rewind(struct threads *threads);
 struct thread *threads_follow(struct threads *threads, const struct event *event);
 
 /* The thread that now has this tid. One that was never introduced is made up, without a name. */
-struct thread *threads_find(struct threads *threads, int32_t tid);
+NEVER_NULL struct thread *threads_find(struct threads *threads, int32_t tid);
 
 static inline bool thread_is_idle(const struct thread *thread)
 {

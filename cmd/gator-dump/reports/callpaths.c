@@ -21,7 +21,7 @@ static void add_label(struct table *table, const struct call_node *node)
 	if (node->depth == PROCESS_DEPTH)
 		table_printf(table, "%s (process %" PRId32 ")", node->thread->name,
 			     node->thread->pid);
-	else if (node->depth == THREAD_DEPTH)
+	else if (!node->function)
 		table_printf(table, "  %s (thread %" PRId32 ")", node->thread->name,
 			     node->thread->tid);
 	else if (node->depth > INDENT_MAX)

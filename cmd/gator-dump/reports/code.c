@@ -1,6 +1,7 @@
 /* The code report: a function's source lines and disassembly. */
 #include "cli/cli.h"
 #include "gator-dump/analysis/positions.h"
+#include "gator-dump/symbols/demangle.h"
 #include "gator-dump/symbols/elf.h"
 #include "util/text.h"
 

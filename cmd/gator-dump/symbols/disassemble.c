@@ -1,5 +1,6 @@
 #include "gator-dump/symbols/disassemble.h"
 
+#include "gator-dump/symbols/demangle.h"
 #include "util/slice.h"
 
 #include <capstone.h>

@@ -1,4 +1,5 @@
 #include "gator-dump/symbols/symbols.h"
+#include "gator-dump/symbols/demangle.h"
 
 #include "gator-dump/symbols/locate.h"
 #include "machine/cpus.h"

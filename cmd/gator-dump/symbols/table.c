@@ -2,7 +2,6 @@
 
 #include "machine/kallsyms.h"
 
-#include <libiberty/demangle.h>
 #include <string.h>
 
 /* The kernel's list gives no sizes. Further than this from a symbol is generated code. */
@@ -93,9 +92,4 @@ void symbol_table_read_jit_map(symbol_table *table, char *text)
 			vec_push(table, symbol);
 	}
 	symbol_table_sort(table);
-}
-
-char *demangle(const char *name)
-{
-	return name[0] == '_' ? cplus_demangle(name, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO) : NULL;
 }

@@ -23,6 +23,3 @@ const struct symbol *symbol_table_find(const symbol_table *table, uint64_t addre
 /* Both change `text`, which then holds the names, and sort the table. */
 void symbol_table_read_kallsyms(symbol_table *table, char *text);
 void symbol_table_read_jit_map(symbol_table *table, char *text);
-
-/* A C++ or Rust name as its source spells it, or NULL for any other. To be freed. */
-char *demangle(const char *name);
