@@ -273,6 +273,7 @@ ends_early() {
 	CAIMAN_FAIL=0 run -1 daq -- touch ran
 	assert_contains "$output" "the DAQ is not connected"
 	assert_contains "$output" "caiman ended without measuring anything"
+	assert_contains "$output" "--energy-device Dev1"
 	[[ ! -e out.apc && ! -e ran ]]
 }
 

@@ -133,6 +133,17 @@ static bool is_interrupted(void)
 		sigismember(&pending, SIGHUP));
 }
 
+static const char *likely_remedy(const struct daq *daq)
+{
+	const char *device = daq->recorder->meta.session.energy.device;
+
+	if (geteuid() == 0 && daq->folder.owner == (uid_t)-1)
+		return "it will not run as root, except under sudo";
+	if (!device || !*device)
+		return "it may be unable to find the DAQ; name it, as in --energy-device Dev1";
+	return "it needs DAQ support, NI's library and a DAQ";
+}
+
 static int await_first_rows(struct daq *daq, struct error *error)
 {
 	int64_t deadline = clock_ns(CAPTURE_CLOCK) + FIRST_ROWS_NS;
@@ -140,9 +151,7 @@ static int await_first_rows(struct daq *daq, struct error *error)
 	while (daq->started == INT64_MAX) {
 		if (!caiman_is_running(&daq->caiman)) {
 			error_set(error, "caiman ended without measuring anything");
-			return fail_remedy(
-				error,
-				"it needs DAQ support and a DAQ, and will not run as root except under sudo");
+			return fail_remedy(error, "%s", likely_remedy(daq));
 		}
 		if (is_interrupted() || clock_ns(CAPTURE_CLOCK) > deadline)
 			return fail(error, "gave up waiting for caiman's first readings");
