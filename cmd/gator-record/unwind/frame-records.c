@@ -1,18 +1,5 @@
 #include "gator-record/unwind/frame-records.h"
 
-#include "util/file.h"
-
-#include <unistd.h>
-
-#define LEAF_INSTRUCTIONS_MAX 1024
-
-static bool holds_code(const struct frame_state *frame, const struct maps *maps, uint64_t address)
-{
-	uint64_t word;
-
-	return frame_read(frame, address, &word) && maps_find(maps, word);
-}
-
 /* Where a record keeps the return address and the caller's frame pointer, from its own. */
 struct layout {
 	int return_address, frame_pointer, end;
@@ -23,31 +10,96 @@ static const struct layout gcc = { 0, -4, 4 }, apcs = { -4, -12, 4 }, aapcs = { 
 /* GCC's leaves save the frame pointer alone, and leave the return address in its register. */
 static const struct layout gcc_leaf = { 0, 0, 4 };
 
-/* Told apart by which of their words point at code. */
-static const struct layout *layout_at(const struct frame_state *frame, const struct maps *maps,
+static uint64_t link_of(const struct frame_state *frame)
+{
+	return frame_plain_address(frame->registers[frame->machine->lr]);
+}
+
+static uint64_t callee_of(uint64_t link, struct site call)
+{
+	return call.callee ? (link & ~UINT64_C(1)) + call.callee : 0;
+}
+
+/* Whether the last call went to a place from which `pc` is reached with no record made. */
+static bool was_called_without_record(const struct frame_state *frame, struct code *code)
+{
+	uint64_t link = link_of(frame);
+	struct site call = code_site(code, frame->machine, link);
+
+	return call.callee && !call.callee_is_thumb &&
+	       frame->pc - callee_of(link, call) <=
+		       code_site(code, frame->machine, frame->pc).bare_bytes;
+}
+
+static bool return_to_link(struct frame_state *frame)
+{
+	frame->pc = link_of(frame);
+	frame->was_interrupted = false;
+	return true;
+}
+
+bool arm_leave_empty_frame(struct frame_state *frame, struct code *code)
+{
+	if (!frame->was_interrupted)
+		return false;
+	uint64_t link = link_of(frame);
+	struct site here = code_site(code, frame->machine, frame->pc);
+	struct site call = code_site(code, frame->machine, link);
+
+	return (here.is_in_plt || here.is_leaving || callee_of(link, call) == frame->pc) &&
+	       return_to_link(frame);
+}
+
+/* As when a program that keeps records has called memcpy. */
+static bool is_in_library_without_records(const struct frame_state *frame, struct code *code)
+{
+	const struct machine *machine = frame->machine;
+	uint64_t link = link_of(frame), callee = callee_of(link, code_site(code, machine, link));
+
+	return !(link & 1) && maps_find(code->maps, link) != maps_find(code->maps, frame->pc) &&
+	       code_site(code, machine, callee).is_in_plt &&
+	       code_site(code, machine, frame->pc & ~UINT64_C(3)).bare_bytes == CODE_WINDOW;
+}
+
+static bool holds_return(const struct frame_state *frame, struct code *code, uint64_t address)
+{
+	uint64_t word;
+
+	return frame_read(frame, address, &word) && code_site(code, frame->machine, word).is_return;
+}
+
+/* Told apart by which of their words is a return address. */
+static const struct layout *layout_at(const struct frame_state *frame, struct code *code,
 				      uint64_t record)
 {
-	uint64_t next;
+	uint64_t word;
 
-	if (holds_code(frame, maps, record))
-		return holds_code(frame, maps, record - 4) ? &apcs : &gcc;
-	if (frame->was_interrupted && frame_read(frame, record, &next) &&
-	    holds_code(frame, maps, next))
+	if (holds_return(frame, code, record))
+		return &gcc;
+	if (frame->was_interrupted && code_site(code, frame->machine, frame->pc).is_in_leaf)
 		return &gcc_leaf;
+	if (frame_read(frame, record, &word) && maps_find(code->maps, word) &&
+	    holds_return(frame, code, record - 4))
+		return &apcs;
 	return &aapcs;
 }
 
-bool arm_follow_frame_record(struct frame_state *frame, const struct maps *maps)
+bool arm_follow_frame_record(struct frame_state *frame, struct code *code)
 {
 	const struct machine *machine = frame->machine;
 	uint64_t *registers = frame->registers, record = registers[machine->fp];
-	const struct layout *layout = layout_at(frame, maps, record);
 	uint64_t pc = registers[machine->lr], next;
 
-	/* A return address with bit 0 set is in Thumb code, which keeps no record in this register.
-	 */
-	if (record % 4 || record < registers[machine->sp] || (frame->pc & 1) ||
-	    !frame_read(frame, record + layout->frame_pointer, &next) ||
+	if (frame->was_interrupted &&
+	    (was_called_without_record(frame, code) || is_in_library_without_records(frame, code)))
+		return return_to_link(frame);
+
+	/* Thumb code keeps no record in this register. */
+	if (record % 4 || record < registers[machine->sp] || (frame->pc & 1))
+		return false;
+	const struct layout *layout = layout_at(frame, code, record);
+
+	if (!frame_read(frame, record + layout->frame_pointer, &next) ||
 	    (layout != &gcc_leaf && !frame_read(frame, record + layout->return_address, &pc)))
 		return false;
 	frame->pc = pc;
@@ -57,47 +109,14 @@ bool arm_follow_frame_record(struct frame_state *frame, const struct maps *maps)
 	return true;
 }
 
-static bool saves_frame_record(uint32_t instruction)
-{
-	return (instruction & 0xfe407c1f) == 0xa800781d; /* stp x29, x30, in any addressing mode */
-}
-
-/* Whether a direct call goes to a place from which `pc` is reached with no record made. */
-static bool calls_frameless_code(int fd, uint64_t call, uint64_t pc)
-{
-	uint32_t code[LEAF_INSTRUCTIONS_MAX], branch;
-
-	if (pread(fd, &branch, sizeof(branch), (off_t)call) != sizeof(branch) ||
-	    branch >> 26 != 0x25)
-		return false;
-	uint64_t entry = call + 4 * ((int64_t)(branch & 0x1ffffff) - (branch & 0x2000000));
-	uint64_t size = pc - entry;
-
-	if (size > sizeof(code) || pread(fd, code, size, (off_t)entry) != (ssize_t)size)
-		return false;
-	for (size_t i = 0; i < size / sizeof(*code); i++)
-		if (saves_frame_record(code[i]))
-			return false;
-	return true;
-}
-
 /* Once a function has called another, the link register points back into itself. */
-bool aarch64_is_frameless(const struct frame_state *frame, const struct maps *maps,
-			  const struct intern *images, struct idmap *verdicts)
+bool aarch64_is_frameless(const struct frame_state *frame, struct code *code)
 {
-	uint64_t link = frame_plain_address(frame->registers[frame->machine->lr]);
-	const struct mapping *here = maps_find(maps, frame->pc), *caller = maps_find(maps, link);
+	const struct mapping *here = maps_find(code->maps, frame->pc);
+	const struct mapping *caller = maps_find(code->maps, link_of(frame));
 
 	if (!here || !caller || here != caller)
 		return here && caller;
-	uint64_t pc = mapping_locate(here, frame->pc).offset, call = link - 4 - frame->pc + pc;
-	struct idmap_slot *verdict = idmap_put(verdicts, id_pair(call ^ here->image << 20, pc));
-
-	if (!verdict->index) {
-		int fd = file_open_regular(AT_FDCWD, intern_get(images, here->image));
-
-		verdict->index = 1 + (fd >= 0 && calls_frameless_code(fd, call, pc));
-		file_close(&fd);
-	}
-	return verdict->index - 1;
+	return code_site(code, frame->machine, frame->pc).is_leaving ||
+	       was_called_without_record(frame, code);
 }

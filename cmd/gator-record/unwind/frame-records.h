@@ -1,16 +1,14 @@
 /* What the kernel's walk of frame pointers gets wrong on Arm, put right without any table. */
 #pragma once
 
-#include "gator-record/unwind/frame.h"
-#include "perf/maps.h"
-#include "util/idmap.h"
-
-/* 32-bit Arm: makes `frame` its caller's, for any of the layouts that compilers use. */
-bool arm_follow_frame_record(struct frame_state *frame, const struct maps *maps);
+#include "gator-record/unwind/code.h"
 
 /*
- * AArch64: whether the link register holds the caller of a function that has made no frame record.
- * `verdicts` saves reading the code again.
+ * 32-bit Arm. Each makes `frame` its caller's, or returns false. The first is for a function that
+ * has only just been entered or is about to return, and the second for any compiler's frame record.
  */
-bool aarch64_is_frameless(const struct frame_state *frame, const struct maps *maps,
-			  const struct intern *images, struct idmap *verdicts);
+bool arm_leave_empty_frame(struct frame_state *frame, struct code *code);
+bool arm_follow_frame_record(struct frame_state *frame, struct code *code);
+
+/* Whether the link register holds the caller of a function that has made no frame record. */
+bool aarch64_is_frameless(const struct frame_state *frame, struct code *code);

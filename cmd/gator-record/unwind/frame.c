@@ -28,7 +28,8 @@ static const struct abi abis[] = {
 	{ PERF_SAMPLE_REGS_ABI_32, { EM_ARM, 4, 16, 13, 11, 14 }, 32 },
 };
 #define ALL_REGISTERS   (BIT(33) - 1)
-#define FRAME_REGISTERS (BIT(29) | BIT(30) | BIT(31) | BIT(32))
+#define ARM_REGISTERS   (BIT(7) | BIT(11) | BIT(13) | BIT(14))
+#define FRAME_REGISTERS (ARM_REGISTERS | BIT(29) | BIT(30) | BIT(31) | BIT(32))
 
 #elif defined(__arm__)
 

@@ -13,8 +13,17 @@
 
 #define WHOLE_STACK_SIZE (16 * KIB)
 
-/* Enough for the few frames, at the leaf, that have not touched the frame pointer. */
-#define LEAF_STACK_SIZE 256
+/*
+ * Enough for the few frames, at the leaf, that have not touched the frame pointer. An AArch64
+ * kernel cannot walk its 32-bit programs, whose innermost frames must fit too.
+ */
+#if defined(__aarch64__)
+#define LEAF_STACK_SIZE KIB
+#define RUNS_ARM_TOO    true
+#else
+#define LEAF_STACK_SIZE (HAVE_UNWIND_TABLES ? 256 : 0)
+#define RUNS_ARM_TOO    false
+#endif
 
 #if defined(__arm__)
 #define KERNEL_CAN_WALK false
@@ -26,12 +35,10 @@ struct unwinder {
 	enum unwind_method method;
 	size_t stack_size;
 	uint64_t register_mask;
-	const struct intern *images;
 	struct tables *tables; /* NULL if they are not to be used */
-	struct idmap verdicts;
+	struct code code;
 	VEC(uint64_t) chain;
 	size_t user_start; /* in `chain` */
-	const struct maps *maps;
 };
 
 static bool walks_whole_stack(enum unwind_method method)
@@ -41,18 +48,20 @@ static bool walks_whole_stack(enum unwind_method method)
 
 size_t unwinder_stack_size(const struct options *options)
 {
+	if (options->stack_size)
+		return options->stack_size;
 	if (walks_whole_stack(options->unwind))
-		return options->stack_size ? options->stack_size : WHOLE_STACK_SIZE;
-	return options->unwind == UNWIND_AUTO && HAVE_UNWIND_TABLES ? LEAF_STACK_SIZE : 0;
+		return WHOLE_STACK_SIZE;
+	return options->unwind == UNWIND_AUTO ? LEAF_STACK_SIZE : 0;
 }
 
 struct unwinder *unwinder_new(const struct options *options, const struct intern *images)
 {
 	struct unwinder *unwinder = xzalloc(1, sizeof(*unwinder));
 
-	*unwinder =
-		(struct unwinder){ options->unwind, unwinder_stack_size(options),
-				   frame_register_mask(options->unwind == UNWIND_TABLES), images };
+	*unwinder = (struct unwinder){ options->unwind, unwinder_stack_size(options),
+				       frame_register_mask(options->unwind == UNWIND_TABLES),
+				       .code.images = images };
 	if (options->unwind != UNWIND_FP)
 		unwinder->tables = tables_new(images);
 	return unwinder;
@@ -61,7 +70,7 @@ struct unwinder *unwinder_new(const struct options *options, const struct intern
 void unwinder_free(struct unwinder *unwinder)
 {
 	tables_free(unwinder->tables);
-	idmap_free(&unwinder->verdicts);
+	code_free(&unwinder->code);
 	vec_free(&unwinder->chain);
 	free(unwinder);
 }
@@ -84,16 +93,54 @@ static size_t user_depth(const struct unwinder *unwinder)
 /* What does not point at code is no return address, and nothing beyond it can be trusted. */
 static bool add_caller(struct unwinder *unwinder, uint64_t address)
 {
-	if (user_depth(unwinder) >= DEPTH_MAX || !maps_find(unwinder->maps, address))
+	if (user_depth(unwinder) >= DEPTH_MAX || !maps_find(unwinder->code.maps, address))
 		return false;
 	vec_push(&unwinder->chain, address);
 	return true;
 }
 
+static const char *file_of(const struct unwinder *unwinder, size_t frame)
+{
+	const struct mapping *mapping =
+		maps_find(unwinder->code.maps, unwinder->chain.items[unwinder->user_start + frame]);
+
+	return mapping ? path_base(intern_get(unwinder->code.images, mapping->image)) : "";
+}
+
+static bool is_in_c_library(const struct unwinder *unwinder, size_t frame)
+{
+	const char *name = file_of(unwinder, frame);
+
+	return text_starts_with(name, "libc.so") || text_starts_with(name, "libc-") ||
+	       text_starts_with(name, "libpthread") || text_starts_with(name, "ld-");
+}
+
+static bool is_in_loader(const struct unwinder *unwinder)
+{
+	return text_starts_with(file_of(unwinder, user_depth(unwinder) - 1), "ld-");
+}
+
+/* The C library starts every thread, from code that keeps no frame and may have no table. */
+static bool reaches_start_up(const struct unwinder *unwinder)
+{
+	size_t frame = user_depth(unwinder) - 1;
+
+	if (is_in_loader(unwinder))
+		return true;
+	frame -= frame && !is_in_c_library(unwinder, frame); /* the program's _start */
+	if (!is_in_c_library(unwinder, frame))
+		return false;
+	while (frame-- > 0)
+		if (!is_in_c_library(unwinder, frame))
+			return true;
+	return false;
+}
+
 static const struct rule *rule_for(struct unwinder *unwinder, const struct frame_state *frame)
 {
 	uint64_t pc = frame->machine->elf_machine == EM_ARM ? frame->pc & ~UINT64_C(1) : frame->pc;
-	const struct mapping *mapping = unwinder->tables ? maps_find(unwinder->maps, pc) : NULL;
+	const struct mapping *mapping =
+		unwinder->tables ? maps_find(unwinder->code.maps, pc) : NULL;
 
 	/* A call may be the last instruction of its function. */
 	return mapping ? tables_find(unwinder->tables, frame->machine, mapping,
@@ -101,18 +148,31 @@ static const struct rule *rule_for(struct unwinder *unwinder, const struct frame
 		       : NULL;
 }
 
+/* A file's data may seem to be code, as the loader first maps all of it with one permission. */
+static bool step_arm(struct unwinder *unwinder, struct frame_state *frame, const struct rule *rule)
+{
+	struct code *code = &unwinder->code;
+	bool stepped =
+		arm_leave_empty_frame(frame, code) ||
+		(rule ? rule_apply(rule, frame)
+		      : unwinder->method != UNWIND_TABLES && arm_follow_frame_record(frame, code));
+
+	return stepped && (frame->was_interrupted || !frame->pc ||
+			   code_site(code, frame->machine, frame->pc).is_return);
+}
+
 static bool walk_copy(struct unwinder *unwinder, struct frame_state *frame)
 {
-	bool has_records = unwinder->method != UNWIND_TABLES;
+	bool is_arm = frame->machine->elf_machine == EM_ARM;
 
 	do {
 		const struct rule *rule = rule_for(unwinder, frame);
 
 		if (rule && rule->is_outermost)
 			return true;
-		if (rule ? !rule_apply(rule, frame)
-			 : !has_records || !arm_follow_frame_record(frame, unwinder->maps))
-			return false;
+		if (is_arm ? !step_arm(unwinder, frame, rule) : !rule || !rule_apply(rule, frame))
+			return !rule && (is_arm || is_in_loader(unwinder)) &&
+			       reaches_start_up(unwinder);
 	} while (add_caller(unwinder, frame->pc));
 	return !frame->pc;
 }
@@ -131,9 +191,7 @@ static bool add_missed_callers(struct unwinder *unwinder, struct frame_state *fr
 	if (!rule && machine->elf_machine == EM_AARCH64) {
 		uint64_t link = frame_plain_address(frame->registers[machine->lr]);
 
-		if (link != first_found &&
-		    aarch64_is_frameless(frame, unwinder->maps, unwinder->images,
-					 &unwinder->verdicts))
+		if (link != first_found && aarch64_is_frameless(frame, &unwinder->code))
 			add_caller(unwinder, link);
 	}
 	while (rule && rule_apply(rule, frame) && frame->registers[machine->fp] == record &&
@@ -150,38 +208,6 @@ static bool add_kernels_walk(struct unwinder *unwinder, const uint64_t *callers,
 	return count && count < KERNEL_DEPTH_MAX - 1;
 }
 
-static const char *file_of(const struct unwinder *unwinder, size_t frame)
-{
-	const struct mapping *mapping =
-		maps_find(unwinder->maps, unwinder->chain.items[unwinder->user_start + frame]);
-
-	return mapping ? path_base(intern_get(unwinder->images, mapping->image)) : "";
-}
-
-static bool is_in_c_library(const struct unwinder *unwinder, size_t frame)
-{
-	const char *name = file_of(unwinder, frame);
-
-	return text_starts_with(name, "libc.so") || text_starts_with(name, "libc-") ||
-	       text_starts_with(name, "libpthread") || text_starts_with(name, "ld-");
-}
-
-/* The C library starts every thread, from code that keeps no frame and may have no table. */
-static bool reaches_start_up(const struct unwinder *unwinder)
-{
-	size_t frame = user_depth(unwinder) - 1;
-
-	if (text_starts_with(file_of(unwinder, frame), "ld-"))
-		return true;
-	frame -= frame && !is_in_c_library(unwinder, frame); /* the program's _start */
-	if (!is_in_c_library(unwinder, frame))
-		return false;
-	while (frame-- > 0)
-		if (!is_in_c_library(unwinder, frame))
-			return true;
-	return false;
-}
-
 /* `user` is the kernel's own walk: the leaf, and then its callers. */
 static bool walk_user(struct unwinder *unwinder, const struct perf_sample *sample,
 		      const uint64_t *user, size_t count)
@@ -190,10 +216,15 @@ static bool walk_user(struct unwinder *unwinder, const struct perf_sample *sampl
 	bool has_registers = frame_from_sample(&frame, sample, unwinder->register_mask);
 
 	vec_push(&unwinder->chain, user[0]);
-	if (!unwinder->maps)
+	if (!unwinder->code.maps)
 		return false;
-	if (has_registers && walks_whole_stack(unwinder->method))
-		return walk_copy(unwinder, &frame) || reaches_start_up(unwinder);
+
+	/* Older 64-bit kernels leave the pc out of the registers that a 32-bit recorder asks for.
+	 */
+	frame.pc = user[0];
+	if (has_registers &&
+	    (unwinder->method == UNWIND_TABLES || frame.machine->elf_machine == EM_ARM))
+		return walk_copy(unwinder, &frame);
 	if (has_registers && add_missed_callers(unwinder, &frame, count > 1 ? user[1] : 0))
 		return true;
 	return add_kernels_walk(unwinder, user + 1, count - 1) || reaches_start_up(unwinder);
@@ -204,7 +235,7 @@ bool unwinder_walk(struct unwinder *unwinder, const struct maps *maps, struct pe
 	const uint64_t *next = sample->chain, *end = next + sample->chain_size;
 	bool whole = true;
 
-	unwinder->maps = maps;
+	unwinder->code.maps = maps;
 	unwinder->chain.count = 0;
 	while (next < end && *vec_push(&unwinder->chain, *next++) != (uint64_t)PERF_CONTEXT_USER)
 		continue;
@@ -222,5 +253,7 @@ const char *unwinder_advice(enum unwind_method method)
 		return "compile with -g or -funwind-tables, and for deep stacks raise --stack-size";
 	if (!KERNEL_CAN_WALK)
 		return "compile with -marm -fno-omit-frame-pointer, or with -funwind-tables and record with --unwind tables";
+	if (RUNS_ARM_TOO)
+		return "compile with -fno-omit-frame-pointer, or record with --unwind tables; for 32-bit code add -marm and --stack-size 16";
 	return "compile with -fno-omit-frame-pointer, or record with --unwind tables";
 }

@@ -5,6 +5,7 @@
 #include "util/idmap.h"
 #include "util/text.h"
 
+#include <elfutils/libdwelf.h>
 #include <gelf.h>
 #include <link.h>
 #include <sys/auxv.h>
@@ -12,7 +13,7 @@
 
 struct image {
 	bool tried, tried_debug_frame;
-	int fd;
+	int fd, debug_fd;
 	struct stat status;
 	struct buffer vdso;
 	Elf *elf;
@@ -44,6 +45,7 @@ static void image_close(struct image *image)
 	dwarf_cfi_end(image->eh_frame);
 	elf_end(image->elf);
 	file_close(&image->fd);
+	file_close(&image->debug_fd);
 	buffer_free(&image->vdso);
 	idmap_free(&image->rules);
 	*image = (struct image){ 0 };
@@ -74,6 +76,7 @@ static Elf *open_vdso(struct buffer *copy)
 static void image_open(struct image *image, const char *path)
 {
 	image->tried = true;
+	image->debug_fd = -1;
 	image->fd = *path == '/' ? file_open_regular(AT_FDCWD, path) : -1;
 	if (image->fd >= 0 && fstat(image->fd, &image->status) == 0)
 		image->elf = elf_begin(image->fd, ELF_C_READ_MMAP, NULL);
@@ -120,10 +123,34 @@ static bool address_of(Elf *elf, uint64_t offset, uint64_t *address)
 	return false;
 }
 
-static Dwarf_CFI *debug_frame(struct image *image)
+/* A distribution's debug package has the .debug_frame that was stripped from its library. */
+static void open_debug_file(struct image *image)
 {
-	if (!image->tried_debug_frame)
+	const void *id;
+	ssize_t size = dwelf_elf_gnu_build_id(image->elf, &id);
+	struct buffer path = { 0 };
+
+	if (size <= 0)
+		return;
+	buffer_printf(&path, "/usr/lib/debug/.build-id/");
+	for (ssize_t i = 0; i < size; i++)
+		buffer_printf(&path, i ? "%02x" : "%02x/", ((const uint8_t *)id)[i]);
+	buffer_printf(&path, ".debug");
+	image->debug_fd = file_open_regular(AT_FDCWD, buffer_text(&path));
+	if (image->debug_fd >= 0)
+		image->dwarf = dwarf_begin(image->debug_fd, DWARF_C_READ);
+	buffer_free(&path);
+}
+
+static Dwarf_CFI *debug_frame(struct image *image, const struct machine *machine)
+{
+	if (!image->tried_debug_frame) {
 		image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+
+		/* Elsewhere .eh_frame is the rule, and a debug file is slow to decompress. */
+		if (!image->dwarf && machine->elf_machine == EM_ARM)
+			open_debug_file(image);
+	}
 	image->tried_debug_frame = true;
 	return image->dwarf ? dwarf_getcfi(image->dwarf) : NULL;
 }
@@ -139,8 +166,9 @@ static bool look_up(struct image *image, const struct machine *machine, uint64_t
 	       header.e_machine == machine->elf_machine &&
 	       address_of(image->elf, offset, &address) &&
 	       (cfi_rule(image->eh_frame, machine, address, rule) ||
-		cfi_rule(debug_frame(image), machine, address, rule) ||
-		(machine->elf_machine == EM_ARM && exidx_rule(image->elf, address, rule)));
+		cfi_rule(debug_frame(image, machine), machine, address, rule) ||
+		(machine->elf_machine == EM_ARM && exidx_rule(image->elf, address, rule)) ||
+		(machine->elf_machine == EM_AARCH64 && sigreturn_rule(image->elf, address, rule)));
 }
 
 const struct rule *tables_find(struct tables *tables, const struct machine *machine,

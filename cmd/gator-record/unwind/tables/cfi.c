@@ -6,7 +6,7 @@
 
 static bool take_operation(const Dwarf_Op *operation, struct origin *origin)
 {
-	uint64_t base = origin->base;
+	uint64_t base;
 
 	if (operation->atom == DW_OP_call_frame_cfa) {
 		origin->base = BASE_CFA;

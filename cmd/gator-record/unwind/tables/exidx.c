@@ -95,7 +95,10 @@ static bool move(struct rule *rule, int64_t bytes)
 
 static bool pop(struct rule *rule, unsigned mask)
 {
-	if (!mask || (mask & 1 << SP) || rule->count + __builtin_popcount(mask) > REGISTERS_MAX)
+	if (!mask || rule->count + __builtin_popcount(mask) > REGISTERS_MAX)
+		return false;
+	rule->is_signal_frame = (mask & 1 << SP) && (mask & 1 << PC);
+	if ((mask & 1 << SP) && !rule->is_signal_frame)
 		return false;
 	if (mask & 1 << PC)
 		rule->return_register = PC;
@@ -163,7 +166,7 @@ bool exidx_rule(Elf *elf, uint64_t address, struct rule *rule)
 	if (!find_program(elf, (uint32_t)address, &program))
 		return false;
 	for (uint8_t code; (code = next_byte(&program)) != FINISH;)
-		if (!run_instruction(rule, &program, code))
+		if (rule->is_signal_frame || !run_instruction(rule, &program, code))
 			return false;
 	return true;
 }
