@@ -12,6 +12,7 @@ struct finder {
 	struct machine *machine;
 	struct catalogue *catalogue;
 	struct buffer scratch;
+	string_list devices;
 	bool has_arm_cores;
 };
 
@@ -124,35 +125,68 @@ static const struct counter_set *set_named(struct finder *finder, const char *pr
 			     pool_printf(&finder->machine->pool, "%.*s_cnt", (int)length, prefix));
 }
 
-static void add_to_cluster(struct finder *finder, const struct pmu *whole, int core)
+static bool is_arm_core_pmu(const char *name)
 {
-	const struct counter_set *set =
-		catalogue_set_of_cpuid(finder->catalogue, cpu_identify(core));
-	const struct counter_set *other = catalogue_set(finder->catalogue, "Other_cnt");
+	return strncasecmp(name, "armv", strlen("armv")) == 0;
+}
+
+/* An offline core does not say what it is, and is taken to be like the one before it, or after. */
+static uint32_t identify_among(const struct cpu_set *cores, int core)
+{
+	uint32_t found = cpu_identify(core);
+
+	for (int other = core; !found && other-- > 0;)
+		found = cpu_set_has(cores, other) ? cpu_identify(other) : 0;
+	for (int other = core; !found && (other = cpu_set_next(cores, other + 1)) >= 0;)
+		found = cpu_identify(other);
+	return found;
+}
+
+/* The PMU that is named after a kind of core, or failing that one that is named after none. */
+static const char *pmu_for(struct finder *finder, const struct counter_set *set)
+{
+	const char *generic = NULL;
+
+	vec_foreach(path, &finder->devices) {
+		const char *name = path_base(*path);
+		const struct counter_set *named = set_named(finder, name, strlen(name));
+
+		if (is_arm_core_pmu(name) && named && named == set)
+			return name;
+		if (is_arm_core_pmu(name) && !named && !generic)
+			generic = name;
+	}
+	return generic;
+}
+
+static void add_to_cluster(struct finder *finder, const struct pmu *whole,
+			   const struct counter_set *set, int core)
+{
 	struct pmu *cluster = NULL;
 
 	set = set ? set : set_named(finder, whole->name, strlen(whole->name));
-
-	/* An offline core does not say what it is, and is taken to be like the one before it. */
+	set = set ? set : catalogue_set(finder->catalogue, "Other_cnt");
 	vec_foreach(pmu, &finder->machine->pmus)
-		if ((*pmu)->type == whole->type &&
-		    ((*pmu)->set == (set ? set : other) || (!set && !cpu_identify(core))))
+		if ((*pmu)->type == whole->type && (*pmu)->set == set)
 			cluster = *pmu;
 	if (!cluster) {
-		cluster = keep_pmu(finder->machine,
-				   &(struct pmu){ whole->name, whole->type, set ? set : other });
+		cluster = keep_pmu(finder->machine, &(struct pmu){ whole->name, whole->type, set });
 		add_listed_events(finder, cluster);
 	}
 	cpu_set_add(&cluster->cores, core);
 }
 
-/* Old kernels have one PMU for all the cores, whatever their kinds. Online cores go first. */
-static void add_clusters(struct finder *finder, const struct pmu *whole)
+/* Old kernels do not list a PMU's cores, and may have one PMU for cores of several kinds. */
+static void add_clusters(struct finder *finder, const struct pmu *whole, bool lists_cores)
 {
-	for (int known = 1; known >= 0; known--)
-		cpu_foreach(core, &whole->cores)
-			if (!!cpu_identify(core) == known)
-				add_to_cluster(finder, whole, core);
+	cpu_foreach(core, &whole->cores) {
+		const struct counter_set *set = catalogue_set_of_cpuid(
+			finder->catalogue, identify_among(&whole->cores, core));
+		const char *owner = lists_cores ? NULL : pmu_for(finder, set);
+
+		if (!owner || text_equal(owner, whole->name))
+			add_to_cluster(finder, whole, set, core);
+	}
 	finder->has_arm_cores = true;
 }
 
@@ -189,10 +223,12 @@ static void add_device(struct finder *finder, const char *name)
 		return;
 	pmu.type = (uint32_t)type;
 	pmu.is_uncore = read_cores(finder, &pmu, "cpumask");
-	if (!pmu.is_uncore && !read_cores(finder, &pmu, "cpus"))
+	bool lists_cores = pmu.is_uncore || read_cores(finder, &pmu, "cpus");
+
+	if (!lists_cores)
 		add_all_cores(&pmu.cores);
-	if (!pmu.is_uncore && strncasecmp(name, "armv", strlen("armv")) == 0) {
-		add_clusters(finder, &pmu);
+	if (!pmu.is_uncore && is_arm_core_pmu(name)) {
+		add_clusters(finder, &pmu, lists_cores);
 		return;
 	}
 	pmu.set = pmu.is_uncore ? uncore_set(finder, name) : NULL;
@@ -213,13 +249,12 @@ static void add_generic(struct finder *finder)
 void machine_find_pmus(struct machine *machine, struct catalogue *catalogue)
 {
 	struct finder finder = { machine, catalogue };
-	string_list paths = { 0 };
 
-	machine_glob(&paths, &machine->pool, DEVICES "/*");
-	vec_foreach(path, &paths)
+	machine_glob(&finder.devices, &machine->pool, DEVICES "/*");
+	vec_foreach(path, &finder.devices)
 		add_device(&finder, path_base(*path));
 	if (!finder.has_arm_cores)
 		add_generic(&finder);
-	vec_free(&paths);
+	vec_free(&finder.devices);
 	buffer_free(&finder.scratch);
 }
