@@ -41,7 +41,6 @@ struct spool *spool_new(int fd)
 	struct spool *spool = xzalloc(1, sizeof(*spool));
 
 	*spool = (struct spool){ fd, .in_order = true };
-	vec_reserve(&spool->batch, BATCH_ROWS);
 	return spool;
 }
 
@@ -116,6 +115,8 @@ static void write_batch(struct spool *spool)
 
 void spool_add(struct spool *spool, const struct row *row, const char *text)
 {
+	vec_reserve(&spool->batch, spool->batch.count + 1);
+
 	struct held_row *held = &spool->batch.items[spool->batch.count];
 
 	if (spool->batch.count && row->time < held[-1].row.time)

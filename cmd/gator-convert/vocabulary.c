@@ -94,8 +94,10 @@ static bool is_listed(const char *list, const char *word, size_t length)
 
 static const struct time_unit *unit_of(const char *word)
 {
+	size_t length = strlen(word);
+
 	array_foreach(entry, units)
-		if (is_listed(entry->words, word, strlen(word)))
+		if (is_listed(entry->words, word, length))
 			return entry->unit;
 	return NULL;
 }
@@ -145,10 +147,9 @@ struct field_name field_name_parse(struct slice text)
 	for (size_t cut = 1; cut < length; cut++) {
 		const char *rest = word.text + cut;
 
-		role = role_of(word.text, cut);
-		unit = is_time_role(role) ? unit_of(rest + (text_starts_with(rest, "in") ? 2 : 0))
-					  : NULL;
-		if (unit)
+		unit = unit_of(rest + (text_starts_with(rest, "in") ? 2 : 0));
+		role = unit ? role_of(word.text, cut) : ROLE_NONE;
+		if (is_time_role(role))
 			return (struct field_name){ role, unit };
 	}
 	return (struct field_name){ ROLE_NONE, trailing_unit(text) };

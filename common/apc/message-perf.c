@@ -114,15 +114,16 @@ bool decode_perf_record(struct decoder *decoder, struct message *message)
 {
 	struct cursor *in = &decoder->in;
 	uint64_t header = unpack(in);
-	size_t count = (header >> 48) / sizeof(uint64_t);
+	size_t size = header >> 48, count = size / sizeof(uint64_t);
 
-	if (!count || !decoder->meta->perf_frames)
+	/* What follows trusts the record's own size, so that must be exactly what is unpacked. */
+	if (!count || size % sizeof(uint64_t) || !decoder->meta->perf_frames)
 		return cursor_fail(in);
 	vec_reserve(&decoder->words, count);
 	decoder->words.items[0] = htole64(header);
 	for (size_t i = 1; i < count; i++)
 		decoder->words.items[i] = htole64(unpack(in));
 	message->type = MESSAGE_PERF_RECORD;
-	message->bytes = (struct slice){ (char *)decoder->words.items, count * sizeof(uint64_t) };
+	message->bytes = (struct slice){ (char *)decoder->words.items, size };
 	return true;
 }

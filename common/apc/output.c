@@ -60,9 +60,48 @@ static void remove_tree(int parent, const char *name)
 	unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-static bool is_capture(const char *path)
+static bool is_planted(const struct apc_output *output, int directory, const struct stat *entry)
 {
-	int fd = open(path, DIRECTORY_FLAGS);
+	struct stat around;
+
+	return geteuid() == 0 && entry->st_uid != 0 && entry->st_uid != output->owner &&
+	       fstat(directory, &around) == 0 && entry->st_uid != around.st_uid &&
+	       (around.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+/* Fails with ELOOP where a third party's link would choose root's way. */
+static int step_into(const struct apc_output *output, int directory, const char *name)
+{
+	int fd = openat(directory, name, O_PATH | DIRECTORY_FLAGS);
+	struct stat entry;
+
+	if (fd >= 0 || fstatat(directory, name, &entry, AT_SYMLINK_NOFOLLOW) < 0)
+		return fd;
+	if (S_ISLNK(entry.st_mode) && !is_planted(output, directory, &entry))
+		return openat(directory, name, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	errno = S_ISLNK(entry.st_mode) ? ELOOP : ENOTDIR;
+	return -1;
+}
+
+/* The kernel's fs.protected_symlinks judges only the last part of a path. */
+static int open_parent(const struct apc_output *output)
+{
+	char *way = xstrndup(output->path, path_base(output->path) - output->path), *rest = way;
+	int fd = open(*way == '/' ? "/" : ".", O_PATH | O_CLOEXEC);
+
+	for (const char *name; fd >= 0 && (name = strsep(&rest, "/"));) {
+		int outer = fd;
+
+		fd = step_into(output, outer, *name ? name : ".");
+		file_close(&outer);
+	}
+	free(way);
+	return fd;
+}
+
+static bool is_capture(const struct apc_output *output)
+{
+	int fd = openat(output->parent, path_base(output->path), DIRECTORY_FLAGS);
 	bool found = fd >= 0 && faccessat(fd, APC_CAPTURED_FILE, F_OK, 0) == 0;
 
 	file_close(&fd);
@@ -71,7 +110,7 @@ static bool is_capture(const char *path)
 
 static int set_aside(struct apc_output *output, bool force, struct error *error)
 {
-	if (!is_capture(output->path)) {
+	if (!is_capture(output)) {
 		error_set(error, "%s exists and is not a capture", output->path);
 		return fail_remedy(error,
 				   "choose another name with -o; --force removes only a capture");
@@ -81,9 +120,10 @@ static int set_aside(struct apc_output *output, bool force, struct error *error)
 		return fail_remedy(error,
 				   "use --force to replace it, or @N in -o for a free number");
 	}
-	char *aside = xasprintf("%s.replaced-%d", output->path, (int)getpid());
+	const char *name = path_base(output->path);
+	char *aside = xasprintf("%s.replaced-%d", name, (int)getpid());
 
-	if (rename(output->path, aside) < 0) {
+	if (renameat(output->parent, name, output->parent, aside) < 0) {
 		error_set(error, "cannot replace %s: %m", output->path);
 		free(aside);
 		return -1;
@@ -139,6 +179,28 @@ static int enter(struct apc_output *output, int parent, const char *name)
 	return 0;
 }
 
+static int make_directory(struct apc_output *output)
+{
+	file_close(&output->parent);
+	output->parent = open_parent(output);
+	return output->parent < 0 ? -1 : mkdirat(output->parent, path_base(output->path), 0700);
+}
+
+static void explain_failure(const struct apc_output *output, struct error *error)
+{
+	if (errno == ELOOP && output->parent < 0) {
+		error_set(
+			error,
+			"cannot create %s: a symbolic link on the way is another user's, or loops",
+			output->path);
+		error_set_remedy(error, "use -o with the directory's real path");
+	} else {
+		error_set(error, "cannot create %s: %m", output->path);
+		error_set_remedy(error,
+				 "use -o to name a place in a directory that you can write to");
+	}
+}
+
 int apc_output_create(struct apc_output *output, const char *pattern, const char *title, bool force,
 		      struct error *error)
 {
@@ -147,23 +209,24 @@ int apc_output_create(struct apc_output *output, const char *pattern, const char
 	bool numbered;
 	int made;
 
+	*output = (struct apc_output){ .fd = -1, .parent = -1 };
+	find_owner(output);
+
 	/* mkdir() is the claim, so two recorders never get the same number. */
 	do {
 		numbered = expand(pattern, title, ++number, &path);
-		made = mkdir(path.data, 0700);
+		output->path = path.data;
+		made = make_directory(output);
 	} while (made < 0 && errno == EEXIST && numbered);
 
-	*output = (struct apc_output){ .path = path.data, .fd = -1 };
 	if (made < 0 && errno == EEXIST) {
 		if (set_aside(output, force, error) < 0)
 			goto failed;
-		made = mkdir(output->path, 0700);
+		made = mkdirat(output->parent, path_base(output->path), 0700);
 	}
-	find_owner(output);
-	if (made == 0 && enter(output, AT_FDCWD, output->path) == 0)
+	if (made == 0 && enter(output, output->parent, path_base(output->path)) == 0)
 		return 0;
-	error_set(error, "cannot create %s: %m", output->path);
-	error_set_remedy(error, "use -o to name a place in a directory that you can write to");
+	explain_failure(output, error);
 failed:
 	apc_output_discard(output);
 	return -1;
@@ -172,8 +235,12 @@ failed:
 int apc_output_subdirectory(const struct apc_output *output, const char *name,
 			    struct apc_output *inner, struct error *error)
 {
-	*inner = (struct apc_output){ xasprintf("%s/%s", output->path, name), -1, NULL,
-				      output->owner, output->group };
+	*inner = (struct apc_output){ xasprintf("%s/%s", output->path, name),
+				      -1,
+				      NULL,
+				      output->owner,
+				      output->group,
+				      .parent = -1 };
 	if (mkdirat(output->fd, name, 0700) == 0 && enter(inner, output->fd, name) == 0)
 		return 0;
 	error_set(error, "cannot create %s: %m", inner->path);
@@ -184,7 +251,7 @@ int apc_output_subdirectory(const struct apc_output *output, const char *name,
 void apc_output_commit(struct apc_output *output)
 {
 	if (output->replaced)
-		remove_tree(AT_FDCWD, output->replaced);
+		remove_tree(output->parent, output->replaced);
 	free(output->replaced);
 	output->replaced = NULL;
 }
@@ -192,15 +259,17 @@ void apc_output_commit(struct apc_output *output)
 void apc_output_discard(struct apc_output *output)
 {
 	if (output->fd >= 0)
-		remove_tree(AT_FDCWD, output->path);
+		remove_tree(output->parent, path_base(output->path));
 	if (output->replaced)
-		rename(output->replaced, output->path);
+		renameat(output->parent, output->replaced, output->parent, path_base(output->path));
 	apc_output_close(output);
 }
 
 void apc_output_close(struct apc_output *output)
 {
 	file_close(&output->fd);
+	if (output->path)
+		file_close(&output->parent);
 	free(output->path);
 	free(output->replaced);
 	output->path = output->replaced = NULL;

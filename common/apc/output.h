@@ -1,6 +1,7 @@
 /*
  * The directory of a capture that is being written. It is private to its owner, who under sudo
- * is the calling user, and no file in it is ever opened through a symbolic link.
+ * is the calling user, and no file in it is ever opened through a symbolic link. Nor does
+ * root reach it through a link that another user has put in a shared directory.
  */
 #pragma once
 
@@ -12,9 +13,10 @@
 struct apc_output {
 	char *path;
 	int fd;
-	char *replaced; /* where the capture that --force replaces waits, until a commit */
+	char *replaced; /* the name that --force gives the old capture, until a commit */
 	uid_t owner;    /* -1 leaves it alone */
 	gid_t group;
+	int parent; /* the directory that holds it, once there is a path */
 };
 
 /* Expands @F to `title` and @N to the first free number, adds ".apc", and makes the directory. */

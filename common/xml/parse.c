@@ -1,5 +1,6 @@
 /* Turning text into a document, within limits. */
 #include "util/file.h"
+#include "util/slice.h"
 #include "util/text.h"
 #include "xml/xml.h"
 
@@ -7,10 +8,21 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
+/* These bound a document's memory. */
+#define ATTRIBUTES_MAX 400000
+#define NAMESPACES_MAX 1000
+
+/* libxml2's time grows with the square of each of these. */
+#define TAG_ATTRIBUTES_MAX 1000
+#define NAMES_MAX          50000
+
 struct parse {
 	const char *name;
 	struct error *error;
-	size_t elements;
+	xmlParserCtxt *parser;
+	struct slice unread;
+	struct xml_guard guard;
+	size_t elements, attributes, namespaces;
 	int failure; /* the first complaint's code, or 0 */
 };
 
@@ -40,36 +52,69 @@ void xml_describe_error(const xmlError *problem, const char *name, struct error 
 		message = "the file is empty, or is not XML";
 	else if (text_starts_with(message, "Excessive depth"))
 		message = "elements are nested too deeply";
+	else if (strstr(message, "Huge input lookup"))
+		message = "a tag, comment or CDATA section is longer than the limit of 10 MB";
 	error_set(error, "%s:%d: %.*s", name, problem->line, (int)strcspn(message, "\n"), message);
 	error_set_remedy(error, "%s", remedy_for(problem->code));
 }
 
+/* Follows attributes by their = and quotes. Passing over NULs lets that work for UTF-16 too. */
+static void count_attributes(struct xml_guard *guard, struct slice bytes)
+{
+	for (size_t i = 0; i < bytes.size && guard->attributes <= TAG_ATTRIBUTES_MAX; i++) {
+		char c = bytes.data[i];
+
+		if (c == '<') {
+			*guard = (struct xml_guard){ 0 };
+		} else if (guard->quote) {
+			guard->quote = c == guard->quote ? '\0' : guard->quote;
+		} else if (guard->after_equals && (c == '"' || c == '\'')) {
+			*guard = (struct xml_guard){ guard->attributes + 1, c };
+		} else if (c && !is_space(c)) {
+			guard->after_equals = c == '=';
+		}
+	}
+}
+
+const char *xml_guard_check(struct xml_guard *guard, xmlParserCtxt *parser, struct slice next)
+{
+	count_attributes(guard, next);
+	if (guard->attributes > TAG_ATTRIBUTES_MAX)
+		return "an element has more than 1000 attributes";
+	return xmlDictSize(parser->dict) > NAMES_MAX ? "more than 50000 different names" : NULL;
+}
+
+/* An undeclared entity is not fatal to libxml2 if the DTD that we never read might declare it. */
 static void note_problem(void *context, xmlError *problem)
 {
 	struct parse *parse = ((xmlParserCtxt *)context)->_private;
 
-	if (parse->failure || problem->level < XML_ERR_FATAL)
+	if (parse->failure ||
+	    (problem->level < XML_ERR_FATAL && problem->code != XML_WAR_UNDECLARED_ENTITY))
 		return;
 	parse->failure = problem->code;
 	xml_describe_error(problem, parse->name, parse->error);
 }
 
-static void refuse(xmlParserCtxt *parser, const char *why)
+static void refuse(struct parse *parse, const char *why)
 {
-	struct parse *parse = parser->_private;
-
-	if (!parse->failure)
-		error_set(parse->error, "%s:%d: %s", parse->name, xmlSAX2GetLineNumber(parser),
-			  why);
+	if (parse->failure)
+		return;
+	error_set(parse->error, "%s:%d: %s", parse->name, xmlSAX2GetLineNumber(parse->parser), why);
 	parse->failure = XML_ERR_USER_STOP;
-	xmlStopParser(parser);
 }
 
-static void refuse_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
-			  const xmlChar *system_id, xmlChar *content)
+/* Default attributes multiply as entities do, so no declaration of any kind is read. */
+static void check_doctype(void *context, const xmlChar *name, const xmlChar *public_id,
+			  const xmlChar *system_id)
 {
-	(void)name, (void)type, (void)public_id, (void)system_id, (void)content;
-	refuse(parser, "entity declarations are not accepted");
+	xmlParserCtxt *parser = context;
+
+	(void)name, (void)public_id, (void)system_id;
+	if (*parser->input->cur != '[')
+		return;
+	refuse(parser->_private, "entity declarations are not accepted, nor others in a DOCTYPE");
+	xmlStopParser(parser);
 }
 
 static void count_element(void *parser, const xmlChar *name, const xmlChar *prefix,
@@ -78,28 +123,53 @@ static void count_element(void *parser, const xmlChar *name, const xmlChar *pref
 {
 	struct parse *parse = ((xmlParserCtxt *)parser)->_private;
 
+	parse->attributes += attribute_count;
+	parse->namespaces += namespace_count;
 	if (++parse->elements > XML_ELEMENTS_MAX)
-		refuse(parser, "more than 200000 elements");
+		refuse(parse, "more than 200000 elements");
+	if (parse->attributes > ATTRIBUTES_MAX)
+		refuse(parse, "more than 400000 attributes");
+	if (parse->namespaces > NAMESPACES_MAX)
+		refuse(parse, "more than 1000 namespace declarations");
+	if (parse->failure)
+		xmlStopParser(parser);
 	else
 		xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces,
 				      attribute_count, defaulted, attributes);
+}
+
+/* The text ends at the first fault. libxml2 would go on to word a complaint about each later one.
+ */
+static int supply_text(void *context, char *out, int room)
+{
+	struct parse *parse = context;
+	struct slice next = { parse->unread.data, MIN(parse->unread.size, (size_t)room) };
+	const char *excess = xml_guard_check(&parse->guard, parse->parser, next);
+
+	if (excess)
+		refuse(parse, excess);
+	if (parse->failure || !next.size)
+		return 0;
+	memcpy(out, next.data, next.size);
+	parse->unread = slice_from(parse->unread, next.size);
+	return (int)next.size;
 }
 
 static xmlNode *parse_document(struct slice text, struct parse *parse)
 {
 	xmlParserCtxt *parser = xallocated(xmlNewParserCtxt());
 
-	parse->failure = 0;
+	*parse = (struct parse){ parse->name, parse->error, parser, text };
 	parser->_private = parse;
 	parser->sax->serror = (xmlStructuredErrorFunc)note_problem;
-	parser->sax->entityDecl = refuse_entity;
+	parser->sax->internalSubset = check_doctype;
 	parser->sax->startElementNs = count_element;
 	parser->sax->comment = NULL;
 	parser->sax->processingInstruction = NULL;
 
-	xmlDoc *document = xmlCtxtReadMemory(parser, text.data, (int)text.size, NULL, NULL,
-					     XML_PARSE_NONET | XML_PARSE_NOBLANKS |
-						     XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES);
+	xmlDoc *document = xmlCtxtReadIO(parser, supply_text, NULL, parse, NULL, NULL,
+					 XML_PARSE_NONET | XML_PARSE_NOBLANKS | XML_PARSE_NOCDATA |
+						 XML_PARSE_BIG_LINES);
 
 	xmlFreeParserCtxt(parser);
 	if (document && !parse->failure) {

@@ -26,6 +26,16 @@ xmlNode *xml_load_as(const char *path, const char *root, struct error *error);
 /* Frees the whole document. Accepts NULL. */
 void xml_free(xmlNode *root);
 
+/* Watches a parser's input for what would make it slow. It begins zeroed. */
+struct xml_guard {
+	size_t attributes; /* since the last < */
+	char quote;        /* within a value */
+	bool after_equals;
+};
+
+/* Returns why the parser should not be given the next bytes, or NULL. */
+const char *xml_guard_check(struct xml_guard *guard, xmlParserCtxt *parser, struct slice next);
+
 /* Words a complaint of libxml2's for the person who wrote the file. */
 void xml_describe_error(const xmlError *problem, const char *name, struct error *error);
 

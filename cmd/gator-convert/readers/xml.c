@@ -20,6 +20,7 @@ struct element {
 struct xml_log {
 	struct log *log;
 	xmlParserCtxt *parser;
+	struct xml_guard guard;
 	bool started, at_end;
 	size_t depth;
 	struct element stack[DEPTH_MAX];
@@ -279,6 +280,9 @@ static void note_problem(void *self, xmlError *problem)
 	struct xml_log *xml = self;
 	struct log *log = xml->log;
 
+	/* libxml2 would go on, and copy the comment again for each further pair of hyphens. */
+	if (problem->code == XML_ERR_HYPHEN_IN_COMMENT)
+		xmlStopParser(xml->parser);
 	if (problem->level < XML_ERR_FATAL || log->failed || !xml->started)
 		return;
 	xml->started = false;
@@ -304,7 +308,14 @@ static const char *first_element(struct slice text)
 
 static void feed(struct xml_log *xml, struct slice bytes)
 {
-	xmlParseChunk(xml->parser, bytes.data, (int)bytes.size, false);
+	const char *excess = xml_guard_check(&xml->guard, xml->parser, bytes);
+
+	if (!excess) {
+		xmlParseChunk(xml->parser, bytes.data, (int)bytes.size, false);
+	} else if (!xml->log->failed) {
+		error_set(&xml->log->error, "%s: %s", xml->log->name, excess);
+		xml->log->failed = true;
+	}
 }
 
 /*

@@ -192,7 +192,9 @@ static void add_activity(struct binning *binning, enum activity activity)
 	for (size_t i = meta->counters.count; i-- > 0;)
 		if (derived_activity(meta, &meta->counters.items[i]) == (int)activity)
 			*derived = (int)i;
-	for (int core = 0; core < meta->cores; core++) {
+
+	/* Not every core up to the highest that was seen, since that number may be damage. */
+	for (int core = 0; core < MAX(meta->stated_cores, 1); core++) {
 		if (!filter_has_core(dump->filter, core))
 			continue;
 		if (has_row)

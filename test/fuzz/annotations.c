@@ -1,0 +1,59 @@
+/*
+ * A client's stream, in pieces. The reader takes it as it is, as from gatord's captures, and again
+ * as the recorder's screen leaves it, when it must find no flaw.
+ */
+#include "fuzz.h"
+
+#include "apc/annotation-reader.h"
+#include "gator-record/annotations/screen.h"
+
+enum { RAW, SCREENED, READERS };
+
+static void check_events(struct annotations *annotations, const struct capture_meta *meta)
+{
+	size_t count;
+	const struct event *events = annotations_finish(annotations, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct event *event = &events[i];
+
+		require(event->time >= (i ? events[i - 1].time : 0) && event->core < CORES_MAX);
+		if (event->kind == EVENT_COUNTER)
+			require(event->counter.index < meta->counters.count);
+		else
+			require(event->annotation.text &&
+				!event->annotation.channel == !event->annotation.group);
+	}
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct capture_meta metas[READERS];
+	struct annotations *readers[READERS];
+	struct screen screen = { 0 };
+	struct buffer accepted = { 0 };
+
+	for (int i = 0; i < READERS; i++) {
+		meta_init(&metas[i]);
+		metas[i].has_side_file = true;
+		readers[i] = annotations_new(&metas[i]);
+	}
+	for (struct slice input = { (const char *)data, size }; input.size;) {
+		struct slice piece = fuzz_take_piece(&input);
+
+		annotations_feed(readers[RAW], 0, piece);
+		buffer_add(&screen.pending, piece.data, piece.size);
+		screen_filter(&screen, &accepted);
+	}
+	annotations_feed(readers[SCREENED], 0, (struct slice){ accepted.data, accepted.size });
+	for (int i = 0; i < READERS; i++) {
+		annotations_feed(readers[i], 0, (struct slice){ 0 });
+		check_events(readers[i], &metas[i]);
+		require(i == RAW || !metas[i].flaws.count);
+		annotations_free(readers[i]);
+		meta_free(&metas[i]);
+	}
+	buffer_free(&screen.pending);
+	buffer_free(&accepted);
+	return 0;
+}

@@ -1,0 +1,72 @@
+/* A log through gator-convert, after a byte that chooses the options. What it writes must read. */
+#include "fuzz.h"
+
+#include "apc/reader.h"
+#include "gator-convert/conversion.h"
+
+#include <getopt.h>
+#include <signal.h>
+
+static char *const option_sets[] = {
+	"--force",
+	"--skip-bad",
+	"--unit=ms",
+	"--unit=ps",
+	"--tick-rate=32768",
+	"--wrap=65536",
+	"--decimal-mark=comma",
+	"--idle=radio",
+	"--counter=heap",
+	"--counter=bytes:delta",
+	"--columns=time,tid,cpu,name",
+	"--columns=name,time,end",
+	"--columns=tid,time,duration,marker",
+	"--wrap=2^62",
+	"--tick-rate=1",
+	"--columns=time,cpu,event,tid,pid",
+};
+
+static void ignore_event(void *context, const struct event *event)
+{
+	(void)context, (void)event;
+}
+
+static void check_capture(const char *path)
+{
+	struct error error;
+	struct apc_reader *reader = apc_reader_open(path, &error);
+
+	require(reader);
+	apc_reader_run(reader, ALL_EVENTS, (struct event_sink){ ignore_event });
+	require(apc_reader_meta(reader)->complete && !apc_reader_meta(reader)->flaws.count);
+	apc_reader_close(reader);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct slice input = { (const char *)data, size };
+	char *log = xasprintf("%s/log", fuzz_directory()), *capture = xasprintf("%s.apc", log);
+	uint8_t choice = fuzz_take_byte(&input);
+	char *first = option_sets[choice & 15], *second = option_sets[choice >> 4];
+	bool clash = (strstr(first, "unit") || strstr(first, "tick")) &&
+		     (strstr(second, "unit") || strstr(second, "tick"));
+	char *argv[] = { "", "--force", "-o", capture, first, clash ? first : second, log, NULL };
+	struct options options;
+	struct error error;
+
+	fuzz_write_file("log", input);
+	optind = 0;
+	options_parse(ARRAY_SIZE(argv) - 1, argv, &options);
+
+	int result = convert_log(&options, &error);
+
+	/* A conversion catches these, and the fuzzer could then not be stopped. */
+	signal(SIGINT, SIG_DFL);
+	signal(SIGTERM, SIG_DFL);
+	if (result == 0)
+		check_capture(capture);
+	options_free(&options);
+	free(log);
+	free(capture);
+	return 0;
+}

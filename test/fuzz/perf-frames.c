@@ -1,0 +1,8 @@
+/* Captures of gatord's perf frames, through the reader, the replay and the reports. */
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	fuzz_capture((struct slice){ (const char *)data, size });
+	return 0;
+}
