@@ -13,13 +13,15 @@ AC_ARG_WITH([unwind],
 	[AS_HELP_STRING([--without-unwind], [leave out gator-record's --unwind tables, and libdw])],
 	[], [with_unwind=check])
 
+AS_CASE([" $LDFLAGS "], [*" -static "*], [static=--static], [static=])
+
 dnl GATOR_PACKAGES(PREFIX, PACKAGES, IF-MISSING): sets PREFIX_CFLAGS and PREFIX_LIBS.
 AC_DEFUN([GATOR_PACKAGES], [
 	AC_MSG_CHECKING([for $2])
 	AS_IF([$PKG_CONFIG --exists $2], [
 		AC_MSG_RESULT([yes])
 		$1_CFLAGS=`$PKG_CONFIG --cflags $2 | sed 's/-I/-isystem /g'`
-		$1_LIBS=`$PKG_CONFIG --libs $2`
+		$1_LIBS=`$PKG_CONFIG $static --libs $2`
 	], [
 		AC_MSG_RESULT([no])
 		$3
@@ -28,6 +30,13 @@ AC_DEFUN([GATOR_PACKAGES], [
 
 GATOR_PACKAGES([XML], [libxml-2.0],
 	[AC_MSG_ERROR([libxml2 and pkg-config are required; 'make setup' installs them])])
+
+dnl Debian's libxml2 uses ICU, which is C++, for unusual encodings. Its data would add 30 MB to
+dnl each static program. Given none, it refuses those encodings. The .pc file also omits liblzma.
+AS_CASE([$static,$XML_LIBS], [--static,*-licudata*], [
+	icu_major=`$PKG_CONFIG --modversion icu-uc | cut -d. -f1`
+	XML_LIBS="-Wl,--defsym=icudt${icu_major}_dat=0 $XML_LIBS -llzma -lstdc++"
+])
 
 have_dump=no
 AS_IF([test "$with_dump" != no], [

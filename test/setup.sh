@@ -4,14 +4,30 @@ set -eu
 
 packages='gcc libc6-dev make autoconf pkg-config libxml2-dev libdw-dev libelf-dev
 	libcapstone-dev libiberty-dev zlib1g-dev'
+architectures=
 
 for goal; do
 	case $goal in
-	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps" ;;
+	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps dpkg-dev" ;;
+	deb) packages="$packages dpkg-dev" ;;
+	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
 	lint) packages="$packages clang-format clang-tidy shellcheck mandoc npm" ;;
 	check-browser) packages="$packages bats jq npm chromium fonts-dejavu-core" ;;
+	check-arm)
+		architectures='armhf arm64'
+		packages="$packages bats jq python3 cpio qemu-system-arm
+			g++-arm-linux-gnueabihf g++-aarch64-linux-gnu"
+		;;
 	bench) packages="$packages linux-perf mawk jq npm chromium" ;;
 	esac
+done
+
+# The emulated boards take their kernels and busybox from Debian's installer.
+for architecture in $architectures; do
+	packages="$packages debian-installer-12-netboot-$architecture"
+	for package in pkgconf libxml2-dev libdw-dev libbz2-dev liblzma-dev; do
+		packages="$packages $package:$architecture"
+	done
 done
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -21,8 +37,13 @@ if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
 	exit 0
 fi
 
+# A bare name would match the package of a foreign architecture too.
 is_installed() {
-	dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
+	case $1 in
+	*:*) ;;
+	*) set -- "$1:$(dpkg --print-architecture)" "$1:all" ;;
+	esac
+	dpkg-query -W -f '${Status}\n' "$@" 2>/dev/null | grep -q 'ok installed'
 }
 
 as_root() {
@@ -40,6 +61,9 @@ done
 [ -n "$missing" ] || exit 0
 
 echo "Installing:$missing"
+for architecture in $architectures; do
+	as_root dpkg --add-architecture "$architecture"
+done
 as_root apt-get -qq update
 # shellcheck disable=SC2086
 as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends $missing >/dev/null

@@ -1,0 +1,72 @@
+# Each file boots its board once, to make every capture. Its tests then read them in $CARD/out.
+# A capture of stacks is called METHOD-PROGRAM.
+
+load ../helpers
+load ../stacks
+
+export CARD=$BATS_FILE_TMPDIR/card
+
+setup() {
+	cd "$CARD/out" || return
+}
+
+# prepare_card ARCHITECTURE COMPILER
+prepare_card() {
+	mkdir "$CARD" && cd "$CARD" || return
+	cp "$GATOR_BUILD/$1"/gator-{record,events,mkconfig} "$ROOT/test/arm/guest/common.sh" .
+	"$2" -D_GNU_SOURCE -o run-as "$ROOT/test/workloads/run-as.c"
+}
+
+# add_reference OUTPUT COMPILER [FLAG]...
+add_reference() {
+	local source=$GATOR_TESTDATA/workloads/known-profile.c
+	[[ ! -f $source ]] || "${@:2}" -pthread -o "$1" "$source"
+}
+
+# boot ARCHITECTURE SCRIPT
+boot() {
+	cp "$ROOT/test/arm/guest/$2" run.sh
+	"$ROOT/test/arm/boot.sh" "$1" "$CARD"
+}
+
+# check ASSERTION METHOD-PROGRAM [ARGUMENT]...
+check() {
+	"assert_$1" "$2.apc" "../${2#*-}" "${@:3}"
+}
+
+assert_all_valid() {
+	local capture
+	assert_equal "$(cat failures 2>/dev/null)" ""
+	for capture in *.apc; do
+		assert_valid "$capture"
+	done
+}
+
+assert_reference() {
+	assert_stacks "$1" "$2" 'heavy|light' 'worker_a;stage'
+}
+
+# assert_sampled CAPTURE THREAD CORE
+assert_sampled() {
+	(($(query 'map(.samples) | add // 0' threads --thread "$2" --core "$3" "$1") >= 10)) ||
+		fail "$1 has too few samples of $2 on core $3"
+}
+
+# assert_came_back CAPTURE CORE
+assert_came_back() {
+	assert_sampled "$1" during $((1 - $2))
+	assert_sampled "$1" after "$2"
+	assert_contains "$(query '.warnings[]' "$1")" "core $2 came online"
+}
+
+assert_unprivileged() {
+	assert_contains "$(<unprivileged.log)" "kernel.perf_event_paranoid is 3"
+	assert_contains "$(<unprivileged.log)" "sudo sysctl kernel.perf_event_paranoid="
+	assert_equal "$(query '"\(.complete) \(.samples) \(.running_ns > 0)"' unprivileged.apc)" "true 0 true"
+	assert_leaves permitted.apc ../frames
+}
+
+# A short run under emulation spends much of its time in the loader, which has few tables.
+assert_mostly_whole() {
+	assert_between "$(percent_cut "$1")" 0 40
+}

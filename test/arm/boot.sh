@@ -1,0 +1,51 @@
+#!/bin/bash
+# Boots an emulated two-core board, which runs CARD/run.sh as root in /card, a copy of CARD.
+# What that leaves in /card/out comes back as CARD/out. The board has no network.
+#
+# Usage: boot.sh armhf|arm64 CARD
+set -euo pipefail
+
+architecture=$1 card=$2
+installer=/usr/lib/debian-installer/images/12/$architecture/text/debian-installer/$architecture
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# add_libc TRIPLET LOADER: at this machine's paths, where gator-dump then finds the symbols.
+add_libc() {
+	mkdir -p "$work/root/lib/$1"
+	cp "/lib/$1/"{libc.so.6,libm.so.6,libgcc_s.so.1,"$2"} "$work/root/lib/$1"
+	ln -s "$1/$2" "$work/root/lib/$2"
+}
+
+make_root() {
+	add_libc arm-linux-gnueabihf ld-linux-armhf.so.3
+	[[ $architecture == armhf ]] || add_libc aarch64-linux-gnu ld-linux-aarch64.so.1
+	zcat "$installer/initrd.gz" | cpio --quiet -i -d -D "$work/root" bin/busybox
+	ln -s busybox "$work/root/bin/sh"
+	install -m 755 "${0%/*}/guest/init.sh" "$work/root/init"
+	cp -RL "$card" "$work/root/card"
+	chmod -R a+rX "$work/root"
+	(cd "$work/root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
+}
+
+case $architecture in
+armhf)
+	board=(qemu-system-arm -machine vexpress-a9 -kernel "$installer/vmlinuz"
+		-dtb "$installer/dtbs/vexpress-v2p-ca9.dtb"
+		-audiodev 'none,id=mute' -global pl041.audiodev=mute)
+	;;
+arm64) board=(qemu-system-aarch64 -machine virt -cpu cortex-a53 -kernel "$installer/linux") ;;
+esac
+
+make_root
+timeout 900 "${board[@]}" -smp 2 -m 512 -nic none -display none -monitor none -no-reboot \
+	-serial "file:$work/serial" -initrd "$work/initrd" \
+	-append 'console=ttyAMA0 loglevel=1 panic=-1' </dev/null || true
+
+tr -d '\r' <"$work/serial" >"$work/console"
+sed '/^BEGIN OUT$/,$d' "$work/console"
+if ! grep -qx 'END OUT' "$work/console"; then
+	echo "the $architecture board did not finish" >&2
+	exit 1
+fi
+sed '1,/^BEGIN OUT$/d; /^END OUT$/,$d' "$work/console" | base64 -d | tar -xm --no-same-owner -C "$card"

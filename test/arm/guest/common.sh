@@ -1,0 +1,78 @@
+#!/bin/sh
+# Sourced on both boards. Work is a fixed amount, so that a busy host gives no fewer samples.
+
+# record NAME [OPTION]...
+record() {
+	name=$1
+	shift
+	$as gator-record -o "out/$name" "$@" >"out/$name.log" 2>&1 ||
+		{ echo "$name:" && cat "out/$name.log"; } >>out/failures
+}
+as=
+
+# record_stacks METHOD PROGRAM SHAPE...
+record_stacks() {
+	method=$1 program=$2
+	shift 2
+	record "$method-$program" -k yes --unwind "$method" -- "./$program" 40 "$@"
+}
+
+# record_reference METHOD PROGRAM
+record_reference() {
+	[ ! -f "$2" ] || record "$1-$2" --unwind "$1" -- "./$2" 20 200000
+}
+
+# set_online CORE 0|1
+set_online() {
+	echo "$2" >"/sys/devices/system/cpu/cpu$1/online"
+}
+
+# work CORE THREAD-NAME
+work() {
+	ln -sf frames "$2"
+	run-as core "$1" "./$2" 60 leaves
+}
+
+# come_back CORE
+come_back() {
+	work $((1 - $1)) during
+	set_online "$1" 1
+	sleep 1
+	work "$1" after
+}
+
+# go_and_come_back CORE
+go_and_come_back() {
+	set_online "$1" 0
+	come_back "$1"
+}
+
+# blink CORE: it is usually back before the recorder next looks.
+blink() {
+	set_online "$1" 0
+	set_online "$1" 1
+	come_back "$1"
+}
+
+# record_plugging NAME SYSTEM-WIDE ACTION CORE
+record_plugging() {
+	record "$1" -r 250 -S "$2" -C Clock:Cycles -- sh -c ". ./common.sh; $3 $4"
+}
+
+record_hotplug() {
+	record_plugging plug-system yes go_and_come_back 1
+	record_plugging plug-command no go_and_come_back 1
+	record_plugging plug-blink yes blink 1
+	set_online 1 0
+	record_plugging late-system yes come_back 1
+	set_online 1 0
+	record_plugging late-command no come_back 1
+}
+
+record_unprivileged() {
+	as='run-as user 1000'
+	record unprivileged -- ./frames 60 leaves
+	echo 2 >/proc/sys/kernel/perf_event_paranoid
+	record permitted -- ./frames 40 leaves
+	as=
+}
