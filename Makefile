@@ -94,22 +94,16 @@ $(O)/gator-dump: $(O)/embedded/page_sources.o
 $(PROGRAMS): $(O)/%: $$(call objects_of,$$(call sources_in,cmd/$$*)) $(O)/libgator.a
 	$(call show,LINK) $(LINK)
 
-install: all
-	install -d '$(DESTDIR)$(bindir)'
-	install -m 755 $(PROGRAMS) '$(DESTDIR)$(bindir)'
-	for section in 1 5 7; do \
-		install -d '$(DESTDIR)$(mandir)'/man$$section && \
-		install -m 644 man/*.$$section '$(DESTDIR)$(mandir)'/man$$section || exit; \
-	done
-
 clean:
 	rm -rf $(O)
 
+include common/packaging/rules.mk
 include test/rules.mk
--include test/arm/rules.mk
+include test/fuzz/rules.mk
+include test/arm/rules.mk
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)
 
-.PHONY: all install clean FORCE
+.PHONY: all clean FORCE
 
 endif
