@@ -1,0 +1,100 @@
+#!/usr/bin/env bats
+# The examples in the README and the man pages, run as they are written. Those that need a board, a
+# probe or a log of their own are run beside the tests of those.
+
+load helpers
+
+# Prints the commands that follow a "$ " prompt. What follows "$ cat FILE" becomes that file.
+examples_in() {
+	sed -E 's/^\.Dl //; s/^ +\$ /$ /; s/\\e/\\/g; s/\\&//g; s/\\-/-/g' "$1" | awk '
+		in_file && /^(\$ |\.Ed)/ { print "END"; in_file = 0 }
+		in_file || continued     { print; continued = !in_file && /\\$/; next }
+		/^\$ cat [^ ]+$/         { print "cat >" $3 " <<\"END\""; in_file = 1; next }
+		/^\$ /                   { print substr($0, 3); continued = /\\$/ }'
+}
+
+# Stand-ins for what an example takes for granted, and shorter durations.
+prelude() {
+	cat <<-'END'
+		sudo() { "$@"; }
+		go() { gzip -t "${@: -1}"; }
+		gator-record() {
+			local words=("${@/#1234/$$}") i
+			for i in "${!words[@]}"; do
+				[[ ${words[i]} != -d ]] || words[i + 1]=0.3
+			done
+			command gator-record "${words[@]}"
+		}
+		gator-dump() {
+			command gator-dump "$@" || [[ $? == 1 && $* == *--fail-above* ]]
+		}
+	END
+}
+
+furnish() {
+	local program
+	ln -s "$GATOR_BUILD" build
+	for program in server build.sh; do
+		cp "$(command -v sleep)" sleeper
+		printf '#!/bin/sh\nexec ./sleeper 0.1\n' >"$program"
+		chmod +x "$program"
+	done
+}
+
+run_examples() {
+	examples_in "$ROOT/$1" >examples.sh
+	grep -q gator- examples.sh
+	furnish
+	bash -exc "$(prelude)"$'\n. ./examples.sh'
+}
+
+@test "README" {
+	needs_perf system
+	run_examples README
+}
+
+@test "gator(7)" {
+	needs_perf system
+	run_examples man/gator.7
+	assert_equal "$(query '.[] | select(.name == "sensor").running_ns' threads mylog.apc)" 40000000
+}
+
+@test "gator-record(1)" {
+	needs_perf system
+	run_examples man/gator-record.1
+}
+
+@test "gator-events(1) and gator-events(5)" {
+	needs_perf system
+	run_examples man/gator-events.1
+	mkdir second && cd second
+	run_examples man/gator-events.5
+}
+
+@test "gator-mkconfig(1)" {
+	needs_perf
+	run_examples man/gator-mkconfig.1
+}
+
+@test "gator-dump(1)" {
+	needs_perf
+	printf 'time_ms,tid,marker\n0,1,\n5,1,start\n9,0,\n' | gator-convert -o mylog -
+	gator-record -o short -- demo 0.2
+	run_examples man/gator-dump.1
+}
+
+@test "every long option is in its command's man page" {
+	local program option
+	for program in "$ROOT"/cmd/*; do
+		for option in $("${program##*/}" --help | sed '/ --help /,$d' | grep -oE -- '--[a-z][a-z-]+'); do
+			grep -qE -- "-${option#--}\b" "$ROOT/man/${program##*/}.1" || fail "${program##*/}.1 lacks $option"
+		done
+	done
+}
+
+@test "every page that the manual refers to exists" {
+	local name section
+	while read -r _ name section _; do
+		[[ -f $ROOT/man/$name.$section ]] || fail "no page $name($section)"
+	done < <(grep -h '^\.Xr gator' "$ROOT"/man/*.[157])
+}
