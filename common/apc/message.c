@@ -38,27 +38,35 @@ static bool decode_summary(struct decoder *decoder, struct message *message)
 	return code == CODE_CORE_NAME || cursor_fail(in);
 }
 
-static bool decode_backtrace(struct decoder *decoder, struct message *message)
+/* Returns the depth, or 0 for damage. Much of an analysis is this loop, so it works in locals. */
+static size_t decode_stack(struct decoder *decoder)
 {
-	/* A local cursor stays in registers, and this loop is most of an analysis. */
 	struct cursor in = decoder->in;
 	size_t depth = 0;
 
-	message->type = MESSAGE_BACKTRACE;
-	message->time = unpack_time(&in);
-	message->cookie = unpack32(&in);
-	message->pid = unpack32(&in);
-	message->tid = unpack32(&in);
-	for (int32_t cookie; (cookie = unpack32(&in)) != COOKIE_END && !in.failed; depth++) {
+	for (int32_t cookie; (cookie = unpack32(&in)) != COOKIE_END; depth++) {
+		if (depth == STACK_DEPTH_MAX || in.failed)
+			return 0;
 		vec_reserve(&decoder->stack, depth + 1);
-		decoder->stack.items[depth] = (struct location){ (uint32_t)cookie, unpack(&in) };
-		if (depth == STACK_DEPTH_MAX)
-			cursor_fail(&in);
+		decoder->stack.items[depth] =
+			(struct location){ (uint32_t)cookie, unpack_offset(&in) };
 	}
-	decoder->in = in;
+	decoder->in.at = in.at;
+	return depth;
+}
+
+static bool decode_backtrace(struct decoder *decoder, struct message *message)
+{
+	struct cursor *in = &decoder->in;
+
+	message->type = MESSAGE_BACKTRACE;
+	message->time = unpack_time(in);
+	message->cookie = unpack32(in);
+	message->pid = unpack32(in);
+	message->tid = unpack32(in);
+	message->depth = decode_stack(decoder);
 	message->stack = decoder->stack.items;
-	message->depth = depth;
-	return (depth && message->core >= 0) || cursor_fail(&decoder->in);
+	return (message->depth && message->core >= 0) || cursor_fail(in);
 }
 
 static bool decode_name(struct decoder *decoder, struct message *message)

@@ -98,6 +98,22 @@ static inline int64_t unpack(struct cursor *in)
 	return cursor_fail(in);
 }
 
+/* As unpack(), with no branch on the length, for numbers whose lengths follow no pattern. */
+static inline int64_t unpack_offset(struct cursor *in)
+{
+	uint32_t word = cursor_left(in) < sizeof(word) ? UINT32_MAX : load_le32(in->at);
+	uint32_t last_bytes = ~word & 0x80808080;
+
+	if (!last_bytes)
+		return unpack(in);
+	unsigned size = __builtin_ctz(last_bytes) / 8 + 1, spare_bits = 32 - 7 * size;
+
+	word = (word & 0x007f007f) | (word & 0x7f007f00) >> 1;
+	word = (word & 0x00003fff) | (word & 0x3fff0000) >> 2;
+	in->at += size;
+	return (int32_t)(word << spare_bits) >> spare_bits;
+}
+
 static inline int64_t unpack_within(struct cursor *in, int64_t least, int64_t most)
 {
 	int64_t value = unpack(in);

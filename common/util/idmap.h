@@ -22,9 +22,14 @@ static inline uint64_t id_pair(uint32_t high, uint32_t low)
 	return (uint64_t)high << 32 | low;
 }
 
+static inline uint32_t id_hash(uint64_t key)
+{
+	return (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+}
+
 static inline size_t idmap_home(const struct idmap *map, uint64_t key)
 {
-	return ((key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (map->capacity - 1);
+	return id_hash(key) & (map->capacity - 1);
 }
 
 /* Slots move when the map changes. */

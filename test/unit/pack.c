@@ -37,7 +37,7 @@ static void known_encodings(void)
 	}
 }
 
-static void every_width(void)
+static void every_width(int64_t (*take)(struct cursor *))
 {
 	struct buffer out = { 0 };
 
@@ -48,10 +48,10 @@ static void every_width(void)
 		pack(&out, power - 1, power, -power, -power - 1);
 		struct cursor in = cursor_over(out.data, out.size);
 
-		CHECK(unpack(&in) == power - 1);
-		CHECK(unpack(&in) == power);
-		CHECK(unpack(&in) == -power);
-		CHECK(unpack(&in) == -power - 1);
+		CHECK(take(&in) == power - 1);
+		CHECK(take(&in) == power);
+		CHECK(take(&in) == -power);
+		CHECK(take(&in) == -power - 1);
 		CHECK(!in.failed && !cursor_left(&in));
 	}
 	buffer_free(&out);
@@ -100,7 +100,8 @@ static void bad_bytes(void)
 int main(void)
 {
 	known_encodings();
-	every_width();
+	every_width(unpack);
+	every_width(unpack_offset);
 	strings_and_words();
 	bad_bytes();
 	return check_status();

@@ -88,7 +88,7 @@ void call_tree_build(call_tree *tree, const struct profile *profile, bool invert
 	function_list functions = { 0 };
 
 	vec_foreach(tally, &profile->tallies) {
-		profile_resolve(profile, tally->stack, &functions);
+		profile_resolve(profile, tally, &functions);
 		add_path(&builder, tally, &functions, inverted);
 	}
 	idmap_free(&builder.children);

@@ -165,7 +165,7 @@ static void count_stack(struct listing *listing, const struct profile *profile,
 			const struct tally *tally, const struct function *leaf)
 {
 	size_t depth;
-	const struct location *stack = profile_stack(profile, tally->stack, &depth);
+	const struct location *stack = profile_stack(profile, tally, &depth);
 
 	for (size_t i = 0; i < depth; i++) {
 		struct listed_instruction *instruction =
@@ -186,7 +186,7 @@ void listing_count(struct listing *listing, const struct profile *profile)
 	function_list functions = { 0 };
 
 	vec_foreach(tally, &profile->tallies) {
-		profile_resolve(profile, tally->stack, &functions);
+		profile_resolve(profile, tally, &functions);
 		count_stack(listing, profile, tally, functions.items[0]);
 	}
 	vec_free(&functions);

@@ -21,9 +21,9 @@ uint32_t positions_add(struct positions *positions, struct location position, bo
 void positions_gather(struct positions *positions, const struct profile *profile)
 {
 	*positions = (struct positions){ profile->dump->symbols };
-	for (uint32_t number = 0; number < profile->tallies.count; number++) {
+	vec_foreach(tally, &profile->tallies) {
 		size_t depth;
-		const struct location *stack = profile_stack(profile, number, &depth);
+		const struct location *stack = profile_stack(profile, tally, &depth);
 
 		for (size_t i = 0; i < depth; i++)
 			positions_add(positions, stack_position(stack, i), i == 0);

@@ -2,16 +2,40 @@
 
 #include <string.h>
 
-/* A stack's first frame in user space, with what lies beyond and within it, and whose it is. */
+/* A stack's first frame in user space, with the kernel's frames above it, and whose it is. */
 struct top {
 	struct location frame;
-	uint32_t kernel_frames, callers, thread, padding;
+	uint32_t kernel_frames, thread;
 };
 
 static uint32_t keep_frames(struct profile *profile, const struct location *frames, size_t count)
 {
 	return count ? intern_bytes(&profile->callers, frames, count * sizeof(*frames))
 		     : INTERN_NONE;
+}
+
+static uint32_t *slot_for(const struct profile *profile, const struct tally *wanted)
+{
+	size_t mask = profile->slot_count - 1, i = id_hash(id_pair(wanted->top, wanted->callers));
+
+	for (; profile->slots[i &= mask]; i++) {
+		const struct tally *tally = &profile->tallies.items[profile->slots[i] - 1];
+
+		if (tally->top == wanted->top && tally->callers == wanted->callers)
+			break;
+	}
+	return &profile->slots[i];
+}
+
+static void grow_slots(struct profile *profile)
+{
+	uint32_t number = 0;
+
+	free(profile->slots);
+	profile->slot_count = MAX(2 * profile->slot_count, 64);
+	profile->slots = xzalloc(profile->slot_count, sizeof(*profile->slots));
+	vec_foreach(tally, &profile->tallies)
+		*slot_for(profile, tally) = ++number;
 }
 
 size_t profile_count(struct profile *profile, const struct thread *thread,
@@ -23,18 +47,23 @@ size_t profile_count(struct profile *profile, const struct thread *thread,
 	while (first + 1 < depth && stack[first].image == IMAGE_KERNEL)
 		first++;
 
-	struct top top = { stack[first], keep_frames(profile, stack, first),
-			   keep_frames(profile, stack + first + 1, depth - first - 1),
-			   thread->index };
-	uint32_t number = intern_bytes(&profile->tops, &top, sizeof(top));
+	struct top top = { stack[first], keep_frames(profile, stack, first), thread->index };
+	struct tally tally = { thread, intern_bytes(&profile->tops, &top, sizeof(top)),
+			       keep_frames(profile, stack + first + 1, depth - first - 1) };
 
 	if (!profile->scratch)
 		profile->scratch = xzalloc(1, sizeof(*profile->scratch));
-	if (number == profile->tallies.count)
-		vec_push(&profile->tallies, (struct tally){ thread, number });
-	profile->tallies.items[number].samples++;
+	if (2 * profile->tallies.count >= profile->slot_count)
+		grow_slots(profile);
+	uint32_t *slot = slot_for(profile, &tally);
+
+	if (!*slot) {
+		vec_push(&profile->tallies, tally);
+		*slot = profile->tallies.count;
+	}
+	profile->tallies.items[*slot - 1].samples++;
 	profile->samples++;
-	return number;
+	return *slot - 1;
 }
 
 static void count_sample(void *self, const struct thread *thread, const struct event *event)
@@ -53,6 +82,7 @@ void profile_free(struct profile *profile)
 	intern_free(&profile->callers);
 	intern_free(&profile->tops);
 	vec_free(&profile->tallies);
+	free(profile->slots);
 	if (profile->scratch)
 		vec_free(profile->scratch);
 	free(profile->scratch);
@@ -72,14 +102,15 @@ static void append_frames(const struct profile *profile, uint32_t number)
 	memcpy(frames->items + start, kept->data, kept->size);
 }
 
-const struct location *profile_stack(const struct profile *profile, uint32_t stack, size_t *depth)
+const struct location *profile_stack(const struct profile *profile, const struct tally *tally,
+				     size_t *depth)
 {
-	const struct top *top = (const void *)intern_get(&profile->tops, stack);
+	const struct top *top = (const void *)intern_get(&profile->tops, tally->top);
 
 	profile->scratch->count = 0;
 	append_frames(profile, top->kernel_frames);
 	vec_push(profile->scratch, top->frame);
-	append_frames(profile, top->callers);
+	append_frames(profile, tally->callers);
 	*depth = profile->scratch->count;
 	return profile->scratch->items;
 }
@@ -94,10 +125,11 @@ struct location stack_position(const struct location *stack, size_t i)
 	return (struct location){ stack[i].image, stack[i].offset - !exact };
 }
 
-void profile_resolve(const struct profile *profile, uint32_t stack, function_list *functions)
+void profile_resolve(const struct profile *profile, const struct tally *tally,
+		     function_list *functions)
 {
 	size_t depth;
-	const struct location *frames = profile_stack(profile, stack, &depth);
+	const struct location *frames = profile_stack(profile, tally, &depth);
 
 	functions->count = 0;
 	for (size_t i = 0; i < depth; i++)
@@ -127,7 +159,7 @@ void profile_count_functions(const struct profile *profile, bool with_idle, func
 	vec_foreach(tally, &profile->tallies) {
 		if (!with_idle && thread_is_idle(tally->thread))
 			continue;
-		profile_resolve(profile, tally->stack, &functions);
+		profile_resolve(profile, tally, &functions);
 		vec_foreach(function, &functions) {
 			struct function_count *count = vec_at(counts, (*function)->index);
 			const struct tally **last = vec_at(&last_counted, (*function)->index);

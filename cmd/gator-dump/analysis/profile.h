@@ -7,7 +7,7 @@ typedef VEC(struct location) location_list;
 
 struct tally {
 	const struct thread *thread;
-	uint32_t stack;
+	uint32_t top, callers; /* the stack, as numbers in the profile's tables */
 	int64_t samples;
 };
 
@@ -17,10 +17,12 @@ struct profile {
 	int64_t samples;
 
 	/*
-	 * Stacks differ mostly near the leaf, so their callers are kept apart and once. That keeps
-	 * what each sample is compared with small enough for the cache.
+	 * Few tops and few chains of callers combine into many stacks. Keeping each once leaves
+	 * what a sample is compared with small enough for the cache.
 	 */
 	struct intern callers, tops;
+	uint32_t *slots; /* hashed by top and callers: a tally's number, plus one */
+	size_t slot_count;
 	location_list *scratch;
 };
 
@@ -32,13 +34,15 @@ size_t profile_count(struct profile *profile, const struct thread *thread,
 		     const struct event *sample);
 
 /* From the leaf outwards. Valid until the next call. */
-const struct location *profile_stack(const struct profile *profile, uint32_t stack, size_t *depth);
+const struct location *profile_stack(const struct profile *profile, const struct tally *tally,
+				     size_t *depth);
 
 /* Where in the code frame `i` is. For a caller that is in the call, not at the return address. */
 struct location stack_position(const struct location *stack, size_t i);
 
 /* Replaces `functions` with the stack's, leaf first, inlined ones included. */
-void profile_resolve(const struct profile *profile, uint32_t stack, function_list *functions);
+void profile_resolve(const struct profile *profile, const struct tally *tally,
+		     function_list *functions);
 
 struct function_count {
 	const struct function *function;

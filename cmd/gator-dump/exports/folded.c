@@ -35,7 +35,7 @@ static void fold(struct folder *folder, const struct profile *profile)
 	vec_foreach(tally, &profile->tallies) {
 		const struct thread *thread = tally->thread;
 
-		profile_resolve(profile, tally->stack, &functions);
+		profile_resolve(profile, tally, &functions);
 		path.count = 0;
 		vec_push(&path, name_of(folder, vec_at(&folder->name_by_thread, thread->index),
 					thread->name));

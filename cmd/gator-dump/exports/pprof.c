@@ -93,7 +93,7 @@ static void add_sample(struct pprof *pprof, const struct profile *profile,
 {
 	const struct thread *thread = tally->thread;
 	size_t depth;
-	const struct location *stack = profile_stack(profile, tally->stack, &depth);
+	const struct location *stack = profile_stack(profile, tally, &depth);
 
 	for (size_t i = 0; i < depth; i++)
 		bytes_add_varint(

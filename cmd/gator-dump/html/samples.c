@@ -35,10 +35,10 @@ static void on_sample(void *self, const struct thread *thread, const struct even
 
 /* Frames count from 1, and stacks that begin alike share them. Returns the leaf's. */
 static size_t add_frames(struct page_samples *samples, struct idmap *frames, struct buffer *out,
-			 uint32_t number)
+			 const struct tally *tally)
 {
 	size_t depth, parent = 0;
-	const struct location *stack = profile_stack(&samples->profile, number, &depth);
+	const struct location *stack = profile_stack(&samples->profile, tally, &depth);
 
 	for (size_t i = depth; i-- > 0;) {
 		uint32_t position =
@@ -63,8 +63,7 @@ static void pack_stacks(struct page_samples *samples)
 	bytes_add_varint(&tally_list, samples->profile.tallies.count);
 	vec_foreach(tally, &samples->profile.tallies) {
 		bytes_add_varint(&tally_list, tally->thread->index);
-		bytes_add_varint(&tally_list,
-				 add_frames(samples, &frames, &frame_list, tally->stack));
+		bytes_add_varint(&tally_list, add_frames(samples, &frames, &frame_list, tally));
 	}
 	bytes_add_varint(&samples->stacks, frames.count);
 	buffer_add(&samples->stacks, frame_list.data, frame_list.size);
