@@ -81,3 +81,19 @@ gatord_tour() {
 	page --from 5 board.apc
 	assert_equal "$(browse outline)" $'Details\nNothing was recorded in the times and threads asked for.'
 }
+
+@test "energy that ends before the capture does is not drawn past its end" {
+	printf '%s\n' tid,time 1,0.0 2,0.3 0,1.0 >short.csv
+	gator-convert short.csv
+	mkdir short.apc/energy
+	cat >short.apc/energy/captured.xml <<-END
+		<captured version="922">
+		  <target sample_rate="10" sources="1" size="1"/>
+		  <counters><counter source="0" channel="0" type="Power" resistance="20"/></counters>
+		</captured>
+	END
+	printf '\x0a\x5a' >short.apc/energy/0000000000
+	assert_equal "$(query '.[0].mean' counters short.apc)" 0.05
+	page short.apc
+	browse totals short.apc
+}

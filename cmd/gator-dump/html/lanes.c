@@ -201,13 +201,20 @@ static void on_counter(void *self, const struct thread *thread, const struct eve
 						event->time, (double)event->counter.value });
 }
 
+static int64_t last_known_time(const struct dump *dump, const struct lane *lane)
+{
+	if (lane->source < ACTIVITIES)
+		return dump->to;
+	return counter_level_end(&dump->meta->counters.items[lane->source - ACTIVITIES], dump->to);
+}
+
 static void gather_once(struct lanes *lanes)
 {
 	replay_for(lanes->dump,
 		   (struct observer){ lanes, .span = on_span, .activity = on_activity,
 				      .counter = on_counter, .earlier_level = on_level });
 	vec_foreach(lane, &lanes->all) {
-		end_level(lanes, *lane, lanes->dump->to);
+		end_level(lanes, *lane, last_known_time(lanes->dump, *lane));
 		pack_open(lanes, *lane);
 	}
 }
