@@ -87,8 +87,11 @@ static int finish(void *self, struct error *error)
 	vec_sort(&needs, compare_needs);
 
 	FILE *list = fopen("/proc/kallsyms", "re");
+	char block[16 * KIB];
 
 	if (list) {
+		/* stdio would ask /proc for 1 KiB at a time. */
+		setvbuf(list, block, _IOFBF, sizeof(block));
 		scan(list, &needs);
 		fclose(list);
 	}

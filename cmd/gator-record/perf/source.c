@@ -12,7 +12,10 @@
 /* An unprivileged user is allowed the smaller size on each core by default. */
 #define RING_SIZE              MIB
 #define UNPRIVILEGED_RING_SIZE (512 * KIB)
-#define STACKS_RING_SIZE       (4 * MIB)
+#define LARGE_RING_SIZE        (4 * MIB)
+
+/* Above this rate, or with larger copies of the stack, RING_SIZE fills in a few hundred ms. */
+#define MODEST_RATE 2000
 
 /* An exited thread still appears in records while the kernel takes it apart. */
 #define EXIT_LINGER_NS (2 * NS_PER_SEC)
@@ -234,11 +237,12 @@ int perf_explain_failure(const struct recorder *recorder, struct error *error)
 
 static int map_rings(struct perf_source *source, struct recorder *recorder)
 {
-	bool copies_stacks =
-		recorder->meta.session.call_stacks && unwinder_stack_size(&recorder->options) > KIB;
-	size_t wanted = geteuid() != 0  ? UNPRIVILEGED_RING_SIZE
-			: copies_stacks ? STACKS_RING_SIZE
-					: RING_SIZE;
+	const struct session *asked = &recorder->meta.session;
+	bool fills_fast = asked->call_stacks && (asked->sample_rate > MODEST_RATE ||
+						 unwinder_stack_size(&recorder->options) > KIB);
+	size_t wanted = geteuid() != 0 ? UNPRIVILEGED_RING_SIZE
+			: fills_fast   ? LARGE_RING_SIZE
+				       : RING_SIZE;
 	struct error limit;
 
 	if (perf_session_map_rings(&source->session, wanted) < 0)
