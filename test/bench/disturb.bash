@@ -1,19 +1,22 @@
 # How much being recorded slows a program, beside perf record with the same events; and whether
 # anything is lost.
 
-perf_record=(perf record -q -e cpu-clock -F 1000 -g --switch-events -o perf.data --)
+# The tracepoint is how gator-record learns of waits for I/O.
+perf_record=(perf record -q -e cpu-clock/freq=1000/ -e sched:sched_switch --filter 'prev_state & 2'
+	-g --switch-events -o perf.data --)
 ours=(gator-record --force -o ours.apc --)
-busy=(call-maze -n 100000)
+busy=(call-maze -n 10000)
 
 # On one core, or else where the scheduler puts the two ends decides the result.
-storm=(taskset -c 0 perf bench sched pipe -l 500000)
+storm=(taskset -c 0 perf bench sched pipe -l 100000)
 
 lost() {
 	gator-dump --format json ours.apc 2>/dev/null | jq .lost
 }
 
 # The program is timed from inside the recording, so a recorder's start and stop do not count.
-for _ in $(runs); do
+# The differences are small beside a machine's drift, so the turns are short and many.
+for _ in $(runs 7); do
 	measure alone.busy "${busy[@]}"
 	"${ours[@]}" measure ours.busy "${busy[@]}"
 	"${perf_record[@]}" measure peer.busy "${busy[@]}"
@@ -22,10 +25,12 @@ for _ in $(runs); do
 	"${ours[@]}" measure ours.storm "${storm[@]}"
 	lost >>lost.storm
 	"${perf_record[@]}" measure peer.storm "${storm[@]}"
+done >/dev/null 2>disturb.err
 
+for _ in $(runs); do
 	gator-record --force -o ours.apc -r high -S yes -- call-maze 5
 	lost >>lost.high
-done >/dev/null 2>disturb.err
+done >/dev/null 2>>disturb.err
 
 churn() {
 	# shellcheck disable=SC2016
@@ -37,13 +42,13 @@ churn many 50000
 
 section 'The time that a program takes while recorded, beside under perf record'
 compare 'CPU-bound (s)' ours.busy peer.busy "$WALL" 1
-compare 'a million switches through a pipe (s)' ours.storm peer.storm "$WALL" 1
+compare '200,000 switches through a pipe (s)' ours.storm peer.storm "$WALL" 1
 limit 'most records lost in that' "$(sort -n lost.storm | tail -1)" 0
 limit 'most records lost at 10 kHz' "$(sort -n lost.high | tail -1)" 0
 
 section 'The same, beside not being recorded'
 compare 'CPU-bound (s)' ours.busy alone.busy "$WALL"
-compare 'a million switches through a pipe (s)' ours.storm alone.storm "$WALL"
+compare '200,000 switches through a pipe (s)' ours.storm alone.storm "$WALL"
 
 section 'Recording while 50,000 processes come and go, beside 5,000'
 compare 'peak memory (MB)' many few "$MEMORY" 1.25

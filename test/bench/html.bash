@@ -1,9 +1,9 @@
 # The HTML report of a capture with a million samples and a million switches.
 
-# The limit on CPU time gives the same number of samples however busy the machine is.
-gator-record -o large -r 40000 --high-resolution -- sh -c '
+# The limit on CPU time keeps the samples between a million and the most that a page holds exactly.
+gator-record -o large -r 25000 --high-resolution -- sh -c '
 	perf bench sched pipe -l 500000 &
-	(ulimit -t 22 && exec call-maze 600)
+	(ulimit -t 40 && exec call-maze 600)
 	wait' >record.out 2>&1
 read -r samples switches < <(gator-dump --format json large.apc 2>/dev/null |
 	jq -r '"\(.samples) \(.switches)"')

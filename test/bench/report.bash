@@ -3,8 +3,9 @@
 # The columns of a series that timed() writes.
 export WALL=1 CPU=2 MEMORY=3
 
+# runs [MULTIPLE]
 runs() {
-	seq "${BENCH_RUNS:-3}"
+	seq $((${BENCH_RUNS:-3} * ${1:-1}))
 }
 
 # timed SERIES COMMAND...: the command's output is left in SERIES.out.
