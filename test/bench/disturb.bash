@@ -30,6 +30,8 @@ done >/dev/null 2>disturb.err
 for _ in $(runs); do
 	gator-record --force -o ours.apc -r high -S yes -- call-maze 5
 	lost >>lost.high
+	perf record -q -a -e cpu-clock -F 10000 -g --switch-events -o perf.data -- call-maze 5
+	perf report --stats | awk '/LOST_SAMPLES/ { n = $3 } END { print n + 0 }' >>peer.lost
 done >/dev/null 2>>disturb.err
 
 churn() {
@@ -45,6 +47,7 @@ compare 'CPU-bound (s)' ours.busy peer.busy "$WALL" 1
 compare '200,000 switches through a pipe (s)' ours.storm peer.storm "$WALL" 1
 limit 'most records lost in that' "$(sort -n lost.storm | tail -1)" 0
 limit 'most records lost at 10 kHz' "$(sort -n lost.high | tail -1)" 0
+row '  the same, beside perf' "$(sort -n lost.high | tail -1)" "$(sort -n peer.lost | tail -1)"
 
 section 'The same, beside not being recorded'
 compare 'CPU-bound (s)' ours.busy alone.busy "$WALL"

@@ -2,7 +2,7 @@
 
 # The limit on CPU time keeps the samples between a million and the most that a page holds exactly.
 gator-record -o large -r 25000 --high-resolution -- sh -c '
-	perf bench sched pipe -l 500000 &
+	taskset -c 0 perf bench sched pipe -l 520000 &
 	(ulimit -t 40 && exec call-maze 600)
 	wait' >record.out 2>&1
 read -r samples switches < <(gator-dump --format json large.apc 2>/dev/null |
