@@ -11,7 +11,7 @@ for goal; do
 	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps dpkg-dev" ;;
 	deb) packages="$packages dpkg-dev" ;;
 	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
-	lint) packages="$packages clang-format clang-tidy shellcheck mandoc npm" ;;
+	lint) packages="$packages clang-format clang-tidy shellcheck flake8 mandoc npm" ;;
 	check-browser) packages="$packages bats jq npm chromium fonts-dejavu-core" ;;
 	check-arm)
 		architectures='armhf arm64'

@@ -24,7 +24,7 @@ def run(*command):
 def frame_ends(data):
     ends = [0]
     while ends[-1] < len(data):
-        ends.append(ends[-1] + 4 + int.from_bytes(data[ends[-1] :][:4], "little"))
+        ends.append(ends[-1] + 4 + int.from_bytes(data[ends[-1]:][:4], "little"))
     return ends
 
 
@@ -66,7 +66,7 @@ def spoil(capture, rounds, *commands):
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(data) - 12)
             junk = rng.choice([bytes([rng.randrange(256)]), b"\xff" * 7 + b"\x3f", b"\x80" * 11, bytes(4)])
-            data[at : at + len(junk)] = junk
+            data[at:at + len(junk)] = junk
         path.write_bytes(data)
         verdict = run("gator-dump", "check", capture).stdout
         unreadable = any(word in verdict for word in ("does not decode", "impossible", "cut short"))

@@ -34,7 +34,7 @@ def counted(*values):
 
 
 def pieces(stream, size, before=b""):
-    parts = [stream[at : at + size] for at in range(0, len(stream), size)]
+    parts = [stream[at:at + size] for at in range(0, len(stream), size)]
     return b"".join(before + bytes([len(part) - 1]) + part for part in parts)
 
 
