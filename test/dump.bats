@@ -220,6 +220,26 @@ samples_before_last_frame() {
 	run -2 gator-dump --from 2 --to 1 in.apc
 }
 
+@test "a report that fails leaves an earlier -o file as it was" {
+	mkdir kept
+	echo precious >kept/report
+	run -1 gator-dump diff -o kept/report typo.apc in.apc
+	run -1 gator-dump code nosuch -o kept/report in.apc
+	run ! gator-dump timeline --bin 1us -o kept/report in.apc
+	run ! bash -c 'trap "" XFSZ; ulimit -f 1; gator-dump frames -o kept/report in.apc'
+	assert_equal "$(ls kept) $(<kept/report)" "report precious"
+	truncate -s -3 $DATA
+	run -1 gator-dump check -o kept/report in.apc
+	assert_equal "$(<kept/report)" "$(gator-dump check in.apc 2>/dev/null)"
+}
+
+@test "an option of another report is pointed out" {
+	run -2 gator-dump functions --fail-above 1 in.apc
+	run -0 gator-dump functions --invert --bin 5 in.apc
+	assert_contains "$output" "apply only to callpaths"
+	assert_contains "$output" "applies only to timeline"
+}
+
 @test "-o writes the report to a file, and a failed write is a failure" {
 	run -0 gator-dump threads -o report in.apc
 	assert_equal "$output" ""

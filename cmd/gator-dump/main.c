@@ -1,10 +1,12 @@
 /* gator-dump: inspect, analyse and draw a capture. */
 #include "cli/cli.h"
 #include "gator-dump/exports/exports.h"
+#include "util/file.h"
 #include "util/text.h"
 
 #include <libgen.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const struct report exports[] = {
 	{ "folded", .run = export_folded },
@@ -45,7 +47,22 @@ static bool is_inside(const char *path, const char *directory)
 	return inside;
 }
 
-/* After the capture has opened, so that a mistyped name costs no earlier report. */
+/* A report that fails or dies must not cost an earlier one. */
+static struct replacement output = { .fd = -1 };
+
+static void abandon_output(void)
+{
+	replacement_abandon(&output);
+}
+
+static _Noreturn void die_of_output(const char *path)
+{
+	struct error error;
+
+	error_set(&error, "cannot write %s: %m", path);
+	cli_die(&error);
+}
+
 static void redirect_output(const struct options *options)
 {
 	struct error error;
@@ -57,12 +74,18 @@ static void redirect_output(const struct options *options)
 		error_set_remedy(&error, "write it somewhere else");
 		cli_die(&error);
 	}
-	FILE *file = fopen(options->output, "ae");
+	atexit(abandon_output);
+	if (replacement_open(&output, options->output) < 0 || dup2(output.fd, STDOUT_FILENO) < 0)
+		die_of_output(options->output);
+}
 
-	if (!file || fclose(file) != 0 || !freopen(options->output, "we", stdout)) {
-		error_set(&error, "cannot write %s: %m", options->output);
-		cli_die(&error);
-	}
+/* check and diff fail with something to show. The others fail before they write. */
+static void keep_output(const char *path, int status)
+{
+	bool has_report = status == EXIT_SUCCESS || ftello(stdout) > 0;
+
+	if (has_report && !ferror(stdout) && replacement_commit(&output) < 0)
+		die_of_output(path);
 }
 
 int main(int argc, char **argv)
@@ -79,6 +102,8 @@ int main(int argc, char **argv)
 	int status = options.report->run(&dump);
 
 	fflush(stdout);
+	if (options.output)
+		keep_output(options.output, status);
 	dump_close(&dump, options.report->run == report_summary && options.format != TABLE_CSV);
 	options_free(&options);
 	return status;

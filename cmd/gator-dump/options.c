@@ -273,6 +273,24 @@ static void take_format(struct options *options)
 	options->report = chosen;
 }
 
+static bool is_report(const struct options *options, const char *name)
+{
+	return text_equal(options->report->name, name);
+}
+
+static void check_relevance(const struct options *options)
+{
+	/* An error, since a gate that is ignored would always pass. */
+	if (options->fail_above >= 0 && !is_report(options, "diff"))
+		cli_usage_error("--fail-above applies only to diff");
+	if ((options->invert || options->least_percent >= 0) && !is_report(options, "callpaths"))
+		cli_warn("--invert and --min-percent apply only to callpaths");
+	if (options->bin_ns && !is_report(options, "timeline"))
+		cli_warn("--bin applies only to timeline");
+	if (options->format_name && is_report(options, "html"))
+		cli_warn("--format does not apply to html");
+}
+
 void options_parse(int argc, char **argv, struct options *options)
 {
 	*options =
@@ -286,6 +304,7 @@ void options_parse(int argc, char **argv, struct options *options)
 	if (options->filter.from >= options->filter.to)
 		cli_usage_error("--from must be earlier than --to");
 	take_format(options);
+	check_relevance(options);
 }
 
 void options_free(struct options *options)

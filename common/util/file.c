@@ -59,41 +59,65 @@ int file_write_all(int fd, const void *data, size_t size)
 	return 0;
 }
 
-static int write_and_close(int fd, const struct buffer *contents)
-{
-	int result = fd < 0 ? -1 : file_write_all(fd, contents->data, contents->size);
-
-	if (result == 0 && fsync(fd) < 0 && errno != EINVAL)
-		result = -1;
-	file_close(&fd);
-	return result;
-}
-
-int file_replace(const char *path, const struct buffer *contents)
+int replacement_open(struct replacement *file, const char *path)
 {
 	struct stat old;
 	bool exists = stat(path, &old) == 0;
 
-	if (exists && !S_ISREG(old.st_mode))
-		return write_and_close(open(path, O_WRONLY | O_CLOEXEC), contents);
-
+	if (exists && !S_ISREG(old.st_mode)) {
+		*file = (struct replacement){ open(path, O_WRONLY | O_CLOEXEC) };
+		return file->fd < 0 ? -1 : 0;
+	}
 	char *resolved = realpath(path, NULL);
-	char *partial = xasprintf("%s.partial-%d", resolved ? resolved : path, (int)getpid());
-	int fd = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
-	if (fd >= 0 && exists)
-		fchmod(fd, old.st_mode & 0777);
-	int result = write_and_close(fd, contents) < 0
-			     ? -1
-			     : rename(partial, resolved ? resolved : path);
-	int cause = errno;
+	file->target = resolved ? resolved : xstrdup(path);
+	file->partial = xasprintf("%s.partial-%d", file->target, (int)getpid());
+	file->fd = open(file->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	if (file->fd < 0) {
+		replacement_abandon(file);
+		return -1;
+	}
+	if (exists)
+		fchmod(file->fd, old.st_mode & 0777);
+	return 0;
+}
 
-	if (result < 0 && fd >= 0)
-		unlink(partial);
-	free(partial);
-	free(resolved);
-	errno = cause;
+int replacement_commit(struct replacement *file)
+{
+	int result = 0;
+
+	if (file->partial &&
+	    ((fsync(file->fd) < 0 && errno != EINVAL) || rename(file->partial, file->target) < 0))
+		result = -1;
+	else
+		file_close(&file->fd);
+	replacement_abandon(file);
 	return result;
+}
+
+void replacement_abandon(struct replacement *file)
+{
+	int saved = errno;
+
+	if (file->fd >= 0 && file->partial)
+		unlink(file->partial);
+	file_close(&file->fd);
+	free(file->partial);
+	free(file->target);
+	*file = (struct replacement){ .fd = -1 };
+	errno = saved;
+}
+
+int file_replace(const char *path, const struct buffer *contents)
+{
+	struct replacement file;
+
+	if (replacement_open(&file, path) < 0)
+		return -1;
+	if (file_write_all(file.fd, contents->data, contents->size) == 0)
+		return replacement_commit(&file);
+	replacement_abandon(&file);
+	return -1;
 }
 
 int file_copy_fd(int from, int to)

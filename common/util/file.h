@@ -16,8 +16,21 @@ int file_read(int directory, const char *path, size_t limit, struct buffer *cont
 
 int file_write_all(int fd, const void *data, size_t size);
 
-/* Writes a file so that a reader sees the old or the new, whole. It keeps its mode and its links.
+/*
+ * A file that is written beside its target, so that a reader sees the old or the new, whole.
+ * The mode and symbolic links are kept. A device or FIFO is written directly.
  */
+struct replacement {
+	int fd;
+	char *partial, *target;
+};
+
+int replacement_open(struct replacement *file, const char *path);
+int replacement_commit(struct replacement *file);
+
+/* Does nothing after a commit. Keeps errno. */
+void replacement_abandon(struct replacement *file);
+
 int file_replace(const char *path, const struct buffer *contents);
 
 /* Copies the rest of one descriptor to another. */
