@@ -189,6 +189,18 @@ of_function() {
 	done
 }
 
+@test "a descendant that ignores SIGTERM does not outlive the recording" {
+	cat >family.sh <<-'END'
+		sh -c 'trap "" TERM; echo $$ >stubborn; exec sleep 60' &
+		wait
+	END
+	gator-record -o out -- sh family.sh >/dev/null 3>&- &
+	eventually test -s stubborn
+	kill $!
+	wait $!
+	eventually test ! -e "/proc/$(<stubborn)/exe"
+}
+
 @test "after kill -9 the capture so far is read, and called incomplete" {
 	gator-record -o out -- demo 2 >/dev/null 3>&- &
 	eventually holds '.duration_ns > 400e6' out.apc

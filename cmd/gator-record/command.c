@@ -131,6 +131,21 @@ bool command_is_running(struct command *command)
 	return command->pid != 0;
 }
 
+static bool any_is_alive(const pid_list *pids)
+{
+	vec_foreach(pid, pids)
+		if (process_is_alive(*pid))
+			return true;
+	return false;
+}
+
+static void kill_survivors(const pid_list *pids)
+{
+	vec_foreach(pid, pids)
+		if (process_is_alive(*pid))
+			kill(*pid, SIGKILL);
+}
+
 void command_end(struct command *command)
 {
 	pid_list family = { 0 };
@@ -142,8 +157,10 @@ void command_end(struct command *command)
 	processes_add_descendants(&family);
 	vec_foreach(pid, &family)
 		kill(*pid, SIGTERM);
-	for (int waited = 0; waited < GRACE_MS && command_is_running(command); waited++)
+	for (int waited = 0;
+	     waited < GRACE_MS && (command_is_running(command) || any_is_alive(&family)); waited++)
 		usleep(1000);
+	kill_survivors(&family);
 	if (command->pid) {
 		kill(command->pid, SIGKILL);
 		waitpid(command->pid, NULL, 0);
