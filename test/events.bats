@@ -92,8 +92,8 @@ ROWS='.[] | "\(.spec) \(.counter) \(.event)"'
 		Queue:Depth DSP_level null
 	EOF
 	local style='.[] | "\(.class) \(.per_cpu) \(.sampling) \(.file)"'
-	assert_equal "$(events "$style" show -e events-dsp.xml --target DSP DSP:0x23)" "delta yes yes events-dsp.xml"
-	assert_equal "$(events "$style" show -e events-dsp.xml --target DSP DSP_level)" "absolute no yes events-dsp.xml"
+	assert_equal "$(events "$style" show -e events-dsp.xml --target DSP DSP:0x23)" "delta true true events-dsp.xml"
+	assert_equal "$(events "$style" show -e events-dsp.xml --target DSP DSP_level)" "absolute false true events-dsp.xml"
 }
 
 @test "a set may claim more slots than any device has" {

@@ -77,6 +77,13 @@ completes() {
 	assert_equal "$(completes gator-dump threads '')" ""
 }
 
+@test "a directory does not hide the files that bash would offer" {
+	mkdir mylog.apc
+	assert_equal "$(completes gator-convert myl)" ""
+	assert_equal "$(completes gator-record myl)" ""
+	assert_equal "$(completes gator-dump myl)" mylog.apc
+}
+
 @test "event names complete, for the target named and across a colon or a comma" {
 	assert_equal "$(completes gator-mkconfig --add cache : instruction-ref)" Instruction-refill
 	assert_equal "$(completes gator-mkconfig --target Cortex-A9 --add Disk)" "Disk-IO:Read Disk-IO:Write"

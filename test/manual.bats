@@ -9,6 +9,8 @@ examples_in() {
 	sed -E 's/^\.Dl //; s/^ +\$ /$ /; s/\\e/\\/g; s/\\&//g; s/\\-/-/g' "$1" | awk '
 		in_file && /^(\$ |\.Ed)/ { print "END"; in_file = 0 }
 		in_file || continued     { print; continued = !in_file && /\\$/; next }
+		here                     { print; here = $0 != "END"; next }
+		/^\$ .*<<END$/           { here = 1 }
 		/^\$ cat [^ ]+$/         { print "cat >" $3 " <<\"END\""; in_file = 1; next }
 		/^\$ /                   { print substr($0, 3); continued = /\\$/ }'
 }

@@ -67,7 +67,9 @@ static void show_offer(struct menu *menu, struct table *table, const struct offe
 	};
 
 	for (int i = 0; i < FIELDS; i++) {
-		if (table)
+		if (table && (i == PER_CORE || i == SAMPLING))
+			table_boolean(table, i == PER_CORE ? style->per_cpu : event->can_sample);
+		else if (table)
 			table_text(table, values[i]);
 		else if (values[i] && *values[i])
 			cli_print_line(columns[i].heading, 13, values[i]);

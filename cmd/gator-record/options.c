@@ -32,7 +32,7 @@ static const char usage[] =
 	"  -b, --buffer-mode MODE     streaming (default), small, medium or large\n"
 	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
 	"      --unwind METHOD        auto (default), fp or tables\n"
-	"      --stack-size KIB       how much stack to unwind through (default 16)\n"
+	"      --stack-size KIB       how much stack to unwind (16 for tables)\n"
 	"\nCounters:\n"
 	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
 	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n" MENU_FILE_USAGE
@@ -361,13 +361,13 @@ static void choose_scope(struct parser *parser)
 void options_parse(int argc, char **argv, struct options *options, struct session *session)
 {
 	struct parser parser = { options, session };
-	int option, before;
+	int option, before, taken = 0;
 
 	options->menu.ignore_driver = true;
 
 	for (before = optind;
 	     (option = cli_next_option(argc, argv, letters, long_options)) != -1 && option != 'A';
-	     before = optind)
+	     before = optind, taken++)
 		take_option(&parser, option);
 	if (optind == argc && (option == 'A' || optind > before))
 		cli_usage_error("a command must follow %s", argv[optind - 1]);
@@ -382,7 +382,7 @@ void options_parse(int argc, char **argv, struct options *options, struct sessio
 	}
 	choose_scope(&parser);
 	choose_energy(&parser);
-	if (options->marker && argc > 3)
+	if (options->marker && (taken > 1 || optind < argc))
 		cli_usage_error(
 			"--mark takes one text, in quotes if it has spaces, and nothing else");
 	vec_free(&parser.overrides);

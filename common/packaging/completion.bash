@@ -37,7 +37,7 @@ _gator_values() {
 	gator-record,-C | *,--counters) _gator_catalogue list ;;
 	*,--target) gator-events targets --format csv | sed '1d; s/,.*//' ;;
 	*,--format)
-		[[ ${words[1]} == export ]] && printf '%s\n' folded pprof trace-json && return
+		[[ " ${words[*]} " == *' export '* ]] && printf '%s\n' folded pprof trace-json && return
 		printf '%s\n' text csv json
 		;;
 	gator-record,-r | *,--sample-rate) printf '%s\n' none low normal high ;;
@@ -56,7 +56,7 @@ _gator_candidates() {
 		"${words[0]}" --help | sed '/^Examples:/,$d' | grep -oE -- '--[a-z][a-z-]+' | sort -u
 	elif ! _gator_values "$command,$previous" && ((${#words[@]} == 2)); then
 		"${words[0]}" --help | sed -nE '/^(Reports|Actions):/,/^$/s/^  ([a-z]+).*/\1/p'
-		[[ $command == gator-events ]] || compgen -d -- "$current"
+		[[ $command != gator-dump ]] || compgen -d -- "$current"
 	fi
 }
 

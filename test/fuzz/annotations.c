@@ -1,11 +1,11 @@
 /*
  * A client's stream, in pieces. The reader takes it as it is, as from gatord's captures, and again
- * as the recorder's screen leaves it, when it must find no flaw.
+ * as the recorder's sieve leaves it, when it must find no flaw.
  */
 #include "fuzz.h"
 
 #include "apc/annotation-reader.h"
-#include "gator-record/annotations/screen.h"
+#include "gator-record/annotations/sieve.h"
 
 enum { RAW, SCREENED, READERS };
 
@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct capture_meta metas[READERS];
 	struct annotations *readers[READERS];
-	struct screen screen = { 0 };
+	struct sieve sieve = { 0 };
 	struct buffer accepted = { 0 };
 
 	for (int i = 0; i < READERS; i++) {
@@ -42,8 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		struct slice piece = fuzz_take_piece(&input);
 
 		annotations_feed(readers[RAW], 0, piece);
-		buffer_add(&screen.pending, piece.data, piece.size);
-		screen_filter(&screen, &accepted);
+		buffer_add(&sieve.pending, piece.data, piece.size);
+		sieve_filter(&sieve, &accepted);
 	}
 	annotations_feed(readers[SCREENED], 0, (struct slice){ accepted.data, accepted.size });
 	for (int i = 0; i < READERS; i++) {
@@ -53,7 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		annotations_free(readers[i]);
 		meta_free(&metas[i]);
 	}
-	buffer_free(&screen.pending);
+	buffer_free(&sieve.pending);
 	buffer_free(&accepted);
 	return 0;
 }

@@ -26,7 +26,7 @@ $(O)/test/fuzz/frames $(O)/test/fuzz/perf-frames: LIBS = $(DUMP_LIBS)
 $(O)/test/fuzz/frames $(O)/test/fuzz/perf-frames: $(O)/embedded/page_sources.o \
 	$(call objects_of,test/fuzz/capture.c $(filter-out %/main.c,$(call sources_in,cmd/gator-dump)))
 $(O)/test/fuzz/logs: $(call objects_of,$(filter-out %/main.c,$(call sources_in,cmd/gator-convert)))
-$(O)/test/fuzz/annotations: $(call objects_of,cmd/gator-record/annotations/screen.c)
+$(O)/test/fuzz/annotations: $(call objects_of,cmd/gator-record/annotations/sieve.c)
 $(O)/test/fuzz/probe: $(call objects_of,cmd/gator-record/energy/probe-frames.c)
 
 $(FUZZERS): $(O)/%: $(O)/obj/%.o $(O)/obj/test/fuzz/fuzz.o $(O)/libgator.a

@@ -102,7 +102,8 @@ static void list_doubts(struct facts *facts, const struct usage *usage)
 				  losses->throttled, losses->throttled == 1 ? "" : "s", core);
 	}
 	vec_foreach(counter, &meta->skipped_counters)
-		add_doubt(facts, "%s was not recorded: %s", counter->name, counter->reason);
+		add_doubt(facts, "%s%s%s was not recorded: %s", counter->title,
+			  *counter->label ? ": " : "", counter->label, counter->reason);
 	vec_foreach(counter, &meta->counters)
 		if (counter->multiplexed)
 			add_doubt(

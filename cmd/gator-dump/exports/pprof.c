@@ -1,7 +1,7 @@
 /* pprof's profile.proto, with names and lines filled in so that no binary is needed to read it. */
 #include "cli/cli.h"
 #include "gator-dump/analysis/positions.h"
-#include "gator-dump/exports/bytes.h"
+#include "gator-dump/bytes.h"
 #include "gator-dump/exports/exports.h"
 #include "perf/maps.h"
 #include "util/text.h"

@@ -1,7 +1,7 @@
 #include "gator-dump/html/lanes.h"
 
 #include "gator-dump/analysis/series.h"
-#include "gator-dump/exports/bytes.h"
+#include "gator-dump/bytes.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "gator-dump/html/samples.h"
 
-#include "gator-dump/exports/bytes.h"
+#include "gator-dump/bytes.h"
 
 #define SAMPLES_MAX     1500000
 #define STACKS_SIZE_MAX (4 * MIB)

@@ -1,6 +1,6 @@
 /* The html report: one file that holds the page's sources and the capture's data. */
 #include "cli/cli.h"
-#include "gator-dump/exports/bytes.h"
+#include "gator-dump/bytes.h"
 #include "gator-dump/html/describe.h"
 #include "util/embed.h"
 #include "util/text.h"

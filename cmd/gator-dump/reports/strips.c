@@ -96,7 +96,11 @@ static void print_peak(double peak, const char *units)
 
 	for (; peak >= 9999.5 && prefix + 1 < ARRAY_SIZE(prefixes); prefix++)
 		peak /= 1000;
-	buffer_printf(&text, "%.4g%s%s%s", peak, prefixes[prefix], *units ? " " : "", units);
+	if (text_equal(units, "B") || text_equal(units, "Hz"))
+		buffer_printf(&text, "%.4g %s%s", peak, prefixes[prefix], units);
+	else
+		buffer_printf(&text, "%.4g%s%s%s", peak, prefixes[prefix], *units ? " " : "",
+			      units);
 	print_fitted(buffer_text(&text), MIN(text_width(buffer_text(&text)), PEAK_WIDTH));
 	buffer_free(&text);
 }

@@ -1,5 +1,5 @@
 /* Accepts annotating programs, and stores what they send. Nothing here ever waits for one. */
-#include "gator-record/annotations/screen.h"
+#include "gator-record/annotations/sieve.h"
 #include "gator-record/annotations/sockets.h"
 #include "gator-record/recorder.h"
 #include "util/file.h"
@@ -29,7 +29,7 @@ struct connection {
 	bool is_process; /* only tells a program that a capture is running */
 	int32_t source;  /* -1 until something is stored */
 	uint64_t received;
-	struct screen screen;
+	struct sieve sieve;
 };
 
 struct annotating {
@@ -43,11 +43,11 @@ struct annotating {
 
 static void drop(struct annotating *annotating, struct connection *connection)
 {
-	annotating->oversized += connection->screen.oversized;
+	annotating->oversized += connection->sieve.oversized;
 	recorder_unwatch(annotating->recorder, connection->fd);
 	idmap_remove(&annotating->connections, connection->fd);
 	file_close(&connection->fd);
-	buffer_free(&connection->screen.pending);
+	buffer_free(&connection->sieve.pending);
 	free(connection);
 }
 
@@ -77,7 +77,7 @@ static void store(struct annotating *annotating, struct connection *connection)
 	struct buffer *accepted = &annotating->accepted;
 
 	accepted->size = 0;
-	screen_filter(&connection->screen, accepted);
+	sieve_filter(&connection->sieve, accepted);
 	if (accepted->size && connection->source < 0)
 		connection->source = apc_writer_new_source(writer);
 	for (size_t at = 0; at < accepted->size; at += READ_SIZE)
@@ -97,12 +97,12 @@ static bool receive(struct annotating *annotating, struct connection *connection
 	if (size > 0 && !connection->is_process) {
 		connection->received += size;
 		annotating->received += size;
-		buffer_add(&connection->screen.pending, bytes, size);
+		buffer_add(&connection->sieve.pending, bytes, size);
 		if (is_flooding(annotating, connection)) {
 			annotating->floods++;
 		} else {
 			store(annotating, connection);
-			if (!connection->screen.is_rubbish)
+			if (!connection->sieve.is_rubbish)
 				return true;
 			annotating->rubbish++;
 		}

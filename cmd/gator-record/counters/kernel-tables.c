@@ -10,7 +10,7 @@ struct polled {
 	struct idmap previous; /* by device or core: a place in `readings`, plus one */
 };
 
-struct tables {
+struct kernel_tables {
 	struct recorder *recorder;
 	VEC(struct polled) counters;
 	VEC(uint64_t) readings;
@@ -21,7 +21,7 @@ struct tables {
 	int64_t now;
 };
 
-static const char *table_text(struct tables *tables, const char *path)
+static const char *table_text(struct kernel_tables *tables, const char *path)
 {
 	if (!tables->text_path || !text_equal(tables->text_path, path))
 		tables->text_path = machine_read(&tables->text, "%s", path) ? path : NULL;
@@ -56,7 +56,8 @@ static bool column_of(const char *at, int column, uint64_t *value)
 }
 
 /* A 32-bit kernel's counts wrap, and a device that is plugged in again starts from zero. */
-static int64_t growth(struct tables *tables, struct polled *polled, uint32_t key, uint64_t value)
+static int64_t growth(struct kernel_tables *tables, struct polled *polled, uint32_t key,
+		      uint64_t value)
 {
 	struct idmap_slot *slot = idmap_put(&polled->previous, key);
 
@@ -73,7 +74,8 @@ static int64_t growth(struct tables *tables, struct polled *polled, uint32_t key
 	return before <= UINT32_MAX && wrapped <= INT32_MAX ? wrapped : 0;
 }
 
-static void emit(const struct tables *tables, const struct polled *polled, int core, int64_t value)
+static void emit(const struct kernel_tables *tables, const struct polled *polled, int core,
+		 int64_t value)
 {
 	if (core < tables->recorder->meta.cores)
 		recorder_emit_counter(tables->recorder, polled->request->index, tables->now, core,
@@ -81,7 +83,7 @@ static void emit(const struct tables *tables, const struct polled *polled, int c
 }
 
 /* Partitions, loop devices and RAID sets would count the same bytes again. */
-static bool is_disk(struct tables *tables, uint32_t device)
+static bool is_disk(struct kernel_tables *tables, uint32_t device)
 {
 	while (tables->is_disk.count <= device) {
 		char *name = xstrdup(intern_get(&tables->devices, tables->is_disk.count));
@@ -96,7 +98,7 @@ static bool is_disk(struct tables *tables, uint32_t device)
 
 /* A line reads "major minor name numbers..." for a disk, and "name: numbers..." for an interface.
  */
-static void poll_devices(struct tables *tables, struct polled *polled)
+static void poll_devices(struct kernel_tables *tables, struct polled *polled)
 {
 	const struct binding *binding = &polled->request->binding;
 	const char *text = table_text(tables, binding->path);
@@ -140,7 +142,7 @@ static void add_interrupt_row(interrupt_columns *columns, const char *line)
 		column->sum += (uint32_t)column->latest;
 }
 
-static void poll_interrupts(struct tables *tables, struct polled *polled)
+static void poll_interrupts(struct kernel_tables *tables, struct polled *polled)
 {
 	const char *at = table_text(tables, polled->request->binding.path), *rows = next_line(at);
 	interrupt_columns columns = { 0 };
@@ -156,7 +158,7 @@ static void poll_interrupts(struct tables *tables, struct polled *polled)
 	vec_free(&columns);
 }
 
-static void poll_memory(struct tables *tables, struct polled *polled)
+static void poll_memory(struct kernel_tables *tables, struct polled *polled)
 {
 	const struct binding *binding = &polled->request->binding;
 	const char *text = table_text(tables, binding->path);
@@ -167,7 +169,7 @@ static void poll_memory(struct tables *tables, struct polled *polled)
 		emit(tables, polled, 0, (kib - unused) * (int64_t)KIB);
 }
 
-static void poll_frequencies(struct tables *tables, struct polled *polled)
+static void poll_frequencies(struct kernel_tables *tables, struct polled *polled)
 {
 	int64_t kilohertz;
 
@@ -178,7 +180,7 @@ static void poll_frequencies(struct tables *tables, struct polled *polled)
 			emit(tables, polled, core, kilohertz * 1000);
 }
 
-static void (*const pollers[])(struct tables *, struct polled *) = {
+static void (*const pollers[])(struct kernel_tables *, struct polled *) = {
 	[FROM_DISKS] = poll_devices,         [FROM_NETWORK] = poll_devices,
 	[FROM_INTERRUPTS] = poll_interrupts, [FROM_MEMINFO] = poll_memory,
 	[FROM_CPUFREQ] = poll_frequencies,
@@ -186,7 +188,7 @@ static void (*const pollers[])(struct tables *, struct polled *) = {
 
 static void tick(void *self, int64_t now)
 {
-	struct tables *tables = self;
+	struct kernel_tables *tables = self;
 
 	tables->now = now;
 	tables->text_path = NULL;
@@ -196,7 +198,7 @@ static void tick(void *self, int64_t now)
 
 static void close_source(void *self)
 {
-	struct tables *tables = self;
+	struct kernel_tables *tables = self;
 
 	vec_foreach(polled, &tables->counters)
 		idmap_free(&polled->previous);
@@ -211,7 +213,7 @@ static void close_source(void *self)
 int kernel_tables_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .tick = tick, .close = close_source };
-	struct tables *tables = xzalloc(1, sizeof(*tables));
+	struct kernel_tables *tables = xzalloc(1, sizeof(*tables));
 
 	(void)error;
 	tables->recorder = recorder;

@@ -1,4 +1,4 @@
-#include "gator-dump/exports/bytes.h"
+#include "gator-dump/bytes.h"
 
 #include <zlib.h>
 

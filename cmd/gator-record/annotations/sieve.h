@@ -3,7 +3,7 @@
 
 #include "util/buffer.h"
 
-struct screen {
+struct sieve {
 	struct buffer pending; /* the caller appends what arrives */
 	bool greeted, is_rubbish;
 	uint32_t skip;    /* the rest of a message that is too long */
@@ -11,4 +11,4 @@ struct screen {
 };
 
 /* Moves what may be stored to `accepted`. Nothing passes once the stream has proved rubbish. */
-void screen_filter(struct screen *screen, struct buffer *accepted);
+void sieve_filter(struct sieve *sieve, struct buffer *accepted);
