@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!layout.count)
 		return 0;
 	probe_frames_init(&frames, &layout, -take_delay(&input));
-	for (int pieces = 0; input.size && pieces < 40; pieces++) {
+	for (int pieces = 0; input.size && !frames.lost_framing && pieces < 40; pieces++) {
 		now += take_delay(&input);
 
 		struct slice piece = fuzz_take_piece(&input);
@@ -39,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		 */
 		require(frames.rows.size % energy_row_size(&layout) == 0);
 		rows += (int64_t)(frames.rows.size / energy_row_size(&layout));
-		require(rows == MAX(frames.next_row, 0));
+		require(frames.lost_framing ? rows >= frames.next_row
+					    : rows == MAX(frames.next_row, 0));
 		require(rows <= energy_rows_before(&layout, now + NS_PER_SEC) + frames_sent);
 		frames.rows.size = 0;
 	}
