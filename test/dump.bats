@@ -125,7 +125,7 @@ samples_before_last_frame() {
 	local expected size
 	expected=$(samples_before_last_frame)
 	for size in $((LAST_FRAME + 100)) $((LAST_FRAME + 2)) $LAST_FRAME; do
-		truncate -s $size $DATA
+		truncate -s "$size" $DATA
 		run -0 --separate-stderr gator-dump threads in.apc
 		assert_contains "$stderr" "cut short after offset $LAST_FRAME"
 		assert_equal "$(query '"\(.samples) \(.complete)"' in.apc)" "$expected false"

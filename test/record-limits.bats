@@ -211,6 +211,7 @@ needs_small_disk() {
 
 @test "links that appear in the capture while it is recorded are not written through" {
 	echo kept >precious
+	# shellcheck disable=SC2016
 	run gator-record -o out -- sh -c 'cd out.apc &&
 		for name in captured.xml capture-info.xml kallsyms .partial; do ln -sf ../precious $name; done'
 	assert_between "$status" 0 1
@@ -218,7 +219,7 @@ needs_small_disk() {
 }
 
 @test "an image cannot take the place of one of the capture's own files" {
-	echo junk | tee captured.xml >0000000001
+	echo junk | tee captured.xml >./0000000001
 	run -0 gator-record -o out --image captured.xml --image 0000000001 -- true
 	assert_contains "$output" "image captured.xml is not copied"
 	assert_contains "$output" "image 0000000001 is not copied"

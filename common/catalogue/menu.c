@@ -83,8 +83,8 @@ static int load_target(struct menu *menu, const struct menu_options *options, st
 /* Arm's merged events.xml has such counters spelled out, and their device is in their name. */
 static const char *device_of(struct menu *menu, const struct catalogue_event *event)
 {
-	if (event->set)
-		return event->set->name;
+	if (event->set || !event->counter)
+		return event->set ? event->set->name : "";
 	bool is_clusters_own = !text_equal(counter_name_key(event->counter).text,
 					   counter_spelling_key(event->counter).text);
 

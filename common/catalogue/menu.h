@@ -56,6 +56,7 @@ void menu_close(struct menu *menu);
 
 static inline const char *offer_name(const struct offer *offer)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no counter means a set */
 	return offer->counter ? offer->counter : offer->event->set->name;
 }
 

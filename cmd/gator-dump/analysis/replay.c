@@ -131,7 +131,7 @@ static void on_sample(struct replay *replay, const struct event *event)
 
 	if (thread != running && !core->displaced)
 		core->displaced = event->time;
-	if (thread == running && !core->displaced) {
+	if (running && thread == running && !core->displaced) {
 		struct thread_state *state = vec_at(&replay->threads, thread->index);
 
 		state->sampled = true;

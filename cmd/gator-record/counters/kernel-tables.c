@@ -107,7 +107,9 @@ static void poll_devices(struct kernel_tables *tables, struct polled *polled)
 	uint64_t value;
 
 	for (const char *line = text; *line; line = next_line(line)) {
-		if (disks && !(next_number(&line, &value) && next_number(&line, &value)))
+		uint64_t major, minor;
+
+		if (disks && !(next_number(&line, &major) && next_number(&line, &minor)))
 			continue;
 		line += strspn(line, " ");
 		size_t length = strcspn(line, ": \n");
