@@ -136,7 +136,7 @@ of_function() {
 	needs_perf
 	gator-record -o out -u no -k yes -- demo 0.2
 	assert_valid out.apc
-	holds 'length > 0 and all(.self == .total and .image != "[kernel]")' functions out.apc
+	holds 'length > 0 and all(.self == .total and .image != "[kernel]")' functions --parse-debug-info no out.apc
 }
 
 @test "kernel functions are named from the capture" {
