@@ -99,22 +99,28 @@ of_function() {
 	assert_equal "$(query .scope out.apc) $(ending out.apc)" "system true exit"
 }
 
+# A thread's own clock leaves out what a hypervisor takes from it, and the time between switches does not.
+stolen_ns() {
+	awk -v tick="$(getconf CLK_TCK)" '$1 == "cpu" { printf "%.0f\n", $9 * 1e9 / tick }' /proc/stat
+}
+
 @test "a known profile comes out as it is" {
 	needs_perf
 	needs_testdata
 	cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -pthread \
 		"$GATOR_TESTDATA/workloads/known-profile.c" -o known
+	local heavy light name stolen own
+	stolen=$(stolen_ns)
 	gator-record -r 4000 -o out -- ./known 50 5000000 >truth
+	stolen=$(($(stolen_ns) - stolen))
 	assert_valid out.apc
-
-	local heavy light name
 	heavy=$(of_function heavy total out.apc)
 	light=$(of_function light total out.apc)
 	assert_near "$heavy" $((3 * light)) 10
 	assert_near "$(of_function stage total out.apc)" $((heavy + light)) 2
 	for name in worker-a worker-b; do
-		assert_near "$(of_thread $name running_ns out.apc)" \
-			"$(awk -v name=$name '$1 == name { print $2 * 1e9 }' truth)" 5
+		own=$(awk -v name=$name '$1 == name { printf "%.0f", $2 * 1e9 }' truth)
+		assert_between "$(of_thread $name running_ns out.apc)" $((own * 95 / 100)) $((own * 105 / 100 + stolen))
 	done
 }
 
