@@ -80,5 +80,5 @@ void ring_release(struct ring *ring)
 	if (!ring->control)
 		return;
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
-	*(volatile __u64 *)&ring->control->data_tail = ring->tail;
+	*(volatile __u64 *)&ring->control->data_tail = ring->released = ring->tail;
 }

@@ -4,12 +4,15 @@
 #include "perf/record.h"
 #include "util/buffer.h"
 
+#define RING_RELEASE_STEPS 32
+
 struct ring {
 	int fd;
 	struct perf_event_mmap_page *control; /* NULL while closed */
 	const char *data;
 	size_t size;
 	uint64_t head, tail;
+	uint64_t released; /* the tail as the kernel knows it */
 	struct buffer unwrapped;
 };
 
@@ -23,10 +26,16 @@ void ring_refresh(struct ring *ring);
 /* The oldest record, valid until the next call, or NULL. */
 const struct perf_event_header *ring_peek(struct ring *ring);
 
+/* Gives the room of the consumed records back to the kernel. */
+void ring_release(struct ring *ring);
+
+/*
+ * The record is gone afterwards. Room is given back in steps, because the kernel writes on while a
+ * backlog is read, and the first look at a program's unwind tables is slow.
+ */
 static inline void ring_consume(struct ring *ring, const struct perf_event_header *record)
 {
 	ring->tail += record->size;
+	if (ring->tail - ring->released >= ring->size / RING_RELEASE_STEPS)
+		ring_release(ring);
 }
-
-/* Gives the room of the consumed records back to the kernel. */
-void ring_release(struct ring *ring);
