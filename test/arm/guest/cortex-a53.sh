@@ -2,7 +2,8 @@
 # shellcheck source=test/arm/guest/common.sh
 . ./common.sh
 
-record cycles -S yes -C Clock:Cycles -- sh -c '. ./common.sh; work 0 first; work 1 second'
+# Under emulation, sampling both cores at the normal rate takes most of one of them.
+record cycles -r low -S yes -C Clock:Cycles -- sh -c '. ./common.sh; work 0 first; work 1 second'
 gator-mkconfig --sample Clock:Cycles=1000000 >sample.xml
 record sampled -c sample.xml -- ./frames 60 leaves
 
