@@ -226,11 +226,33 @@ samples_before_last_frame() {
 	run -1 gator-dump diff -o kept/report typo.apc in.apc
 	run -1 gator-dump code nosuch -o kept/report in.apc
 	run ! gator-dump timeline --bin 1us -o kept/report in.apc
-	run ! bash -c 'trap "" XFSZ; ulimit -f 1; gator-dump frames -o kept/report in.apc'
+	run ! bash -c 'ulimit -f 1; gator-dump frames -o kept/report in.apc'
 	assert_equal "$(ls kept) $(<kept/report)" "report precious"
 	truncate -s -3 $DATA
 	run -1 gator-dump check -o kept/report in.apc
 	assert_equal "$(<kept/report)" "$(gator-dump check in.apc 2>/dev/null)"
+}
+
+@test "a report that is stopped by a signal leaves nothing beside its -o file" {
+	local signal pid died
+	mkdir kept
+	echo precious >kept/report
+
+	# With its stderr full, it waits at its first message.
+	mkfifo full
+	exec 8<>full
+	run ! dd if=/dev/zero of=full oflag=nonblock
+	for signal in TERM HUP; do
+		env --default-signal gator-dump code nosuch -o kept/report in.apc 2>full &
+		pid=$!
+		until compgen -G 'kept/*.partial-*' && grep -q '^State:.S' /proc/$pid/status; do
+			kill -0 $pid
+			sleep 0.05
+		done
+		kill -s $signal $pid
+		wait $pid || died=$?
+		assert_equal "$(kill -l "$died") $(ls kept) $(<kept/report)" "$signal report precious"
+	done
 }
 
 @test "an option of another report is pointed out" {

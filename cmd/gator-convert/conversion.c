@@ -29,20 +29,10 @@ struct conversion {
 
 static volatile sig_atomic_t interrupted;
 
+/* So that an interrupted conversion, like a failed one, leaves no directory. */
 static void on_signal(int number)
 {
 	interrupted = number;
-}
-
-/* So that an interrupted conversion, like a failed one, leaves no directory. */
-static void catch_signals(void)
-{
-	static const int stopping[] = { SIGINT, SIGTERM, SIGHUP };
-
-	array_foreach(number, stopping)
-		if (signal(*number, SIG_IGN) != SIG_IGN)
-			sigaction(*number, &(struct sigaction){ .sa_handler = on_signal }, NULL);
-	signal(SIGXFSZ, SIG_IGN);
 }
 
 /* `whole` is 0 if it is not known. */
@@ -155,7 +145,7 @@ static int convert(struct conversion *conversion, struct error *error)
 	if (!dialect)
 		return -1;
 	log_init(log, conversion->options, input->name, &conversion->trial);
-	catch_signals();
+	cli_catch_stop_signals(on_signal);
 	conversion->next_progress = clock_ns(CLOCK_MONOTONIC) + PROGRESS_NS;
 	if (create_output(conversion, error) < 0 || read_log(conversion, dialect) < 0 ||
 	    write_capture(conversion, error) < 0) {

@@ -5,6 +5,7 @@
 #include "util/text.h"
 
 #include <libgen.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -50,9 +51,20 @@ static bool is_inside(const char *path, const char *directory)
 /* A report that fails or dies must not cost an earlier one. */
 static struct replacement output = { .fd = -1 };
 
+/* A copy, because a signal may come while the original is being freed. */
+static const char *volatile partial_path;
+
 static void abandon_output(void)
 {
 	replacement_abandon(&output);
+}
+
+static void die_of_signal(int number)
+{
+	if (partial_path)
+		unlink(partial_path);
+	signal(number, SIG_DFL);
+	raise(number);
 }
 
 static _Noreturn void die_of_output(const char *path)
@@ -77,6 +89,8 @@ static void redirect_output(const struct options *options)
 	atexit(abandon_output);
 	if (replacement_open(&output, options->output) < 0 || dup2(output.fd, STDOUT_FILENO) < 0)
 		die_of_output(options->output);
+	partial_path = output.partial ? xstrdup(output.partial) : NULL;
+	cli_catch_stop_signals(die_of_signal);
 }
 
 /* check and diff fail with something to show. The others fail before they write. */

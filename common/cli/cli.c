@@ -4,6 +4,7 @@
 #include "util/text.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -25,6 +26,16 @@ void cli_start(const char *name)
 {
 	program = name;
 	atexit(check_stdout);
+}
+
+void cli_catch_stop_signals(void (*handler)(int number))
+{
+	static const int stopping[] = { SIGINT, SIGTERM, SIGHUP, SIGPIPE };
+
+	array_foreach(number, stopping)
+		if (signal(*number, SIG_IGN) != SIG_IGN)
+			sigaction(*number, &(struct sigaction){ .sa_handler = handler }, NULL);
+	signal(SIGXFSZ, SIG_IGN);
 }
 
 PRINTF_LIKE(2, 0) static void print_line(const char *label, const char *format, va_list arguments)

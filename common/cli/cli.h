@@ -10,6 +10,12 @@
 /* Call first. From then on, a failed write to stdout makes the exit a failure. */
 void cli_start(const char *name);
 
+/*
+ * For a command with something to clear away. A signal that was being ignored, as under nohup,
+ * still is, and a file size limit becomes a failed write.
+ */
+void cli_catch_stop_signals(void (*handler)(int number));
+
 /* getopt_long() that exits with a usage error on a bad option, and answers 'V' itself. */
 int cli_next_option(int argc, char **argv, const char *letters, const struct option *options);
 
