@@ -273,21 +273,17 @@ static void take_format(struct options *options)
 	options->report = chosen;
 }
 
-static bool is_report(const struct options *options, const char *name)
-{
-	return text_equal(options->report->name, name);
-}
-
 static void check_relevance(const struct options *options)
 {
+	report_function *report = options->report->run;
 	/* An error, since a gate that is ignored would always pass. */
-	if (options->fail_above >= 0 && !is_report(options, "diff"))
+	if (options->fail_above >= 0 && report != report_diff)
 		cli_usage_error("--fail-above applies only to diff");
-	if ((options->invert || options->least_percent >= 0) && !is_report(options, "callpaths"))
+	if ((options->invert || options->least_percent >= 0) && report != report_callpaths)
 		cli_warn("--invert and --min-percent apply only to callpaths");
-	if (options->bin_ns && !is_report(options, "timeline"))
+	if (options->bin_ns && report != report_timeline)
 		cli_warn("--bin applies only to timeline");
-	if (options->format_name && is_report(options, "html"))
+	if (options->format_name && report == report_html)
 		cli_warn("--format does not apply to html");
 }
 
