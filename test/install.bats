@@ -77,6 +77,14 @@ completes() {
 	assert_equal "$(completes gator-dump threads '')" ""
 }
 
+@test "a report's name completes after options, but not as their value" {
+	assert_equal "$(completes gator-dump --from 2 --per-core -n 5 --to = 3 fun)" functions
+	assert_equal "$(completes gator-events -a --target Cortex-A9 li)" list
+	assert_equal "$(completes gator-dump --thread fun)" ""
+	assert_equal "$(completes gator-dump -o fun)" ""
+	assert_equal "$(completes gator-dump --invert callpaths fun)" ""
+}
+
 @test "a directory does not hide the files that bash would offer" {
 	mkdir mylog.apc
 	assert_equal "$(completes gator-convert myl)" ""

@@ -50,11 +50,23 @@ _gator_values() {
 	esac 2>/dev/null
 }
 
+# Whether the word at hand can be the first operand, which names a report or an action.
+_gator_is_first_operand() {
+	local word help awaits_value=
+	help=$("${words[0]}" --help)
+	for word in "${words[@]:1:${#words[@]}-2}"; do
+		[[ $awaits_value ]] && awaits_value= && continue
+		[[ $word =~ ^-[-a-z0-9A-Z]+(=|$) ]] || return 1
+		[[ $word != *=* && $help =~ \ $word(, --[a-z-]+)?\ ([A-Z]|yes) ]] && awaits_value=yes
+	done
+	[[ ! $awaits_value ]]
+}
+
 _gator_candidates() {
 	local command=${words[0]##*/} previous=$1 current=$2
 	if [[ $current == -* ]]; then
 		"${words[0]}" --help | sed '/^Examples:/,$d' | grep -oE -- '--[a-z][a-z-]+' | sort -u
-	elif ! _gator_values "$command,$previous" && ((${#words[@]} == 2)); then
+	elif ! _gator_values "$command,$previous" && _gator_is_first_operand; then
 		"${words[0]}" --help | sed -nE '/^(Reports|Actions):/,/^$/s/^  ([a-z]+).*/\1/p'
 		[[ $command != gator-dump ]] || compgen -d -- "$current"
 	fi
