@@ -203,3 +203,8 @@ assert all(len(row) == len(rows[0]) and not cell.startswith(("=", "@")) for row 
 	assert_contains "$(<all.txt)" '=1+1,"\\x1b[2J\xff\x0a\x0d;x'
 	assert_equal "$(LC_ALL=C grep -c '[^ -~]' all.txt)" 0
 }
+
+@test "a strip's full scale joins its prefix to bytes" {
+	gator-record -r none -d 0.3 -C Memory:Free -o memory -- sleep 1 >/dev/null 2>&1
+	[[ $(gator-dump timeline memory.apc | grep '^Memory: Free') =~ \|\ +[0-9.]+\ [kMGT]B$ ]]
+}

@@ -171,6 +171,7 @@ overwrite() {
 	run -1 "${APART[@]}" gator-record --mark alone
 	assert_contains "$output" "no capture is taking annotations"
 	run -2 "${APART[@]}" gator-record --mark one -d 1
+	run -2 "${APART[@]}" gator-record --mark=one -d1
 }
 
 @test "check: a stream that is not annotations is a breach" {
