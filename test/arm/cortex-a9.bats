@@ -88,7 +88,8 @@ setup_file() {
 }
 
 @test "A9: what cannot be unwound is cut, counted and explained" {
-	assert_equal "$(stacks auto-bare.apc ../bare | grep heavy | grep -v '^bare;heavy ')" ""
+	# At a function's first and last instruction, its caller is known with no table.
+	assert_equal "$(stacks auto-bare.apc ../bare | grep heavy | grep -vE '^bare(;stage)?;heavy ')" ""
 	assert_contains "$(<auto-bare.log)" "cut short; compile with -marm -fno-omit-frame-pointer"
 	assert_equal "$(stacks tables-deep.apc ../deep | grep at_bottom | grep -vE '^deep(;descend)+;at_bottom ')" ""
 	assert_contains "$(<tables-deep.log)" "raise --stack-size"
