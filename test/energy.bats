@@ -113,6 +113,12 @@ usb_tty() {
 	assert_between "$(step_after_marker)" -5 5
 }
 
+@test "probe: a stall as it starts does not shift its clock" {
+	needs_namespace
+	probe 'step=15000 stall=200' -- sh -c 'annotator marker-at "$(cat step.ns)" step sleep 1700'
+	assert_between "$(step_after_marker)" -5 5
+}
+
 @test "probe: three channels, each scaled by its own shunt" {
 	probe '' -d 0.2 --energy-channel 1:100 --energy-channel 2:5
 	assert_equal "$(readings)" "0 5 5 1 1 2 5 0.4 2 60 5 12"

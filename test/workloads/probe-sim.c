@@ -25,7 +25,7 @@
 #define NEVER    (-1)
 
 static long version = 20110803, rate = 10000, ack = 0xac, vendor_size = 9, zeros, stale, awkward;
-static long piece = 4096, first, ppm, gap_size = 1;
+static long piece = 4096, first, stall, ppm, gap_size = 1;
 static long gap = NEVER, step = NEVER, slip = NEVER, silence = NEVER, unplug = NEVER, mute = NEVER;
 
 static const struct {
@@ -43,6 +43,7 @@ static const struct {
 	{ "piece", &piece },             /* the most bytes in one write */
 	{ "first", &first },             /* the first sequence number */
 	{ "ppm", &ppm },                 /* how fast the clock runs */
+	{ "stall", &stall }, /* for how many ms after the start the bus holds frames back */
 	{ "gap-size", &gap_size },
 	/* These take the number of a frame. */
 	{ "gap", &gap },
@@ -124,6 +125,7 @@ static void start(void)
 {
 	started = now();
 	next_frame = 0;
+	usleep(stall * 1000);
 	if (step == NEVER)
 		return;
 	FILE *file = fopen("step.ns", "w");

@@ -11,9 +11,9 @@
 /* Well short of the 6.5 s after which a gap's length could no longer be told. */
 #define SILENCE_MAX_NS (2 * NS_PER_SEC)
 
-/* How many frames are timed before the capture begins, and how long they may take. */
-#define FIRST_FRAMES    500
-#define FIRST_FRAMES_NS NS_PER_SEC
+/* How long the first frame may take, and for how long after it frames are timed. */
+#define FIRST_FRAME_NS NS_PER_SEC
+#define TIMING_NS      (50 * NS_PER_MS)
 
 /* The longest wait for the capture's last frames to cross the bus. */
 #define LAST_FRAMES_NS (300 * NS_PER_MS)
@@ -59,15 +59,16 @@ static void on_data(void *self, int fd)
 }
 
 /*
- * Frames carry no time, and any one of them may be read late. The promptest of the first few shows
- * when the probe began. Returns whether there were any.
+ * Frames carry no time, and any one of them may be read late. The promptest shows when the probe
+ * began. They are watched for a time and not counted, because after a stall the first thousands are
+ * all late. Returns whether there were any.
  */
 static bool time_first_frames(struct probe *probe)
 {
-	int64_t deadline = clock_ns(CAPTURE_CLOCK) + FIRST_FRAMES_NS, count = 0;
+	int64_t deadline = clock_ns(CAPTURE_CLOCK) + FIRST_FRAME_NS, count = 0;
 	char bytes[READ_SIZE];
 
-	while (count < FIRST_FRAMES && clock_ns(CAPTURE_CLOCK) < deadline) {
+	while (clock_ns(CAPTURE_CLOCK) < deadline) {
 		if (poll(&(struct pollfd){ probe->port, POLLIN }, 1, 10) <= 0)
 			continue;
 		ssize_t size = read(probe->port, bytes, sizeof(bytes));
@@ -75,6 +76,8 @@ static bool time_first_frames(struct probe *probe)
 
 		if (size <= 0)
 			break;
+		if (!count)
+			deadline = now + TIMING_NS;
 		buffer_add(&probe->first_frames, bytes, size);
 		count = (int64_t)(probe->first_frames.size / probe_frame_size(&probe->layout));
 		probe->started = MIN(probe->started, now - energy_row_time(&probe->layout, count));
