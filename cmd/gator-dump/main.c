@@ -65,6 +65,9 @@ static void die_of_signal(int number)
 		unlink(partial_path);
 	signal(number, SIG_DFL);
 	raise(number);
+
+	/* A container's first process does not die of its own signals. */
+	_exit(128 + number);
 }
 
 static _Noreturn void die_of_output(const char *path)

@@ -31,10 +31,11 @@ void cli_start(const char *name)
 void cli_catch_stop_signals(void (*handler)(int number))
 {
 	static const int stopping[] = { SIGINT, SIGTERM, SIGHUP, SIGPIPE };
+	const struct sigaction action = { .sa_handler = handler, .sa_flags = SA_NODEFER };
 
 	array_foreach(number, stopping)
 		if (signal(*number, SIG_IGN) != SIG_IGN)
-			sigaction(*number, &(struct sigaction){ .sa_handler = handler }, NULL);
+			sigaction(*number, &action, NULL);
 	signal(SIGXFSZ, SIG_IGN);
 }
 

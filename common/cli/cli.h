@@ -11,8 +11,8 @@
 void cli_start(const char *name);
 
 /*
- * For a command with something to clear away. A signal that was being ignored, as under nohup,
- * still is, and a file size limit becomes a failed write.
+ * For a command with something to clear away; the handler may raise its signal again. One that was
+ * being ignored, as under nohup, still is, and a file size limit becomes a failed write.
  */
 void cli_catch_stop_signals(void (*handler)(int number));
 
