@@ -82,6 +82,7 @@ completes() {
 	assert_equal "$(completes gator-events -a --target Cortex-A9 li)" list
 	assert_equal "$(completes gator-dump --thread fun)" ""
 	assert_equal "$(completes gator-dump -o fun)" ""
+	assert_equal "$(completes gator-dump -n 3 --thread = fun)" ""
 	assert_equal "$(completes gator-dump --invert callpaths fun)" ""
 }
 

@@ -53,7 +53,7 @@ _gator_values() {
 # Whether the word at hand can be the first operand, which names a report or an action.
 _gator_is_first_operand() {
 	local word help awaits_value=
-	help=$("${words[0]}" --help)
+	[[ ${words[-1]} != -* ]] && help=$("${words[0]}" --help 2>/dev/null) || return 1
 	for word in "${words[@]:1:${#words[@]}-2}"; do
 		[[ $awaits_value ]] && awaits_value= && continue
 		[[ $word =~ ^-[-a-z0-9A-Z]+(=|$) ]] || return 1
