@@ -126,14 +126,15 @@ stolen_ns() {
 
 @test "samples follow the rate, and 'none' still records switches" {
 	needs_perf
-	local pair rate hertz
+	local pair rate hertz stolen
 	for pair in low:100 normal:1000 high:10000 2500:2500 none:0; do
-		rate=${pair%:*} hertz=${pair#*:}
+		rate=${pair%:*} hertz=${pair#*:} stolen=$(stolen_ns)
 		gator-record -o "$rate" -r "$rate" -- awk 'BEGIN { for (i = 0; i < 1e7; i++) x += i }'
+		stolen=$(($(stolen_ns) - stolen))
 		assert_valid "$rate.apc"
 		assert_equal "$(query .sample_rate "$rate.apc")" "$hertz"
-		holds '(.running_ns * .sample_rate / 1e9) as $due |
-			.samples >= $due / 2 - 2 and .samples <= $due * 1.2 + 2' "$rate.apc"
+		holds ".samples >= (.running_ns - $stolen) * $hertz / 2e9 - 2 and
+			.samples <= .running_ns * $hertz * 1.2e-9 + 2" "$rate.apc"
 	done
 	holds '.samples == 0 and .switches > 0 and .running_ns > 0' none.apc
 }
@@ -148,7 +149,7 @@ stolen_ns() {
 @test "kernel functions are named from the capture" {
 	needs_perf system
 	grep -q -m 1 '^0*[1-9a-f][0-9a-f]* [Tt]' /proc/kallsyms || skip "kernel addresses are hidden"
-	gator-record -o out -d 0.2 -- dd if=/dev/zero of=/dev/null
+	gator-record -o out -- dd if=/dev/zero of=/dev/null count=500000
 	holds 'any(.image == "[kernel]" and (.function | test("vfs_read|sys_read")))' functions out.apc
 	assert_between "$(wc -l <out.apc/kallsyms)" 1 2000
 }

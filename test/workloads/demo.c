@@ -132,7 +132,6 @@ int main(int argc, char **argv)
 	struct stage stages[] = { { .name = "sensor", .work = read_sensor },
 				  { .name = "filter", .work = filter_frame },
 				  { .name = "compress", .work = compress_frame } };
-	double end = seconds_on(CLOCK_MONOTONIC) + (argc > 1 ? strtod(argv[1], NULL) : 2);
 	int next = -1, ends[2];
 
 	for (int i = 2; i >= 0; i--) {
@@ -143,6 +142,8 @@ int main(int argc, char **argv)
 		next = ends[1];
 		pthread_create(&stages[i].thread, NULL, run_stage, &stages[i]);
 	}
+	double end = seconds_on(CLOCK_MONOTONIC) + (argc > 1 ? strtod(argv[1], NULL) : 2);
+
 	for (unsigned number = 0; seconds_on(CLOCK_MONOTONIC) < end; number++)
 		if (write(next, &number, sizeof(number)) < 0 || usleep(FRAME_INTERVAL_US) < 0)
 			break;

@@ -33,10 +33,23 @@ work() {
 	run-as core "$1" "./$2" 60 leaves
 }
 
+# is_watched CORE: the recorder holds this file of each core that it knows to be online.
+is_watched() {
+	for fd in "/proc/$PPID/fd/"*; do
+		[ "$(readlink "$fd")" = "/sys/devices/system/cpu/cpu$1/topology/core_id" ] &&
+			cat "$fd" >/dev/null 2>&1 && return
+	done
+	return 1
+}
+
 # come_back CORE
 come_back() {
 	work $((1 - $1)) during
 	set_online "$1" 1
+	for _ in $(seq 30); do
+		is_watched "$1" && break
+		sleep 1
+	done
 	sleep 1
 	work "$1" after
 }
