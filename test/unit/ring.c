@@ -16,11 +16,13 @@ static _Alignas(uint64_t) char data[SIZE];
 static bool kernel_write(uint64_t number)
 {
 	struct numbered record = { { PERF_RECORD_SAMPLE, .size = sizeof(record) }, number };
+	char bytes[sizeof(record)];
 
 	if (control.data_head - control.data_tail + sizeof(record) > SIZE)
 		return false;
+	memcpy(bytes, &record, sizeof(record));
 	for (size_t i = 0; i < sizeof(record); i++)
-		data[control.data_head++ % SIZE] = ((const char *)&record)[i];
+		data[control.data_head++ % SIZE] = bytes[i];
 	return true;
 }
 
