@@ -139,8 +139,8 @@ static int convert(struct conversion *conversion, struct error *error)
 		return -1;
 	const struct dialect *dialect =
 		choose_dialect(conversion->options, input->name,
-			       (struct slice){ input->text.data, input->text.size }, input->at_end,
-			       &conversion->trial, error);
+			       (struct slice){ .data = input->text.data, .size = input->text.size },
+			       input->at_end, &conversion->trial, error);
 
 	if (!dialect)
 		return -1;

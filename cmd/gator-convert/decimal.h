@@ -30,7 +30,7 @@ static inline bool decimal_parse(struct slice text, char mark, struct decimal *n
 		whole = whole * 10 + (text.data[i] - '0');
 	if (i != text.size || !i || i > 19)
 		return decimal_parse_any(text, mark, number);
-	*number = (struct decimal){ whole };
+	*number = (struct decimal){ .whole = whole };
 	return true;
 }
 

@@ -45,7 +45,7 @@ static int read_more(struct input *input, struct error *error)
 
 static int take_byte_order_mark(struct input *input, struct error *error)
 {
-	struct slice head = { input->text.data, input->text.size };
+	struct slice head = { .data = input->text.data, .size = input->text.size };
 
 	if (slice_starts_with(head, "\xef\xbb\xbf"))
 		buffer_drop_front(&input->text, 3);
@@ -68,8 +68,9 @@ int input_open(struct input *input, const char *path, struct error *error)
 	bool is_stdin = text_equal(path, "-");
 	struct stat status;
 
-	*input = (struct input){ is_stdin ? "stdin" : path,
-				 is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NOCTTY) };
+	*input = (struct input){ .name = is_stdin ? "stdin" : path,
+				 .fd = is_stdin ? dup(STDIN_FILENO)
+						: open(path, O_RDONLY | O_NOCTTY) };
 	if (input->fd < 0 || fstat(input->fd, &status) < 0)
 		return fail(error, "cannot read %s: %m", path);
 	input->size = S_ISREG(status.st_mode) ? status.st_size : 0;
@@ -97,7 +98,7 @@ int input_next_bytes(struct input *input, struct slice *block, struct error *err
 	if (refill(input, error) < 0)
 		return -1;
 	input->given = input->text.size;
-	*block = (struct slice){ input->text.data, input->given };
+	*block = (struct slice){ .data = input->text.data, .size = input->given };
 	return 0;
 }
 
@@ -125,12 +126,13 @@ int input_next_lines(struct input *input, struct slice *block, struct error *err
 
 		/* The caller refuses a line of this length, and says which it is. */
 		if (!input->given && input->text.size > LINE_MAX_BYTES) {
-			*block = (struct slice){ input->text.data, input->text.size };
+			*block = (struct slice){ .data = input->text.data,
+						 .size = input->text.size };
 			input->given = block->size;
 			return 0;
 		}
-		*block = (struct slice){ input->text.data,
-					 make_plain(input->text.data, input->given) };
+		*block = (struct slice){ .data = input->text.data,
+					 .size = make_plain(input->text.data, input->given) };
 	} while (!block->size && !input->at_end);
 	return 0;
 }

@@ -7,7 +7,11 @@
 void log_init(struct log *log, const struct options *options, const char *name,
 	      const struct log *trial)
 {
-	*log = (struct log){ options, name, .trial = trial, .time.options = options, .cores = 1 };
+	*log = (struct log){ .options = options,
+			     .name = name,
+			     .trial = trial,
+			     .time.options = options,
+			     .cores = 1 };
 	log_threads_init(&log->threads);
 	if (trial)
 		log->time.expected = trial->time.seen;
@@ -63,7 +67,7 @@ void log_take_unit(struct log *log, struct slice line)
 
 		while (length < line.size && !is_one_of(line.data[length], " \t\r\n,;:=()[]\"#"))
 			length++;
-		struct slice word = { line.data, length };
+		struct slice word = { .data = line.data, .size = length };
 		const struct time_unit *unit = time_unit_named(word);
 
 		line = slice_from(line, MIN(length + 1, line.size));
@@ -255,7 +259,7 @@ uint32_t log_counter(struct log *log, struct slice name, struct counter_style st
 
 	if (!*style.title)
 		counter.style.title = counter.name;
-	vec_push(&log->counters, (struct log_counter){ counter });
+	vec_push(&log->counters, (struct log_counter){ .counter = counter });
 	return index;
 }
 

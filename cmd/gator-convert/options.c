@@ -91,7 +91,8 @@ static uint64_t modulus_or_die(const char *text)
 
 static void add_counter(struct options *options, const char *text)
 {
-	struct counter_option counter = { slice_of(text), text_ends_with(text, ":delta") };
+	struct counter_option counter = { .name = slice_of(text),
+					  .is_delta = text_ends_with(text, ":delta") };
 
 	counter.name.size -= counter.is_delta ? strlen(":delta") : 0;
 	if (options->counters.count == COUNTERS_MAX)
@@ -118,7 +119,9 @@ static void take_option(struct options *options, int option)
 		set_unit(options, time_unit_named(slice_of(optarg)));
 		break;
 	case OPTION_TICK_RATE:
-		set_unit(options, &(struct time_unit){ ticks.name, ticks.ns, rate_or_die(optarg) });
+		set_unit(options, &(struct time_unit){ .name = ticks.name,
+						       .ns = ticks.ns,
+						       .per = rate_or_die(optarg) });
 		break;
 	case OPTION_WRAP:
 		options->wrap = modulus_or_die(optarg);
@@ -192,8 +195,9 @@ struct field_name options_field(const struct options *options, struct slice name
 		rest = name;
 		if (*wanted.text && (text_equal(wanted.text, word_of(name).text) ||
 				     text_equal(wanted.text, word_of(slice_take(&rest, '(')).text)))
-			return (struct field_name){ ROLES +
-						    (int)(counter - options->counters.items) };
+			return (struct field_name){
+				.role = ROLES + (int)(counter - options->counters.items)
+			};
 	}
 	return field_name_parse(name);
 }

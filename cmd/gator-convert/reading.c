@@ -4,18 +4,18 @@
 
 /* Of those that read equally well, the first is taken. */
 static const struct dialect dialects[] = {
-	{ "a Linux trace", &ftrace_reader, .is_distinct = true },
-	{ "BTF", &btf_reader, .is_distinct = true },
-	{ "key and value pairs", &pairs_reader },
-	{ "tab-separated columns", &table_reader, '\t' },
-	{ "semicolon-separated columns", &table_reader, ';' },
-	{ "bar-separated columns", &table_reader, '|' },
-	{ "comma-separated columns", &table_reader, ',' },
-	{ "columns", &table_reader, ' ' },
-	{ "colon-separated columns", &table_reader, ':' },
+	{ .name = "a Linux trace", .reader = &ftrace_reader, .is_distinct = true },
+	{ .name = "BTF", .reader = &btf_reader, .is_distinct = true },
+	{ .name = "key and value pairs", .reader = &pairs_reader },
+	{ .name = "tab-separated columns", .reader = &table_reader, .separator = '\t' },
+	{ .name = "semicolon-separated columns", .reader = &table_reader, .separator = ';' },
+	{ .name = "bar-separated columns", .reader = &table_reader, .separator = '|' },
+	{ .name = "comma-separated columns", .reader = &table_reader, .separator = ',' },
+	{ .name = "columns", .reader = &table_reader, .separator = ' ' },
+	{ .name = "colon-separated columns", .reader = &table_reader, .separator = ':' },
 };
 
-static const struct dialect xml_dialect = { "XML", &xml_reader };
+static const struct dialect xml_dialect = { .name = "XML", .reader = &xml_reader };
 
 struct sample {
 	const char *name;
@@ -26,7 +26,9 @@ void reading_open(struct reading *reading, struct log *log, const struct dialect
 {
 	const struct reader *reader = dialect->reader;
 
-	*reading = (struct reading){ log, reader, reader->open ? reader->open(log, dialect) : log };
+	*reading = (struct reading){ .log = log,
+				     .reader = reader,
+				     .self = reader->open ? reader->open(log, dialect) : log };
 }
 
 void reading_close(struct reading *reading)
@@ -157,7 +159,7 @@ static bool has_keys_for_threads(const struct log *trial)
 	bool has_id_key = false;
 
 	vec_foreach(entry, &trial->threads.names.entries) {
-		struct slice name = { entry->data, entry->size };
+		struct slice name = { .data = entry->data, .size = entry->size };
 		int role = field_name_parse(name).role;
 
 		rows += role ? log_threads_rows_of(&trial->threads, name) : 0;
@@ -188,7 +190,8 @@ static struct slice first_lines(struct buffer *copy, struct slice head, bool is_
 {
 	buffer_add(copy, head.data, head.size);
 
-	struct slice all = { buffer_text(copy), make_plain(buffer_text(copy), head.size) },
+	struct slice all = { .data = buffer_text(copy),
+			     .size = make_plain(buffer_text(copy), head.size) },
 		     rest = all;
 
 	for (int lines = 0; lines < SAMPLE_LINES && rest.size; lines++)
@@ -216,7 +219,9 @@ const struct dialect *choose_dialect(const struct options *options, const char *
 				     struct error *error)
 {
 	struct buffer copy = { 0 };
-	struct sample sample = { name, head, first_lines(&copy, head, is_whole) };
+	struct sample sample = { .name = name,
+				 .bytes = head,
+				 .lines = first_lines(&copy, head, is_whole) };
 	const struct dialect *dialect = &xml_dialect;
 
 	if (is_xml(head))

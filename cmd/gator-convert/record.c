@@ -28,7 +28,7 @@ void record_set(struct record *record, struct field_name name, struct slice valu
 static void move_field(struct record *record, enum role from, enum role to)
 {
 	if (record->fields[from].size)
-		record_set(record, (struct field_name){ to, record->units[from] },
+		record_set(record, (struct field_name){ .role = to, .unit = record->units[from] },
 			   record->fields[from]);
 }
 
@@ -235,7 +235,11 @@ static void add_switch(struct log *log, const struct record *record, enum action
 		log->has_switch_outs = text_ends_with(word_of(kind).text, "out");
 	row.kind = action == ACTION_OUT || action == ACTION_PREEMPTED ? ROW_STOP : ROW_RUN;
 	if (action == ACTION_IDLE_END)
-		row = (struct row){ row.time, 0, THREAD_IDLE, row.core, ROW_IDLE_END };
+		row = (struct row){ .time = row.time,
+				    .value = 0,
+				    .subject = THREAD_IDLE,
+				    .core = row.core,
+				    .kind = ROW_IDLE_END };
 	if (action == ACTION_OTHER)
 		log_other(log, kind);
 	else if (action != ACTION_MARKER && (row.subject != THREAD_NONE || row.kind == ROW_STOP))
@@ -312,8 +316,12 @@ int record_take(struct log *log, const struct record *record)
 	if (has_end && (action == ACTION_IN || action == ACTION_IDLE) &&
 	    row.subject != THREAD_NONE) {
 		timebase_extend(&log->time, end);
-		log_add(log, &(struct row){ end, 0, row.subject, row.core,
-					    row.subject == THREAD_IDLE ? ROW_IDLE_END : ROW_STOP });
+		log_add(log, &(struct row){ .time = end,
+					    .value = 0,
+					    .subject = row.subject,
+					    .core = row.core,
+					    .kind = row.subject == THREAD_IDLE ? ROW_IDLE_END
+									       : ROW_STOP });
 	}
 	return add_extras(log, record, row);
 }

@@ -2,13 +2,20 @@
 
 void schedule_start(struct schedule *schedule, const struct log *log, struct event_sink sink)
 {
-	*schedule = (struct schedule){ log, sink, xzalloc(log->cores, sizeof(*schedule->cores)) };
+	*schedule = (struct schedule){ .log = log,
+				       .sink = sink,
+				       .cores = xzalloc(log->cores, sizeof(*schedule->cores)) };
 	for (int core = 0; core < log->cores; core++)
-		schedule->cores[core] = (struct core_schedule){ THREAD_NONE, THREAD_NONE };
+		schedule->cores[core] = (struct core_schedule){ .running = THREAD_NONE,
+								.interrupted = THREAD_NONE };
 	for (size_t i = THREAD_IDLE + 1; i < log->threads.all.count; i++) {
 		const struct log_thread *thread = &log->threads.all.items[i];
-		struct event event = { EVENT_THREAD, NO_CORE, thread->tid,
-				       .thread = { THREAD_LINKED, thread->pid, IMAGE_UNKNOWN } };
+		struct event event = { .kind = EVENT_THREAD,
+				       .core = NO_CORE,
+				       .tid = thread->tid,
+				       .thread = { .change = THREAD_LINKED,
+						   .pid = thread->pid,
+						   .image = IMAGE_UNKNOWN } };
 
 		event_emit(&sink, &event);
 		if (thread->name == INTERN_NONE)
@@ -24,10 +31,11 @@ static struct event event_for(const struct schedule *schedule, enum event_kind k
 {
 	const struct log *log = schedule->log;
 
-	return (struct event){ kind, row->core,
-			       thread == THREAD_NONE ? IDLE_TID
-						     : log->threads.all.items[thread].tid,
-			       row->time - log->time.first };
+	return (struct event){ .kind = kind,
+			       .core = row->core,
+			       .tid = thread == THREAD_NONE ? IDLE_TID
+							    : log->threads.all.items[thread].tid,
+			       .time = row->time - log->time.first };
 }
 
 static void run(struct schedule *schedule, const struct row *row, enum wait_reason why)

@@ -40,7 +40,7 @@ struct spool *spool_new(int fd)
 {
 	struct spool *spool = xzalloc(1, sizeof(*spool));
 
-	*spool = (struct spool){ fd, .in_order = true };
+	*spool = (struct spool){ .fd = fd, .in_order = true };
 	return spool;
 }
 
@@ -101,7 +101,7 @@ static void write_batch(struct spool *spool)
 	if (!spool->in_order)
 		vec_sort(&spool->batch, compare_held);
 	if (!spool->runs.count || spool->batch.items[0].row.time < spool->last_written)
-		vec_push(&spool->runs, (struct run){ spool->size });
+		vec_push(&spool->runs, (struct run){ .at = spool->size });
 	for (size_t next = 0; next < spool->batch.count;)
 		next = pack_page(spool, next);
 	if (file_write_all(spool->fd, spool->pages.data, spool->pages.size) < 0)
@@ -121,7 +121,9 @@ void spool_add(struct spool *spool, const struct row *row, const char *text)
 
 	if (spool->batch.count && row->time < held[-1].row.time)
 		spool->in_order = false;
-	*held = (struct held_row){ *row, spool->batch.count++, spool->texts.size };
+	*held = (struct held_row){ .row = *row,
+				   .arrival = spool->batch.count++,
+				   .text = spool->texts.size };
 	if (row->kind == ROW_MARKER) {
 		buffer_add(&spool->texts, text, row->value);
 		buffer_add(&spool->texts, "", 1);

@@ -37,7 +37,7 @@ uint32_t log_threads_numbered(struct log_threads *threads, uint64_t number)
 
 	if (threads->all.items[*recent].number != number)
 		*recent = find_or_add(threads, &threads->by_number, number,
-				      (struct log_thread){ number, .name = INTERN_NONE });
+				      (struct log_thread){ .number = number, .name = INTERN_NONE });
 	return *recent;
 }
 

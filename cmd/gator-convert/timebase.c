@@ -8,7 +8,7 @@ static bool parse(struct slice text, char mark, struct decimal *number,
 {
 	*own = NULL;
 	if (text.size > 2 && *text.data == '[' && text.data[text.size - 1] == ']')
-		text = slice_trim((struct slice){ text.data + 1, text.size - 2 });
+		text = slice_trim((struct slice){ .data = text.data + 1, .size = text.size - 2 });
 	if (decimal_parse(text, mark, number) &&
 	    (!number->suffix.size || (*own = time_unit_named(number->suffix))))
 		return true;
@@ -198,7 +198,7 @@ void timebase_follow(struct timebase *base, size_t number, int64_t time, uint64_
 	}
 	if (stream->started && time < stream->latest) {
 		base->steps_back++;
-		*pending = (struct step_back){ stream->latest, time, line };
+		*pending = (struct step_back){ .from = stream->latest, .to = time, .line = line };
 	}
 	stream->started = true;
 	stream->latest = time;

@@ -2,9 +2,9 @@
 
 #include "gator-convert/decimal.h"
 
-const struct time_unit nanoseconds = { "nanoseconds", 1, 1 };
-const struct time_unit seconds = { "seconds", NS_PER_SEC, 1 };
-const struct time_unit ticks = { "ticks", NS_PER_SEC, 0 };
+const struct time_unit nanoseconds = { .name = "nanoseconds", .ns = 1, .per = 1 };
+const struct time_unit seconds = { .name = "seconds", .ns = NS_PER_SEC, .per = 1 };
+const struct time_unit ticks = { .name = "ticks", .ns = NS_PER_SEC, .per = 0 };
 
 /* Each list has its words between spaces. */
 static const struct {
@@ -12,13 +12,15 @@ static const struct {
 	const char *words;
 } units[] = {
 	{ &nanoseconds, " ns nsec nsecs nanos nanosecond nanoseconds " },
-	{ &(const struct time_unit){ "microseconds", NS_PER_US, 1 },
+	{ &(const struct time_unit){ .name = "microseconds", .ns = NS_PER_US, .per = 1 },
 	  " us usec usecs micros microsecond microseconds " },
-	{ &(const struct time_unit){ "milliseconds", NS_PER_MS, 1 },
+	{ &(const struct time_unit){ .name = "milliseconds", .ns = NS_PER_MS, .per = 1 },
 	  " ms msec msecs millis millisecond milliseconds " },
 	{ &seconds, " s sec secs second seconds " },
-	{ &(const struct time_unit){ "picoseconds", 1, 1000 }, " ps picoseconds " },
-	{ &(const struct time_unit){ "minutes", 60 * NS_PER_SEC, 1 }, " min minutes " },
+	{ &(const struct time_unit){ .name = "picoseconds", .ns = 1, .per = 1000 },
+	  " ps picoseconds " },
+	{ &(const struct time_unit){ .name = "minutes", .ns = 60 * NS_PER_SEC, .per = 1 },
+	  " min minutes " },
 	{ &ticks, " tick ticks tickcount cycle cycles cyccnt jiffies tsc " },
 };
 
@@ -70,7 +72,7 @@ static const char *const actions[] = {
 /* Both of Unicode's letters mu become a u. */
 struct word word_of(struct slice text)
 {
-	struct word word = { "" };
+	struct word word = { .text = "" };
 	size_t size = 0;
 
 	for (size_t i = 0; i < text.size && size + 1 < sizeof(word.text); i++) {
@@ -141,18 +143,18 @@ struct field_name field_name_parse(struct slice text)
 	const struct time_unit *unit = unit_of(word.text);
 
 	if (role && !(is_time_role(role) && trailing_unit(text)))
-		return (struct field_name){ role };
+		return (struct field_name){ .role = role };
 	if (unit && length > 1)
-		return (struct field_name){ ROLE_TIME, unit };
+		return (struct field_name){ .role = ROLE_TIME, .unit = unit };
 	for (size_t cut = 1; cut < length; cut++) {
 		const char *rest = word.text + cut;
 
 		unit = unit_of(rest + (text_starts_with(rest, "in") ? 2 : 0));
 		role = unit ? role_of(word.text, cut) : ROLE_NONE;
 		if (is_time_role(role))
-			return (struct field_name){ role, unit };
+			return (struct field_name){ .role = role, .unit = unit };
 	}
-	return (struct field_name){ ROLE_NONE, trailing_unit(text) };
+	return (struct field_name){ .role = ROLE_NONE, .unit = trailing_unit(text) };
 }
 
 const char *role_name(enum role role)

@@ -31,7 +31,9 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 {
 	struct error error;
 
-	*dump = (struct dump){ options, &options->filter, apc_reader_open(path, &error) };
+	*dump = (struct dump){ .options = options,
+			       .filter = &options->filter,
+			       .reader = apc_reader_open(path, &error) };
 	if (!dump->reader)
 		cli_die(&error);
 	dump->meta = apc_reader_meta(dump->reader);

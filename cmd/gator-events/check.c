@@ -39,10 +39,10 @@ static bool sees_kernel_symbols(void)
 void check_machine(struct request *request)
 {
 	static const struct table_column columns[] = {
-		{ "feature", "FEATURE", ALIGN_LEFT },
-		{ "allowed", "ALLOWED", ALIGN_LEFT },
-		{ "reason", "WHY NOT", ALIGN_LEFT },
-		{ "remedy", "REMEDY", ALIGN_LEFT },
+		{ .field = "feature", .heading = "FEATURE", .alignment = ALIGN_LEFT },
+		{ .field = "allowed", .heading = "ALLOWED", .alignment = ALIGN_LEFT },
+		{ .field = "reason", .heading = "WHY NOT", .alignment = ALIGN_LEFT },
+		{ .field = "remedy", .heading = "REMEDY", .alignment = ALIGN_LEFT },
 	};
 	struct table *table = table_open(request->format, columns, ARRAY_SIZE(columns));
 	struct machine *machine = request->menu.target.machine;

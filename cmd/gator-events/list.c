@@ -82,7 +82,8 @@ static bool add_undescribed(const struct request *request, struct table *table)
 		if (!catalogue_find(catalogue, name->data, NO_EVENT_CODE) &&
 		    !catalogue_set_of_slot(catalogue, name->data, NULL))
 			any |= add_row(request, table, name->data,
-				       &(struct offer){ &event, name->data }, NULL);
+				       &(struct offer){ .event = &event, .counter = name->data },
+				       NULL);
 	return any;
 }
 
@@ -113,16 +114,18 @@ static bool add_described(const struct request *request, struct table *table)
 void list_events(struct request *request)
 {
 	const struct table_column columns[] = {
-		{ "spec", "EVENT", ALIGN_LEFT },
-		{ "counter", "COUNTER", ALIGN_LEFT },
-		{ "event", "CODE" },
-		{ "title" },
-		{ "name" },
-		{ "units", "UNITS", ALIGN_LEFT },
-		{ "description", request->all ? NULL : "DESCRIPTION", ALIGN_LEFT },
-		{ "available" },
-		{ "reason" },
-		{ NULL, "DESCRIPTION", ALIGN_LEFT },
+		{ .field = "spec", .heading = "EVENT", .alignment = ALIGN_LEFT },
+		{ .field = "counter", .heading = "COUNTER", .alignment = ALIGN_LEFT },
+		{ .field = "event", .heading = "CODE" },
+		{ .field = "title" },
+		{ .field = "name" },
+		{ .field = "units", .heading = "UNITS", .alignment = ALIGN_LEFT },
+		{ .field = "description",
+		  .heading = request->all ? NULL : "DESCRIPTION",
+		  .alignment = ALIGN_LEFT },
+		{ .field = "available" },
+		{ .field = "reason" },
+		{ .heading = "DESCRIPTION", .alignment = ALIGN_LEFT },
 	};
 	struct table *table =
 		table_open(request->format, columns, ARRAY_SIZE(columns) - (request->all ? 0 : 3));
@@ -160,7 +163,7 @@ static void gather_offered_names(struct menu *menu)
 
 void list_counters(struct request *request)
 {
-	static const struct table_column column = { "counter" };
+	static const struct table_column column = { .field = "counter" };
 	struct target *target = &request->menu.target;
 	struct table *table =
 		request->format == TABLE_TEXT ? NULL : table_open(request->format, &column, 1);
@@ -187,11 +190,11 @@ void list_counters(struct request *request)
 void list_targets(struct request *request)
 {
 	static const struct table_column columns[] = {
-		{ "target", "TARGET", ALIGN_LEFT },
-		{ "kind", "KIND", ALIGN_LEFT },
-		{ "counter_set", "COUNTER SET", ALIGN_LEFT },
-		{ "slots", "SLOTS" },
-		{ "events", "EVENTS" },
+		{ .field = "target", .heading = "TARGET", .alignment = ALIGN_LEFT },
+		{ .field = "kind", .heading = "KIND", .alignment = ALIGN_LEFT },
+		{ .field = "counter_set", .heading = "COUNTER SET", .alignment = ALIGN_LEFT },
+		{ .field = "slots", .heading = "SLOTS" },
+		{ .field = "events", .heading = "EVENTS" },
 	};
 	struct table *table = table_open(request->format, columns, ARRAY_SIZE(columns));
 

@@ -25,8 +25,11 @@ static const struct action {
 	action_function *run;
 	int least_operands, most_operands;
 } actions[] = {
-	{ "list", list_events, 0, 1 }, { "counters", list_counters }, { "show", show_event, 1, 1 },
-	{ "targets", list_targets },   { "check", check_machine },
+	{ .name = "list", .run = list_events, .least_operands = 0, .most_operands = 1 },
+	{ .name = "counters", .run = list_counters },
+	{ .name = "show", .run = show_event, .least_operands = 1, .most_operands = 1 },
+	{ .name = "targets", .run = list_targets },
+	{ .name = "check", .run = check_machine },
 };
 
 static const struct action *take_action(struct request *request, char **words, int count)

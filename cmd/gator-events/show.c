@@ -24,11 +24,20 @@ enum {
 };
 
 static const struct table_column columns[FIELDS] = {
-	{ "spec", "Event" },       { "title", "Title" },        { "name", "Name" },
-	{ "counter", "Counter" },  { "event", "Code" },         { "slots", "Slots" },
-	{ "class", "Class" },      { "display", "Display" },    { "units", "Units" },
-	{ "per_cpu", "Per core" }, { "sampling", "Sampling" },  { "description", "Description" },
-	{ "file", "Defined in" },  { "reason", "Unavailable" },
+	{ .field = "spec", .heading = "Event" },
+	{ .field = "title", .heading = "Title" },
+	{ .field = "name", .heading = "Name" },
+	{ .field = "counter", .heading = "Counter" },
+	{ .field = "event", .heading = "Code" },
+	{ .field = "slots", .heading = "Slots" },
+	{ .field = "class", .heading = "Class" },
+	{ .field = "display", .heading = "Display" },
+	{ .field = "units", .heading = "Units" },
+	{ .field = "per_cpu", .heading = "Per core" },
+	{ .field = "sampling", .heading = "Sampling" },
+	{ .field = "description", .heading = "Description" },
+	{ .field = "file", .heading = "Defined in" },
+	{ .field = "reason", .heading = "Unavailable" },
 };
 
 static const char *slots_of(struct menu *menu, const struct counter_set *set)
@@ -92,7 +101,8 @@ static bool choose_slot(struct menu *menu, const char *name, struct choice *choi
 		any.file = offer->event->file;
 		any.can_sample = offer->event->can_sample;
 		any.style.per_cpu = offer->event->style.per_cpu;
-		vec_push(&choice->offers, (struct offer){ &any, NULL, any.set->name });
+		vec_push(&choice->offers,
+			 (struct offer){ .event = &any, .counter = NULL, .device = any.set->name });
 		return true;
 	}
 	return false;

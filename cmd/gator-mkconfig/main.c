@@ -61,16 +61,17 @@ static void take_option(struct options *options, int option)
 	case 'a':
 	case 'r':
 		vec_push(&options->edits,
-			 (struct edit){ option == 'a' ? edit_add : edit_remove, optarg });
+			 (struct edit){ .apply = option == 'a' ? edit_add : edit_remove,
+					.value = optarg });
 		break;
 	case OPTION_SAMPLE:
 		if (options->samples)
 			cli_usage_error("only one event can be sampled");
 		options->samples = true;
-		vec_push(&options->edits, (struct edit){ edit_sample, optarg });
+		vec_push(&options->edits, (struct edit){ .apply = edit_sample, .value = optarg });
 		break;
 	case OPTION_DEFAULTS:
-		vec_push(&options->edits, (struct edit){ edit_defaults });
+		vec_push(&options->edits, (struct edit){ .apply = edit_defaults });
 		break;
 	case OPTION_FROM:
 		options->from = optarg;

@@ -63,9 +63,11 @@ static void observe(void *self, const struct event *event)
 
 		/* Now and not at the end, in case the file is rebuilt or the recorder is killed. */
 		*sampled = true;
-		vec_push(&meta->images,
-			 (struct capture_image){ path, *path == '/' ? build_id_of(path, &meta->pool)
-								    : NULL });
+		vec_push(
+			&meta->images,
+			(struct capture_image){
+				.path = path,
+				.build_id = *path == '/' ? build_id_of(path, &meta->pool) : NULL });
 	}
 }
 
@@ -79,8 +81,8 @@ static int save_vdso(struct recorder *recorder, struct capture_image *image, str
 	if (file_read(AT_FDCWD, "/proc/self/maps", 16 * MIB, &listing) == 0)
 		maps_add_listing(&own, &recorder->images, 0, listing.data);
 	vec_foreach(mapping, &own.sorted) {
-		struct buffer code = { (char *)(uintptr_t)mapping->start,
-				       mapping->end - mapping->start };
+		struct buffer code = { .data = (char *)(uintptr_t)mapping->start,
+				       .size = mapping->end - mapping->start };
 
 		if (!text_equal(intern_get(&recorder->images, mapping->image), image->path))
 			continue;

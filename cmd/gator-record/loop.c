@@ -89,7 +89,7 @@ static void show_progress(const struct recorder *recorder, int64_t now)
 static void wait_until(struct recorder *recorder, int64_t deadline)
 {
 	int64_t left = deadline - recorder_now(recorder);
-	struct timespec timeout = { 0, MAX(left, 0) };
+	struct timespec timeout = { .tv_sec = 0, .tv_nsec = MAX(left, 0) };
 
 	if (ppoll(recorder->descriptors.items, recorder->descriptors.count, &timeout, NULL) <= 0)
 		return;

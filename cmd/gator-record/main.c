@@ -83,8 +83,9 @@ static void name_cores(struct capture_meta *meta, const struct catalogue *catalo
 		const struct counter_set *set = catalogue_set_of_cpuid(catalogue, cpuid);
 
 		if (set)
-			vec_push(&meta->core_names,
-				 (struct core_name){ core, (int32_t)cpuid, set->device });
+			vec_push(&meta->core_names, (struct core_name){ .core = core,
+									.cpuid = (int32_t)cpuid,
+									.name = set->device });
 	}
 }
 

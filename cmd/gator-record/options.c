@@ -109,20 +109,20 @@ static const struct session_option {
 	int option;
 	const char *attribute;
 } session_options[] = {
-	{ 'o', "target_path" },
-	{ OPTION_TITLE, "title" },
-	{ 'w', "capture_working_dir" },
-	{ 'k', "exclude_kernel_events" },
-	{ 'd', "duration" },
-	{ 't', "duration" },
-	{ 'x', "stop_gator" },
-	{ 'r', "sample_rate" },
-	{ 'b', "buffer_mode" },
-	{ 'u', "call_stack_unwinding" },
-	{ OPTION_ENERGY, "type" },
-	{ OPTION_ENERGY_COMMAND, "command_path" },
-	{ OPTION_HIGH_RESOLUTION, "high_resolution" },
-	{ OPTION_DEBUG_INFO, "parse_debug_info" },
+	{ .option = 'o', .attribute = "target_path" },
+	{ .option = OPTION_TITLE, .attribute = "title" },
+	{ .option = 'w', .attribute = "capture_working_dir" },
+	{ .option = 'k', .attribute = "exclude_kernel_events" },
+	{ .option = 'd', .attribute = "duration" },
+	{ .option = 't', .attribute = "duration" },
+	{ .option = 'x', .attribute = "stop_gator" },
+	{ .option = 'r', .attribute = "sample_rate" },
+	{ .option = 'b', .attribute = "buffer_mode" },
+	{ .option = 'u', .attribute = "call_stack_unwinding" },
+	{ .option = OPTION_ENERGY, .attribute = "type" },
+	{ .option = OPTION_ENERGY_COMMAND, .attribute = "command_path" },
+	{ .option = OPTION_HIGH_RESOLUTION, .attribute = "high_resolution" },
+	{ .option = OPTION_DEBUG_INFO, .attribute = "parse_debug_info" },
 };
 
 struct override {
@@ -214,7 +214,8 @@ static void take_option(struct parser *parser, int option)
 	array_foreach(entry, session_options)
 		if (entry->option == option)
 			vec_push(&parser->overrides,
-				 (struct override){ entry, optarg ? optarg : "yes" });
+				 (struct override){ .option = entry,
+						    .value = optarg ? optarg : "yes" });
 	menu_take_option(&options->menu, option, optarg);
 	take_source_option(parser, option);
 	switch (option) {
@@ -360,7 +361,7 @@ static void choose_scope(struct parser *parser)
 
 void options_parse(int argc, char **argv, struct options *options, struct session *session)
 {
-	struct parser parser = { options, session };
+	struct parser parser = { .options = options, .session = session };
 	int option, before, taken = 0;
 
 	options->menu.ignore_driver = true;

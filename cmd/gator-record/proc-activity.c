@@ -34,7 +34,7 @@ static void poll_core(struct proc_activity *activity, char *line, int64_t now)
 	static const int kinds[] = { USER_TIME, USER_TIME,   SYSTEM_TIME, IDLE_TIME,
 				     IDLE_TIME, SYSTEM_TIME, SYSTEM_TIME };
 	long core = strtol(line, &line, 10);
-	struct core_ticks read = { true };
+	struct core_ticks read = { .known = true };
 
 	if (core >= activity->recorder->meta.cores)
 		return;
@@ -68,7 +68,10 @@ static void poll_thread(struct proc_activity *activity, int32_t pid, int32_t tid
 
 	if (!task_read_status(pid, tid, &status))
 		return;
-	struct event event = { EVENT_THREAD, NO_CORE, tid, now,
+	struct event event = { .kind = EVENT_THREAD,
+			       .core = NO_CORE,
+			       .tid = tid,
+			       .time = now,
 			       .thread = { .pid = pid, .name = status.name } };
 
 	if (!task) {
@@ -87,7 +90,7 @@ static void poll_thread(struct proc_activity *activity, int32_t pid, int32_t tid
 				      MIN(status.core, recorder->meta.cores - 1), tid,
 				      (int64_t)(status.cpu_ticks - task->status.cpu_ticks) *
 					      activity->tick_ns);
-	*task = (struct task){ status, activity->polls };
+	*task = (struct task){ .status = status, .last_poll = activity->polls };
 }
 
 static void list_subjects(const struct recorder *recorder, pid_list *pids)
@@ -111,7 +114,9 @@ static void forget_vanished(struct proc_activity *activity, int64_t now)
 		if (((struct task *)slot->pointer)->last_poll != activity->polls)
 			vec_push(&gone, (int32_t)slot->key);
 	vec_foreach(tid, &gone) {
-		announce(activity, (struct event){ EVENT_THREAD, NO_CORE, *tid, now },
+		announce(activity,
+			 (struct event){
+				 .kind = EVENT_THREAD, .core = NO_CORE, .tid = *tid, .time = now },
 			 THREAD_EXITED);
 		free(idmap_get(&activity->tasks, *tid));
 		idmap_remove(&activity->tasks, *tid);

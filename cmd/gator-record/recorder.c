@@ -5,7 +5,7 @@
 void recorder_add_source(struct recorder *recorder, const struct source_operations *operations,
 			 void *self)
 {
-	vec_push(&recorder->sources, (struct source){ operations, self });
+	vec_push(&recorder->sources, (struct source){ .operations = operations, .self = self });
 }
 
 void recorder_watch(struct recorder *recorder, int fd, short events, ready_function *ready,
@@ -15,8 +15,9 @@ void recorder_watch(struct recorder *recorder, int fd, short events, ready_funct
 
 	while (i < recorder->descriptors.count && recorder->descriptors.items[i].fd >= 0)
 		i++;
-	*vec_at(&recorder->descriptors, i) = (struct pollfd){ fd, events, 0 };
-	*vec_at(&recorder->watchers, i) = (struct watcher){ ready, self };
+	*vec_at(&recorder->descriptors, i) =
+		(struct pollfd){ .fd = fd, .events = events, .revents = 0 };
+	*vec_at(&recorder->watchers, i) = (struct watcher){ .ready = ready, .self = self };
 }
 
 void recorder_unwatch(struct recorder *recorder, int fd)
@@ -47,8 +48,11 @@ void recorder_emit(void *context, const struct event *event)
 void recorder_emit_counter(struct recorder *recorder, uint32_t counter, int64_t time, int32_t core,
 			   int32_t tid, int64_t value)
 {
-	recorder_emit(recorder, &(struct event){ EVENT_COUNTER, core, tid, time,
-						 .counter = { counter, value } });
+	recorder_emit(recorder, &(struct event){ .kind = EVENT_COUNTER,
+						 .core = core,
+						 .tid = tid,
+						 .time = time,
+						 .counter = { .index = counter, .value = value } });
 }
 
 void recorder_stop(struct recorder *recorder, enum stop_reason reason)

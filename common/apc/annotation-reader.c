@@ -91,8 +91,10 @@ static void take_text(struct annotations *annotations, struct client *client, in
 		      struct cursor *in)
 {
 	bool on_channel = code <= ANNOTATION_COLOURED_TEXT;
-	struct entry entry = { { EVENT_ANNOTATION, NO_CORE, client->id.tid,
-				 take_time(annotations, in) },
+	struct entry entry = { .event = { .kind = EVENT_ANNOTATION,
+					  .core = NO_CORE,
+					  .tid = client->id.tid,
+					  .time = take_time(annotations, in) },
 			       .has_key = on_channel };
 
 	if (on_channel)
@@ -190,8 +192,9 @@ static void take_counter(struct annotations *annotations, struct client *client,
 static void take_value(struct annotations *annotations, struct client *client, int code,
 		       struct cursor *in)
 {
-	struct entry entry = { { EVENT_COUNTER, .tid = client->id.tid,
-				 .time = take_time(annotations, in) } };
+	struct entry entry = { .event = { .kind = EVENT_COUNTER,
+					  .tid = client->id.tid,
+					  .time = take_time(annotations, in) } };
 	int64_t core = unpack(in);
 
 	(void)code;
@@ -270,7 +273,8 @@ void annotations_feed(struct annotations *annotations, int32_t source, struct sl
 	buffer_add(pending, bytes.data, bytes.size);
 	if (!client->greeted) {
 		int length = annotation_parse_greeting(
-			(struct slice){ pending->data, pending->size }, &client->id);
+			(struct slice){ .data = pending->data, .size = pending->size },
+			&client->id);
 
 		client->greeted = length > 0;
 		client->broken = length < 0;
@@ -279,7 +283,8 @@ void annotations_feed(struct annotations *annotations, int32_t source, struct sl
 	}
 	while (client->greeted &&
 	       (size = take_message(annotations, client,
-				    (struct slice){ pending->data + used, pending->size - used })))
+				    (struct slice){ .data = pending->data + used,
+						    .size = pending->size - used })))
 		used += size;
 	buffer_drop_front(pending, used);
 }

@@ -173,7 +173,7 @@ void apc_encode_external(struct apc_encoder *encoder, int32_t source, struct sli
 	if (!bytes.size) {
 		char *end = pack_at(pack_at(farewell, SOURCE_DISCONNECTED), source);
 
-		bytes = (struct slice){ farewell, end - farewell };
+		bytes = (struct slice){ .data = farewell, .size = end - farewell };
 		source = NO_CORE;
 	}
 	add_frame(&encoder->external, FRAME_EXTERNAL, source, bytes);
@@ -194,7 +194,7 @@ static void encode_marker(struct apc_encoder *encoder, const struct event *event
 	annotation_add_marker(&stream, encoder->meta->monotonic + event->time,
 			      event->annotation.text);
 	apc_encode_external(encoder, (int32_t)source->index,
-			    (struct slice){ stream.data, stream.size });
+			    (struct slice){ .data = stream.data, .size = stream.size });
 	buffer_free(&stream);
 }
 
@@ -258,7 +258,7 @@ static void drain_stream(struct stream *stream, enum frame_type type, int32_t co
 {
 	if (stream->bytes.size)
 		add_frame(out, type, core,
-			  (struct slice){ stream->bytes.data, stream->bytes.size });
+			  (struct slice){ .data = stream->bytes.data, .size = stream->bytes.size });
 	stream->bytes.size = 0;
 }
 

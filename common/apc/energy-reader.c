@@ -140,7 +140,10 @@ void energy_reader_run(const struct energy_reader *reader, int64_t until, struct
 
 	for (int64_t row = 0; row < rows; row++) {
 		size_t wanted = MIN(rows - row, ROWS_AT_ONCE) * row_size;
-		struct event event = { EVENT_COUNTER, NO_CORE, 0, energy_row_time(layout, row) };
+		struct event event = { .kind = EVENT_COUNTER,
+				       .core = NO_CORE,
+				       .tid = 0,
+				       .time = energy_row_time(layout, row) };
 
 		if (row % ROWS_AT_ONCE == 0 &&
 		    pread(reader->fd, block, wanted, (off_t)(row * row_size)) != (ssize_t)wanted)

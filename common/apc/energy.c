@@ -17,12 +17,16 @@ const char *energy_field_name(enum energy_field field)
 
 void energy_layout_for(struct energy_layout *layout, const struct energy_settings *settings)
 {
-	*layout = (struct energy_layout){ ENERGY_RATE, 0, ENERGY_VALUE_SIZE };
+	*layout = (struct energy_layout){ .rate = ENERGY_RATE,
+					  .sources = 0,
+					  .value_size = ENERGY_VALUE_SIZE };
 	for (int channel = 0; channel < ENERGY_CHANNELS_MAX; channel++)
 		for (int field = 0; settings->milliohms[channel] && field < ENERGY_FIELDS; field++)
 			layout->columns[layout->count++] =
-				(struct energy_column){ layout->sources++, channel, field,
-							settings->milliohms[channel] };
+				(struct energy_column){ .source = layout->sources++,
+							.channel = channel,
+							.field = field,
+							.milliohms = settings->milliohms[channel] };
 }
 
 xmlNode *energy_layout_to_xml(const struct energy_layout *layout, const char *target_name)

@@ -25,7 +25,9 @@ static int add_file(struct apc_data *data, const char *directory, const char *na
 	struct stat status;
 
 	if (fd >= 0 && fstat(fd, &status) == 0) {
-		vec_push(&data->files, (struct data_file){ fd, data->size, status.st_size });
+		vec_push(&data->files, (struct data_file){ .fd = fd,
+							   .start = data->size,
+							   .size = status.st_size });
 		data->size += status.st_size;
 	} else {
 		error_set(error, "cannot read %s: %m", path);

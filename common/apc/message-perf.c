@@ -124,6 +124,6 @@ bool decode_perf_record(struct decoder *decoder, struct message *message)
 	for (size_t i = 1; i < count; i++)
 		decoder->words.items[i] = htole64(unpack(in));
 	message->type = MESSAGE_PERF_RECORD;
-	message->bytes = (struct slice){ (char *)decoder->words.items, size };
+	message->bytes = (struct slice){ .data = (char *)decoder->words.items, .size = size };
 	return true;
 }

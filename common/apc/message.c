@@ -48,8 +48,8 @@ static size_t decode_stack(struct decoder *decoder)
 		if (depth == STACK_DEPTH_MAX || in.failed)
 			return 0;
 		vec_reserve(&decoder->stack, depth + 1);
-		decoder->stack.items[depth] =
-			(struct location){ (uint32_t)cookie, unpack_offset(&in) };
+		decoder->stack.items[depth] = (struct location){ .image = (uint32_t)cookie,
+								 .offset = unpack_offset(&in) };
 	}
 	decoder->in.at = in.at;
 	return depth;
@@ -257,6 +257,6 @@ enum decoded decoder_next(struct decoder *decoder, struct message *message)
 	}
 	if (!in->failed)
 		return DECODED_MESSAGE;
-	*in = (struct cursor){ in->end, in->end, false };
+	*in = (struct cursor){ .at = in->end, .end = in->end, .failed = false };
 	return DECODED_DAMAGE;
 }

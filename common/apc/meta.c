@@ -40,8 +40,8 @@ uint32_t meta_add_counter(struct capture_meta *meta, const struct capture_counte
 void meta_add_attribute(struct capture_meta *meta, struct slice key, struct slice value)
 {
 	struct capture_attribute attribute = {
-		pool_copy(&meta->pool, key.data, key.size),
-		pool_copy(&meta->pool, value.data, value.size),
+		.key = pool_copy(&meta->pool, key.data, key.size),
+		.value = pool_copy(&meta->pool, value.data, value.size),
 	};
 
 	vec_push(&meta->attributes, attribute);

@@ -235,11 +235,11 @@ failed:
 int apc_output_subdirectory(const struct apc_output *output, const char *name,
 			    struct apc_output *inner, struct error *error)
 {
-	*inner = (struct apc_output){ xasprintf("%s/%s", output->path, name),
-				      -1,
-				      NULL,
-				      output->owner,
-				      output->group,
+	*inner = (struct apc_output){ .path = xasprintf("%s/%s", output->path, name),
+				      .fd = -1,
+				      .replaced = NULL,
+				      .owner = output->owner,
+				      .group = output->group,
 				      .parent = -1 };
 	if (mkdirat(output->fd, name, 0700) == 0 && enter(inner, output->fd, name) == 0)
 		return 0;

@@ -61,7 +61,7 @@ struct cursor {
 
 static inline struct cursor cursor_over(const void *data, size_t size)
 {
-	return (struct cursor){ data, (const char *)data + size, false };
+	return (struct cursor){ .at = data, .end = (const char *)data + size, .failed = false };
 }
 
 static inline size_t cursor_left(const struct cursor *in)
@@ -139,7 +139,7 @@ static inline struct slice unpack_bytes(struct cursor *in, uint64_t size)
 	if (size > cursor_left(in))
 		size = cursor_fail(in);
 	in->at += size;
-	return (struct slice){ in->at - size, size };
+	return (struct slice){ .data = in->at - size, .size = size };
 }
 
 static inline struct slice unpack_string(struct cursor *in)
@@ -152,7 +152,8 @@ static inline struct slice unpack_c_string(struct cursor *in)
 {
 	struct slice text = unpack_bytes(in, strnlen(in->at, cursor_left(in)) + 1);
 
-	return text.size ? (struct slice){ text.data, text.size - 1 } : (struct slice){ "", 0 };
+	return text.size ? (struct slice){ .data = text.data, .size = text.size - 1 }
+			 : (struct slice){ .data = "", .size = 0 };
 }
 
 static inline uint32_t unpack_le32(struct cursor *in)

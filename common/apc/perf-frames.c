@@ -72,11 +72,13 @@ static void learn_attribute(struct perf_frames *perf, const struct message *mess
 	memcpy(&attr, message->bytes.data, MIN(message->bytes.size, sizeof(attr)));
 	idmap_put(&perf->attribute_by_key, (uint32_t)message->key)->index = perf->attributes.count;
 	vec_push(&perf->attributes,
-		 (struct attribute){ message->key,
-				     attr.type,
-				     attr.config,
-				     { attr.sample_type, attr.read_format, attr.sample_regs_user },
-				     attr.sample_id_all });
+		 (struct attribute){ .key = message->key,
+				     .type = attr.type,
+				     .config = attr.config,
+				     .layout = { .sample_type = attr.sample_type,
+						 .read_format = attr.read_format,
+						 .user_registers = attr.sample_regs_user },
+				     .stamps_records = attr.sample_id_all });
 }
 
 static void learn_format(struct perf_frames *perf, const char *format)
@@ -126,7 +128,8 @@ void perf_frames_begin(struct perf_frames *perf)
 	meta->scope = perf->system_wide ? SCOPE_SYSTEM : SCOPE_PROCESSES;
 	meta->no_io_waits = perf->switch_tracepoint < 0;
 	perf->tracker = tracker_new(
-		&perf->reader->images, (struct event_sink){ reader_emit, perf->reader },
+		&perf->reader->images,
+		(struct event_sink){ .take = reader_emit, .context = perf->reader },
 		(struct tracker_options){ .system_wide = perf->system_wide,
 					  .thumb_addresses = uname && strstr(uname, " armv") });
 }
@@ -232,7 +235,10 @@ static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id
 	} else if (id == perf->idle_tracepoint) {
 		int32_t state = (int32_t)trace_field_value(&perf->idle_state, raw);
 
-		reader_emit(perf->reader, &(struct event){ EVENT_IDLE, at.core, 0, at.time,
+		reader_emit(perf->reader, &(struct event){ .kind = EVENT_IDLE,
+							   .core = at.core,
+							   .tid = 0,
+							   .time = at.time,
 							   .idle_state = state });
 	}
 }
@@ -294,8 +300,8 @@ static void learn_build_id(struct perf_frames *perf, const struct perf_event_hea
 	for (size_t i = 0; i < mapping->id_size; i++)
 		buffer_printf(&id, "%02x", mapping->id[i]);
 	vec_push(&meta->images,
-		 (struct capture_image){ pool_strdup(&meta->pool, buffer_text(&path)),
-					 pool_strdup(&meta->pool, buffer_text(&id)) });
+		 (struct capture_image){ .path = pool_strdup(&meta->pool, buffer_text(&path)),
+					 .build_id = pool_strdup(&meta->pool, buffer_text(&id)) });
 	buffer_free(&path);
 	buffer_free(&id);
 }
@@ -321,7 +327,7 @@ static void on_record(struct perf_frames *perf, struct moment at, const struct m
 
 void perf_frames_deliver(struct perf_frames *perf, const struct message *message, int64_t time)
 {
-	struct moment at = { message->core, time };
+	struct moment at = { .core = message->core, .time = time };
 
 	if (message->type == MESSAGE_PERF_RECORD)
 		on_record(perf, at, message);

@@ -106,9 +106,9 @@ static const struct optional_file {
 	const char *name;
 	int (*load)(struct apc_reader *reader, const char *path, struct error *error);
 } optional_files[] = {
-	{ APC_SIDE_FILE, load_side_file },
-	{ APC_SESSION_FILE, load_session },
-	{ APC_EVENTS_FILE, load_events },
+	{ .name = APC_SIDE_FILE, .load = load_side_file },
+	{ .name = APC_SESSION_FILE, .load = load_session },
+	{ .name = APC_EVENTS_FILE, .load = load_events },
 };
 
 int reader_load_xml(struct apc_reader *reader, struct error *error)
@@ -175,9 +175,11 @@ static void learn(struct apc_reader *reader, const struct message *message)
 		learn_summary(meta, message);
 		break;
 	case MESSAGE_CORE_NAME:
-		vec_push(&meta->core_names,
-			 (struct core_name){ message->core, (int32_t)message->value,
-					     pool_copy(&meta->pool, text.data, text.size) });
+		vec_push(
+			&meta->core_names,
+			(struct core_name){ .core = message->core,
+					    .cpuid = (int32_t)message->value,
+					    .name = pool_copy(&meta->pool, text.data, text.size) });
 		break;
 	case MESSAGE_COOKIE:
 		if (message->cookie != COOKIE_KERNEL && message->cookie != COOKIE_UNKNOWN)

@@ -91,9 +91,12 @@ void reader_emit_counter(struct apc_reader *reader, const struct message *value)
 	const struct idmap_slot *slot = idmap_find(&reader->counter_by_key, (uint32_t)value->key);
 
 	if (slot)
-		reader_emit(reader, &(struct event){ EVENT_COUNTER, value->core, value->tid,
-						     MAX(value->time, 0),
-						     .counter = { slot->index, value->value } });
+		reader_emit(reader, &(struct event){ .kind = EVENT_COUNTER,
+						     .core = value->core,
+						     .tid = value->tid,
+						     .time = MAX(value->time, 0),
+						     .counter = { .index = slot->index,
+								  .value = value->value } });
 }
 
 static uint32_t image_of(const struct apc_reader *reader, uint32_t cookie)

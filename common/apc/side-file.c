@@ -96,7 +96,7 @@ static int read_losses(struct capture_meta *meta, const xmlNode *element, struct
 	    xml_get_integer(element, "lost", 0, INT64_MAX, &lost, error) < 0 ||
 	    xml_get_integer(element, "throttled", 0, INT64_MAX, &throttled, error) < 0)
 		return -1;
-	*vec_at(&meta->losses, core) = (struct core_losses){ lost, throttled };
+	*vec_at(&meta->losses, core) = (struct core_losses){ .lost = lost, .throttled = throttled };
 	return 0;
 }
 

@@ -177,7 +177,7 @@ static void take_event(void *writer, const struct event *event)
 
 struct event_sink apc_writer_sink(struct apc_writer *writer)
 {
-	return (struct event_sink){ take_event, writer };
+	return (struct event_sink){ .take = take_event, .context = writer };
 }
 
 int32_t apc_writer_new_source(struct apc_writer *writer)

@@ -95,7 +95,8 @@ static bool add_offer(struct configuration *configuration, const struct menu *me
 		      const struct choice *choice, const struct offer *offer)
 {
 	const struct catalogue_event *event = offer->event;
-	struct entry entry = { offer->counter, event->pmu ? NO_EVENT_CODE : event->code };
+	struct entry entry = { .counter = offer->counter,
+			       .code = event->pmu ? NO_EVENT_CODE : event->code };
 
 	if (configuration_find(configuration, menu, offer))
 		return true;

@@ -52,7 +52,7 @@ struct counter_set *catalogue_add_set(struct catalogue *catalogue, const char *n
 	void **place = place_of(catalogue, name, KEY_OF_SET);
 
 	if (!*place) {
-		struct counter_set set = { pool_strdup(&catalogue->pool, name) };
+		struct counter_set set = { .name = pool_strdup(&catalogue->pool, name) };
 
 		*place = pool_copy(&catalogue->pool, &set, sizeof(set));
 		vec_push(&catalogue->sets, *place);

@@ -8,10 +8,12 @@
 static int read_entry(struct configuration *configuration, const xmlNode *element,
 		      struct error *error)
 {
-	struct entry entry = {
-		xml_get(element, "counter"), NO_EVENT_CODE, 0, xml_get(element, "title"),
-		xml_get(element, "name"),    element
-	};
+	struct entry entry = { .counter = xml_get(element, "counter"),
+			       .code = NO_EVENT_CODE,
+			       .count = 0,
+			       .title = xml_get(element, "title"),
+			       .name = xml_get(element, "name"),
+			       .element = element };
 
 	if (!entry.counter || !*entry.counter) {
 		error_set(error, "<configuration> needs a counter attribute");

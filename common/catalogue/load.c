@@ -249,7 +249,7 @@ static int start_category(struct category *category, const char *file, struct er
 static int read_category(struct catalogue *catalogue, xmlNode *element, const char *file,
 			 struct error *error)
 {
-	struct category category = { catalogue, element };
+	struct category category = { .catalogue = catalogue, .element = element };
 	int result = start_category(&category, file, error);
 
 	xml_foreach(child, element)
@@ -269,7 +269,7 @@ static int read_element(struct catalogue *catalogue, xmlNode *element, const cha
 	if (xml_is(element, "pmu"))
 		return read_pmu(catalogue, element, error);
 	if (xml_is(element, "event")) {
-		struct category none = { catalogue, element };
+		struct category none = { .catalogue = catalogue, .element = element };
 
 		none.inherited = (struct catalogue_event){ .code = NO_EVENT_CODE,
 							   .style = style_plain("Custom", ""),

@@ -98,21 +98,23 @@ static void add_offers(struct menu *menu, const struct catalogue_event *event)
 	struct pool *pool = &menu->catalogue.pool;
 
 	if (!event->counter || !strstr(event->counter, CLUSTER_MACRO)) {
-		vec_push(&menu->offers,
-			 (struct offer){ event, event->counter, device_of(menu, event) });
+		vec_push(&menu->offers, (struct offer){ .event = event,
+							.counter = event->counter,
+							.device = device_of(menu, event) });
 		return;
 	}
 	vec_foreach(set, &menu->clusters)
-		vec_push(&menu->offers,
-			 (struct offer){ event,
-					 counter_for_cluster(event->counter, (*set)->name, pool),
-					 (*set)->name });
+		vec_push(&menu->offers, (struct offer){ .event = event,
+							.counter = counter_for_cluster(
+								event->counter, (*set)->name, pool),
+							.device = (*set)->name });
 
 	/* That is what gatord calls a core that it does not know. */
 	if (!menu->clusters.count)
-		vec_push(&menu->offers,
-			 (struct offer){ event, counter_for_cluster(event->counter, "Other", pool),
-					 "" });
+		vec_push(&menu->offers, (struct offer){ .event = event,
+							.counter = counter_for_cluster(
+								event->counter, "Other", pool),
+							.device = "" });
 }
 
 int menu_open(struct menu *menu, const struct menu_options *options, struct error *error)

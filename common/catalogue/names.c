@@ -12,7 +12,7 @@ static const struct {
 
 struct name_key title_key(const char *title)
 {
-	struct name_key key = { "" };
+	struct name_key key = { .text = "" };
 	size_t size = 0;
 	bool gap = false;
 

@@ -131,7 +131,8 @@ static void match_code(struct menu *menu, const char *spec, struct choice *choic
 		if (!event && slot < 0 && (*fixed)->set == set && (*fixed)->code == code)
 			event = *fixed;
 	event = event ? event : catalogue_raw_event(catalogue, set, code);
-	vec_push(&choice->offers, (struct offer){ event, event->counter, set->name });
+	vec_push(&choice->offers,
+		 (struct offer){ .event = event, .counter = event->counter, .device = set->name });
 	choice->slot = slot;
 }
 
@@ -141,13 +142,15 @@ static void match_undescribed(struct menu *menu, const char *name, offer_list *f
 	struct pool *pool = &menu->catalogue.pool;
 
 	vec_foreach(entry, &menu->target.names.entries) {
-		struct catalogue_event event = { entry->data, .code = NO_EVENT_CODE,
+		struct catalogue_event event = { .counter = entry->data,
+						 .code = NO_EVENT_CODE,
 						 .style = style_plain("", "") };
 
 		if (!found->count && counter_names_match(entry->data, name))
-			vec_push(found,
-				 (struct offer){ (void *)pool_copy(pool, &event, sizeof(event)),
-						 entry->data, "" });
+			vec_push(found, (struct offer){ .event = (void *)pool_copy(pool, &event,
+										   sizeof(event)),
+							.counter = entry->data,
+							.device = "" });
 	}
 }
 
@@ -158,7 +161,7 @@ struct suggestion {
 
 static void consider(struct suggestion best[SUGGESTIONS], size_t distance, char *spec)
 {
-	struct suggestion candidate = { distance, spec };
+	struct suggestion candidate = { .distance = distance, .spec = spec };
 
 	for (size_t i = 0; i < SUGGESTIONS && candidate.spec; i++) {
 		struct suggestion held = best[i];

@@ -10,7 +10,9 @@ static const char *const displays[] = { "accumulate", "hertz", "maximum", "minim
 
 struct counter_style style_plain(const char *title, const char *name)
 {
-	return (struct counter_style){ title, name, "", "", .multiplier = 1 };
+	return (struct counter_style){
+		.title = title, .name = name, .units = "", .description = "", .multiplier = 1
+	};
 }
 
 const char *style_class_name(const struct counter_style *style)

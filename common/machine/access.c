@@ -82,7 +82,7 @@ void perf_access_probe(struct perf_access *access)
 	struct cpu_set online;
 
 	cpus_online(&online);
-	*access = (struct perf_access){ PERF_EVERYTHING };
+	*access = (struct perf_access){ .level = PERF_EVERYTHING };
 	if (try_open(attr, -1, cpu_set_next(&online, 0)))
 		return;
 	int cause = errno;

@@ -13,11 +13,12 @@ bool kallsyms_parse(const char *line, struct kernel_symbol *symbol)
 	    line[2] != ' ')
 		return false;
 	symbol->address = address;
-	symbol->name = (struct slice){ line + 3, strcspn(line + 3, " \t\n") };
+	symbol->name = (struct slice){ .data = line + 3, .size = strcspn(line + 3, " \t\n") };
 
 	const char *module = symbol->name.data + symbol->name.size;
 
 	module += strspn(module, " \t");
-	symbol->module = (struct slice){ module, *module == '[' ? strcspn(module, " \n") : 0 };
+	symbol->module = (struct slice){ .data = module,
+					 .size = *module == '[' ? strcspn(module, " \n") : 0 };
 	return true;
 }

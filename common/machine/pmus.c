@@ -170,7 +170,9 @@ static void add_to_cluster(struct finder *finder, const struct pmu *whole,
 		if ((*pmu)->type == whole->type && (*pmu)->set == set)
 			cluster = *pmu;
 	if (!cluster) {
-		cluster = keep_pmu(finder->machine, &(struct pmu){ whole->name, whole->type, set });
+		cluster = keep_pmu(
+			finder->machine,
+			&(struct pmu){ .name = whole->name, .type = whole->type, .set = set });
 		add_listed_events(finder, cluster);
 	}
 	cpu_set_add(&cluster->cores, core);
@@ -215,7 +217,7 @@ static void add_all_cores(struct cpu_set *cores)
 
 static void add_device(struct finder *finder, const char *name)
 {
-	struct pmu pmu = { name };
+	struct pmu pmu = { .name = name };
 	int64_t type;
 
 	if (!machine_read_integer(&type, DEVICES "/%s/type", name) || type < PERF_TYPE_RAW ||
@@ -237,8 +239,9 @@ static void add_device(struct finder *finder, const char *name)
 
 static void add_generic(struct finder *finder)
 {
-	struct pmu pmu = { "", PERF_TYPE_HARDWARE,
-			   catalogue_set(finder->catalogue, "Perf_Hardware_cnt") };
+	struct pmu pmu = { .name = "",
+			   .type = PERF_TYPE_HARDWARE,
+			   .set = catalogue_set(finder->catalogue, "Perf_Hardware_cnt") };
 
 	add_all_cores(&pmu.cores);
 	if (pmu.set && perf_can_open((struct perf_event_attr){ .config = PERF_COUNT_HW_CPU_CYCLES,
@@ -248,7 +251,7 @@ static void add_generic(struct finder *finder)
 
 void machine_find_pmus(struct machine *machine, struct catalogue *catalogue)
 {
-	struct finder finder = { machine, catalogue };
+	struct finder finder = { .machine = machine, .catalogue = catalogue };
 
 	machine_glob(&finder.devices, &machine->pool, DEVICES "/*");
 	vec_foreach(path, &finder.devices)

@@ -13,25 +13,36 @@ static const struct kernel_counter {
 	const char *name;
 	struct binding binding;
 } kernel_counters[] = {
-	{ "Linux_block_rq_rd", { FROM_DISKS, "/proc/diskstats", .column = 2 } },
-	{ "Linux_block_rq_wr", { FROM_DISKS, "/proc/diskstats", .column = 6 } },
-	{ "Linux_net_rx", { FROM_NETWORK, "/proc/net/dev", .column = 0 } },
-	{ "Linux_net_tx", { FROM_NETWORK, "/proc/net/dev", .column = 8 } },
-	{ "Linux_irq_irq", { FROM_INTERRUPTS, "/proc/interrupts" } },
-	{ "Linux_irq_softirq", { FROM_INTERRUPTS, "/proc/softirqs" } },
-	{ "Linux_meminfo_memused", { FROM_MEMINFO, "/proc/meminfo" } },
-	{ "Linux_meminfo_memfree", { FROM_MEMINFO, "/proc/meminfo", "MemFree" } },
-	{ "Linux_meminfo_bufferram", { FROM_MEMINFO, "/proc/meminfo", "Buffers" } },
-	{ "Linux_meminfo_cached", { FROM_MEMINFO, "/proc/meminfo", "Cached" } },
-	{ "Linux_meminfo_slab", { FROM_MEMINFO, "/proc/meminfo", "Slab" } },
-	{ COUNTER_FREQUENCY, { FROM_CPUFREQ } },
-	{ "ftrace_power_cpu_frequency", { FROM_CPUFREQ } },
-	{ COUNTER_IDLE_STATE, { FROM_IDLE_TRACEPOINT } },
-	{ COUNTER_SWITCHES, { FROM_SWITCHES } },
-	{ COUNTER_USER, { FROM_DERIVATION } },
-	{ COUNTER_SYSTEM, { FROM_DERIVATION } },
-	{ COUNTER_CONTENTION, { FROM_DERIVATION } },
-	{ COUNTER_IO_WAIT, { FROM_DERIVATION } },
+	{ .name = "Linux_block_rq_rd",
+	  .binding = { .source = FROM_DISKS, .path = "/proc/diskstats", .column = 2 } },
+	{ .name = "Linux_block_rq_wr",
+	  .binding = { .source = FROM_DISKS, .path = "/proc/diskstats", .column = 6 } },
+	{ .name = "Linux_net_rx",
+	  .binding = { .source = FROM_NETWORK, .path = "/proc/net/dev", .column = 0 } },
+	{ .name = "Linux_net_tx",
+	  .binding = { .source = FROM_NETWORK, .path = "/proc/net/dev", .column = 8 } },
+	{ .name = "Linux_irq_irq",
+	  .binding = { .source = FROM_INTERRUPTS, .path = "/proc/interrupts" } },
+	{ .name = "Linux_irq_softirq",
+	  .binding = { .source = FROM_INTERRUPTS, .path = "/proc/softirqs" } },
+	{ .name = "Linux_meminfo_memused",
+	  .binding = { .source = FROM_MEMINFO, .path = "/proc/meminfo" } },
+	{ .name = "Linux_meminfo_memfree",
+	  .binding = { .source = FROM_MEMINFO, .path = "/proc/meminfo", .key = "MemFree" } },
+	{ .name = "Linux_meminfo_bufferram",
+	  .binding = { .source = FROM_MEMINFO, .path = "/proc/meminfo", .key = "Buffers" } },
+	{ .name = "Linux_meminfo_cached",
+	  .binding = { .source = FROM_MEMINFO, .path = "/proc/meminfo", .key = "Cached" } },
+	{ .name = "Linux_meminfo_slab",
+	  .binding = { .source = FROM_MEMINFO, .path = "/proc/meminfo", .key = "Slab" } },
+	{ .name = COUNTER_FREQUENCY, .binding = { .source = FROM_CPUFREQ } },
+	{ .name = "ftrace_power_cpu_frequency", .binding = { .source = FROM_CPUFREQ } },
+	{ .name = COUNTER_IDLE_STATE, .binding = { .source = FROM_IDLE_TRACEPOINT } },
+	{ .name = COUNTER_SWITCHES, .binding = { .source = FROM_SWITCHES } },
+	{ .name = COUNTER_USER, .binding = { .source = FROM_DERIVATION } },
+	{ .name = COUNTER_SYSTEM, .binding = { .source = FROM_DERIVATION } },
+	{ .name = COUNTER_CONTENTION, .binding = { .source = FROM_DERIVATION } },
+	{ .name = COUNTER_IO_WAIT, .binding = { .source = FROM_DERIVATION } },
 };
 
 /* In the order of perf's own numbers. */
@@ -192,8 +203,9 @@ static const char *bind_pmu_event(struct machine *machine, const struct catalogu
 
 	if (!pmu)
 		return "this machine has no such PMU";
-	*binding =
-		(struct binding){ FROM_PERF, .type = pmu->type, .config = event->code, .pmu = pmu };
+	*binding = (struct binding){
+		.source = FROM_PERF, .type = pmu->type, .config = event->code, .pmu = pmu
+	};
 	if (reason || event->code == NO_EVENT_CODE)
 		return reason ? reason : "its file gives no event code";
 	return pmu->type == PERF_TYPE_HARDWARE ? bind_generic(event, binding) : NULL;
@@ -205,14 +217,16 @@ static const char *bind_software(const struct machine *machine, int number, stru
 	bool in_kernel =
 		number == PERF_COUNT_SW_CONTEXT_SWITCHES || number == PERF_COUNT_SW_CPU_MIGRATIONS;
 
-	*binding = (struct binding){ FROM_PERF, .type = PERF_TYPE_SOFTWARE, .config = number };
+	*binding = (struct binding){ .source = FROM_PERF,
+				     .type = PERF_TYPE_SOFTWARE,
+				     .config = number };
 	return needs_level(machine, in_kernel ? PERF_OWN_PROCESSES : PERF_OWN_USER_SPACE);
 }
 
 const char *machine_bind(struct machine *machine, const struct catalogue_event *event,
 			 struct binding *binding)
 {
-	*binding = (struct binding){ FROM_FILE };
+	*binding = (struct binding){ .source = FROM_FILE };
 	if (event->path)
 		return needs_file(machine, event->path, event->is_sensor);
 	if (event->set || event->pmu)

@@ -10,24 +10,31 @@ struct sensor_kind {
 };
 
 static const struct sensor_kind hwmon_kinds[] = {
-	{ "temp[0-9]*_input", "Temperature",
-	  "\xc2\xb0"
-	  "C",
-	  1e-3 },
-	{ "in[0-9]*_input", "Voltage", "V", 1e-3 },
-	{ "curr[0-9]*_input", "Current", "A", 1e-3 },
-	{ "power[0-9]*_input", "Power", "W", 1e-6 },
-	{ "power[0-9]*_average", "Average Power", "W", 1e-6 },
-	{ "energy[0-9]*_input", "Energy", "J", 1e-6, true },
-	{ "fan[0-9]*_input", "Fan", "rpm", 1 },
+	{ .files = "temp[0-9]*_input", .title = "Temperature", .units = "°C", .multiplier = 1e-3 },
+	{ .files = "in[0-9]*_input", .title = "Voltage", .units = "V", .multiplier = 1e-3 },
+	{ .files = "curr[0-9]*_input", .title = "Current", .units = "A", .multiplier = 1e-3 },
+	{ .files = "power[0-9]*_input", .title = "Power", .units = "W", .multiplier = 1e-6 },
+	{ .files = "power[0-9]*_average",
+	  .title = "Average Power",
+	  .units = "W",
+	  .multiplier = 1e-6 },
+	{ .files = "energy[0-9]*_input",
+	  .title = "Energy",
+	  .units = "J",
+	  .multiplier = 1e-6,
+	  .counts_up = true },
+	{ .files = "fan[0-9]*_input", .title = "Fan", .units = "rpm", .multiplier = 1 },
 };
 
-static const struct sensor_kind thermal_zone = { "thermal/thermal_zone*/temp", "Temperature",
-						 "\xc2\xb0"
-						 "C",
-						 1e-3 };
-static const struct sensor_kind powercap_zone = { "powercap/*/energy_uj", "Energy", "J", 1e-6,
-						  true };
+static const struct sensor_kind thermal_zone = { .files = "thermal/thermal_zone*/temp",
+						 .title = "Temperature",
+						 .units = "°C",
+						 .multiplier = 1e-3 };
+static const struct sensor_kind powercap_zone = { .files = "powercap/*/energy_uj",
+						  .title = "Energy",
+						  .units = "J",
+						  .multiplier = 1e-6,
+						  .counts_up = true };
 
 /* The text of a file beside `path`, or `fallback`. */
 static const char *read_beside(struct pool *pool, const char *path, const char *file,
@@ -56,10 +63,12 @@ static void add_sensor(struct catalogue *catalogue, const struct sensor_kind *ki
 		       const char *path, const char *counter, const char *name)
 {
 	struct pool *pool = &catalogue->pool;
-	struct catalogue_event event = {
-		counter,      .code = NO_EVENT_CODE, .style = style_plain(kind->title, name),
-		.file = path, .path = path,          .is_sensor = true
-	};
+	struct catalogue_event event = { .counter = counter,
+					 .code = NO_EVENT_CODE,
+					 .style = style_plain(kind->title, name),
+					 .file = path,
+					 .path = path,
+					 .is_sensor = true };
 
 	for (int copy = 2; is_taken(catalogue, event.counter, kind->title, event.style.name);
 	     copy++) {

@@ -26,7 +26,8 @@ void maps_free(struct maps *maps);
 
 static inline struct location mapping_locate(const struct mapping *mapping, uint64_t address)
 {
-	return (struct location){ mapping->image, address - mapping->start + mapping->file_offset };
+	return (struct location){ .image = mapping->image,
+				  .offset = address - mapping->start + mapping->file_offset };
 }
 
 /* Code in anonymous memory goes by the name of the map that a JIT runtime writes for perf. */

@@ -40,7 +40,9 @@ static struct words body_of(const struct perf_event_header *record)
 {
 	const uint64_t *first = perf_record_words(record);
 
-	return (struct words){ first, first + perf_record_word_count(record), false };
+	return (struct words){ .at = first,
+			       .end = first + perf_record_word_count(record),
+			       .failed = false };
 }
 
 bool perf_parse_stamp(const struct perf_event_header *record, const struct perf_layout *layout,
@@ -87,7 +89,7 @@ static void take_reading(struct words *in, uint64_t format, struct perf_reading 
 bool perf_parse_reading(const uint64_t *words, size_t count, uint64_t read_format,
 			struct perf_reading *reading)
 {
-	struct words in = { words, words + count, false };
+	struct words in = { .at = words, .end = words + count, .failed = false };
 
 	take_reading(&in, read_format, reading);
 	return !in.failed;
@@ -101,7 +103,7 @@ static void take_raw(struct words *in, struct slice *raw)
 	if (in->at < in->end)
 		memcpy(&size, start, sizeof(size));
 	if (take_words(in, ((uint64_t)size + sizeof(size) + 7) / 8))
-		*raw = (struct slice){ start + sizeof(size), size };
+		*raw = (struct slice){ .data = start + sizeof(size), .size = size };
 }
 
 static void take_user_state(struct words *in, const struct perf_layout *layout,
@@ -116,7 +118,8 @@ static void take_user_state(struct words *in, const struct perf_layout *layout,
 	uint64_t used = take_if(in, room);
 
 	if (stack)
-		sample->stack = (struct slice){ (const char *)stack, MIN(used, room / 8 * 8) };
+		sample->stack = (struct slice){ .data = (const char *)stack,
+						.size = MIN(used, room / 8 * 8) };
 }
 
 bool perf_parse_sample(const struct perf_event_header *record, const struct perf_layout *layout,

@@ -75,7 +75,7 @@ static struct process *process_new(struct tracker *tracker, int32_t pid)
 	struct idmap_slot *slot = idmap_put(&tracker->processes, pid);
 	struct process *old = slot->pointer;
 
-	*process = (struct process){ pid, IMAGE_UNKNOWN, .references = 1 };
+	*process = (struct process){ .pid = pid, .executable = IMAGE_UNKNOWN, .references = 1 };
 	slot->pointer = process;
 	process_put(tracker, old);
 	return process;
@@ -100,7 +100,7 @@ static struct thread *thread_start(struct tracker *tracker, struct process *proc
 	struct thread *old = idmap_get(&tracker->threads, tid);
 	struct thread *thread = xzalloc(1, sizeof(*thread));
 
-	*thread = (struct thread){ tid, process, .exit_time = STILL_ALIVE };
+	*thread = (struct thread){ .tid = tid, .process = process, .exit_time = STILL_ALIVE };
 	process->references++;
 	if (old)
 		thread_remove(tracker, old);
@@ -143,9 +143,14 @@ void tracker_forget_exited(struct tracker *tracker, int64_t time)
 static void announce(struct tracker *tracker, int64_t time, const struct thread *thread,
 		     enum thread_change change)
 {
-	struct event event = { EVENT_THREAD, NO_CORE, thread->tid, time,
-			       .thread = { change, thread->process->pid,
-					   thread->process->executable, thread->name } };
+	struct event event = { .kind = EVENT_THREAD,
+			       .core = NO_CORE,
+			       .tid = thread->tid,
+			       .time = time,
+			       .thread = { .change = change,
+					   .pid = thread->process->pid,
+					   .image = thread->process->executable,
+					   .name = thread->name } };
 
 	event_emit(&tracker->sink, &event);
 }
@@ -216,10 +221,15 @@ int32_t tracker_leaving(struct tracker *tracker, int32_t core, int32_t tid)
 
 void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum wait_reason why)
 {
-	struct event event = { EVENT_SWITCH, at.core, MAX(tid, 0), at.time, .outgoing = why };
+	struct event event = { .kind = EVENT_SWITCH,
+			       .core = at.core,
+			       .tid = MAX(tid, 0),
+			       .time = at.time,
+			       .outgoing = why };
 
 	thread_seen(tracker, at.time, 0, tid);
-	*vec_at(&tracker->cores, at.core) = (struct core){ true, event.tid, WAIT_OTHER };
+	*vec_at(&tracker->cores, at.core) =
+		(struct core){ .heard_from = true, .tid = event.tid, .expected = WAIT_OTHER };
 	event_emit(&tracker->sink, &event);
 }
 
@@ -300,7 +310,9 @@ static void on_mmap(struct tracker *tracker, struct moment at,
 	memcpy(ids, words, sizeof(ids));
 
 	struct thread *thread = thread_seen(tracker, at.time, ids[0], ids[1]);
-	struct mapping mapping = { words[1], words[1] + words[2], words[3] };
+	struct mapping mapping = { .start = words[1],
+				   .end = words[1] + words[2],
+				   .file_offset = words[3] };
 	const char *path = (const char *)(words + fixed);
 
 	if (!thread)
@@ -391,7 +403,11 @@ static void on_exit_record(struct tracker *tracker, struct moment at,
 
 static void on_loss(struct tracker *tracker, struct moment at, uint64_t lost, uint64_t throttled)
 {
-	struct event event = { EVENT_LOSS, at.core, 0, at.time, .loss = { lost, throttled } };
+	struct event event = { .kind = EVENT_LOSS,
+			       .core = at.core,
+			       .tid = 0,
+			       .time = at.time,
+			       .loss = { .lost = lost, .throttled = throttled } };
 
 	event_emit(&tracker->sink, &event);
 }
@@ -441,7 +457,8 @@ static void build_stack(struct tracker *tracker, const struct process *process,
 
 	for (size_t i = 0; i < size; i++) {
 		uint64_t address = chain[i] & ~(uint64_t)tracker->options.thumb_addresses;
-		struct location frame = { in_kernel ? IMAGE_KERNEL : IMAGE_UNKNOWN, address };
+		struct location frame = { .image = in_kernel ? IMAGE_KERNEL : IMAGE_UNKNOWN,
+					  .offset = address };
 
 		if (chain[i] >= (uint64_t)PERF_CONTEXT_MAX) {
 			in_kernel = chain[i] == (uint64_t)PERF_CONTEXT_KERNEL;
@@ -459,7 +476,9 @@ static void build_stack(struct tracker *tracker, const struct process *process,
 
 void tracker_sample(struct tracker *tracker, struct moment at, const struct perf_sample *sample)
 {
-	struct event event = { EVENT_SAMPLE, at.core, sample->tid, at.time };
+	struct event event = {
+		.kind = EVENT_SAMPLE, .core = at.core, .tid = sample->tid, .time = at.time
+	};
 
 	note_running(tracker, at, sample->pid, sample->tid);
 	if (event.tid == RELEASED_TID && tracker->options.infer_switches)

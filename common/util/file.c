@@ -65,7 +65,7 @@ int replacement_open(struct replacement *file, const char *path)
 	bool exists = stat(path, &old) == 0;
 
 	if (exists && !S_ISREG(old.st_mode)) {
-		*file = (struct replacement){ open(path, O_WRONLY | O_CLOEXEC) };
+		*file = (struct replacement){ .fd = open(path, O_WRONLY | O_CLOEXEC) };
 		return file->fd < 0 ? -1 : 0;
 	}
 	char *resolved = realpath(path, NULL);

@@ -60,7 +60,9 @@ uint32_t intern_bytes(struct intern *table, const void *data, size_t size)
 	uint32_t *slot = probe(table, data, size, hash);
 
 	if (!*slot) {
-		struct intern_entry entry = { pool_copy(&table->pool, data, size), size, hash };
+		struct intern_entry entry = { .data = pool_copy(&table->pool, data, size),
+					      .size = size,
+					      .hash = hash };
 
 		vec_push(&table->entries, entry);
 		*slot = table->entries.count;

@@ -8,7 +8,7 @@
 
 static inline struct slice slice_between(const char *start, const char *end)
 {
-	return (struct slice){ start, end - start };
+	return (struct slice){ .data = start, .size = end - start };
 }
 
 static inline const char *slice_end(struct slice text)
@@ -18,7 +18,7 @@ static inline const char *slice_end(struct slice text)
 
 static inline struct slice slice_from(struct slice text, size_t start)
 {
-	return (struct slice){ text.data + start, text.size - start };
+	return (struct slice){ .data = text.data + start, .size = text.size - start };
 }
 
 static inline struct slice slice_trim(struct slice text)

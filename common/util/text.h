@@ -38,7 +38,7 @@ static inline bool is_space(char c)
 
 static inline struct slice slice_of(const char *text)
 {
-	return (struct slice){ text, strlen(text) };
+	return (struct slice){ .data = text, .size = strlen(text) };
 }
 
 bool text_ends_with(const char *text, const char *suffix);

@@ -69,7 +69,8 @@ static void count_attributes(struct xml_guard *guard, struct slice bytes)
 		} else if (guard->quote) {
 			guard->quote = c == guard->quote ? '\0' : guard->quote;
 		} else if (guard->after_equals && (c == '"' || c == '\'')) {
-			*guard = (struct xml_guard){ guard->attributes + 1, c };
+			*guard = (struct xml_guard){ .attributes = guard->attributes + 1,
+						     .quote = c };
 		} else if (c && !is_space(c)) {
 			guard->after_equals = c == '=';
 		}
@@ -143,7 +144,8 @@ static void count_element(void *parser, const xmlChar *name, const xmlChar *pref
 static int supply_text(void *context, char *out, int room)
 {
 	struct parse *parse = context;
-	struct slice next = { parse->unread.data, MIN(parse->unread.size, (size_t)room) };
+	struct slice next = { .data = parse->unread.data,
+			      .size = MIN(parse->unread.size, (size_t)room) };
 	const char *excess = xml_guard_check(&parse->guard, parse->parser, next);
 
 	if (excess)
@@ -159,7 +161,9 @@ static xmlNode *parse_document(struct slice text, struct parse *parse)
 {
 	xmlParserCtxt *parser = xallocated(xmlNewParserCtxt());
 
-	*parse = (struct parse){ parse->name, parse->error, parser, text };
+	*parse = (struct parse){
+		.name = parse->name, .error = parse->error, .parser = parser, .unread = text
+	};
 	parser->_private = parse;
 	parser->sax->serror = (xmlStructuredErrorFunc)note_problem;
 	parser->sax->internalSubset = check_doctype;
@@ -196,7 +200,8 @@ static xmlNode *parse_fragment(struct slice text, const char *wrapper, struct pa
 	buffer_add(&wrapped, text.data + head, text.size - head);
 	buffer_printf(&wrapped, "</%s>", wrapper);
 
-	xmlNode *root = parse_document((struct slice){ wrapped.data, wrapped.size }, parse);
+	xmlNode *root =
+		parse_document((struct slice){ .data = wrapped.data, .size = wrapped.size }, parse);
 
 	buffer_free(&wrapped);
 	return root;
@@ -212,7 +217,7 @@ static struct slice from_declaration(struct slice text)
 		start++;
 	if (text.size - start > 5 && memcmp(text.data + start, "<?xml", 5) == 0)
 		skip = start;
-	return (struct slice){ text.data + skip, text.size - skip };
+	return (struct slice){ .data = text.data + skip, .size = text.size - skip };
 }
 
 xmlNode *xml_parse(struct slice text, const char *name, const char *wrapper, struct error *error)
@@ -234,7 +239,8 @@ xmlNode *xml_load(const char *path, const char *wrapper, struct error *error)
 	int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
 
 	if (fd >= 0 && file_read_fd(fd, XML_FILE_MAX, &text) == 0)
-		root = xml_parse((struct slice){ text.data, text.size }, path, wrapper, error);
+		root = xml_parse((struct slice){ .data = text.data, .size = text.size }, path,
+				 wrapper, error);
 	else if (errno == EFBIG)
 		error_set(error, "%s: larger than the limit of %zu MiB", path, XML_FILE_MAX / MIB);
 	else

@@ -91,30 +91,34 @@ static const char *set_energy_type(void *field, const char *value)
 	return NULL;
 }
 
-#define FIELD(member) offsetof(struct session, member)
+#define ATTRIBUTE(in_element, attribute, member, setter)                   \
+	{                                                                  \
+		.element = (in_element), .name = (attribute),              \
+		.field = offsetof(struct session, member), .set = (setter) \
+	}
 
 static const struct attribute {
 	const char *element, *name;
 	size_t field;
 	const char *(*set)(void *field, const char *value);
 } attributes[] = {
-	{ "session", "title", FIELD(title), set_text },
-	{ "session", "target_path", FIELD(target_path), set_text },
-	{ "session", "output_path", FIELD(output_path), set_text },
-	{ "session", "capture_command", FIELD(command), set_text },
-	{ "session", "capture_working_dir", FIELD(working_directory), set_text },
-	{ "session", "duration", FIELD(duration_ns), set_duration },
-	{ "session", "sample_rate", FIELD(sample_rate), set_sample_rate },
-	{ "session", "buffer_mode", FIELD(buffer_mode), set_buffer_mode },
-	{ "session", "call_stack_unwinding", FIELD(call_stacks), set_boolean },
-	{ "session", "parse_debug_info", FIELD(parse_debug_info), set_boolean },
-	{ "session", "high_resolution", FIELD(high_resolution), set_boolean },
-	{ "session", "resolution_mode", FIELD(high_resolution), set_resolution },
-	{ "session", "exclude_kernel_events", FIELD(exclude_kernel), set_boolean },
-	{ "session", "stop_gator", FIELD(stop_on_exit), set_boolean },
-	{ "energy_capture", "type", FIELD(energy.type), set_energy_type },
-	{ "energy_capture", "device", FIELD(energy.device), set_text },
-	{ "energy_capture", "command_path", FIELD(energy.command_path), set_text },
+	ATTRIBUTE("session", "title", title, set_text),
+	ATTRIBUTE("session", "target_path", target_path, set_text),
+	ATTRIBUTE("session", "output_path", output_path, set_text),
+	ATTRIBUTE("session", "capture_command", command, set_text),
+	ATTRIBUTE("session", "capture_working_dir", working_directory, set_text),
+	ATTRIBUTE("session", "duration", duration_ns, set_duration),
+	ATTRIBUTE("session", "sample_rate", sample_rate, set_sample_rate),
+	ATTRIBUTE("session", "buffer_mode", buffer_mode, set_buffer_mode),
+	ATTRIBUTE("session", "call_stack_unwinding", call_stacks, set_boolean),
+	ATTRIBUTE("session", "parse_debug_info", parse_debug_info, set_boolean),
+	ATTRIBUTE("session", "high_resolution", high_resolution, set_boolean),
+	ATTRIBUTE("session", "resolution_mode", high_resolution, set_resolution),
+	ATTRIBUTE("session", "exclude_kernel_events", exclude_kernel, set_boolean),
+	ATTRIBUTE("session", "stop_gator", stop_on_exit, set_boolean),
+	ATTRIBUTE("energy_capture", "type", energy.type, set_energy_type),
+	ATTRIBUTE("energy_capture", "device", energy.device, set_text),
+	ATTRIBUTE("energy_capture", "command_path", energy.command_path, set_text),
 };
 
 int session_set(struct session *session, const char *name, const char *value, struct error *error)

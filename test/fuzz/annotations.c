@@ -38,14 +38,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		metas[i].has_side_file = true;
 		readers[i] = annotations_new(&metas[i]);
 	}
-	for (struct slice input = { (const char *)data, size }; input.size;) {
+	for (struct slice input = { .data = (const char *)data, .size = size }; input.size;) {
 		struct slice piece = fuzz_take_piece(&input);
 
 		annotations_feed(readers[RAW], 0, piece);
 		buffer_add(&sieve.pending, piece.data, piece.size);
 		sieve_filter(&sieve, &accepted);
 	}
-	annotations_feed(readers[SCREENED], 0, (struct slice){ accepted.data, accepted.size });
+	annotations_feed(readers[SCREENED], 0,
+			 (struct slice){ .data = accepted.data, .size = accepted.size });
 	for (int i = 0; i < READERS; i++) {
 		annotations_feed(readers[i], 0, (struct slice){ 0 });
 		check_events(readers[i], &metas[i]);

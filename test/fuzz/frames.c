@@ -3,6 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	fuzz_capture((struct slice){ (const char *)data, size });
+	fuzz_capture((struct slice){ .data = (const char *)data, .size = size });
 	return 0;
 }

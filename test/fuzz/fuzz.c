@@ -19,7 +19,7 @@ uint8_t fuzz_take_byte(struct slice *input)
 struct slice fuzz_take_piece(struct slice *input)
 {
 	size_t wanted = fuzz_take_byte(input) + 1;
-	struct slice piece = { input->data, MIN(wanted, input->size) };
+	struct slice piece = { .data = input->data, .size = MIN(wanted, input->size) };
 
 	*input = slice_from(*input, piece.size);
 	return piece;

@@ -37,14 +37,14 @@ static void check_capture(const char *path)
 	struct apc_reader *reader = apc_reader_open(path, &error);
 
 	require(reader);
-	apc_reader_run(reader, ALL_EVENTS, (struct event_sink){ ignore_event });
+	apc_reader_run(reader, ALL_EVENTS, (struct event_sink){ .take = ignore_event });
 	require(apc_reader_meta(reader)->complete && !apc_reader_meta(reader)->flaws.count);
 	apc_reader_close(reader);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct slice input = { (const char *)data, size };
+	struct slice input = { .data = (const char *)data, .size = size };
 	char *log = xasprintf("%s/log", fuzz_directory()), *capture = xasprintf("%s.apc", log);
 	uint8_t choice = fuzz_take_byte(&input);
 	char *first = option_sets[choice & 15], *second = option_sets[choice >> 4];

@@ -67,7 +67,7 @@ static struct perf_event_header *take_record(struct slice *input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct slice input = { (const char *)data, size };
+	struct slice input = { .data = (const char *)data, .size = size };
 	uint8_t flags = fuzz_take_byte(&input);
 	struct perf_layout layout;
 	struct intern images = { 0 };
@@ -79,8 +79,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	images_init(&images);
 
 	struct tracker *tracker =
-		tracker_new(&images, (struct event_sink){ check_event, &images },
-			    (struct tracker_options){ flags & 1, flags & 2, flags & 4 });
+		tracker_new(&images, (struct event_sink){ .take = check_event, .context = &images },
+			    (struct tracker_options){ .system_wide = flags & 1,
+						      .thumb_addresses = flags & 2,
+						      .infer_switches = flags & 4 });
 	struct moment at = { 0 };
 
 	tracker_add_thread(tracker, 100, 100, "/app", "app");
@@ -88,7 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		struct perf_stamp stamp = { 0 };
 
 		perf_parse_stamp(record, &layout, &stamp);
-		at = (struct moment){ (int32_t)(stamp.time & 1), at.time + 1 };
+		at = (struct moment){ .core = (int32_t)(stamp.time & 1), .time = at.time + 1 };
 		if (record->type == PERF_RECORD_SAMPLE)
 			take_sample(tracker, at, record, &layout);
 		else

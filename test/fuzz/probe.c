@@ -15,7 +15,7 @@ static int64_t take_delay(struct slice *input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct slice input = { (const char *)data, size };
+	struct slice input = { .data = (const char *)data, .size = size };
 	struct energy_settings settings = { 0 };
 	struct energy_layout layout;
 	struct probe_frames frames;

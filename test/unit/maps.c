@@ -40,7 +40,9 @@ static void listing(void)
 	CHECK_TEXT(place(&maps, 0x9000), "unmapped");
 
 	maps_copy(&child, &maps);
-	maps_add(&child, &images, 43, (struct mapping){ 0x2000, 0x3000, 0 }, "/opt/plugin");
+	maps_add(&child, &images, 43,
+		 (struct mapping){ .start = 0x2000, .end = 0x3000, .file_offset = 0 },
+		 "/opt/plugin");
 	CHECK_TEXT(place(&child, 0x2010), "/opt/plugin+10");
 	CHECK_TEXT(place(&child, 0x3010), "/opt/my app+2010");
 	CHECK_TEXT(place(&maps, 0x2010), "/opt/my app+1010");
@@ -57,11 +59,14 @@ static void overlaps(uint64_t seed)
 
 	for (int round = 0; round < 40; round++) {
 		uint64_t start = random_below(&seed, 64), end = start + random_below(&seed, 24);
-		struct mapping added = { start, end, random_below(&seed, 1000) };
+		struct mapping added = { .start = start,
+					 .end = end,
+					 .file_offset = random_below(&seed, 1000) };
 		uint32_t image = maps_add(&maps, &images, 1, added, paths[round % 3]);
 
 		for (uint64_t at = start; at < end; at++)
-			model[at] = (struct location){ image, added.file_offset + at - start };
+			model[at] = (struct location){ .image = image,
+						       .offset = added.file_offset + at - start };
 		for (uint64_t at = 0; at < ARRAY_SIZE(model); at++) {
 			const struct mapping *found = maps_find(&maps, at);
 			struct location got =

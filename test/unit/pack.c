@@ -2,7 +2,7 @@
 #include "apc/pack.h"
 #include "check.h"
 
-#define BYTES(literal) ((struct slice){ literal, sizeof(literal) - 1 })
+#define BYTES(literal) ((struct slice){ .data = literal, .size = sizeof(literal) - 1 })
 
 static struct cursor over(struct slice bytes)
 {

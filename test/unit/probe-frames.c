@@ -17,7 +17,8 @@ static void feed(struct probe_frames *frames, int64_t sequence, uint16_t power, 
 {
 	const uint16_t frame[] = { htole16(sequence), htole16(power), htole16(5000), htole16(200) };
 
-	probe_frames_feed(frames, (struct slice){ (const char *)frame, sizeof(frame) }, now);
+	probe_frames_feed(
+		frames, (struct slice){ .data = (const char *)frame, .size = sizeof(frame) }, now);
 }
 
 static int64_t row_count(const struct probe_frames *frames)

@@ -15,7 +15,8 @@ static _Alignas(uint64_t) char data[SIZE];
 
 static bool kernel_write(uint64_t number)
 {
-	struct numbered record = { { PERF_RECORD_SAMPLE, .size = sizeof(record) }, number };
+	struct numbered record = { .header = { .type = PERF_RECORD_SAMPLE, .size = sizeof(record) },
+				   .number = number };
 	char bytes[sizeof(record)];
 
 	if (control.data_head - control.data_tail + sizeof(record) > SIZE)
@@ -28,7 +29,7 @@ static bool kernel_write(uint64_t number)
 
 static void a_reader_that_keeps_pace_loses_nothing(void)
 {
-	struct ring ring = { -1, &control, data, SIZE };
+	struct ring ring = { .fd = -1, .control = &control, .data = data, .size = SIZE };
 	uint64_t written = 0, read = 0;
 
 	while (control.data_head < SIZE * 9 / 10)

@@ -156,7 +156,9 @@ static int64_t write_capture(const struct apc_output *output, uint64_t seed, enu
 		if (i % 25000 == 0)
 			CHECK(apc_writer_flush(writer, &error) == 0);
 	}
-	apc_write(writer, &(struct event){ EVENT_LOSS, 3, .loss = { 17, 2 } });
+	apc_write(writer, &(struct event){ .kind = EVENT_LOSS,
+					   .core = 3,
+					   .loss = { .lost = 17, .throttled = 2 } });
 	CHECK(apc_writer_end_data(writer, &error) == 0);
 	CHECK(apc_writer_finish(writer, &error) == 0);
 	written->images = NULL;
@@ -193,9 +195,10 @@ static void round_trip(uint64_t seed, enum buffer_mode mode)
 	if (!reader)
 		give_up(&error);
 	for (int pass = 0; pass < 2; pass++) {
-		struct transcript read = { apc_reader_images(reader) };
+		struct transcript read = { .images = apc_reader_images(reader) };
 
-		apc_reader_run(reader, ALL_EVENTS, (struct event_sink){ transcribe, &read });
+		apc_reader_run(reader, ALL_EVENTS,
+			       (struct event_sink){ .take = transcribe, .context = &read });
 		check_same(&read.in_order, &written.in_order);
 		check_same(&read.counters, &written.counters);
 	}

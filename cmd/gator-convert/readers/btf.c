@@ -159,4 +159,4 @@ static void close_btf(void *self)
 	free(btf);
 }
 
-const struct reader btf_reader = { open_btf, close_btf, take_line };
+const struct reader btf_reader = { .open = open_btf, .close = close_btf, .line = take_line };

@@ -48,7 +48,7 @@ static void drop_split_brackets(struct cells *cells)
 	    last->data[last->size - 1] != closer)
 		return;
 	*first = slice_trim(slice_from(*first, 1));
-	*last = slice_trim((struct slice){ last->data, last->size - 1 });
+	*last = slice_trim((struct slice){ .data = last->data, .size = last->size - 1 });
 }
 
 static struct slice without_brackets(struct slice line)
@@ -61,7 +61,7 @@ static struct slice without_brackets(struct slice line)
 	if (inner.size < 2 || !is_one_of(inner.data[inner.size - 1], ")]}") ||
 	    memchr(inner.data + 1, inner.data[inner.size - 1], inner.size - 2))
 		return line;
-	return (struct slice){ inner.data + 1, inner.size - 2 };
+	return (struct slice){ .data = inner.data + 1, .size = inner.size - 2 };
 }
 
 /* Returns what follows the closing quote, or NULL if there is none. */

@@ -148,14 +148,19 @@ static bool take_power(struct log *log, const struct trace_line *line, struct ro
 	if (slice_is(line->event, "cpu_idle")) {
 		style.title = "Idle";
 		style.name = "State";
-		row = (struct row){ row.time, (int32_t)state,
-				    log_counter(log, slice_of(COUNTER_IDLE_STATE), style), row.core,
-				    ROW_IDLE_STATE };
+		row = (struct row){ .time = row.time,
+				    .value = (int32_t)state,
+				    .subject =
+					    log_counter(log, slice_of(COUNTER_IDLE_STATE), style),
+				    .core = row.core,
+				    .kind = ROW_IDLE_STATE };
 	} else {
 		style.units = "Hz";
-		row = (struct row){ row.time, (int64_t)state * 1000,
-				    log_counter(log, slice_of(COUNTER_FREQUENCY), style), row.core,
-				    ROW_COUNTER };
+		row = (struct row){ .time = row.time,
+				    .value = (int64_t)state * 1000,
+				    .subject = log_counter(log, slice_of(COUNTER_FREQUENCY), style),
+				    .core = row.core,
+				    .kind = ROW_COUNTER };
 	}
 	if (row.subject != INTERN_NONE)
 		log_add(log, &row);

@@ -105,7 +105,7 @@ static struct slice take_value(const struct log *log, struct slice *rest, int ro
 		if (role != ROLE_MARKER && slice_starts_with(next, "switched"))
 			break;
 	}
-	struct slice value = slice_trim((struct slice){ rest->data, i });
+	struct slice value = slice_trim((struct slice){ .data = rest->data, .size = i });
 
 	*rest = slice_from(*rest, i);
 	return slice_is(value, "null") ? (struct slice){ 0 } : value;
@@ -262,4 +262,4 @@ static void *open_pairs(struct log *log, const struct dialect *dialect)
 	return pairs;
 }
 
-const struct reader pairs_reader = { open_pairs, free, take_line };
+const struct reader pairs_reader = { .open = open_pairs, .close = free, .line = take_line };

@@ -444,7 +444,7 @@ static void take_line(void *self, struct slice line)
 	if (table->held_lines) {
 		buffer_add(&table->held, " ", 1);
 		buffer_add(&table->held, line.data, line.size);
-		log->text = (struct slice){ table->held.data, table->held.size };
+		log->text = (struct slice){ .data = table->held.data, .size = table->held.size };
 		take_row(table, log->text);
 	} else if (is_comment(line) && !starts_with_cell_error(line)) {
 		take_other_line(table, line, false);
@@ -469,5 +469,8 @@ static void hurry(void *self, struct slice *lines)
 		plain_take_lines(table->log, table->separator, lines);
 }
 
-const struct reader table_reader = { open_table, close_table, take_line, .hurry = hurry,
+const struct reader table_reader = { .open = open_table,
+				     .close = close_table,
+				     .line = take_line,
+				     .hurry = hurry,
 				     .end = refuse_held };

@@ -30,12 +30,13 @@ struct xml_log {
 
 static struct slice value_of(const struct element *element, int role)
 {
-	return (struct slice){ element->values[role].data, element->values[role].size };
+	return (struct slice){ .data = element->values[role].data,
+			       .size = element->values[role].size };
 }
 
 static struct slice text_of(const struct element *element)
 {
-	return slice_trim((struct slice){ element->text.data, element->text.size });
+	return slice_trim((struct slice){ .data = element->text.data, .size = element->text.size });
 }
 
 static bool has_identity(const struct element *element)
@@ -198,7 +199,8 @@ static bool take_field(struct xml_log *xml, struct slice name)
 		log_bad(xml->log);
 	}
 	if (field.role == ROLE_TASK)
-		set_value(parent, (struct field_name){ ROLE_TID }, value_of(element, ROLE_ID));
+		set_value(parent, (struct field_name){ .role = ROLE_TID },
+			  value_of(element, ROLE_ID));
 	set_value(parent, field, text);
 	return true;
 }
@@ -217,7 +219,7 @@ static void take_timeless(struct xml_log *xml, struct slice name)
 	gather(xml);
 	if (xml->depth > 3 && is_task && !element->has_records)
 		for (int role = ROLE_TID; role <= ROLE_NAME; role++)
-			set_value(element - 1, (struct field_name){ role },
+			set_value(element - 1, (struct field_name){ .role = role },
 				  value_of(element, role));
 	if (xml->depth <= 2 || record_take_name(xml->log, &xml->record))
 		return;
@@ -242,12 +244,12 @@ static void take_text(struct element *element, struct slice name)
 		bool is_idle_time = role == ROLE_IDLE && idle_flag_named(text) < 0;
 
 		if ((is_idle_time || element->values[ROLE_TID].size) && is_timestamp(text))
-			set_value(element, (struct field_name){ ROLE_TIME }, text);
+			set_value(element, (struct field_name){ .role = ROLE_TIME }, text);
 	} else if (!has_identity(element)) {
 		bool is_id = is_timestamp(text) || is_idle_task_name(text);
 
 		if (role == ROLE_TASK || role == ROLE_TID || (role == ROLE_EVENT && is_id))
-			set_value(element, (struct field_name){ ROLE_TASK }, text);
+			set_value(element, (struct field_name){ .role = ROLE_TASK }, text);
 	}
 }
 
@@ -392,4 +394,4 @@ static void close_xml(void *self)
 	free(xml);
 }
 
-const struct reader xml_reader = { open_xml, close_xml, .block = take_block };
+const struct reader xml_reader = { .open = open_xml, .close = close_xml, .block = take_block };

@@ -25,16 +25,19 @@ static void add_path(struct builder *builder, const struct tally *tally,
 {
 	const struct thread *thread = tally->thread;
 	uint32_t node = add_samples(
-		builder, (struct call_node){ thread->leader, .parent = NO_PARENT }, tally->samples);
+		builder, (struct call_node){ .thread = thread->leader, .parent = NO_PARENT },
+		tally->samples);
 
-	node = add_samples(builder, (struct call_node){ thread, .parent = node }, tally->samples);
+	node = add_samples(builder, (struct call_node){ .thread = thread, .parent = node },
+			   tally->samples);
 	for (size_t i = 0; i < functions->count; i++) {
 		size_t frame = inverted ? i : functions->count - 1 - i;
 
-		node = add_samples(
-			builder,
-			(struct call_node){ thread, functions->items[frame], .parent = node },
-			tally->samples);
+		node = add_samples(builder,
+				   (struct call_node){ .thread = thread,
+						       .function = functions->items[frame],
+						       .parent = node },
+				   tally->samples);
 		if (frame == 0)
 			builder->nodes.items[node].self += tally->samples;
 	}

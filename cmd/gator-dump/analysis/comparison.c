@@ -23,12 +23,12 @@ static struct compared *row_of(struct comparison *comparison, enum compared_kind
 
 	free(key);
 	if (number == comparison->rows.count)
-		vec_push(&comparison->rows, (struct compared){ kind,
-							       pool_strdup(pool, name),
-							       pool_strdup(pool, image),
-							       "",
-							       { NAN, NAN },
-							       { NAN, NAN } });
+		vec_push(&comparison->rows, (struct compared){ .kind = kind,
+							       .name = pool_strdup(pool, name),
+							       .image = pool_strdup(pool, image),
+							       .units = "",
+							       .value = { NAN, NAN },
+							       .total = { NAN, NAN } });
 	return &comparison->rows.items[number];
 }
 
@@ -53,7 +53,10 @@ static void add_functions(struct comparison *comparison, enum side side,
 					      count->function->image);
 
 		if (!row->is_cost)
-			*row = (struct compared){ row->kind, row->name, row->image, "samples",
+			*row = (struct compared){ .kind = row->kind,
+						  .name = row->name,
+						  .image = row->image,
+						  .units = "samples",
 						  .is_cost = true };
 		row->value[side] += (double)count->self * scale;
 		row->total[side] += (double)count->total * scale;
@@ -87,7 +90,7 @@ static void add_counters(struct comparison *comparison, enum side side,
 
 static void add_side(struct comparison *comparison, enum side side, struct dump *dump)
 {
-	struct binning_options options = { summary_bin_width(dump) };
+	struct binning_options options = { .width = summary_bin_width(dump) };
 	struct binning binning;
 	struct profile profile;
 	struct usage usage;

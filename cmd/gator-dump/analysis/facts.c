@@ -4,9 +4,10 @@
 
 #include <time.h>
 
-#define add_detail(facts, label, ...) \
-	vec_push(&(facts)->details,   \
-		 (struct fact){ label, pool_printf(&(facts)->pool, __VA_ARGS__) })
+#define add_detail(facts, heading, ...)           \
+	vec_push(&(facts)->details,               \
+		 (struct fact){ .label = heading, \
+				.text = pool_printf(&(facts)->pool, __VA_ARGS__) })
 #define add_doubt(facts, ...) vec_push(&(facts)->doubts, pool_printf(&(facts)->pool, __VA_ARGS__))
 
 static void describe_origin(struct facts *facts, const struct capture_meta *meta)

@@ -50,16 +50,18 @@ static void list_around(struct lister *lister, struct location seen)
 	struct buffer text = { 0 };
 
 	if (!disassembler) {
-		offer(lister, (struct listed_instruction){ seen, seen_at, 1 });
+		offer(lister, (struct listed_instruction){
+				      .location = seen, .address = seen_at, .size = 1 });
 		return;
 	}
 	idmap_put(&lister->listed_symbols, (uintptr_t)symbol);
 	for (size_t size; (size = disassembler_next(disassembler, &address, &text));)
-		offer(lister,
-		      (struct listed_instruction){ { seen.image, address - seen_at + seen.offset },
-						   address,
-						   size,
-						   buffer_text(&text) });
+		offer(lister, (struct listed_instruction){
+				      .location = { .image = seen.image,
+						    .offset = address - seen_at + seen.offset },
+				      .address = address,
+				      .size = size,
+				      .text = buffer_text(&text) });
 	disassembler_close(disassembler);
 	buffer_free(&text);
 }
@@ -96,15 +98,16 @@ static void list_lines(struct listing *listing)
 
 	vec_foreach(instruction, &listing->instructions)
 		if (instruction->file)
-			vec_push(&with_code,
-				 (struct listed_line){ instruction->file, instruction->line });
+			vec_push(&with_code, (struct listed_line){ .file = instruction->file,
+								   .number = instruction->line });
 	vec_sort(&with_code, compare_lines);
 	vec_foreach(line, &with_code) {
 		bool same_file = last.file && line->file == last.file;
 		int gap_max = same_file && last.file->lines.count ? LINE_GAP_MAX : 0;
 
 		if (!same_file || line->number - last.number > gap_max)
-			last = (struct listed_line){ line->file, line->number - 1 };
+			last = (struct listed_line){ .file = line->file,
+						     .number = line->number - 1 };
 		while (last.number < line->number) {
 			last.number++;
 			vec_push(&listing->lines, last);
@@ -116,9 +119,9 @@ static void list_lines(struct listing *listing)
 void listing_build(struct listing *listing, struct symbols *symbols, struct sources *sources,
 		   const struct function *function, const location_list *seen)
 {
-	struct lister lister = { listing, symbols, sources };
+	struct lister lister = { .listing = listing, .symbols = symbols, .sources = sources };
 
-	*listing = (struct listing){ function };
+	*listing = (struct listing){ .function = function };
 	vec_foreach(location, seen)
 		list_around(&lister, *location);
 	vec_sort(&listing->instructions, compare_instructions);
@@ -146,7 +149,7 @@ struct listed_instruction *listing_instruction_at(const struct listing *listing,
 struct listed_line *listing_line_of(const struct listing *listing,
 				    const struct listed_instruction *instruction)
 {
-	struct listed_line key = { instruction->file, instruction->line };
+	struct listed_line key = { .file = instruction->file, .number = instruction->line };
 
 	if (!key.file)
 		return NULL;

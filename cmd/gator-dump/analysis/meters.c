@@ -56,9 +56,12 @@ static void take(void *context, const struct event *event)
 void meters_read(meter_list *meters, const struct dump *dump)
 {
 	vec_foreach(counter, &dump->meta->counters)
-		vec_push(meters, (struct meter){ counter, .peak = NAN, .level_since = -1 });
+		vec_push(meters,
+			 (struct meter){ .counter = counter, .peak = NAN, .level_since = -1 });
 	apc_reader_run(dump->reader, EVENT_BIT(EVENT_COUNTER) | ENERGY_EVENTS,
-		       (struct event_sink){ take, &(struct metering){ dump, meters } });
+		       (struct event_sink){
+			       .take = take,
+			       .context = &(struct metering){ .dump = dump, .meters = meters } });
 	vec_foreach(meter, meters)
 		if (!style_is_increment(&meter->counter->style))
 			add_stretch(dump, meter, meter->level_since,

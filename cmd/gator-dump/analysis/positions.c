@@ -20,7 +20,7 @@ uint32_t positions_add(struct positions *positions, struct location position, bo
 
 void positions_gather(struct positions *positions, const struct profile *profile)
 {
-	*positions = (struct positions){ profile->dump->symbols };
+	*positions = (struct positions){ .symbols = profile->dump->symbols };
 	vec_foreach(tally, &profile->tallies) {
 		size_t depth;
 		const struct location *stack = profile_stack(profile, tally, &depth);

@@ -47,9 +47,13 @@ size_t profile_count(struct profile *profile, const struct thread *thread,
 	while (first + 1 < depth && stack[first].image == IMAGE_KERNEL)
 		first++;
 
-	struct top top = { stack[first], keep_frames(profile, stack, first), thread->index };
-	struct tally tally = { thread, intern_bytes(&profile->tops, &top, sizeof(top)),
-			       keep_frames(profile, stack + first + 1, depth - first - 1) };
+	struct top top = { .frame = stack[first],
+			   .kernel_frames = keep_frames(profile, stack, first),
+			   .thread = thread->index };
+	struct tally tally = { .thread = thread,
+			       .top = intern_bytes(&profile->tops, &top, sizeof(top)),
+			       .callers =
+				       keep_frames(profile, stack + first + 1, depth - first - 1) };
 
 	if (!profile->scratch)
 		profile->scratch = xzalloc(1, sizeof(*profile->scratch));
@@ -74,7 +78,7 @@ static void count_sample(void *self, const struct thread *thread, const struct e
 struct observer profile_observer(struct profile *profile, struct dump *dump)
 {
 	*profile = (struct profile){ .dump = dump };
-	return (struct observer){ profile, .sample = count_sample };
+	return (struct observer){ .self = profile, .sample = count_sample };
 }
 
 void profile_free(struct profile *profile)
@@ -122,7 +126,7 @@ struct location stack_position(const struct location *stack, size_t i)
 	bool exact =
 		i == 0 || (stack[i - 1].image == IMAGE_KERNEL && stack[i].image != IMAGE_KERNEL);
 
-	return (struct location){ stack[i].image, stack[i].offset - !exact };
+	return (struct location){ .image = stack[i].image, .offset = stack[i].offset - !exact };
 }
 
 void profile_resolve(const struct profile *profile, const struct tally *tally,

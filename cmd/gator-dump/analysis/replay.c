@@ -54,7 +54,9 @@ static void end_activity(struct replay *replay, int32_t core, int64_t time)
 	struct core_state *state = &replay->cores.items[core];
 	const struct thread *thread = state->thread;
 	const struct thread_state *seen = vec_at(&replay->threads, thread->index);
-	struct span span = { thread, core, state->mode_since, time };
+	struct span span = {
+		.thread = thread, .core = core, .start = state->mode_since, .end = time
+	};
 	enum cpu_mode mode = thread->in_kernel && replay->dump->meta->scope != SCOPE_LOG
 				     ? MODE_SYSTEM
 				     : MODE_USER;
@@ -75,7 +77,11 @@ static void end_run(struct replay *replay, int32_t core, int64_t time)
 	if (!state->thread)
 		return;
 	end_activity(replay, core, time);
-	emit_span(replay, (struct span){ state->thread, core, state->since, time }, SPAN_RUNNING);
+	emit_span(
+		replay,
+		(struct span){
+			.thread = state->thread, .core = core, .start = state->since, .end = time },
+		SPAN_RUNNING);
 }
 
 static void end_wait(struct replay *replay, const struct thread *thread, int64_t time)
@@ -83,7 +89,11 @@ static void end_wait(struct replay *replay, const struct thread *thread, int64_t
 	struct thread_state *state = vec_at(&replay->threads, thread->index);
 
 	if (state->waiting != SPAN_RUNNING)
-		emit_span(replay, (struct span){ thread, state->core, state->since, time },
+		emit_span(replay,
+			  (struct span){ .thread = thread,
+					 .core = state->core,
+					 .start = state->since,
+					 .end = time },
 			  state->waiting);
 	state->waiting = SPAN_RUNNING;
 }
@@ -115,7 +125,9 @@ static void on_switch(struct replay *replay, const struct event *event)
 	}
 	end_wait(replay, incoming, event->time);
 	replay->threads.items[incoming->index].core = event->core;
-	*core = (struct core_state){ incoming, event->time, event->time };
+	*core = (struct core_state){ .thread = incoming,
+				     .since = event->time,
+				     .mode_since = event->time };
 	if (passes(replay, incoming, event))
 		NOTIFY(replay, switched, incoming, event);
 }
@@ -188,9 +200,14 @@ static void on_counter(struct replay *replay, struct event event)
 static void on_idle(struct replay *replay, const struct event *event)
 {
 	if (replay->idle_state_counter >= 0)
-		on_counter(replay, (struct event){ EVENT_COUNTER, event->core, 0, event->time,
-						   .counter = { replay->idle_state_counter,
-								(int64_t)event->idle_state + 1 } });
+		on_counter(
+			replay,
+			(struct event){ .kind = EVENT_COUNTER,
+					.core = event->core,
+					.tid = 0,
+					.time = event->time,
+					.counter = { .index = replay->idle_state_counter,
+						     .value = (int64_t)event->idle_state + 1 } });
 }
 
 static void on_annotation(struct replay *replay, const struct event *event)
@@ -250,7 +267,10 @@ static unsigned kinds_wanted(const struct observer *observer)
 
 void replay(struct dump *dump, const struct observer *observers, size_t count)
 {
-	struct replay replay = { dump, observers, observers + count, .idle_state_counter = -1 };
+	struct replay replay = { .dump = dump,
+				 .observers = observers,
+				 .observers_end = observers + count,
+				 .idle_state_counter = -1 };
 	unsigned kinds = EVENT_BIT(EVENT_THREAD);
 
 	for (size_t i = 0; i < count; i++)
@@ -259,7 +279,8 @@ void replay(struct dump *dump, const struct observer *observers, size_t count)
 		if (counter_names_match(dump->meta->counters.items[i].name, COUNTER_IDLE_STATE))
 			replay.idle_state_counter = (int)i;
 	threads_rewind(&dump->threads);
-	apc_reader_run(dump->reader, kinds, (struct event_sink){ take, &replay });
+	apc_reader_run(dump->reader, kinds,
+		       (struct event_sink){ .take = take, .context = &replay });
 
 	/* gatord may stop recording switches before it stops sampling. */
 	for (size_t core = 0; core < replay.cores.count; core++) {

@@ -44,9 +44,12 @@ static struct series *series_of(struct binning *binning, size_t order, int32_t c
 	struct series *series = xzalloc(1, sizeof(*series) + binning->count * sizeof(struct bin));
 	bool is_own = order >= meta->counters.count;
 
-	*series = (struct series){ is_own ? &activities[order - meta->counters.count]
-					  : &meta->counters.items[order],
-				   order, core, thread, is_own };
+	*series = (struct series){ .counter = is_own ? &activities[order - meta->counters.count]
+						     : &meta->counters.items[order],
+				   .order = order,
+				   .core = core,
+				   .thread = thread,
+				   .is_activity = is_own };
 	for (int activity = 0; activity < ACTIVITIES; activity++)
 		series->is_activity |= binning->derived[activity] == (int)order;
 	vec_push(&binning->series, series);
@@ -100,8 +103,10 @@ static void set_level(void *self, const struct thread *thread, const struct even
 		level = slot->pointer = xzalloc(1, sizeof(*level));
 	else if (event->time > binning->dump->from || level->since >= binning->dump->from)
 		spread(binning, level->series, level->since, event->time, level->value);
-	*level = (struct level){ counter_series(binning, event->counter.index, event->core, thread),
-				 event->time, (double)event->counter.value };
+	*level = (struct level){ .series = counter_series(binning, event->counter.index,
+							  event->core, thread),
+				 .since = event->time,
+				 .value = (double)event->counter.value };
 }
 
 /* An increment built up since the value before it; an incident happened at its own time. */
@@ -209,12 +214,17 @@ struct observer binning_observer(struct binning *binning, struct dump *dump,
 {
 	int64_t length = MAX(dump->to - dump->from, 1);
 
-	*binning = (struct binning){ dump, options, (length - 1) / options.width + 1 };
+	*binning = (struct binning){ .dump = dump,
+				     .options = options,
+				     .count = (length - 1) / options.width + 1 };
 	memset(binning->derived, -1, sizeof(binning->derived));
 	for (int activity = 0; activity < ACTIVITIES; activity++)
 		add_activity(binning, activity);
-	return (struct observer){ binning, .span = on_span, .activity = on_activity,
-				  .counter = on_counter, .earlier_level = set_level };
+	return (struct observer){ .self = binning,
+				  .span = on_span,
+				  .activity = on_activity,
+				  .counter = on_counter,
+				  .earlier_level = set_level };
 }
 
 static int compare_series(const void *first, const void *second)
@@ -289,7 +299,7 @@ struct series_summary series_summarise(const struct binning *binning, const stru
 {
 	const struct counter_style *style = &series->counter->style;
 	bool is_rate = series->is_activity || style_is_increment(style);
-	struct series_summary summary = { NAN, NAN, NAN, NAN };
+	struct series_summary summary = { .total = NAN, .low = NAN, .mean = NAN, .high = NAN };
 	double sum = 0, held_ns = 0;
 
 	for (size_t i = 0; i < binning->count; i++) {

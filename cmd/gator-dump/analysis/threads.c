@@ -34,7 +34,11 @@ static struct thread *thread_new(struct threads *threads, int32_t tid)
 	char *number = xasprintf("%" PRId32, tid);
 	const char *name = tid > 0 ? number : tid == IDLE_TID ? "idle" : "[exiting]";
 
-	*thread = (struct thread){ threads->all.count, tid, tid, keep_name(threads, name), thread };
+	*thread = (struct thread){ .index = threads->all.count,
+				   .pid = tid,
+				   .tid = tid,
+				   .name = keep_name(threads, name),
+				   .leader = thread };
 	thread->selected = matches(threads->filter, thread);
 	vec_push(&threads->all, thread);
 	free(number);
@@ -130,7 +134,7 @@ void threads_survey(struct threads *threads, struct apc_reader *reader, const st
 	apc_reader_run(reader,
 		       knows_duration ? EVENT_BIT(EVENT_THREAD) | EVENT_BIT(EVENT_COUNTER)
 				      : ALL_EVENTS,
-		       (struct event_sink){ survey, threads });
+		       (struct event_sink){ .take = survey, .context = threads });
 	find_leaders(threads);
 	threads_select(threads, filter);
 }

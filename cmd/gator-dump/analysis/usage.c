@@ -42,7 +42,7 @@ static void add_polled_time(void *self, const struct thread *thread, const struc
 		return;
 	if (thread && thread->selected &&
 	    (!thread_is_idle(thread) || meta_sees_all_threads(usage->dump->meta)))
-		add_span(usage, &(struct span){ thread, .end = event->counter.value },
+		add_span(usage, &(struct span){ .thread = thread, .end = event->counter.value },
 			 SPAN_RUNNING);
 }
 
@@ -57,7 +57,9 @@ static bool has_polled_times(const struct capture_meta *meta)
 struct observer usage_observer(struct usage *usage, struct dump *dump)
 {
 	*usage = (struct usage){ .dump = dump };
-	return (struct observer){ usage, .sample = count_sample, .switched = count_switch,
+	return (struct observer){ .self = usage,
+				  .sample = count_sample,
+				  .switched = count_switch,
 				  .span = add_span,
 				  .counter =
 					  has_polled_times(dump->meta) ? add_polled_time : NULL };

@@ -126,8 +126,10 @@ static void on_counter(void *self, const struct thread *thread, const struct eve
 		value *= NS_PER_SEC / (double)(event->time - since);
 	if (!isfinite(value))
 		return;
-	char *label = series_label(&(struct series){
-		counter, .core = event->core, .thread = event->core == NO_CORE ? thread : NULL });
+	char *label =
+		series_label(&(struct series){ .counter = counter,
+					       .core = event->core,
+					       .thread = event->core == NO_CORE ? thread : NULL });
 	char *units = xasprintf("%s%s", *style->units || is_rate ? style->units : "value",
 				is_rate ? "/s" : "");
 
@@ -162,12 +164,14 @@ static void on_annotation(void *self, const struct thread *thread, const struct 
 
 int export_trace_json(struct dump *dump)
 {
-	struct trace trace = { dump };
+	struct trace trace = { .dump = dump };
 
 	puts("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
 	name_track(&trace, "process_name", CORES_PID, CORES_PID, "Cores");
 	name_track(&trace, "process_name", COUNTERS_PID, COUNTERS_PID, "Counters");
-	replay_for(dump, (struct observer){ &trace, .span = on_span, .counter = on_counter,
+	replay_for(dump, (struct observer){ .self = &trace,
+					    .span = on_span,
+					    .counter = on_counter,
 					    .earlier_level = on_earlier_level,
 					    .annotation = on_annotation });
 	puts("\n]}");

@@ -80,7 +80,8 @@ static void add_functions(struct buffer *json, const struct positions *positions
 
 bool page_add_code(struct buffer *json, struct page_samples *samples)
 {
-	struct sources sources = { &samples->profile.dump->options->source_directories };
+	struct sources sources = { .directories =
+					   &samples->profile.dump->options->source_directories };
 	function_counts hottest = { 0 };
 	struct intern files = { 0 };
 	size_t listed = 0;

@@ -112,7 +112,7 @@ static void add_log(struct description *description)
 	description->log_end = description->json->size + LOG_SIZE_MAX;
 	json_open(description->json, "log", '[');
 	replay_for(description->dump,
-		   (struct observer){ description, .annotation = on_annotation });
+		   (struct observer){ .self = description, .annotation = on_annotation });
 	json_close(description->json, ']');
 	if (description->unlogged)
 		omit(description, "the last %zu annotations are left out", description->unlogged);
@@ -177,7 +177,7 @@ static void add_facts(struct description *description)
 
 void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
 {
-	struct description description = { dump, json };
+	struct description description = { .dump = dump, .json = json };
 	struct usage usage;
 
 	replay_for(dump, usage_observer(&usage, dump));

@@ -43,7 +43,12 @@ static struct lane *lane_of(struct lanes *lanes, uint32_t source, int32_t core,
 	if (!slot->pointer) {
 		struct lane *lane = xzalloc(1, sizeof(*lane));
 
-		*lane = (struct lane){ source, core, thread, form, .open.end = -1, .held.end = -1 };
+		*lane = (struct lane){ .source = source,
+				       .core = core,
+				       .thread = thread,
+				       .form = form,
+				       .open.end = -1,
+				       .held.end = -1 };
 		vec_push(&lanes->all, lane);
 		slot->pointer = lane;
 	}
@@ -129,7 +134,9 @@ static void add_coarse(struct lanes *lanes, struct lane *lane, struct interval w
 				       ? 1
 				       : (double)(end - start) / (double)(whole.end - whole.start);
 
-		add_piece(lanes, lane, (struct interval){ start, end, whole.value * share });
+		add_piece(lanes, lane,
+			  (struct interval){
+				  .start = start, .end = end, .value = whole.value * share });
 		start = end;
 	} while (start < whole.end);
 }
@@ -148,9 +155,10 @@ static void add_time(struct lanes *lanes, const struct span *span, enum activity
 	struct lane *lane = lane_of(lanes, activity, span->core, span->thread,
 				    lanes->quantum ? FORM_AMOUNTS : FORM_TIME);
 
-	add_interval(
-		lanes, lane,
-		(struct interval){ span->start, span->end, (double)(span->end - span->start) });
+	add_interval(lanes, lane,
+		     (struct interval){ .start = span->start,
+					.end = span->end,
+					.value = (double)(span->end - span->start) });
 }
 
 static void on_activity(void *self, const struct span *span, enum cpu_mode mode)
@@ -168,7 +176,9 @@ static void end_level(struct lanes *lanes, struct lane *lane, int64_t time)
 {
 	if (lane->held.end >= 0 && (time > lanes->dump->from || !lanes->dump->from))
 		add_interval(lanes, lane,
-			     (struct interval){ lane->held.start, time, lane->held.value });
+			     (struct interval){ .start = lane->held.start,
+						.end = time,
+						.value = lane->held.value });
 }
 
 static void on_level(void *self, const struct thread *thread, const struct event *event)
@@ -178,7 +188,9 @@ static void on_level(void *self, const struct thread *thread, const struct event
 				    lanes->quantum ? FORM_MEANS : FORM_LEVELS);
 
 	end_level(lanes, lane, event->time);
-	lane->held = (struct interval){ event->time, 0, (double)event->counter.value };
+	lane->held = (struct interval){ .start = event->time,
+					.end = 0,
+					.value = (double)event->counter.value };
 }
 
 static void on_counter(void *self, const struct thread *thread, const struct event *event,
@@ -197,8 +209,10 @@ static void on_counter(void *self, const struct thread *thread, const struct eve
 
 	if (event->counter.value)
 		add_interval(lanes, lane,
-			     (struct interval){ style->class == CLASS_DELTA ? since : event->time,
-						event->time, (double)event->counter.value });
+			     (struct interval){ .start = style->class == CLASS_DELTA ? since
+										     : event->time,
+						.end = event->time,
+						.value = (double)event->counter.value });
 }
 
 static int64_t last_known_time(const struct dump *dump, const struct lane *lane)
@@ -210,9 +224,11 @@ static int64_t last_known_time(const struct dump *dump, const struct lane *lane)
 
 static void gather_once(struct lanes *lanes)
 {
-	replay_for(lanes->dump,
-		   (struct observer){ lanes, .span = on_span, .activity = on_activity,
-				      .counter = on_counter, .earlier_level = on_level });
+	replay_for(lanes->dump, (struct observer){ .self = lanes,
+						   .span = on_span,
+						   .activity = on_activity,
+						   .counter = on_counter,
+						   .earlier_level = on_level });
 	vec_foreach(lane, &lanes->all) {
 		end_level(lanes, *lane, last_known_time(lanes->dump, *lane));
 		pack_open(lanes, *lane);
@@ -221,11 +237,12 @@ static void gather_once(struct lanes *lanes)
 
 void lanes_gather(struct lanes *lanes, struct dump *dump, size_t most)
 {
-	*lanes = (struct lanes){ dump, .limit = most };
+	*lanes = (struct lanes){ .dump = dump, .limit = most };
 	gather_once(lanes);
 	for (int64_t bins = COARSE_BINS; lanes->size > lanes->limit; bins /= 4) {
 		lanes_free(lanes);
-		*lanes = (struct lanes){ dump, fitting_bin_width(dump, bins),
+		*lanes = (struct lanes){ .dump = dump,
+					 .quantum = fitting_bin_width(dump, bins),
 					 .limit = bins < 4 ? SIZE_MAX : most };
 		gather_once(lanes);
 	}

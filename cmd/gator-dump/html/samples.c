@@ -78,10 +78,12 @@ void page_samples_gather(struct page_samples *samples, const struct usage *usage
 	struct dump *dump = usage->dump;
 
 	for (int64_t stride = MAX(usage->samples - 1, 0) / SAMPLES_MAX + 1;;) {
-		*samples = (struct page_samples){ { dump }, { dump->symbols }, stride };
+		*samples = (struct page_samples){ .profile = { .dump = dump },
+						  .positions = { .symbols = dump->symbols },
+						  .stride = stride };
 		vec_foreach(row, &usage->threads)
 			vec_at(&samples->threads, row->thread->index)->total = row->samples;
-		replay_for(dump, (struct observer){ samples, .sample = on_sample });
+		replay_for(dump, (struct observer){ .self = samples, .sample = on_sample });
 		pack_stacks(samples);
 		if (samples->stacks.size <= STACKS_SIZE_MAX || stride >= usage->samples)
 			return;

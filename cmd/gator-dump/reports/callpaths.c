@@ -8,10 +8,18 @@
 #define INDENT_MAX 40
 
 static const struct table_column columns[] = {
-	{ "id" },       { "parent" },       { "depth" },
-	{ "kind" },     { "pid" },          { "tid" },
-	{ "function" }, { "image" },        { "total", "TOTAL" },
-	{ NULL, "%" },  { "self", "SELF" }, { NULL, "CALL PATH", ALIGN_LEFT },
+	{ .field = "id" },
+	{ .field = "parent" },
+	{ .field = "depth" },
+	{ .field = "kind" },
+	{ .field = "pid" },
+	{ .field = "tid" },
+	{ .field = "function" },
+	{ .field = "image" },
+	{ .field = "total", .heading = "TOTAL" },
+	{ .heading = "%" },
+	{ .field = "self", .heading = "SELF" },
+	{ .heading = "CALL PATH", .alignment = ALIGN_LEFT },
 };
 
 static void add_label(struct table *table, const struct call_node *node)

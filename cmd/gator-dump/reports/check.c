@@ -198,9 +198,9 @@ static void check_files(struct check *check, const char *directory)
 static void print_breaches(const struct check *check, enum table_format format)
 {
 	static const struct table_column columns[] = {
-		{ "offset", "FIRST AT" },
-		{ "count", "TIMES" },
-		{ "problem", "PROBLEM", ALIGN_LEFT },
+		{ .field = "offset", .heading = "FIRST AT" },
+		{ .field = "count", .heading = "TIMES" },
+		{ .field = "problem", .heading = "PROBLEM", .alignment = ALIGN_LEFT },
 	};
 	struct table *table = table_open(format, columns, ARRAY_SIZE(columns));
 
@@ -219,7 +219,7 @@ static void print_breaches(const struct check *check, enum table_format format)
 
 int report_check(struct dump *dump)
 {
-	struct check check = { dump->meta };
+	struct check check = { .meta = dump->meta };
 	struct idmap *maps[] = { &check.cookies,      &check.linked,      &check.keys,
 				 &check.used_cookies, &check.run_threads, &check.carriers,
 				 &check.streams };

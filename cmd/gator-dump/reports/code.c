@@ -65,7 +65,8 @@ static void add_unsampled(struct positions *positions, uint32_t image, name_test
 
 		if (test(readable ? readable : symbol->name, wanted) &&
 		    elf_image_offset(elf, symbol->address, &offset))
-			positions_add(positions, (struct location){ image, offset }, false);
+			positions_add(positions,
+				      (struct location){ .image = image, .offset = offset }, false);
 		free(readable);
 	}
 }
@@ -173,7 +174,7 @@ static void print_listings(const struct profile *profile, const struct positions
 			   name_test *test)
 {
 	const struct options *options = profile->dump->options;
-	struct sources sources = { &options->source_directories };
+	struct sources sources = { .directories = &options->source_directories };
 	struct table *rows =
 		options->format == TABLE_TEXT
 			? NULL

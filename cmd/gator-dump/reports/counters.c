@@ -7,19 +7,19 @@
 enum { FIRST_SPLIT_COLUMN = 10 };
 
 static const struct table_column all_columns[] = {
-	{ "counter", NULL },
-	{ "title", "TITLE", ALIGN_LEFT },
-	{ "name", "NAME", ALIGN_LEFT },
-	{ "total", "TOTAL" },
-	{ "units", "UNITS", ALIGN_LEFT },
-	{ "min", "LEAST" },
-	{ "mean", "MEAN" },
-	{ "max", "MOST" },
-	{ "class", NULL },
-	{ "note", "NOTE", ALIGN_LEFT },
-	{ "core", "CORE" },
-	{ "tid", "TID" },
-	{ "thread", "THREAD", ALIGN_LEFT },
+	{ .field = "counter", .heading = NULL },
+	{ .field = "title", .heading = "TITLE", .alignment = ALIGN_LEFT },
+	{ .field = "name", .heading = "NAME", .alignment = ALIGN_LEFT },
+	{ .field = "total", .heading = "TOTAL" },
+	{ .field = "units", .heading = "UNITS", .alignment = ALIGN_LEFT },
+	{ .field = "min", .heading = "LEAST" },
+	{ .field = "mean", .heading = "MEAN" },
+	{ .field = "max", .heading = "MOST" },
+	{ .field = "class", .heading = NULL },
+	{ .field = "note", .heading = "NOTE", .alignment = ALIGN_LEFT },
+	{ .field = "core", .heading = "CORE" },
+	{ .field = "tid", .heading = "TID" },
+	{ .field = "thread", .heading = "THREAD", .alignment = ALIGN_LEFT },
 };
 
 static bool is_split(const struct binning *binning)
@@ -68,7 +68,8 @@ static void add_empty(struct table *table, const struct binning *binning,
 	char *note = xasprintf("no data%s%s", reason ? ": " : "", reason ? reason : "");
 
 	add_row(table, counter, reason ? NULL : counter->style.units,
-		(struct series_summary){ NAN, NAN, NAN, NAN }, note);
+		(struct series_summary){ .total = NAN, .low = NAN, .mean = NAN, .high = NAN },
+		note);
 	if (is_split(binning))
 		add_place(table, NO_CORE, NULL);
 	free(note);
@@ -108,8 +109,9 @@ void print_counters(const struct binning *binning, bool with_missing)
 
 int report_counters(struct dump *dump)
 {
-	struct binning_options options = { summary_bin_width(dump), dump->options->per_core,
-					   dump->options->per_thread };
+	struct binning_options options = { .width = summary_bin_width(dump),
+					   .per_core = dump->options->per_core,
+					   .per_thread = dump->options->per_thread };
 	struct binning binning;
 
 	replay_for(dump, binning_observer(&binning, dump, options));

@@ -7,18 +7,18 @@
 #define TEXT_FUNCTIONS 20
 
 static const struct table_column columns[] = {
-	{ "kind", "KIND", ALIGN_LEFT },
-	{ "name" },
-	{ "image" },
-	{ "before", "BEFORE" },
-	{ "after", "AFTER" },
-	{ "change", "CHANGE" },
-	{ "percent", "%" },
-	{ "units", "UNITS", ALIGN_LEFT },
-	{ "total_before", "TOTAL" },
-	{ "total_after", "THEN" },
-	{ "regressed" },
-	{ NULL, "NAME", ALIGN_LEFT },
+	{ .field = "kind", .heading = "KIND", .alignment = ALIGN_LEFT },
+	{ .field = "name" },
+	{ .field = "image" },
+	{ .field = "before", .heading = "BEFORE" },
+	{ .field = "after", .heading = "AFTER" },
+	{ .field = "change", .heading = "CHANGE" },
+	{ .field = "percent", .heading = "%" },
+	{ .field = "units", .heading = "UNITS", .alignment = ALIGN_LEFT },
+	{ .field = "total_before", .heading = "TOTAL" },
+	{ .field = "total_after", .heading = "THEN" },
+	{ .field = "regressed" },
+	{ .heading = "NAME", .alignment = ALIGN_LEFT },
 };
 
 /* The change that a row shows is in self samples, which may not be what grew. */

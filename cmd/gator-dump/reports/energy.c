@@ -10,20 +10,23 @@
 #define TEXT_THREADS 10
 
 static const struct table_column channel_columns[] = {
-	{ "channel", "CHANNEL", ALIGN_LEFT }, { "joules", "JOULES" },
-	{ "mean_watts", "MEAN W" },           { "peak_watts", "PEAK W" },
-	{ "mean_volts", "MEAN V" },           { "mean_amps", "MEAN A" },
-	{ "measured_ns", "MEASURED" },
+	{ .field = "channel", .heading = "CHANNEL", .alignment = ALIGN_LEFT },
+	{ .field = "joules", .heading = "JOULES" },
+	{ .field = "mean_watts", .heading = "MEAN W" },
+	{ .field = "peak_watts", .heading = "PEAK W" },
+	{ .field = "mean_volts", .heading = "MEAN V" },
+	{ .field = "mean_amps", .heading = "MEAN A" },
+	{ .field = "measured_ns", .heading = "MEASURED" },
 };
 
 static const struct table_column thread_columns[] = {
-	{ "channel", "CHANNEL", ALIGN_LEFT },
-	{ "pid", "PID" },
-	{ "tid", "TID" },
-	{ "name", "THREAD", ALIGN_LEFT },
-	{ "running_ns", "RUNNING" },
-	{ "share_percent", "SHARE" },
-	{ "estimated_joules", "ESTIMATED JOULES" },
+	{ .field = "channel", .heading = "CHANNEL", .alignment = ALIGN_LEFT },
+	{ .field = "pid", .heading = "PID" },
+	{ .field = "tid", .heading = "TID" },
+	{ .field = "name", .heading = "THREAD", .alignment = ALIGN_LEFT },
+	{ .field = "running_ns", .heading = "RUNNING" },
+	{ .field = "share_percent", .heading = "SHARE" },
+	{ .field = "estimated_joules", .heading = "ESTIMATED JOULES" },
 };
 
 static void add_channel_name(struct table *table, const struct capture_counter *counter)
@@ -78,7 +81,7 @@ static void print_channels(const struct dump *dump, const meter_list *meters)
 static int64_t all_running_time(struct dump *dump)
 {
 	const struct filter *chosen = dump->filter;
-	struct filter everything = { chosen->from, chosen->to };
+	struct filter everything = { .from = chosen->from, .to = chosen->to };
 	struct usage usage;
 
 	dump->filter = &everything;

@@ -3,14 +3,14 @@
 
 /* A name can be very long, so in text it comes last. */
 static const struct table_column columns[] = {
-	{ "function", NULL },
-	{ "image", NULL },
-	{ "self", "SELF" },
-	{ NULL, "%" },
-	{ "total", "TOTAL" },
-	{ NULL, "%" },
-	{ NULL, "IMAGE", ALIGN_LEFT },
-	{ NULL, "FUNCTION", ALIGN_LEFT },
+	{ .field = "function", .heading = NULL },
+	{ .field = "image", .heading = NULL },
+	{ .field = "self", .heading = "SELF" },
+	{ .heading = "%" },
+	{ .field = "total", .heading = "TOTAL" },
+	{ .heading = "%" },
+	{ .heading = "IMAGE", .alignment = ALIGN_LEFT },
+	{ .heading = "FUNCTION", .alignment = ALIGN_LEFT },
 };
 
 void print_functions(const struct profile *profile, size_t limit, bool with_idle)

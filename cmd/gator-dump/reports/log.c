@@ -2,13 +2,13 @@
 #include "gator-dump/analysis/replay.h"
 
 static const struct table_column columns[] = {
-	{ "time_ns", "TIME" },
-	{ "tid", "TID" },
-	{ "thread", "THREAD", ALIGN_LEFT },
-	{ "kind", NULL },
-	{ "group", "GROUP", ALIGN_LEFT },
-	{ "channel", "CHANNEL", ALIGN_LEFT },
-	{ "text", "TEXT", ALIGN_LEFT },
+	{ .field = "time_ns", .heading = "TIME" },
+	{ .field = "tid", .heading = "TID" },
+	{ .field = "thread", .heading = "THREAD", .alignment = ALIGN_LEFT },
+	{ .field = "kind", .heading = NULL },
+	{ .field = "group", .heading = "GROUP", .alignment = ALIGN_LEFT },
+	{ .field = "channel", .heading = "CHANNEL", .alignment = ALIGN_LEFT },
+	{ .field = "text", .heading = "TEXT", .alignment = ALIGN_LEFT },
 };
 
 static void add_row(void *table, const struct thread *thread, const struct event *event)
@@ -26,7 +26,7 @@ int report_log(struct dump *dump)
 {
 	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
 
-	replay_for(dump, (struct observer){ table, .annotation = add_row });
+	replay_for(dump, (struct observer){ .self = table, .annotation = add_row });
 	table_close(table);
 	return EXIT_SUCCESS;
 }

@@ -79,7 +79,7 @@ struct scale {
 
 static struct scale scale_of(const struct binning *binning, const struct series *series)
 {
-	struct scale scale = { 0, series->is_activity ? 100 : 0 };
+	struct scale scale = { .floor = 0, .peak = series->is_activity ? 100 : 0 };
 
 	for (size_t i = 0; i < binning->count; i++) {
 		scale.floor = fmin(scale.floor, series_value(binning, series, i));

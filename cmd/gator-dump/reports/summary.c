@@ -17,9 +17,11 @@ struct summary {
 };
 
 static const struct table_column fields[] = {
-	{ "protocol" },    { "target" },     { "cores" },    { "scope" },    { "sample_rate" },
-	{ "duration_ns" }, { "samples" },    { "switches" }, { "lost" },     { "throttled" },
-	{ "cut_stacks" },  { "running_ns" }, { "idle_ns" },  { "complete" }, { "stop_reason" },
+	{ .field = "protocol" },  { .field = "target" },      { .field = "cores" },
+	{ .field = "scope" },     { .field = "sample_rate" }, { .field = "duration_ns" },
+	{ .field = "samples" },   { .field = "switches" },    { .field = "lost" },
+	{ .field = "throttled" }, { .field = "cut_stacks" },  { .field = "running_ns" },
+	{ .field = "idle_ns" },   { .field = "complete" },    { .field = "stop_reason" },
 };
 
 static void fill_fields(const struct summary *summary, struct table *table)
@@ -106,12 +108,12 @@ int report_summary(struct dump *dump)
 {
 	static void (*const printers[])(const struct summary *) = { print_text, print_csv,
 								    print_json };
-	struct summary summary = { dump };
+	struct summary summary = { .dump = dump };
 
 	replay_for(dump, usage_observer(&summary.usage, dump),
 		   profile_observer(&summary.profile, dump),
 		   binning_observer(&summary.counters, dump,
-				    (struct binning_options){ summary_bin_width(dump) }));
+				    (struct binning_options){ .width = summary_bin_width(dump) }));
 	binning_finish(&summary.counters);
 	usage_finish(&summary.usage);
 	facts_gather(&summary.facts, &summary.usage);

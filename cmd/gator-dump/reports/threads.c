@@ -2,17 +2,17 @@
 #include "gator-dump/reports/tables.h"
 
 static const struct table_column columns[] = {
-	{ "pid", "PID" },
-	{ "tid", "TID" },
-	{ "name", "THREAD", ALIGN_LEFT },
-	{ "samples", "SAMPLES" },
-	{ "running_ns", "RUNNING" },
-	{ NULL, "CPU" },
-	{ "runnable_ns", "RUNNABLE" },
-	{ "max_runnable_ns", "WORST" },
-	{ "io_wait_ns", "I/O WAIT" },
-	{ "switches", "SWITCHES" },
-	{ "process", NULL },
+	{ .field = "pid", .heading = "PID" },
+	{ .field = "tid", .heading = "TID" },
+	{ .field = "name", .heading = "THREAD", .alignment = ALIGN_LEFT },
+	{ .field = "samples", .heading = "SAMPLES" },
+	{ .field = "running_ns", .heading = "RUNNING" },
+	{ .heading = "CPU" },
+	{ .field = "runnable_ns", .heading = "RUNNABLE" },
+	{ .field = "max_runnable_ns", .heading = "WORST" },
+	{ .field = "io_wait_ns", .heading = "I/O WAIT" },
+	{ .field = "switches", .heading = "SWITCHES" },
+	{ .field = "process", .heading = NULL },
 };
 
 void print_threads(const struct usage *usage, size_t limit, bool with_idle)

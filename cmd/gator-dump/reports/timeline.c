@@ -79,10 +79,10 @@ static void print_rows(const struct binning *binning)
 	VEC(struct table_column) columns = { 0 };
 	struct intern names = { 0 };
 
-	vec_push(&columns,
-		 (struct table_column){ intern_get(&names, intern_text(&names, "start_ns")) });
+	vec_push(&columns, (struct table_column){
+				   .field = intern_get(&names, intern_text(&names, "start_ns")) });
 	vec_foreach(series, &binning->series)
-		vec_push(&columns, (struct table_column){ column_name(&names, *series) });
+		vec_push(&columns, (struct table_column){ .field = column_name(&names, *series) });
 
 	struct table *table =
 		table_open(binning->dump->options->format, columns.items, columns.count);
@@ -100,8 +100,10 @@ static void print_rows(const struct binning *binning)
 int report_timeline(struct dump *dump)
 {
 	struct idmap threads = { 0 };
-	struct binning_options options = { choose_width(dump), dump->options->per_core,
-					   .cpu_activity = true, .active_threads = &threads };
+	struct binning_options options = { .width = choose_width(dump),
+					   .per_core = dump->options->per_core,
+					   .cpu_activity = true,
+					   .active_threads = &threads };
 	struct binning binning;
 
 	choose_threads(dump, &threads);

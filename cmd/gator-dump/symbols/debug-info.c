@@ -30,7 +30,7 @@ static void add_ranges(range_list *ranges, Dwarf_Die *die)
 	/* Code that the linker dropped is left at address zero. */
 	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
 		if (start && start < end)
-			vec_push(ranges, (struct range){ start, end, *die });
+			vec_push(ranges, (struct range){ .start = start, .end = end, .die = *die });
 }
 
 static int compare_ranges(const void *a, const void *b)
@@ -173,16 +173,18 @@ static bool descend(Dwarf_Die *scope, uint64_t address)
 static struct inlined_call describe_call(Dwarf_Die *unit, Dwarf_Die *call)
 {
 	const char *mangled = text_of(call, DW_AT_linkage_name);
-	struct inlined_call found = { mangled && mangled[0] == '_' &&
-						      (mangled[1] == 'Z' || mangled[1] == 'R')
-					      ? mangled
-					      : text_of(call, DW_AT_name) };
+	struct inlined_call found = {
+		.name = mangled && mangled[0] == '_' && (mangled[1] == 'Z' || mangled[1] == 'R')
+				? mangled
+				: text_of(call, DW_AT_name)
+	};
 	Dwarf_Files *files;
 
 	if (dwarf_getsrcfiles(unit, &files, NULL) == 0)
 		found.called_from = (struct source_line){
-			dwarf_filesrc(files, number_of(call, DW_AT_call_file), NULL, NULL),
-			text_of(unit, DW_AT_comp_dir), (int)number_of(call, DW_AT_call_line)
+			.file = dwarf_filesrc(files, number_of(call, DW_AT_call_file), NULL, NULL),
+			.directory = text_of(unit, DW_AT_comp_dir),
+			.line = (int)number_of(call, DW_AT_call_line)
 		};
 	return found;
 }

@@ -13,10 +13,10 @@ static const struct instruction_set {
 	cs_mode mode;
 	size_t unit; /* how far to step over bytes that do not decode */
 } instruction_sets[] = {
-	{ EM_ARM, CS_ARCH_ARM, CS_MODE_ARM, 4 },
-	{ EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM, 4 },
-	{ EM_X86_64, CS_ARCH_X86, CS_MODE_64, 1 },
-	{ EM_386, CS_ARCH_X86, CS_MODE_32, 1 },
+	{ .machine = EM_ARM, .architecture = CS_ARCH_ARM, .mode = CS_MODE_ARM, .unit = 4 },
+	{ .machine = EM_AARCH64, .architecture = CS_ARCH_ARM64, .mode = CS_MODE_ARM, .unit = 4 },
+	{ .machine = EM_X86_64, .architecture = CS_ARCH_X86, .mode = CS_MODE_64, .unit = 1 },
+	{ .machine = EM_386, .architecture = CS_ARCH_X86, .mode = CS_MODE_32, .unit = 1 },
 };
 
 struct disassembler {
@@ -46,13 +46,13 @@ struct disassembler *disassembler_open(const struct elf_image *image, const stru
 		/* As objdump and perf show it. */
 		if (set->architecture == CS_ARCH_X86)
 			cs_option(handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-		*disassembler = (struct disassembler){ image,
-						       set,
-						       function,
-						       handle,
-						       xallocated(cs_malloc(handle)),
-						       function->address,
-						       bytes };
+		*disassembler = (struct disassembler){ .image = image,
+						       .set = set,
+						       .function = function,
+						       .handle = handle,
+						       .instruction = xallocated(cs_malloc(handle)),
+						       .address = function->address,
+						       .rest = bytes };
 		return disassembler;
 	}
 	return NULL;

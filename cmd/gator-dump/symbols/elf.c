@@ -80,7 +80,9 @@ static int rank_of(const GElf_Sym *entry, const char *name)
 static void add_symbol(struct elf_image *image, Elf *elf, const GElf_Sym *entry, const char *name)
 {
 	int type = GELF_ST_TYPE(entry->st_info);
-	struct symbol symbol = { entry->st_value, entry->st_size, name,
+	struct symbol symbol = { .address = entry->st_value,
+				 .size = entry->st_size,
+				 .name = name,
 				 .rank = rank_of(entry, name) };
 	GElf_Shdr section;
 
@@ -187,9 +189,9 @@ struct slice elf_image_bytes(const struct elf_image *image, uint64_t address, ui
 
 		if (file && address >= segment->p_vaddr && inside < segment->p_filesz &&
 		    offset < file_size)
-			return (struct slice){ file + offset,
-					       MIN(size, MIN(segment->p_filesz - inside,
-							     file_size - offset)) };
+			return (struct slice){ .data = file + offset,
+					       .size = MIN(size, MIN(segment->p_filesz - inside,
+								     file_size - offset)) };
 	}
 	return (struct slice){ 0 };
 }

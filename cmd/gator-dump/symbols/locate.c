@@ -14,8 +14,10 @@
 void locator_init(struct locator *locator, struct apc_reader *reader,
 		  const struct symbol_search *search, bool debug_info)
 {
-	*locator = (struct locator){ search, apc_reader_path(reader), apc_reader_meta(reader),
-				     debug_info };
+	*locator = (struct locator){ .search = search,
+				     .capture = apc_reader_path(reader),
+				     .meta = apc_reader_meta(reader),
+				     .debug_info = debug_info };
 
 	const char *uname = meta_attribute(locator->meta, "uname");
 
@@ -44,7 +46,7 @@ void locator_free(struct locator *locator)
 static struct capture_image recorded_image(const struct locator *locator, const char *path)
 {
 	struct buffer stored = { 0 };
-	struct capture_image found = { path };
+	struct capture_image found = { .path = path };
 
 	text_add_printable(&stored, path);
 	vec_foreach(image, &locator->meta->images)
@@ -200,7 +202,8 @@ bool locator_read_jit_map(struct locator *locator, const char *target_path, stru
 	string_list paths = { 0 };
 	bool found = false;
 
-	list_candidates(locator, target_path, &(struct capture_image){ target_path }, &paths);
+	list_candidates(locator, target_path, &(struct capture_image){ .path = target_path },
+			&paths);
 	vec_foreach(path, &paths)
 		found = found || file_read(AT_FDCWD, *path, JIT_MAP_MAX, text) == 0;
 	vec_free(&paths);

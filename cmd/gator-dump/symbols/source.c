@@ -68,7 +68,8 @@ const struct source_file *sources_get(struct sources *sources, struct source_lin
 		*file = xzalloc(1, sizeof(**file));
 		(*file)->path = intern_get(&sources->paths, id);
 		if (*path && read_source(sources, path, &text))
-			split_lines(sources, *file, (struct slice){ text.data, text.size });
+			split_lines(sources, *file,
+				    (struct slice){ .data = text.data, .size = text.size });
 	}
 	buffer_free(&text);
 	free(path);

@@ -114,8 +114,10 @@ static void add_to_chain(struct symbols *symbols, const char *path, const char *
 
 	if (index == symbols->functions.count) {
 		const char *kept = intern_get(&symbols->keys, index);
-		struct function function = { index, kept + strlen(kept) + 1, path_base(kept),
-					     kept };
+		struct function function = { .index = index,
+					     .name = kept + strlen(kept) + 1,
+					     .image = path_base(kept),
+					     .path = kept };
 
 		vec_push(&symbols->functions,
 			 (const void *)pool_copy(&symbols->pool, &function, sizeof(function)));

@@ -72,9 +72,13 @@ void symbol_table_read_kallsyms(symbol_table *table, char *text)
 		if (!kallsyms_parse(line, &found))
 			continue;
 		vec_push(table,
-			 (struct symbol){ found.address, KERNEL_FUNCTION_MAX, terminate(found.name),
-					  found.module.size ? terminate(found.module) : NULL,
-					  .rank = (int)table->count, .unsized = true });
+			 (struct symbol){ .address = found.address,
+					  .size = KERNEL_FUNCTION_MAX,
+					  .name = terminate(found.name),
+					  .module = found.module.size ? terminate(found.module)
+								      : NULL,
+					  .rank = (int)table->count,
+					  .unsized = true });
 	}
 	symbol_table_sort(table);
 }

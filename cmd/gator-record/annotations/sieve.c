@@ -40,7 +40,7 @@ static size_t take_message(struct sieve *sieve, struct slice rest, struct buffer
 		sieve->oversized++;
 		return ANNOTATION_HEADER_SIZE;
 	}
-	struct slice message = { rest.data, ANNOTATION_HEADER_SIZE + size };
+	struct slice message = { .data = rest.data, .size = ANNOTATION_HEADER_SIZE + size };
 
 	if (rest.size < message.size)
 		return 0;
@@ -52,7 +52,7 @@ static size_t take_message(struct sieve *sieve, struct slice rest, struct buffer
 
 void sieve_filter(struct sieve *sieve, struct buffer *accepted)
 {
-	struct slice rest = { sieve->pending.data, sieve->pending.size };
+	struct slice rest = { .data = sieve->pending.data, .size = sieve->pending.size };
 
 	for (size_t used = 1; used && rest.size && !sieve->is_rubbish;
 	     rest = slice_from(rest, used)) {

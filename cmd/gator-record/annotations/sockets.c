@@ -34,7 +34,7 @@ int annotation_socket_listen(const char *name)
 
 int annotation_send_marker(const char *text, struct error *error)
 {
-	struct timeval patience = { SEND_TIMEOUT_SECONDS };
+	struct timeval patience = { .tv_sec = SEND_TIMEOUT_SECONDS };
 	struct buffer stream = { 0 };
 	struct sockaddr_un address;
 	socklen_t size = abstract_address(&address, THREAD_SOCKET);

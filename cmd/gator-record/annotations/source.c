@@ -81,9 +81,9 @@ static void store(struct annotating *annotating, struct connection *connection)
 	if (accepted->size && connection->source < 0)
 		connection->source = apc_writer_new_source(writer);
 	for (size_t at = 0; at < accepted->size; at += READ_SIZE)
-		apc_write_external(
-			writer, connection->source,
-			(struct slice){ accepted->data + at, MIN(accepted->size - at, READ_SIZE) });
+		apc_write_external(writer, connection->source,
+				   (struct slice){ .data = accepted->data + at,
+						   .size = MIN(accepted->size - at, READ_SIZE) });
 }
 
 /* Returns whether the connection is still open, and may have more. */
@@ -127,7 +127,7 @@ static void admit(struct annotating *annotating, int fd, bool is_process)
 	}
 	struct connection *connection = xzalloc(1, sizeof(*connection));
 
-	*connection = (struct connection){ fd, is_process, -1 };
+	*connection = (struct connection){ .fd = fd, .is_process = is_process, .source = -1 };
 	idmap_put(&annotating->connections, fd)->pointer = connection;
 	recorder_watch(annotating->recorder, fd, POLLIN, on_data, annotating);
 
@@ -229,7 +229,10 @@ int annotations_open(struct recorder *recorder, struct error *error)
 		return 0;
 	struct annotating *annotating = xzalloc(1, sizeof(*annotating));
 
-	*annotating = (struct annotating){ recorder, annotation_socket_listen(THREAD_SOCKET), -1 };
+	*annotating =
+		(struct annotating){ .recorder = recorder,
+				     .thread_listener = annotation_socket_listen(THREAD_SOCKET),
+				     .process_listener = -1 };
 	if (annotating->thread_listener >= 0)
 		annotating->process_listener = annotation_socket_listen(PROCESS_SOCKET);
 	if (annotating->process_listener < 0) {

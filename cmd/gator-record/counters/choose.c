@@ -26,7 +26,7 @@ static struct request describe(struct recorder *recorder, const struct entry *en
 		counter.style =
 			style_plain(entry->title ? pool_strdup(pool, entry->title) : counter.name,
 				    entry->name ? pool_strdup(pool, entry->name) : "");
-		return (struct request){ counter };
+		return (struct request){ .counter = counter };
 	}
 	counter.style = event->style;
 	counter.event = event->pmu ? NO_EVENT_CODE : event->code;
@@ -38,7 +38,7 @@ static struct request describe(struct recorder *recorder, const struct entry *en
 	}
 	if (!*counter.style.title)
 		counter.style.title = counter.name;
-	return (struct request){ counter, event };
+	return (struct request){ .counter = counter, .event = event };
 }
 
 static void add_request(struct recorder *recorder, const struct entry *entry)
@@ -75,7 +75,7 @@ static int add_spec(struct recorder *recorder, struct configuration *configurati
 			.style = offer->event->style,
 		};
 
-		request_skip(recorder, &(struct request){ counter }, choice.lacking);
+		request_skip(recorder, &(struct request){ .counter = counter }, choice.lacking);
 	} else if (result == 0) {
 		result = configuration_add(configuration, &recorder->menu, &choice, NULL, error);
 	}

@@ -132,7 +132,7 @@ static void close_source(void *self)
 
 static void add_file(struct files *files, struct request *request)
 {
-	struct polled_file file = { request, .scale = 1 };
+	struct polled_file file = { .request = request, .scale = 1 };
 
 	if (request->event->regex) {
 		file.pattern = xzalloc(1, sizeof(*file.pattern));

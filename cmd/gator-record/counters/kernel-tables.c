@@ -151,7 +151,7 @@ static void poll_interrupts(struct kernel_tables *tables, struct polled *polled)
 	uint64_t core;
 
 	while ((at = strstr(at, "CPU")) && (at += 3) < rows && next_number(&at, &core))
-		vec_push(&columns, (struct interrupt_column){ (int)MIN(core, CORES_MAX) });
+		vec_push(&columns, (struct interrupt_column){ .core = (int)MIN(core, CORES_MAX) });
 	for (; *rows; rows = next_line(rows))
 		add_interrupt_row(&columns, rows);
 	vec_foreach(column, &columns)
@@ -226,7 +226,7 @@ int kernel_tables_open(struct recorder *recorder, struct error *error)
 		if (source >= ARRAY_SIZE(pollers) || !pollers[source])
 			continue;
 		request_accept(recorder, request);
-		vec_push(&tables->counters, (struct polled){ request });
+		vec_push(&tables->counters, (struct polled){ .request = request });
 	}
 	return 0;
 }

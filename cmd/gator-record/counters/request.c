@@ -15,8 +15,10 @@ void request_skip(struct recorder *recorder, const struct request *request, cons
 	struct capture_meta *meta = &recorder->meta;
 
 	vec_push(&meta->skipped_counters,
-		 (struct skipped_counter){ counter->name, counter->style.title, counter->style.name,
-					   pool_strdup(&meta->pool, reason) });
+		 (struct skipped_counter){ .name = counter->name,
+					   .title = counter->style.title,
+					   .label = counter->style.name,
+					   .reason = pool_strdup(&meta->pool, reason) });
 }
 
 static bool is_titled(const struct counter_style *style, const char *title, const char *name)

@@ -40,7 +40,7 @@ static void count_switches(struct recorder *recorder, uint32_t index)
 							     .close = close_source };
 	struct switch_count *count = xzalloc(1, sizeof(*count));
 
-	*count = (struct switch_count){ recorder, index };
+	*count = (struct switch_count){ .recorder = recorder, .index = index };
 	vec_at(&count->cores, recorder->meta.cores - 1);
 	recorder_add_source(recorder, &operations, count);
 }

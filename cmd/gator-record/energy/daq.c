@@ -57,7 +57,7 @@ static void on_growth(void *self, int fd)
 
 static void await_growth(struct daq *daq)
 {
-	poll(&(struct pollfd){ daq->watch, POLLIN }, 1, 20);
+	poll(&(struct pollfd){ .fd = daq->watch, .events = POLLIN }, 1, 20);
 	on_growth(daq, daq->watch);
 }
 
@@ -184,7 +184,8 @@ int energy_daq_open(struct recorder *recorder, struct error *error)
 		return 0;
 	struct daq *daq = xzalloc(1, sizeof(*daq));
 
-	*daq = (struct daq){ recorder, .folder.fd = -1,
+	*daq = (struct daq){ .recorder = recorder,
+			     .folder.fd = -1,
 			     .watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
 			     .started = INT64_MAX };
 	energy_layout_for(&daq->layout, settings);

@@ -20,8 +20,10 @@
 void probe_frames_init(struct probe_frames *frames, const struct energy_layout *layout,
 		       int64_t started)
 {
-	*frames = (struct probe_frames){ layout, .next_row = MIN(started / ROW_NS, 0),
-					 .least_lag = INT64_MAX, .window_end = NS_PER_SEC };
+	*frames = (struct probe_frames){ .layout = layout,
+					 .next_row = MIN(started / ROW_NS, 0),
+					 .least_lag = INT64_MAX,
+					 .window_end = NS_PER_SEC };
 }
 
 void probe_frames_free(struct probe_frames *frames)

@@ -124,7 +124,7 @@ static int fail_wrong(const struct exchange *exchange, const char *what, uint32_
 /* One at a time, so that no frame is read by mistake. */
 static int next_byte(const struct exchange *exchange)
 {
-	struct pollfd port = { exchange->fd, POLLIN };
+	struct pollfd port = { .fd = exchange->fd, .events = POLLIN };
 	int64_t left = exchange->deadline - clock_ns(CLOCK_MONOTONIC);
 	uint8_t byte;
 
@@ -196,7 +196,7 @@ static int skip_vendor(struct exchange *exchange)
 
 int probe_start(int fd, const struct energy_settings *settings, struct error *error)
 {
-	struct exchange exchange = { fd, .error = error };
+	struct exchange exchange = { .fd = fd, .error = error };
 
 	if (reset(&exchange) < 0 ||
 	    check_number(&exchange, "version", COMMAND_VERSION, PROBE_VERSION) < 0 ||

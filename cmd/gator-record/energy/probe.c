@@ -53,7 +53,8 @@ static void on_data(void *self, int fd)
 		return;
 	}
 	probe->last_heard = recorder_now(probe->recorder);
-	probe_frames_feed(&probe->frames, (struct slice){ bytes, size }, probe->last_heard);
+	probe_frames_feed(&probe->frames, (struct slice){ .data = bytes, .size = size },
+			  probe->last_heard);
 	if (probe->frames.lost_framing)
 		give_up(probe, "lost part of a frame");
 }
@@ -69,7 +70,7 @@ static bool time_first_frames(struct probe *probe)
 	char bytes[READ_SIZE];
 
 	while (clock_ns(CAPTURE_CLOCK) < deadline) {
-		if (poll(&(struct pollfd){ probe->port, POLLIN }, 1, 10) <= 0)
+		if (poll(&(struct pollfd){ .fd = probe->port, .events = POLLIN }, 1, 10) <= 0)
 			continue;
 		ssize_t size = read(probe->port, bytes, sizeof(bytes));
 		int64_t now = clock_ns(CAPTURE_CLOCK);
@@ -93,7 +94,9 @@ static int start(void *self, struct error *error)
 	probe_frames_init(&probe->frames, &probe->layout,
 			  probe->started - probe->recorder->meta.monotonic);
 	probe_frames_feed(&probe->frames,
-			  (struct slice){ probe->first_frames.data, probe->first_frames.size }, 0);
+			  (struct slice){ .data = probe->first_frames.data,
+					  .size = probe->first_frames.size },
+			  0);
 	recorder_watch(probe->recorder, probe->port, POLLIN, on_data, probe);
 	return 0;
 }
@@ -132,7 +135,7 @@ static void take_last_frames(void *self)
 
 	while (probe->port >= 0 && probe->frames.next_row < rows &&
 	       recorder_now(recorder) < deadline)
-		if (poll(&(struct pollfd){ probe->port, POLLIN }, 1, 1) > 0)
+		if (poll(&(struct pollfd){ .fd = probe->port, .events = POLLIN }, 1, 1) > 0)
 			on_data(probe, probe->port);
 	if (probe->port >= 0 && probe->frames.next_row < rows)
 		give_up(probe, "fell silent");
@@ -215,7 +218,9 @@ int energy_probe_open(struct recorder *recorder, struct error *error)
 		return settings->type == ENERGY_PROBE ? -1 : 0;
 	struct probe *probe = xzalloc(1, sizeof(*probe));
 
-	*probe = (struct probe){ recorder, .port = port, .file = -1, .started = INT64_MAX };
+	*probe = (struct probe){
+		.recorder = recorder, .port = port, .file = -1, .started = INT64_MAX
+	};
 	if (start_probe(probe, settings, error) == 0) {
 		recorder_add_source(recorder, &operations, probe);
 		return create_files(probe, error);

@@ -115,7 +115,7 @@ static void tick(void *self, int64_t now)
 
 	vec_foreach(group, &counting->groups)
 		for (size_t core = 0; core < counting->recorder->perf->cores.count; core++)
-			poll_group(*group, (struct moment){ (int32_t)core, now });
+			poll_group(*group, (struct moment){ .core = (int32_t)core, .time = now });
 }
 
 static void close_source(void *self)
@@ -174,7 +174,8 @@ static bool start_group(struct counting *counting, struct request *request)
 {
 	struct recorder *recorder = counting->recorder;
 	struct perf_session *session = recorder->perf;
-	struct group blank = { recorder, perf_event_for(session, &request->binding),
+	struct group blank = { .recorder = recorder,
+			       .leader = perf_event_for(session, &request->binding),
 			       .pmu = request->binding.pmu };
 	struct group *group = (void *)pool_copy(&session->pool, &blank, sizeof(blank));
 

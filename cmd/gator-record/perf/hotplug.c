@@ -51,7 +51,8 @@ static void check_core(struct hotplug *hotplug, int core, int64_t now)
 		file_close(witness);
 		perf_session_leave_core(session, core);
 		if (tracker_running(session->tracker, core) != IDLE_TID)
-			tracker_switch(session->tracker, (struct moment){ core, now }, IDLE_TID,
+			tracker_switch(session->tracker,
+				       (struct moment){ .core = core, .time = now }, IDLE_TID,
 				       WAIT_OTHER);
 		note_change(hotplug, core, "went offline, which counts as idle,", now);
 	}

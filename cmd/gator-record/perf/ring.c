@@ -33,7 +33,10 @@ int ring_open(struct ring *ring, int core, bool system_wide, size_t size)
 		file_close(&fd);
 		return -1;
 	}
-	*ring = (struct ring){ fd, (struct perf_event_mmap_page *)memory, memory + page, size };
+	*ring = (struct ring){ .fd = fd,
+			       .control = (struct perf_event_mmap_page *)memory,
+			       .data = memory + page,
+			       .size = size };
 	return 0;
 }
 

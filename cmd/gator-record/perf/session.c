@@ -97,7 +97,9 @@ static int open_handle(struct perf_session *session, struct perf_event *event, i
 
 	if (fd < 0)
 		return -1;
-	vec_push(&core->handles, (struct perf_handle){ event, fd, attr.enable_on_exec });
+	vec_push(&core->handles, (struct perf_handle){ .event = event,
+						       .fd = fd,
+						       .awaits_exec = attr.enable_on_exec });
 	if (event->filter)
 		ioctl(fd, PERF_EVENT_IOC_SET_FILTER, event->filter);
 	if (!attr.sample_period)
@@ -246,7 +248,7 @@ bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t 
 
 static void look_ahead(const struct perf_session *session, struct perf_core *core)
 {
-	static const struct perf_layout common = { COMMON_FIELDS };
+	static const struct perf_layout common = { .sample_type = COMMON_FIELDS };
 
 	core->next = ring_peek(&core->ring);
 	if (core->next && perf_parse_stamp(core->next, &common, &core->next_stamp))
@@ -257,7 +259,8 @@ static void look_ahead(const struct perf_session *session, struct perf_core *cor
 static void deliver(struct perf_session *session, struct perf_core *core)
 {
 	const struct perf_event_header *record = core->next;
-	struct moment at = { (int32_t)(core - session->cores.items), MAX(core->next_time, 0) };
+	struct moment at = { .core = (int32_t)(core - session->cores.items),
+			     .time = MAX(core->next_time, 0) };
 
 	if (record->type != PERF_RECORD_SAMPLE) {
 		if (record->type == PERF_RECORD_LOST)
@@ -270,8 +273,9 @@ static void deliver(struct perf_session *session, struct perf_core *core)
 
 	if (!event || !event->on_sample)
 		return;
-	struct perf_layout layout = { event->attr.sample_type, event->attr.read_format,
-				      event->attr.sample_regs_user };
+	struct perf_layout layout = { .sample_type = event->attr.sample_type,
+				      .read_format = event->attr.read_format,
+				      .user_registers = event->attr.sample_regs_user };
 
 	if (perf_parse_sample(record, &layout, &sample))
 		event->on_sample(event->context, at, &sample);

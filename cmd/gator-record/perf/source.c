@@ -85,7 +85,8 @@ static int count_last_losses(void *self, struct error *error)
 	if (meta->stop_reason == STOP_BUFFER_FULL)
 		return 0;
 	vec_foreach(core, &source->session.cores) {
-		struct event loss = { EVENT_LOSS, (int32_t)(core - source->session.cores.items) };
+		struct event loss = { .kind = EVENT_LOSS,
+				      .core = (int32_t)(core - source->session.cores.items) };
 		struct perf_reading reading;
 		uint64_t words[3];
 
@@ -159,12 +160,14 @@ static void choose_targets(struct perf_source *source, struct recorder *recorder
 			vec_push(&source->existing, *pid);
 		if (recorder->command.pid)
 			vec_push(&session->targets,
-				 (struct perf_target){ recorder->command.pid, true });
+				 (struct perf_target){ .tid = recorder->command.pid,
+						       .awaits_exec = true });
 	}
 	vec_foreach(pid, &source->existing)
 		process_list_threads(*pid, &tids);
 	vec_foreach(tid, &tids)
-		vec_push(&session->targets, (struct perf_target){ *tid, false });
+		vec_push(&session->targets,
+			 (struct perf_target){ .tid = *tid, .awaits_exec = false });
 	vec_free(&tids);
 }
 
@@ -283,7 +286,8 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 	recorder_add_source(recorder, &operations, source);
 	recorder->perf = session;
 	session->tracker =
-		tracker_new(&recorder->images, (struct event_sink){ recorder_emit, recorder },
+		tracker_new(&recorder->images,
+			    (struct event_sink){ .take = recorder_emit, .context = recorder },
 			    (struct tracker_options){ .system_wide = session->system_wide,
 						      .thumb_addresses = HAS_THUMB,
 						      .infer_switches = true });

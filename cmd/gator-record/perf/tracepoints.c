@@ -22,8 +22,11 @@ static void on_cpu_idle(void *context, struct moment at, const struct perf_sampl
 	const struct tracepoint *tracepoint = context;
 	int32_t state = (int32_t)trace_field_value(&tracepoint->field, sample->raw);
 
-	recorder_emit(tracepoint->recorder,
-		      &(struct event){ EVENT_IDLE, at.core, 0, at.time, .idle_state = state });
+	recorder_emit(tracepoint->recorder, &(struct event){ .kind = EVENT_IDLE,
+							     .core = at.core,
+							     .tid = 0,
+							     .time = at.time,
+							     .idle_state = state });
 }
 
 static void on_field(void *context, struct moment at, const struct perf_sample *sample)
@@ -40,7 +43,9 @@ static void on_field(void *context, struct moment at, const struct perf_sample *
 static bool add_tracepoint(struct recorder *recorder, const struct binding *binding,
 			   const struct request *request, struct perf_event event)
 {
-	struct tracepoint tracepoint = { event, recorder, binding->field, request };
+	struct tracepoint tracepoint = {
+		.event = event, .recorder = recorder, .field = binding->field, .request = request
+	};
 	struct tracepoint *kept =
 		(void *)pool_copy(&recorder->perf->pool, &tracepoint, sizeof(tracepoint));
 

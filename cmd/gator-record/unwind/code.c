@@ -22,25 +22,31 @@ struct prologue {
 
 static const struct prologue arm_prologue = {
 	/* add fp, sp, #n; mov fp, sp; sub fp, ip, #n */
-	{ { 0xfffff000, 0xe28db000 }, { 0xffffffff, 0xe1a0b00d }, { 0xfffff000, 0xe24cb000 } },
+	.sets_fp = { { .mask = 0xfffff000, .bits = 0xe28db000 },
+		     { .mask = 0xffffffff, .bits = 0xe1a0b00d },
+		     { .mask = 0xfffff000, .bits = 0xe24cb000 } },
 	/* push {..., lr}; push {lr} */
-	{ { 0xffff4000, 0xe92d4000 }, { 0xffffffff, 0xe52de004 } },
+	.saves_lr = { { .mask = 0xffff4000, .bits = 0xe92d4000 },
+		      { .mask = 0xffffffff, .bits = 0xe52de004 } },
 };
 
 static const struct prologue aarch64_prologue = {
 	/* add x29, sp, #n */
-	{ { 0xffc003ff, 0x910003fd } },
+	.sets_fp = { { .mask = 0xffc003ff, .bits = 0x910003fd } },
 	/* stp xn, x30, [sp...]; str x30, [sp...] */
-	{ { 0xfe407fe0, 0xa8007be0 }, { 0xfec003ff, 0xf80003fe } },
+	.saves_lr = { { .mask = 0xfe407fe0, .bits = 0xa8007be0 },
+		      { .mask = 0xfec003ff, .bits = 0xf80003fe } },
 };
 
 /* push {..., fp, ...}; push {fp} */
-static const struct pattern arm_saves_fp[3] = { { 0xffff0800, 0xe92d0800 },
-						{ 0xffffffff, 0xe52db004 } };
+static const struct pattern arm_saves_fp[3] = { { .mask = 0xffff0800, .bits = 0xe92d0800 },
+						{ .mask = 0xffffffff, .bits = 0xe52db004 } };
 
 /* mov r7, with the number of sigreturn or rt_sigreturn */
-static const struct pattern arm_sigreturn[3] = { { ~0U, 0xe3a07077 }, { ~0U, 0xe3a070ad } },
-			    thumb_sigreturn[3] = { { ~0U, 0x0777f04f }, { ~0U, 0x07adf04f } };
+static const struct pattern arm_sigreturn[3] = { { .mask = ~0U, .bits = 0xe3a07077 },
+						 { .mask = ~0U, .bits = 0xe3a070ad } },
+			    thumb_sigreturn[3] = { { .mask = ~0U, .bits = 0x0777f04f },
+						   { .mask = ~0U, .bits = 0x07adf04f } };
 
 static bool matches(const struct pattern *pattern, uint32_t instruction)
 {

@@ -5,10 +5,12 @@ struct layout {
 	int return_address, frame_pointer, end;
 };
 
-static const struct layout gcc = { 0, -4, 4 }, apcs = { -4, -12, 4 }, aapcs = { 4, 0, 8 };
+static const struct layout gcc = { .return_address = 0, .frame_pointer = -4, .end = 4 },
+			   apcs = { .return_address = -4, .frame_pointer = -12, .end = 4 },
+			   aapcs = { .return_address = 4, .frame_pointer = 0, .end = 8 };
 
 /* GCC's leaves save the frame pointer alone, and leave the return address in its register. */
-static const struct layout gcc_leaf = { 0, 0, 4 };
+static const struct layout gcc_leaf = { .return_address = 0, .frame_pointer = 0, .end = 4 };
 
 static uint64_t link_of(const struct frame_state *frame)
 {

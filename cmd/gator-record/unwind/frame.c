@@ -16,7 +16,15 @@ struct abi {
 
 static const int8_t x86_numbers[] = { 0, 3, 2, 1, 4, 5, 6, 7, [16] = 8, 9, 10, 11, 12, 13, 14, 15 };
 static const struct abi abis[] = {
-	{ PERF_SAMPLE_REGS_ABI_64, { EM_X86_64, 8, 17, 7, 6, NO_REGISTER }, 8, x86_numbers },
+	{ .kind = PERF_SAMPLE_REGS_ABI_64,
+	  .machine = { .elf_machine = EM_X86_64,
+		       .word_size = 8,
+		       .registers = 17,
+		       .sp = 7,
+		       .fp = 6,
+		       .lr = NO_REGISTER },
+	  .perf_pc = 8,
+	  .numbers = x86_numbers },
 };
 #define ALL_REGISTERS   0xff01ff /* without the flags and the segments */
 #define FRAME_REGISTERS (BIT(6) | BIT(7) | BIT(8))
@@ -24,8 +32,22 @@ static const struct abi abis[] = {
 #elif defined(__aarch64__)
 
 static const struct abi abis[] = {
-	{ PERF_SAMPLE_REGS_ABI_64, { EM_AARCH64, 8, 32, 31, 29, 30 }, 32 },
-	{ PERF_SAMPLE_REGS_ABI_32, { EM_ARM, 4, 16, 13, 11, 14 }, 32 },
+	{ .kind = PERF_SAMPLE_REGS_ABI_64,
+	  .machine = { .elf_machine = EM_AARCH64,
+		       .word_size = 8,
+		       .registers = 32,
+		       .sp = 31,
+		       .fp = 29,
+		       .lr = 30 },
+	  .perf_pc = 32 },
+	{ .kind = PERF_SAMPLE_REGS_ABI_32,
+	  .machine = { .elf_machine = EM_ARM,
+		       .word_size = 4,
+		       .registers = 16,
+		       .sp = 13,
+		       .fp = 11,
+		       .lr = 14 },
+	  .perf_pc = 32 },
 };
 #define ALL_REGISTERS   (BIT(33) - 1)
 #define ARM_REGISTERS   (BIT(7) | BIT(11) | BIT(13) | BIT(14))
@@ -34,7 +56,14 @@ static const struct abi abis[] = {
 #elif defined(__arm__)
 
 static const struct abi abis[] = {
-	{ PERF_SAMPLE_REGS_ABI_32, { EM_ARM, 4, 16, 13, 11, 14 }, 15 },
+	{ .kind = PERF_SAMPLE_REGS_ABI_32,
+	  .machine = { .elf_machine = EM_ARM,
+		       .word_size = 4,
+		       .registers = 16,
+		       .sp = 13,
+		       .fp = 11,
+		       .lr = 14 },
+	  .perf_pc = 15 },
 };
 #define ALL_REGISTERS   (BIT(16) - 1)
 #define FRAME_REGISTERS ALL_REGISTERS
@@ -74,7 +103,8 @@ bool frame_from_sample(struct frame_state *frame, const struct perf_sample *samp
 	array_foreach(abi, abis) {
 		if (abi->kind != sample->register_abi || !(mask & BIT(abi->machine.sp)))
 			continue;
-		*frame = (struct frame_state){ &abi->machine, .was_interrupted = true,
+		*frame = (struct frame_state){ .machine = &abi->machine,
+					       .was_interrupted = true,
 					       .stack = sample->stack };
 		load_registers(frame, abi, sample->registers, mask);
 		frame->stack_start = frame->registers[abi->machine.sp];

@@ -59,8 +59,10 @@ struct unwinder *unwinder_new(const struct options *options, const struct intern
 {
 	struct unwinder *unwinder = xzalloc(1, sizeof(*unwinder));
 
-	*unwinder = (struct unwinder){ options->unwind, unwinder_stack_size(options),
-				       frame_register_mask(options->unwind == UNWIND_TABLES),
+	*unwinder = (struct unwinder){ .method = options->unwind,
+				       .stack_size = unwinder_stack_size(options),
+				       .register_mask = frame_register_mask(options->unwind ==
+									    UNWIND_TABLES),
 				       .code.images = images };
 	if (options->unwind != UNWIND_FP)
 		unwinder->tables = tables_new(images);

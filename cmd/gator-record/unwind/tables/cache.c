@@ -105,8 +105,9 @@ struct slice elf_bytes_at(Elf *elf, uint64_t address)
 		uint64_t inside = address - segment.p_vaddr, offset = segment.p_offset + inside;
 
 		if (segment.p_type == PT_LOAD && inside < segment.p_filesz && offset < size)
-			return (struct slice){ file + offset,
-					       MIN(segment.p_filesz - inside, size - offset) };
+			return (struct slice){ .data = file + offset,
+					       .size = MIN(segment.p_filesz - inside,
+							   size - offset) };
 	}
 	return (struct slice){ 0 };
 }

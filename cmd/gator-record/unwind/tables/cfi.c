@@ -51,8 +51,9 @@ static bool translate_plt(const Dwarf_Op *operations, size_t count, uint64_t add
 {
 	if (count != 9 || operations[2].atom != DW_OP_lit15 || operations[5].atom != DW_OP_ge)
 		return false;
-	*cfa = (struct origin){ (int)(address & 15) >= operations[4].atom - DW_OP_lit0 ? 16 : 8,
-				.base = 7 };
+	*cfa = (struct origin){
+		.offset = (int)(address & 15) >= operations[4].atom - DW_OP_lit0 ? 16 : 8, .base = 7
+	};
 	return operations[0].atom == DW_OP_breg7;
 }
 

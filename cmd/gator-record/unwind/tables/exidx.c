@@ -79,11 +79,15 @@ static bool find_program(Elf *elf, uint32_t address, struct program *program)
 		first = word_at(words, 0);
 	}
 	if (!(first & IS_COMPACT)) /* a personality routine, and then GCC's layout */
-		*program = (struct program){ words, 5, 8 + 4 * (word_at(words, 4) >> 24) };
+		*program = (struct program){ .words = words,
+					     .next = 5,
+					     .end = 8 + 4 * (word_at(words, 4) >> 24) };
 	else if (first >> 24 & 0x0f)
-		*program = (struct program){ words, 2, 4 + 4 * (first >> 16 & 0xff) };
+		*program = (struct program){ .words = words,
+					     .next = 2,
+					     .end = 4 + 4 * (first >> 16 & 0xff) };
 	else
-		*program = (struct program){ words, 1, 4 };
+		*program = (struct program){ .words = words, .next = 1, .end = 4 };
 	return program->end <= words.size;
 }
 
@@ -104,8 +108,10 @@ static bool pop(struct rule *rule, unsigned mask)
 		rule->return_register = PC;
 	for (; mask; mask &= mask - 1) {
 		rule->restored[rule->count++] =
-			(struct origin){ rule->cfa.offset, (uint8_t)__builtin_ctz(mask),
-					 rule->cfa.base, true };
+			(struct origin){ .offset = rule->cfa.offset,
+					 .target = (uint8_t)__builtin_ctz(mask),
+					 .base = rule->cfa.base,
+					 .is_stored = true };
 		if (!move(rule, 4))
 			return false;
 	}

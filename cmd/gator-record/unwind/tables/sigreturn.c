@@ -19,12 +19,14 @@ bool sigreturn_rule(Elf *elf, uint64_t address, struct rule *rule)
 	if (code.size < sizeof(trampoline) ||
 	    memcmp(code.data, trampoline, sizeof(trampoline)) != 0)
 		return false;
-	*rule = (struct rule){ .cfa = { SAVED_REGISTERS, .base = SP },
+	*rule = (struct rule){ .cfa = { .offset = SAVED_REGISTERS, .base = SP },
 			       .return_register = SCRATCH,
 			       .is_signal_frame = true };
 	for (int number = FIRST_CALLEE_SAVED; number <= PC; number++)
 		rule->restored[rule->count++] =
-			(struct origin){ 8 * number, number == PC ? SCRATCH : number, BASE_CFA,
-					 true };
+			(struct origin){ .offset = 8 * number,
+					 .target = number == PC ? SCRATCH : number,
+					 .base = BASE_CFA,
+					 .is_stored = true };
 	return true;
 }
