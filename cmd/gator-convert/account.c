@@ -32,9 +32,9 @@ void describe_capture(struct capture_meta *meta, const struct log *log)
 	meta->no_switches = !log->switches;
 	meta->no_preemptions = !log->knows_preemptions;
 	meta->no_io_waits = !log->knows_io_waits;
-	meta->session.sample_rate = 0;
-	meta->session.call_stacks = false;
-	meta->session.high_resolution = true;
+	meta->settings.sample_rate = 0;
+	meta->settings.call_stacks = false;
+	meta->settings.high_resolution = true;
 	add_counters(meta, log);
 	for (size_t core = 0; core < log->losses.count; core++)
 		*vec_at(&meta->losses, core) = log->losses.items[core];

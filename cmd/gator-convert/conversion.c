@@ -111,12 +111,12 @@ static int write_capture(struct conversion *conversion, struct error *error)
 
 static int create_output(struct conversion *conversion, struct error *error)
 {
-	struct session *session = &conversion->meta.session;
+	struct settings *settings = &conversion->meta.settings;
 	const char *name = path_base(conversion->input.name), *dot = strrchr(name, '.');
 
-	session->title = pool_copy(&session->pool, name,
-				   dot && dot > name ? (size_t)(dot - name) : strlen(name));
-	if (apc_output_create(&conversion->output, conversion->options->output, session->title,
+	settings->title = pool_copy(&settings->pool, name,
+				    dot && dot > name ? (size_t)(dot - name) : strlen(name));
+	if (apc_output_create(&conversion->output, conversion->options->output, settings->title,
 			      conversion->options->force, error) < 0)
 		return -1;
 

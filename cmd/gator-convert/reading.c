@@ -48,8 +48,8 @@ void reading_feed(struct reading *reading, struct slice block)
 	if (!block.size && reading->reader->end)
 		reading->reader->end(reading->self);
 	while (block.size && !log->failed) {
-		if (reading->reader->hurry)
-			reading->reader->hurry(reading->self, &block);
+		if (reading->reader->take_simple_lines)
+			reading->reader->take_simple_lines(reading->self, &block);
 		if (log->failed)
 			break;
 		log->text = slice_take(&block, '\n');

@@ -38,11 +38,11 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 		cli_die(&error);
 	dump->meta = apc_reader_meta(dump->reader);
 	dump->high_resolution =
-		is_set(options->high_resolution, dump->meta->session.high_resolution);
+		is_set(options->high_resolution, dump->meta->settings.high_resolution);
 	threads_survey(&dump->threads, dump->reader, dump->filter);
 	dump->symbols =
 		symbols_new(dump->reader, &options->search,
-			    is_set(options->debug_info, dump->meta->session.parse_debug_info));
+			    is_set(options->debug_info, dump->meta->settings.parse_debug_info));
 	apply_filter(dump);
 }
 

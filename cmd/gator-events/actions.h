@@ -1,11 +1,11 @@
 /* What gator-events can be asked. Each prints to stdout, or exits with an error. */
 #pragma once
 
-#include "catalogue/menu.h"
 #include "cli/table.h"
+#include "target/inventory.h"
 
 struct request {
-	struct menu menu;
+	struct inventory inventory;
 	const char *operand; /* or NULL */
 	enum table_format format;
 	bool all;

@@ -45,7 +45,7 @@ void check_machine(struct request *request)
 		{ .field = "remedy", .heading = "REMEDY", .alignment = ALIGN_LEFT },
 	};
 	struct table *table = table_open(request->format, columns, ARRAY_SIZE(columns));
-	struct machine *machine = request->menu.target.machine;
+	struct machine *machine = request->inventory.target.machine;
 	const struct perf_access *access = &machine->access;
 	struct binding binding;
 
@@ -62,7 +62,7 @@ void check_machine(struct request *request)
 		add_level(table, access, "hardware counters", PERF_OWN_USER_SPACE);
 	else
 		add_row(table, "hardware counters",
-			request->menu.clusters.count ? NULL : "the kernel has found no PMU",
+			request->inventory.clusters.count ? NULL : "the kernel has found no PMU",
 			"a board needs a pmu node in its device tree, and a VM a virtual PMU");
 	table_close(table);
 }

@@ -23,17 +23,17 @@ static bool matches(const char *pattern, const char *text)
 }
 
 static bool add_row(const struct request *request, struct table *table, const char *spec,
-		    const struct offer *offer, const char *lacking)
+		    const struct countable *countable, const char *lacking)
 {
-	const struct counter_style *style = &offer->event->style;
+	const struct counter_style *style = &countable->event->style;
 	const char *pattern = request->operand;
 
-	if (pattern && !matches(pattern, spec) && !matches(pattern, offer_name(offer)) &&
+	if (pattern && !matches(pattern, spec) && !matches(pattern, countable_name(countable)) &&
 	    !matches(pattern, style->description))
 		return false;
 	table_text(table, spec);
-	table_text(table, offer_name(offer));
-	table_code(table, offer->event->code);
+	table_text(table, countable_name(countable));
+	table_code(table, countable->event->code);
 	table_text(table, style->title);
 	table_text(table, style->name);
 	table_text(table, style->units);
@@ -53,55 +53,57 @@ struct title_counts {
 	VEC(int) counts;
 };
 
-static int *count_of(struct title_counts *titles, const struct offer *offer)
+static int *count_of(struct title_counts *titles, const struct countable *countable)
 {
-	char *text = xasprintf("%s:%s:%s", offer->device, offer->event->style.title,
-			       offer->event->style.name);
+	char *text = xasprintf("%s:%s:%s", countable->device, countable->event->style.title,
+			       countable->event->style.name);
 	int *count = vec_at(&titles->counts, intern_text(&titles->keys, title_key(text).text));
 
 	free(text);
 	return count;
 }
 
-static char *spec_of(struct title_counts *titles, const struct offer *offer)
+static char *spec_of(struct title_counts *titles, const struct countable *countable)
 {
-	if (*count_of(titles, offer) <= 1)
-		return event_spec(offer->event);
-	return offer->counter ? xstrdup(offer->counter)
-			      : xasprintf("%s:0x%02" PRIx64, offer_name(offer), offer->event->code);
+	if (*count_of(titles, countable) <= 1)
+		return event_spec(countable->event);
+	return countable->counter ? xstrdup(countable->counter)
+				  : xasprintf("%s:0x%02" PRIx64, countable_name(countable),
+					      countable->event->code);
 }
 
 static bool add_undescribed(const struct request *request, struct table *table)
 {
-	const struct catalogue *catalogue = &request->menu.catalogue;
+	const struct catalogue *catalogue = &request->inventory.catalogue;
 	struct catalogue_event event = { .code = NO_EVENT_CODE, .style = style_plain("", "") };
 	bool any = false;
 
 	event.style.description = "The target has this counter, but no events file describes it";
-	vec_foreach(name, &request->menu.target.names.entries)
+	vec_foreach(name, &request->inventory.target.names.entries)
 		if (!catalogue_find(catalogue, name->data, NO_EVENT_CODE) &&
 		    !catalogue_set_of_slot(catalogue, name->data, NULL))
-			any |= add_row(request, table, name->data,
-				       &(struct offer){ .event = &event, .counter = name->data },
-				       NULL);
+			any |= add_row(
+				request, table, name->data,
+				&(struct countable){ .event = &event, .counter = name->data },
+				NULL);
 	return any;
 }
 
 static bool add_described(const struct request *request, struct table *table)
 {
-	const struct menu *menu = &request->menu;
+	const struct inventory *inventory = &request->inventory;
 	struct title_counts titles = { 0 };
 	string_list reasons = { 0 };
 	bool any = false;
 
-	vec_foreach(offer, &menu->offers)
-		if (!*vec_push(&reasons, target_lacks(&menu->target, offer->event)))
-			++*count_of(&titles, offer);
+	vec_foreach(countable, &inventory->countables)
+		if (!*vec_push(&reasons, target_lacks(&inventory->target, countable->event)))
+			++*count_of(&titles, countable);
 	for (size_t i = 0; i < reasons.count; i++) {
-		char *spec = spec_of(&titles, &menu->offers.items[i]);
+		char *spec = spec_of(&titles, &inventory->countables.items[i]);
 
 		if (request->all || !reasons.items[i])
-			any |= add_row(request, table, spec, &menu->offers.items[i],
+			any |= add_row(request, table, spec, &inventory->countables.items[i],
 				       reasons.items[i]);
 		free(spec);
 	}
@@ -137,7 +139,8 @@ void list_events(struct request *request)
 	if (!any && request->operand)
 		cli_note("nothing matches %s%s", request->operand,
 			 request->all ? "" : "; --all includes what the target lacks");
-	else if (request->menu.target.machine && !request->menu.clusters.count && !request->all)
+	else if (request->inventory.target.machine && !request->inventory.clusters.count &&
+		 !request->all)
 		cli_note(
 			"this machine offers no hardware counters; --target Cortex-A9 lists a board's");
 }
@@ -147,30 +150,30 @@ static int compare_names(const void *a, const void *b)
 	return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void gather_offered_names(struct menu *menu)
+static void gather_offered_names(struct inventory *inventory)
 {
-	struct target *target = &menu->target;
+	struct target *target = &inventory->target;
 
-	vec_foreach(offer, &menu->offers)
-		if (offer->counter && !target_lacks(target, offer->event))
-			intern_text(&target->names, offer->counter);
-	vec_foreach(set, &menu->catalogue.sets)
+	vec_foreach(countable, &inventory->countables)
+		if (countable->counter && !target_lacks(target, countable->event))
+			intern_text(&target->names, countable->counter);
+	vec_foreach(set, &inventory->catalogue.sets)
 		for (uint64_t slots = target_slots(target, *set); slots; slots &= slots - 1)
 			intern_text(&target->names,
-				    pool_printf(&menu->catalogue.pool, "%s%d", (*set)->name,
+				    pool_printf(&inventory->catalogue.pool, "%s%d", (*set)->name,
 						__builtin_ctzll(slots)));
 }
 
 void list_counters(struct request *request)
 {
 	static const struct table_column column = { .field = "counter" };
-	struct target *target = &request->menu.target;
+	struct target *target = &request->inventory.target;
 	struct table *table =
 		request->format == TABLE_TEXT ? NULL : table_open(request->format, &column, 1);
 	string_list names = { 0 };
 
 	if (target->machine || target->runs_linux)
-		gather_offered_names(&request->menu);
+		gather_offered_names(&request->inventory);
 	vec_foreach(name, &target->names.entries)
 		vec_push(&names, name->data);
 	vec_sort(&names, compare_names);
@@ -198,11 +201,11 @@ void list_targets(struct request *request)
 	};
 	struct table *table = table_open(request->format, columns, ARRAY_SIZE(columns));
 
-	vec_foreach(set, &request->menu.catalogue.sets) {
+	vec_foreach(set, &request->inventory.catalogue.sets) {
 		int64_t events = 0;
 
-		vec_foreach(offer, &request->menu.offers)
-			events += offer->event->set == *set;
+		vec_foreach(countable, &request->inventory.countables)
+			events += countable->event->set == *set;
 		table_text(table, (*set)->device);
 		table_text(table, (*set)->is_cpu ? "core" : "device");
 		table_text(table, (*set)->name);

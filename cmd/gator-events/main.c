@@ -14,7 +14,7 @@ static const char usage[] =
 	"  check                      what this user may record here, and why not more\n"
 	"\nOptions:\n"
 	"  -a, --all                  list what the target lacks too, with the reason\n"
-	"      --format FORMAT        text, csv or json\n" MENU_USAGE;
+	"      --format FORMAT        text, csv or json\n" INVENTORY_USAGE;
 
 static const char examples[] = "  gator-events list\n"
 			       "  gator-events list --target Cortex-A9 cache\n"
@@ -53,17 +53,17 @@ int main(int argc, char **argv)
 	static const struct option long_options[] = {
 		{ "all", no_argument, NULL, 'a' },
 		{ "format", required_argument, NULL, 'f' },
-		MENU_OPTIONS,
+		INVENTORY_OPTIONS,
 		CLI_STANDARD_OPTIONS,
 	};
-	static struct menu_options options;
+	static struct inventory_options options;
 	static struct request request;
 	struct error error;
 
 	cli_start("gator-events");
-	for (int option;
-	     (option = cli_next_option(argc, argv, "a" MENU_LETTERS "hV", long_options)) != -1;) {
-		menu_take_option(&options, option, optarg);
+	for (int option; (option = cli_next_option(argc, argv, "a" INVENTORY_LETTERS "hV",
+						   long_options)) != -1;) {
+		inventory_take_option(&options, option, optarg);
 		if (option == 'a')
 			request.all = true;
 		else if (option == 'f')
@@ -76,10 +76,10 @@ int main(int argc, char **argv)
 	options.ignore_driver = action->run == check_machine;
 	if (options.ignore_driver && options.targets.count)
 		cli_usage_error("check is about this machine, and takes no --target");
-	if (menu_open(&request.menu, &options, &error) < 0)
+	if (inventory_open(&request.inventory, &options, &error) < 0)
 		cli_die(&error);
 	action->run(&request);
-	menu_close(&request.menu);
-	menu_options_free(&options);
+	inventory_close(&request.inventory);
+	inventory_options_free(&options);
 	return EXIT_SUCCESS;
 }

@@ -40,31 +40,32 @@ static const struct table_column columns[FIELDS] = {
 	{ .field = "reason", .heading = "Unavailable" },
 };
 
-static const char *slots_of(struct menu *menu, const struct counter_set *set)
+static const char *slots_of(struct inventory *inventory, const struct counter_set *set)
 {
-	uint64_t slots = target_slots(&menu->target, set);
+	uint64_t slots = target_slots(&inventory->target, set);
 	int count = slots ? __builtin_popcountll(slots) : set->slots;
 
-	return pool_printf(&menu->catalogue.pool, "%d (%s%d to %s%d)", count, set->name,
+	return pool_printf(&inventory->catalogue.pool, "%d (%s%d to %s%d)", count, set->name,
 			   slots ? __builtin_ctzll(slots) : 0, set->name,
 			   slots ? 63 - __builtin_clzll(slots) : count - 1);
 }
 
 /* With no table, prints a paragraph of text. */
-static void show_offer(struct menu *menu, struct table *table, const struct offer *offer)
+static void show_countable(struct inventory *inventory, struct table *table,
+			   const struct countable *countable)
 {
-	const struct catalogue_event *event = offer->event;
+	const struct catalogue_event *event = countable->event;
 	const struct counter_style *style = &event->style;
-	char *spec = *style->title ? event_spec(event) : xstrdup(offer_name(offer));
+	char *spec = *style->title ? event_spec(event) : xstrdup(countable_name(countable));
 	const char *values[FIELDS] = {
 		[SPEC] = spec,
 		[TITLE] = style->title,
 		[NAME] = style->name,
-		[COUNTER] = offer_name(offer),
-		[CODE] = event->code == NO_EVENT_CODE
-				 ? NULL
-				 : pool_printf(&menu->catalogue.pool, "0x%02" PRIx64, event->code),
-		[SLOTS] = offer->counter ? NULL : slots_of(menu, event->set),
+		[COUNTER] = countable_name(countable),
+		[CODE] = event->code == NO_EVENT_CODE ? NULL
+						      : pool_printf(&inventory->catalogue.pool,
+								    "0x%02" PRIx64, event->code),
+		[SLOTS] = countable->counter ? NULL : slots_of(inventory, event->set),
 		[CLASS] = style_class_name(style),
 		[DISPLAY] = style_display_name(style),
 		[UNITS] = style->units,
@@ -72,7 +73,7 @@ static void show_offer(struct menu *menu, struct table *table, const struct offe
 		[SAMPLING] = event->can_sample ? "yes" : "no",
 		[DESCRIPTION] = event->file ? style->description : "No events file describes it",
 		[FILE_NAME] = event->file,
-		[LACKING] = target_lacks(&menu->target, event),
+		[LACKING] = target_lacks(&inventory->target, event),
 	};
 
 	for (int i = 0; i < FIELDS; i++) {
@@ -87,22 +88,23 @@ static void show_offer(struct menu *menu, struct table *table, const struct offe
 }
 
 /* A slot or a set has no event of its own. */
-static bool choose_slot(struct menu *menu, const char *name, struct choice *choice)
+static bool choose_slot(struct inventory *inventory, const char *name, struct spec_match *match)
 {
 	static struct catalogue_event any = { .code = NO_EVENT_CODE };
-	const struct counter_set *set = catalogue_set(&menu->catalogue, name);
+	const struct counter_set *set = catalogue_set(&inventory->catalogue, name);
 
-	any.set = set ? set : catalogue_set_of_slot(&menu->catalogue, name, NULL);
+	any.set = set ? set : catalogue_set_of_slot(&inventory->catalogue, name, NULL);
 	any.style = style_plain("", "");
 	any.style.description = "Programmable: each slot counts any one of the device's events";
-	vec_foreach(offer, &menu->offers) {
-		if (!any.set || offer->event->set != any.set)
+	vec_foreach(countable, &inventory->countables) {
+		if (!any.set || countable->event->set != any.set)
 			continue;
-		any.file = offer->event->file;
-		any.can_sample = offer->event->can_sample;
-		any.style.per_cpu = offer->event->style.per_cpu;
-		vec_push(&choice->offers,
-			 (struct offer){ .event = &any, .counter = NULL, .device = any.set->name });
+		any.file = countable->event->file;
+		any.can_sample = countable->event->can_sample;
+		any.style.per_cpu = countable->event->style.per_cpu;
+		vec_push(&match->countables, (struct countable){ .event = &any,
+								 .counter = NULL,
+								 .device = any.set->name });
 		return true;
 	}
 	return false;
@@ -110,22 +112,22 @@ static bool choose_slot(struct menu *menu, const char *name, struct choice *choi
 
 void show_event(struct request *request)
 {
-	struct menu *menu = &request->menu;
-	struct choice choice = { 0 };
+	struct inventory *inventory = &request->inventory;
+	struct spec_match match = { 0 };
 	struct error error;
 
-	if (menu_choose(menu, request->operand, &choice, &error) < 0 &&
-	    !choose_slot(menu, request->operand, &choice))
+	if (inventory_match(inventory, request->operand, &match, &error) < 0 &&
+	    !choose_slot(inventory, request->operand, &match))
 		cli_die(&error);
 	struct table *table =
 		request->format == TABLE_TEXT ? NULL : table_open(request->format, columns, FIELDS);
 
-	vec_foreach(offer, &choice.offers) {
-		if (!table && offer > choice.offers.items)
+	vec_foreach(countable, &match.countables) {
+		if (!table && countable > match.countables.items)
 			putchar('\n');
-		show_offer(menu, table, offer);
+		show_countable(inventory, table, countable);
 	}
 	if (table)
 		table_close(table);
-	vec_free(&choice.offers);
+	vec_free(&match.countables);
 }

@@ -13,7 +13,8 @@ static size_t report(const struct entry *entry, struct error *error)
 	return 1;
 }
 
-size_t check_consistency(const struct configuration *configuration, const struct menu *menu)
+size_t check_consistency(const struct configuration *configuration,
+			 const struct inventory *inventory)
 {
 	const struct entry *sampled = NULL;
 	struct intern seen = { 0 };
@@ -25,7 +26,7 @@ size_t check_consistency(const struct configuration *configuration, const struct
 
 		if (intern_text(&seen, counter_spelling_key(entry->counter).text) < known) {
 			error_set(&error, "%s %s is used twice",
-				  catalogue_set_of_slot(&menu->catalogue, entry->counter, NULL)
+				  catalogue_set_of_slot(&inventory->catalogue, entry->counter, NULL)
 					  ? "the slot"
 					  : "the counter",
 				  entry->counter);
@@ -44,43 +45,43 @@ size_t check_consistency(const struct configuration *configuration, const struct
 	return faults;
 }
 
-static int check_slot(struct menu *menu, const struct entry *entry, const struct counter_set *set,
-		      int slot, struct error *error)
+static int check_slot(struct inventory *inventory, const struct entry *entry,
+		      const struct counter_set *set, int slot, struct error *error)
 {
-	if (slot >= set->slots && !target_has(&menu->target, entry->counter))
+	if (slot >= set->slots && !target_has(&inventory->target, entry->counter))
 		return fail(error, "unknown counter %s: %s has %d slots", entry->counter,
 			    set->device, set->slots);
 	if (entry->code == NO_EVENT_CODE)
 		return fail(error, "%s needs an event attribute", entry->counter);
-	if (catalogue_coded(&menu->catalogue, set->name, entry->code))
+	if (catalogue_coded(&inventory->catalogue, set->name, entry->code))
 		return 0;
 
 	/* SET:CODE names an undescribed event so, to show that it was meant. */
 	if (entry->name &&
 	    text_equal(entry->name,
-		       catalogue_raw_event(&menu->catalogue, set, entry->code)->style.name))
+		       catalogue_raw_event(&inventory->catalogue, set, entry->code)->style.name))
 		return 0;
 	error_set(error, "unknown event 0x%02" PRIx64 " for %s", entry->code, entry->counter);
 	return fail_remedy(error, "if it is the core's own, name a file that describes it with -E");
 }
 
-static int check_entry(struct menu *menu, const struct entry *entry, struct error *error)
+static int check_entry(struct inventory *inventory, const struct entry *entry, struct error *error)
 {
 	const struct catalogue_event *event =
-		catalogue_find(&menu->catalogue, entry->counter, entry->code);
+		catalogue_find(&inventory->catalogue, entry->counter, entry->code);
 	int slot;
 	const struct counter_set *set =
-		catalogue_set_of_slot(&menu->catalogue, entry->counter, &slot);
+		catalogue_set_of_slot(&inventory->catalogue, entry->counter, &slot);
 
 	if (event && entry->count && !event->can_sample)
 		return fail(error, "%s has a count, but does not support event-based sampling",
 			    entry->counter);
 	if (set && !(event && event->counter))
-		return check_slot(menu, entry, set, slot, error);
-	if (event || target_has(&menu->target, entry->counter))
+		return check_slot(inventory, entry, set, slot, error);
+	if (event || target_has(&inventory->target, entry->counter))
 		return 0;
-	vec_foreach(offer, &menu->offers)
-		if (offer->counter && counter_names_match(offer->counter, entry->counter))
+	vec_foreach(countable, &inventory->countables)
+		if (countable->counter && counter_names_match(countable->counter, entry->counter))
 			return 0;
 	error_set(error, "unknown counter %s", entry->counter);
 	return fail_remedy(
@@ -88,24 +89,24 @@ static int check_entry(struct menu *menu, const struct entry *entry, struct erro
 		"name the board with --target, or a file that describes the counter with -E");
 }
 
-static bool is_skipped(const struct menu *menu, const struct entry *entry)
+static bool is_skipped(const struct inventory *inventory, const struct entry *entry)
 {
 	const struct catalogue_event *event =
-		catalogue_find(&menu->catalogue, entry->counter, NO_EVENT_CODE);
+		catalogue_find(&inventory->catalogue, entry->counter, NO_EVENT_CODE);
 
-	return !menu->is_default_target && !target_has(&menu->target, entry->counter) &&
-	       (!event || target_lacks(&menu->target, event));
+	return !inventory->is_default_target && !target_has(&inventory->target, entry->counter) &&
+	       (!event || target_lacks(&inventory->target, event));
 }
 
-size_t check_configuration(const struct configuration *configuration, struct menu *menu)
+size_t check_configuration(const struct configuration *configuration, struct inventory *inventory)
 {
-	size_t faults = check_consistency(configuration, menu);
+	size_t faults = check_consistency(configuration, inventory);
 	struct error error;
 
 	vec_foreach(entry, &configuration->entries) {
-		if (check_entry(menu, entry, &error) < 0)
+		if (check_entry(inventory, entry, &error) < 0)
 			faults += report(entry, &error);
-		else if (is_skipped(menu, entry))
+		else if (is_skipped(inventory, entry))
 			cli_warn("the target lacks %s, which will be skipped", entry->counter);
 	}
 	return faults;

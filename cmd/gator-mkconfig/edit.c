@@ -3,27 +3,28 @@
 #include "gator-mkconfig/mkconfig.h"
 #include "util/text.h"
 
-static struct choice choose_or_die(struct menu *menu, const char *spec)
+static struct spec_match choose_or_die(struct inventory *inventory, const char *spec)
 {
-	struct choice choice;
+	struct spec_match match;
 	struct error error;
 
-	if (menu_choose(menu, spec, &choice, &error) < 0)
+	if (inventory_match(inventory, spec, &match, &error) < 0)
 		cli_die(&error);
-	return choice;
+	return match;
 }
 
-static void explain_portable(const char *spec, const struct choice *choice, const string_list *full)
+static void explain_portable(const char *spec, const struct spec_match *match,
+			     const string_list *full)
 {
 	struct buffer devices = { 0 };
 
-	if (choice->offers.count > 1)
+	if (match->countables.count > 1)
 		cli_note(
 			"this machine cannot count %s, so it is written for every CPU in the catalogue that can; --target picks one",
 			spec);
 	else
 		cli_note("%s is written, though it cannot be recorded here: %s", spec,
-			 choice->lacking);
+			 match->lacking);
 	vec_foreach(device, full)
 		buffer_join(&devices, ", ", *device);
 	if (devices.size)
@@ -31,35 +32,35 @@ static void explain_portable(const char *spec, const struct choice *choice, cons
 	buffer_free(&devices);
 }
 
-static void add_choice(struct configuration *configuration, struct menu *menu, const char *spec,
-		       struct choice *choice)
+static void add_match(struct configuration *configuration, struct inventory *inventory,
+		      const char *spec, struct spec_match *match)
 {
 	string_list full = { 0 };
 	struct error error;
 
-	if (choice->lacking && !menu->is_default_target) {
-		error_set(&error, "cannot add %s: %s", spec, choice->lacking);
+	if (match->lacking && !inventory->is_default_target) {
+		error_set(&error, "cannot add %s: %s", spec, match->lacking);
 		error_set_remedy(&error,
 				 "'gator-events list' with the same --target shows what it has");
-	} else if (configuration_add(configuration, menu, choice, &full, &error) == 0) {
-		if (choice->lacking)
-			explain_portable(spec, choice, &full);
-		if (!choice->offers.items[0].event->file)
+	} else if (configuration_add(configuration, inventory, match, &full, &error) == 0) {
+		if (match->lacking)
+			explain_portable(spec, match, &full);
+		if (!match->countables.items[0].event->file)
 			cli_warn("no events file describes %s", spec);
 		vec_free(&full);
 		return;
 	}
 	vec_free(&full);
-	vec_free(&choice->offers);
+	vec_free(&match->countables);
 	cli_die(&error);
 }
 
-void edit_add(struct configuration *configuration, struct menu *menu, const char *value)
+void edit_add(struct configuration *configuration, struct inventory *inventory, const char *value)
 {
-	struct choice choice = choose_or_die(menu, value);
+	struct spec_match match = choose_or_die(inventory, value);
 
-	add_choice(configuration, menu, value, &choice);
-	vec_free(&choice.offers);
+	add_match(configuration, inventory, value, &match);
+	vec_free(&match.countables);
 }
 
 static void drop(struct configuration *configuration, struct entry *entry)
@@ -82,20 +83,22 @@ static bool is_named(const struct entry *entry, const char *spec)
 }
 
 /* An entry may be for another board, or be unknown to the catalogue, and can still be removed. */
-void edit_remove(struct configuration *configuration, struct menu *menu, const char *value)
+void edit_remove(struct configuration *configuration, struct inventory *inventory,
+		 const char *value)
 {
 	size_t before = configuration->entries.count;
-	struct choice choice;
+	struct spec_match match;
 	struct error error;
-	bool known = menu_choose(menu, value, &choice, &error) == 0;
+	bool known = inventory_match(inventory, value, &match, &error) == 0;
 
 	for (size_t i = before; i-- > 0;)
 		if (is_named(&configuration->entries.items[i], value))
 			drop(configuration, &configuration->entries.items[i]);
-	vec_foreach(offer, &choice.offers)
-		for (struct entry *entry; (entry = configuration_find(configuration, menu, offer));)
+	vec_foreach(countable, &match.countables)
+		for (struct entry *entry;
+		     (entry = configuration_find(configuration, inventory, countable));)
 			drop(configuration, entry);
-	vec_free(&choice.offers);
+	vec_free(&match.countables);
 	if (configuration->entries.count < before)
 		return;
 	if (known) {
@@ -106,7 +109,8 @@ void edit_remove(struct configuration *configuration, struct menu *menu, const c
 }
 
 /* A file may have only one count. gator-record applies it to the same event on every cluster. */
-void edit_sample(struct configuration *configuration, struct menu *menu, const char *value)
+void edit_sample(struct configuration *configuration, struct inventory *inventory,
+		 const char *value)
 {
 	const char *equals = strrchr(value, '=');
 	struct entry *sampled = NULL;
@@ -116,13 +120,13 @@ void edit_sample(struct configuration *configuration, struct menu *menu, const c
 		cli_usage_error("--sample takes SPEC=N, as in Clock:Cycles=1000000");
 	int64_t count = integer_or_die("--sample", equals + 1, 1, INT64_MAX);
 	const char *spec = pool_copy(&configuration->pool, value, equals - value);
-	struct choice choice = choose_or_die(menu, spec);
+	struct spec_match match = choose_or_die(inventory, spec);
 
-	add_choice(configuration, menu, spec, &choice);
-	vec_foreach(offer, &choice.offers)
-		if (!sampled && offer->event->can_sample)
-			sampled = configuration_find(configuration, menu, offer);
-	vec_free(&choice.offers);
+	add_match(configuration, inventory, spec, &match);
+	vec_foreach(countable, &match.countables)
+		if (!sampled && countable->event->can_sample)
+			sampled = configuration_find(configuration, inventory, countable);
+	vec_free(&match.countables);
 	if (!sampled) {
 		error_set(&error, "%s does not support event-based sampling", spec);
 		error_set_remedy(&error, "use --add to count it");
@@ -137,52 +141,55 @@ void edit_sample(struct configuration *configuration, struct menu *menu, const c
 	sampled->count = count;
 }
 
-void edit_defaults(struct configuration *configuration, struct menu *menu, const char *value)
+void edit_defaults(struct configuration *configuration, struct inventory *inventory,
+		   const char *value)
 {
 	(void)value;
-	configuration_add_defaults(configuration, menu);
+	configuration_add_defaults(configuration, inventory);
 }
 
-static const char *modern_set_name(const struct menu *menu, const struct counter_set *set)
+static const char *modern_set_name(const struct inventory *inventory, const struct counter_set *set)
 {
-	const struct catalogue *builtin = menu->catalogue.builtin;
+	const struct catalogue *builtin = inventory->catalogue.builtin;
 	const struct counter_set *known =
 		set->modern || !builtin ? set : catalogue_set(builtin, set->name);
 
 	return known && known->modern ? known->modern : set->name;
 }
 
-static const char *modern_name(const struct menu *menu, const char *counter, struct pool *pool)
+static const char *modern_name(const struct inventory *inventory, const char *counter,
+			       struct pool *pool)
 {
 	const struct catalogue_event *fixed =
-		catalogue_find(&menu->catalogue, counter, NO_EVENT_CODE);
+		catalogue_find(&inventory->catalogue, counter, NO_EVENT_CODE);
 	int slot;
-	const struct counter_set *set = catalogue_set_of_slot(&menu->catalogue, counter, &slot);
+	const struct counter_set *set =
+		catalogue_set_of_slot(&inventory->catalogue, counter, &slot);
 
 	if (set)
-		return pool_printf(pool, "%s%d", modern_set_name(menu, set), slot);
+		return pool_printf(pool, "%s%d", modern_set_name(inventory, set), slot);
 	if (fixed && fixed->set && text_ends_with(fixed->counter, "_ccnt"))
-		return counter_for_cluster(CLUSTER_MACRO "_ccnt", modern_set_name(menu, fixed->set),
-					   pool);
+		return counter_for_cluster(CLUSTER_MACRO "_ccnt",
+					   modern_set_name(inventory, fixed->set), pool);
 	return counter_modern_name(counter);
 }
 
-void use_modern_names(struct configuration *configuration, const struct menu *menu)
+void use_modern_names(struct configuration *configuration, const struct inventory *inventory)
 {
 	struct pool *pool = &configuration->pool;
 	struct configuration renamed = { 0 };
 
 	vec_foreach(entry, &configuration->entries) {
-		const char *name = modern_name(menu, entry->counter, pool);
+		const char *name = modern_name(inventory, entry->counter, pool);
 
 		if (!strstr(name, CLUSTER_MACRO))
 			vec_push(&renamed.entries, *entry)->counter = name;
-		else if (!menu->clusters.count)
+		else if (!inventory->clusters.count)
 			vec_push(&renamed.entries, *entry);
 		else
-			vec_foreach(set, &menu->clusters)
+			vec_foreach(set, &inventory->clusters)
 				vec_push(&renamed.entries, *entry)->counter = counter_for_cluster(
-					name, modern_set_name(menu, *set), pool);
+					name, modern_set_name(inventory, *set), pool);
 	}
 	vec_free(&configuration->entries);
 	configuration->entries = renamed.entries;

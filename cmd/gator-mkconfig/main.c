@@ -21,7 +21,7 @@ static const char usage[] =
 	"\nOptions:\n"
 	"  -o, --output FILE          replace FILE, atomically, instead of printing\n"
 	"      --modern-names         spell counters as gatord 5.18 and later do\n"
-	"      --check FILE           only look for faults in FILE\n" MENU_USAGE;
+	"      --check FILE           only look for faults in FILE\n" INVENTORY_USAGE;
 
 static const char examples[] =
 	"  gator-mkconfig --add Cache:Instruction-refill > configuration.xml\n"
@@ -39,7 +39,7 @@ static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "modern-names", no_argument, NULL, OPTION_MODERN },
 	{ "check", required_argument, NULL, OPTION_CHECK },
-	MENU_OPTIONS,
+	INVENTORY_OPTIONS,
 	CLI_STANDARD_OPTIONS,
 };
 
@@ -49,7 +49,7 @@ struct edit {
 };
 
 struct options {
-	struct menu_options menu;
+	struct inventory_options inventory;
 	VEC(struct edit) edits;
 	const char *from, *check, *output;
 	bool modern_names, samples;
@@ -88,13 +88,13 @@ static void take_option(struct options *options, int option)
 	case 'h':
 		cli_help(usage, examples);
 	default:
-		menu_take_option(&options->menu, option, optarg);
+		inventory_take_option(&options->inventory, option, optarg);
 	}
 }
 
 static void parse_options(int argc, char **argv, struct options *options)
 {
-	for (int option; (option = cli_next_option(argc, argv, "a:r:o:" MENU_LETTERS "hV",
+	for (int option; (option = cli_next_option(argc, argv, "a:r:o:" INVENTORY_LETTERS "hV",
 						   long_options)) != -1;)
 		take_option(options, option);
 	if (optind < argc)
@@ -140,7 +140,7 @@ static void write_or_die(const struct configuration *configuration, const char *
 }
 
 static int make(const struct options *options, struct configuration *configuration,
-		struct menu *menu)
+		struct inventory *inventory)
 {
 	if (options->from)
 		load_or_die(configuration, options->from);
@@ -148,22 +148,22 @@ static int make(const struct options *options, struct configuration *configurati
 	/* So that the slots which they free can be used, wherever on the line they stand. */
 	vec_foreach(edit, &options->edits)
 		if (edit->apply == edit_remove && options->from)
-			edit->apply(configuration, menu, edit->value);
+			edit->apply(configuration, inventory, edit->value);
 	vec_foreach(edit, &options->edits)
 		if (edit->apply != edit_remove || !options->from)
-			edit->apply(configuration, menu, edit->value);
+			edit->apply(configuration, inventory, edit->value);
 	if (options->modern_names)
-		use_modern_names(configuration, menu);
-	if (check_consistency(configuration, menu))
+		use_modern_names(configuration, inventory);
+	if (check_consistency(configuration, inventory))
 		return EXIT_FAILURE;
 	write_or_die(configuration, options->output);
 	return EXIT_SUCCESS;
 }
 
-static int check(const char *path, struct configuration *configuration, struct menu *menu)
+static int check(const char *path, struct configuration *configuration, struct inventory *inventory)
 {
 	load_or_die(configuration, path);
-	if (check_configuration(configuration, menu))
+	if (check_configuration(configuration, inventory))
 		return EXIT_FAILURE;
 	printf("ok: %zu counter%s\n", configuration->entries.count,
 	       configuration->entries.count == 1 ? "" : "s");
@@ -174,19 +174,19 @@ int main(int argc, char **argv)
 {
 	static struct options options;
 	static struct configuration configuration;
-	static struct menu menu;
+	static struct inventory inventory;
 	struct error error;
 
 	cli_start("gator-mkconfig");
 	parse_options(argc, argv, &options);
-	if (menu_open(&menu, &options.menu, &error) < 0)
+	if (inventory_open(&inventory, &options.inventory, &error) < 0)
 		cli_die(&error);
-	int status = options.check ? check(options.check, &configuration, &menu)
-				   : make(&options, &configuration, &menu);
+	int status = options.check ? check(options.check, &configuration, &inventory)
+				   : make(&options, &configuration, &inventory);
 
 	configuration_free(&configuration);
-	menu_close(&menu);
-	menu_options_free(&options.menu);
+	inventory_close(&inventory);
+	inventory_options_free(&options.inventory);
 	vec_free(&options.edits);
 	return status;
 }

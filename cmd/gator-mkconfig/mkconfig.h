@@ -1,19 +1,20 @@
 /* The parts of gator-mkconfig. */
 #pragma once
 
-#include "catalogue/configuration.h"
+#include "target/slots.h"
 
 /* edit.c. Each takes an option's value, and exits if it cannot be done. */
-typedef void edit_function(struct configuration *configuration, struct menu *menu,
+typedef void edit_function(struct configuration *configuration, struct inventory *inventory,
 			   const char *value);
 
 edit_function edit_add, edit_remove, edit_sample, edit_defaults;
 
 /* Spells every counter as gatord 5.18 and later do. */
-void use_modern_names(struct configuration *configuration, const struct menu *menu);
+void use_modern_names(struct configuration *configuration, const struct inventory *inventory);
 
 /* check.c. Prints each fault, and returns their number. */
-size_t check_configuration(const struct configuration *configuration, struct menu *menu);
+size_t check_configuration(const struct configuration *configuration, struct inventory *inventory);
 
 /* The same for the faults that no target could accept. */
-size_t check_consistency(const struct configuration *configuration, const struct menu *menu);
+size_t check_consistency(const struct configuration *configuration,
+			 const struct inventory *inventory);

@@ -139,7 +139,7 @@ int images_open(struct recorder *recorder, struct error *error)
 	(void)error;
 	images->recorder = recorder;
 	recorder_add_source(recorder, &operations, images);
-	vec_foreach(path, &recorder->meta.session.images)
+	vec_foreach(path, &recorder->meta.settings.images)
 		copy_image(recorder, *path);
 	return 0;
 }

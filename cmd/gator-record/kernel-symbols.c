@@ -35,7 +35,7 @@ static int compare_needs(const void *a, const void *b)
 	return COMPARE(((const struct need *)a)->address, ((const struct need *)b)->address);
 }
 
-static void offer(need_list *needs, uint64_t address, const char *line)
+static void keep_if_nearest(need_list *needs, uint64_t address, const char *line)
 {
 	size_t low = 0, high = needs->count;
 
@@ -69,7 +69,7 @@ static void scan(FILE *list, need_list *needs)
 		/* The kernel's own symbols are sorted, and each line costs it time to produce. */
 		if (!symbol.module.size && lowest >= text_start && symbol.address > highest)
 			break;
-		offer(needs, symbol.address, line);
+		keep_if_nearest(needs, symbol.address, line);
 	}
 }
 

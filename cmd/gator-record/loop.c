@@ -37,7 +37,7 @@ static void check_subjects(struct recorder *recorder)
 	const struct options *options = &recorder->options;
 	bool alive = command_is_running(&recorder->command);
 
-	if (!recorder->meta.session.stop_on_exit ||
+	if (!recorder->meta.settings.stop_on_exit ||
 	    (!options->command.count && !options->pids.count))
 		return;
 	vec_foreach(pid, &options->pids)
@@ -135,7 +135,7 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 {
 	struct capture_meta *meta = &recorder->meta;
-	int64_t end = meta->session.duration_ns ? meta->session.duration_ns : INT64_MAX;
+	int64_t end = meta->settings.duration_ns ? meta->settings.duration_ns : INT64_MAX;
 
 	recorder_watch(recorder, signal_fd, POLLIN, on_signal, recorder);
 	recorder_watch(recorder, STDOUT_FILENO, 0, on_output_closed, recorder);

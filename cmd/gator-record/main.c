@@ -52,8 +52,8 @@ static void describe_subject(struct recorder *recorder)
 
 	if (!options->system_wide)
 		meta->scope = options->pids.count ? SCOPE_PROCESSES : SCOPE_COMMAND;
-	if (meta->session.command)
-		buffer_add_text(&subject, meta->session.command);
+	if (meta->settings.command)
+		buffer_add_text(&subject, meta->settings.command);
 	vec_foreach(pid, &options->pids)
 		buffer_printf(&subject, "%spid %" PRId32, subject.size ? ", " : "", *pid);
 	meta->subject = subject.size ? pool_strdup(&meta->pool, buffer_text(&subject)) : NULL;
@@ -70,7 +70,7 @@ static void describe_machine(struct capture_meta *meta)
 	meta->boot_id = machine_boot_id(&meta->pool);
 	meta->cores = cpus_count();
 	meta->cpuid = cpu_identify(cpu_set_next(&online, 0));
-	meta->sample_rate = meta->session.sample_rate;
+	meta->sample_rate = meta->settings.sample_rate;
 	meta_add_attribute(meta, slice_of("uname"), slice_of(machine_uname(&meta->pool)));
 	meta_add_attribute(meta, slice_of("PAGESIZE"),
 			   slice_of(pool_printf(&meta->pool, "%ld", sysconf(_SC_PAGESIZE))));
@@ -106,26 +106,26 @@ static void take_what_we_may(void)
 static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struct error *error)
 {
 	struct options *options = &recorder->options;
-	const struct session *session = &recorder->meta.session;
+	const struct settings *settings = &recorder->meta.settings;
 
-	if (menu_open(&recorder->menu, &options->menu, error) < 0 ||
+	if (inventory_open(&recorder->inventory, &options->inventory, error) < 0 ||
 	    counters_choose(recorder, error) < 0 || find_processes(options, error) < 0 ||
 	    (options->command.count &&
-	     command_prepare(&recorder->command, options->command.items, session->working_directory,
-			     signal_mask, error) < 0))
+	     command_prepare(&recorder->command, options->command.items,
+			     settings->working_directory, signal_mask, error) < 0))
 		return -1;
 	if (apc_output_create(&recorder->output,
-			      session->target_path ? session->target_path : "@F_@N", session->title,
-			      options->force, error) < 0)
+			      settings->target_path ? settings->target_path : "@F_@N",
+			      settings->title, options->force, error) < 0)
 		return -1;
-	if (session->output_path && !session->target_path)
+	if (settings->output_path && !settings->target_path)
 		cli_note("the session asks for a host (output_path); recording locally into %s",
 			 recorder->output.path);
 	take_what_we_may();
 	describe_subject(recorder);
 	describe_machine(&recorder->meta);
-	name_cores(&recorder->meta, &recorder->menu.catalogue);
-	recorder->access = recorder->menu.target.machine->access;
+	name_cores(&recorder->meta, &recorder->inventory.catalogue);
+	recorder->access = recorder->inventory.target.machine->access;
 	array_foreach(opener, openers)
 		if ((*opener)(recorder, error) < 0)
 			return -1;
@@ -176,7 +176,7 @@ static void report(const struct recorder *recorder)
 	struct core_losses losses = meta_total_losses(meta);
 
 	if (meta->stop_reason == STOP_BUFFER_FULL)
-		cli_note("the %s buffer filled after %s", session_buffer_name(&meta->session),
+		cli_note("the %s buffer filled after %s", settings_buffer_name(&meta->settings),
 			 format_duration(meta->duration_ns).text);
 	if (losses.lost || losses.throttled) {
 		cli_warn("the kernel lost %" PRIu64 " records and throttled sampling %" PRIu64
@@ -223,7 +223,7 @@ static void release(struct recorder *recorder)
 	apc_output_close(&recorder->output);
 	intern_free(&recorder->images);
 	vec_free(&recorder->requests);
-	menu_close(&recorder->menu);
+	inventory_close(&recorder->inventory);
 	options_free(&recorder->options);
 	meta_free(&recorder->meta);
 }
@@ -237,7 +237,7 @@ int main(int argc, char **argv)
 	cli_start("gator-record");
 	meta_init(&recorder.meta);
 	images_init(&recorder.images);
-	options_parse(argc, argv, options, &recorder.meta.session);
+	options_parse(argc, argv, options, &recorder.meta.settings);
 	if (options->awaited_process) {
 		cli_note("waiting for a process named %s", options->awaited_process);
 		processes_await(options->awaited_process, &options->pids);

@@ -35,7 +35,7 @@ static const char usage[] =
 	"      --stack-size KIB       how much stack to unwind (16 for tables)\n"
 	"\nCounters:\n"
 	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
-	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n" MENU_FILE_USAGE
+	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n" INVENTORY_FILE_USAGE
 	"\nEnergy and annotations:\n"
 	"      --energy TYPE          none (default), energy_probe or ni-daq\n"
 	"      --energy-channel ID:MILLIOHMS  measure a channel, given its shunt\n"
@@ -68,7 +68,7 @@ enum {
 };
 
 /* The leading "-" keeps operands in place, so that the command's own options are left alone. */
-static const char letters[] = "-o:Aw:i:Q:S:k:s:d:t:x:r:b:u:c:C:hV" MENU_LETTERS;
+static const char letters[] = "-o:Aw:i:Q:S:k:s:d:t:x:r:b:u:c:C:hV" INVENTORY_LETTERS;
 
 static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
@@ -100,7 +100,7 @@ static const struct option long_options[] = {
 	{ "parse-debug-info", required_argument, NULL, OPTION_DEBUG_INFO },
 	{ "config-xml", required_argument, NULL, 'c' },
 	{ "counters", required_argument, NULL, 'C' },
-	MENU_FILE_OPTIONS,
+	INVENTORY_FILE_OPTIONS,
 	CLI_STANDARD_OPTIONS,
 };
 
@@ -132,7 +132,7 @@ struct override {
 
 struct parser {
 	struct options *options;
-	struct session *session;
+	struct settings *settings;
 	const char *session_file, *system_wide;
 	VEC(struct override) overrides;
 	const char *energy_device;
@@ -150,7 +150,7 @@ static const char *long_name(int option)
 
 static void add_pids(struct parser *parser, const char *list)
 {
-	char *rest = pool_strdup(&parser->session->pool, list);
+	char *rest = pool_strdup(&parser->settings->pool, list);
 
 	for (char *item; (item = strsep(&rest, ","));) {
 		int32_t pid = (int32_t)integer_or_die("--pid", text_trim(item), 1, INT32_MAX);
@@ -161,7 +161,7 @@ static void add_pids(struct parser *parser, const char *list)
 
 static void add_counters(struct parser *parser, const char *list)
 {
-	char *rest = pool_strdup(&parser->session->pool, list);
+	char *rest = pool_strdup(&parser->settings->pool, list);
 
 	for (char *item; (item = strsep(&rest, ","));)
 		if (*(item = text_trim(item)))
@@ -216,7 +216,7 @@ static void take_option(struct parser *parser, int option)
 			vec_push(&parser->overrides,
 				 (struct override){ .option = entry,
 						    .value = optarg ? optarg : "yes" });
-	menu_take_option(&options->menu, option, optarg);
+	inventory_take_option(&options->inventory, option, optarg);
 	take_source_option(parser, option);
 	switch (option) {
 	case 'c':
@@ -242,7 +242,7 @@ static void take_option(struct parser *parser, int option)
 		options->force = true;
 		break;
 	case OPTION_IMAGE:
-		vec_push(&parser->session->images, optarg);
+		vec_push(&parser->settings->images, optarg);
 		break;
 	case 'h':
 		cli_help(usage, examples);
@@ -254,7 +254,7 @@ static void load_session(struct parser *parser)
 	const char *file = parser->session_file;
 	struct error error;
 
-	if (file && session_load(parser->session, file, &error) < 0) {
+	if (file && settings_load(parser->settings, file, &error) < 0) {
 		if (!strcasestr(file, ".xml"))
 			error_set_remedy(&error, "to record a command, put it after --");
 		cli_die(&error);
@@ -264,26 +264,26 @@ static void load_session(struct parser *parser)
 
 		if (!*override->value)
 			cli_usage_error("--%s needs a value", name);
-		if (session_set(parser->session, override->option->attribute, override->value,
-				&error) < 0)
+		if (settings_set(parser->settings, override->option->attribute, override->value,
+				 &error) < 0)
 			cli_usage_error("--%s: %s", name, error.cause);
 	}
 }
 
-static void set_energy_channel(struct session *session, const char *text)
+static void set_energy_channel(struct settings *settings, const char *text)
 {
-	char *milliohms = pool_strdup(&session->pool, text), *id = strsep(&milliohms, ":");
+	char *milliohms = pool_strdup(&settings->pool, text), *id = strsep(&milliohms, ":");
 
 	if (!milliohms)
 		cli_usage_error("--energy-channel: '%s' is not ID:MILLIOHMS, as in 0:20", text);
-	session->energy
+	settings->energy
 		.milliohms[integer_or_die("--energy-channel", id, 0, ENERGY_CHANNELS_MAX - 1)] =
 		(int32_t)integer_or_die("--energy-channel", milliohms, 1, INT32_MAX);
 }
 
 static void choose_energy(struct parser *parser)
 {
-	struct energy_settings *energy = &parser->session->energy;
+	struct energy_settings *energy = &parser->settings->energy;
 	int highest = -1;
 
 	if (parser->energy_device)
@@ -291,7 +291,7 @@ static void choose_energy(struct parser *parser)
 	if (parser->energy_channels.count)
 		memset(energy->milliohms, 0, sizeof(energy->milliohms));
 	vec_foreach(channel, &parser->energy_channels)
-		set_energy_channel(parser->session, *channel);
+		set_energy_channel(parser->settings, *channel);
 	for (int channel = 0; channel < ENERGY_CHANNELS_MAX; channel++)
 		highest = energy->milliohms[channel] ? channel : highest;
 	if (energy->type == ENERGY_NONE && parser->energy_channels.count)
@@ -332,17 +332,17 @@ static void set_command(struct options *options, char **words, struct pool *pool
 	while (*words++);
 }
 
-static void split_session_command(struct options *options, struct session *session)
+static void split_session_command(struct options *options, struct settings *settings)
 {
 	struct error error;
 	wordexp_t words;
 
-	if (wordexp(session->command, &words, WRDE_NOCMD) != 0 || !words.we_wordc) {
-		error_set(&error, "capture_command is not a simple command: %s", session->command);
+	if (wordexp(settings->command, &words, WRDE_NOCMD) != 0 || !words.we_wordc) {
+		error_set(&error, "capture_command is not a simple command: %s", settings->command);
 		error_set_remedy(&error, "for pipes and redirections, write sh -c '...'");
 		cli_die(&error);
 	}
-	set_command(options, words.we_wordv, &session->pool);
+	set_command(options, words.we_wordv, &settings->pool);
 	wordfree(&words);
 }
 
@@ -359,12 +359,12 @@ static void choose_scope(struct parser *parser)
 		cli_usage_error("--system-wide no needs a command, --pid or --wait-process");
 }
 
-void options_parse(int argc, char **argv, struct options *options, struct session *session)
+void options_parse(int argc, char **argv, struct options *options, struct settings *settings)
 {
-	struct parser parser = { .options = options, .session = session };
+	struct parser parser = { .options = options, .settings = settings };
 	int option, before, taken = 0;
 
-	options->menu.ignore_driver = true;
+	options->inventory.ignore_driver = true;
 
 	for (before = optind;
 	     (option = cli_next_option(argc, argv, letters, long_options)) != -1 && option != 'A';
@@ -374,12 +374,12 @@ void options_parse(int argc, char **argv, struct options *options, struct sessio
 		cli_usage_error("a command must follow %s", argv[optind - 1]);
 	load_session(&parser);
 	if (optind < argc) {
-		set_command(options, argv + optind, &session->pool);
-		session->command = join_command(argv + optind, &session->pool);
-	} else if (session->command && !options->pids.count && !options->awaited_process) {
-		split_session_command(options, session);
+		set_command(options, argv + optind, &settings->pool);
+		settings->command = join_command(argv + optind, &settings->pool);
+	} else if (settings->command && !options->pids.count && !options->awaited_process) {
+		split_session_command(options, settings);
 	} else {
-		session->command = NULL;
+		settings->command = NULL;
 	}
 	choose_scope(&parser);
 	choose_energy(&parser);
@@ -394,5 +394,5 @@ void options_free(struct options *options)
 	vec_free(&options->command);
 	vec_free(&options->pids);
 	vec_free(&options->counters);
-	menu_options_free(&options->menu);
+	inventory_options_free(&options->inventory);
 }

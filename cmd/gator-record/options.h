@@ -1,9 +1,9 @@
 /* The command line, merged over the session file. */
 #pragma once
 
-#include "catalogue/menu.h"
+#include "capture/settings.h"
 #include "gator-record/processes.h"
-#include "xml/session.h"
+#include "target/inventory.h"
 
 enum unwind_method { UNWIND_AUTO, UNWIND_FP, UNWIND_TABLES };
 
@@ -17,9 +17,9 @@ struct options {
 	size_t stack_size; /* 0 for the default */
 	const char *configuration;
 	string_list counters;
-	struct menu_options menu;
+	struct inventory_options inventory;
 };
 
 /* Exits on a bad option or session file. Strings go into the session's pool. */
-void options_parse(int argc, char **argv, struct options *options, struct session *session);
+void options_parse(int argc, char **argv, struct options *options, struct settings *settings);
 void options_free(struct options *options);

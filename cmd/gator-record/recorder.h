@@ -52,7 +52,7 @@ struct recorder {
 	struct options options;
 	struct capture_meta meta;
 	struct perf_access access;
-	struct menu menu;
+	struct inventory inventory;
 	request_list requests;
 	struct command command;
 	struct intern images;

@@ -107,7 +107,7 @@ struct energy_reader *energy_reader_open(const char *capture, struct capture_met
 		energy_reader_close(reader);
 		return NULL;
 	}
-	if (!meta->has_side_file || meta->session.energy.type == ENERGY_NONE)
+	if (!meta->has_side_file || meta->settings.energy.type == ENERGY_NONE)
 		meta_note(meta,
 			  "energy was recorded apart, and is taken to begin when the capture does");
 	add_counters(reader, meta);

@@ -1,9 +1,9 @@
 #include "apc/frames.h"
 
-#include "apc/event.h"
 #include "apc/output.h"
 #include "apc/pack.h"
 #include "apc/protocol.h"
+#include "capture/event.h"
 #include "util/file.h"
 
 #include <dirent.h>

@@ -12,7 +12,7 @@ void meta_init(struct capture_meta *meta)
 		.duration_ns = -1,
 		.data_size = -1,
 	};
-	session_init(&meta->session);
+	settings_init(&meta->settings);
 }
 
 void meta_free(struct capture_meta *meta)
@@ -25,7 +25,7 @@ void meta_free(struct capture_meta *meta)
 	vec_free(&meta->skipped_counters);
 	vec_free(&meta->notes);
 	vec_free(&meta->flaws);
-	session_free(&meta->session);
+	settings_free(&meta->settings);
 	pool_free(&meta->pool);
 }
 

@@ -1,9 +1,9 @@
 /* All that a capture says about itself, apart from its events. Strings live in its pool. */
 #pragma once
 
-#include "apc/event.h"
+#include "capture/event.h"
+#include "capture/settings.h"
 #include "catalogue/catalogue.h"
-#include "xml/session.h"
 
 #define SIDE_FILE_VERSION 1
 
@@ -81,7 +81,7 @@ struct capture_meta {
 	uint32_t cpuid;
 	VEC(struct capture_counter) counters;
 
-	struct session session;
+	struct settings settings;
 
 	/* The summary frame. The clocks are read at time zero. */
 	int64_t wall_clock, uptime, monotonic;

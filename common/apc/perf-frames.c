@@ -1,5 +1,6 @@
 /* Gives the perf records in gatord's captures their meaning. */
 #include "apc/reader-internal.h"
+#include "machine/trace-format.h"
 #include "perf/tracker.h"
 #include "util/text.h"
 

@@ -58,7 +58,7 @@ static int load_side_file(struct apc_reader *reader, const char *path, struct er
 
 static int load_session(struct apc_reader *reader, const char *path, struct error *error)
 {
-	return session_load(&reader->meta.session, path, error);
+	return settings_load(&reader->meta.settings, path, error);
 }
 
 /* Counters keep what captured.xml says of them if no catalogue knows them. */

@@ -39,7 +39,7 @@ struct apc_writer *apc_writer_new(const struct apc_output *output, struct captur
 	writer->meta = meta;
 	writer->encoder = apc_encoder_new(meta, images);
 	writer->pending = apc_encoder_pending(writer->encoder);
-	writer->hold_limit = session_buffer_size(&meta->session);
+	writer->hold_limit = settings_buffer_size(&meta->settings);
 	writer->fd = writer->reserve_fd = -1;
 	if (writer->hold_limit)
 		buffer_reserve(&writer->frames, writer->hold_limit);
@@ -142,7 +142,7 @@ int apc_writer_start(struct apc_writer *writer, struct error *error)
 
 	vec_at(&meta->losses, meta->cores - 1);
 	if (write_descriptions(writer, error) < 0 || update_side_file(writer, error) < 0 ||
-	    apc_output_write_xml(writer->output, APC_SESSION_FILE, session_to_xml(&meta->session),
+	    apc_output_write_xml(writer->output, APC_SESSION_FILE, settings_to_xml(&meta->settings),
 				 error) < 0)
 		return -1;
 	writer->fd = apc_output_open(writer->output, APC_DATA_FILE, error);

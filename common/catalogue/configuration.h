@@ -1,7 +1,7 @@
-/* configuration.xml, and the allocator of its slots. See gator-configuration(5). */
+/* configuration.xml: the counters that a capture is to record. See gator-configuration(5). */
 #pragma once
 
-#include "catalogue/menu.h"
+#include "catalogue/catalogue.h"
 
 struct entry {
 	const char *counter;
@@ -20,19 +20,3 @@ struct configuration {
 int configuration_load(struct configuration *configuration, const char *path, struct error *error);
 void configuration_format(const struct configuration *configuration, struct buffer *out);
 void configuration_free(struct configuration *configuration);
-
-/* allocate.c */
-
-struct entry *configuration_find(const struct configuration *configuration, const struct menu *menu,
-				 const struct offer *offer);
-
-/*
- * Gives the choice a counter on each of its devices, unless it has one; on failure, on none.
- * If the target lacks it, every slot in the catalogue may be used, and a device that is full is
- * left out and added to `full`, which may be NULL.
- */
-int configuration_add(struct configuration *configuration, const struct menu *menu,
-		      const struct choice *choice, string_list *full, struct error *error);
-
-/* Adds those of the usual counters that the target has and that fit. */
-void configuration_add_defaults(struct configuration *configuration, struct menu *menu);

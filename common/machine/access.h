@@ -1,8 +1,9 @@
 /* What perf_event_open() allows this user here, why not more, and how to get the rest. */
 #pragma once
 
-#include "perf/record.h"
 #include "util/error.h"
+
+#include <linux/perf_event.h>
 
 enum perf_level {
 	PERF_FORBIDDEN,

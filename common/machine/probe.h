@@ -4,6 +4,7 @@
 #include "catalogue/catalogue.h"
 #include "machine/access.h"
 #include "machine/cpus.h"
+#include "machine/trace-format.h"
 
 /* A PMU, or the cores of one kind under it. */
 struct pmu {

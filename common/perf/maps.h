@@ -1,7 +1,7 @@
 /* The executable mappings of one process. A zeroed set is empty. */
 #pragma once
 
-#include "apc/event.h"
+#include "capture/event.h"
 
 struct mapping {
 	uint64_t start, end, file_offset;

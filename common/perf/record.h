@@ -71,16 +71,3 @@ bool perf_parse_sample(const struct perf_event_header *record, const struct perf
 /* Parses what read() returns for an event. */
 bool perf_parse_reading(const uint64_t *words, size_t count, uint64_t read_format,
 			struct perf_reading *reading);
-
-/* A field of a tracepoint's raw data. */
-struct trace_field {
-	uint32_t offset, size;
-	bool is_signed;
-};
-
-/* Both read the text of a tracepoint's "format" file. The id is -1 if it has none. */
-int64_t trace_format_id(const char *format);
-bool trace_format_field(const char *format, const char *name, struct trace_field *field);
-
-/* Zero if the data is too short. */
-int64_t trace_field_value(const struct trace_field *field, struct slice raw);

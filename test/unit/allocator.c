@@ -1,6 +1,6 @@
 /* The slot allocator, on random boards with gaps in their slots, against a model of each device. */
-#include "catalogue/configuration.h"
 #include "check.h"
+#include "target/slots.h"
 
 #include <unistd.h>
 
@@ -30,11 +30,11 @@ struct model {
 
 static int additions, refusals;
 
-static void open_board(struct menu *menu, struct model *model, uint64_t *seed)
+static void open_board(struct inventory *inventory, struct model *model, uint64_t *seed)
 {
 	char path[] = "/tmp/gator-allocator-XXXXXX";
 	FILE *listing = fdopen(mkstemp(path), "w");
-	struct menu_options options = { 0 };
+	struct inventory_options options = { 0 };
 	struct error error;
 
 	fputs("Linux_net_rx\n", listing);
@@ -52,9 +52,9 @@ static void open_board(struct menu *menu, struct model *model, uint64_t *seed)
 		}
 	}
 	fclose(listing);
-	menu_take_option(&options, OPTION_TARGET, path);
-	CHECK(menu_open(menu, &options, &error) == 0);
-	menu_options_free(&options);
+	inventory_take_option(&options, OPTION_TARGET, path);
+	CHECK(inventory_open(inventory, &options, &error) == 0);
+	inventory_options_free(&options);
 	unlink(path);
 }
 
@@ -85,26 +85,26 @@ static bool model_add(struct model *model, int first, int last, int code)
 	return true;
 }
 
-static void add_event(struct configuration *configuration, struct menu *menu, struct model *model,
-		      uint64_t *seed)
+static void add_event(struct configuration *configuration, struct inventory *inventory,
+		      struct model *model, uint64_t *seed)
 {
 	bool is_cache = random_below(seed, 4) == 0;
 	int first = is_cache ? L2_CACHE : 0, last = is_cache ? L2_CACHE : L2_CACHE - 1;
 	int code = core_codes[random_below(seed, is_cache ? 5 : ARRAY_SIZE(core_codes))];
-	char *spec = event_spec(catalogue_coded(&menu->catalogue, devices[first].name, code));
-	struct choice choice;
+	char *spec = event_spec(catalogue_coded(&inventory->catalogue, devices[first].name, code));
+	struct spec_match match;
 	struct error error;
 
-	CHECK(menu_choose(menu, spec, &choice, &error) == 0);
-	CHECK(!choice.lacking ==
+	CHECK(inventory_match(inventory, spec, &match, &error) == 0);
+	CHECK(!match.lacking ==
 	      !!memchr(model->has[first], true, (size_t)(last - first + 1) * SLOTS));
-	if (!choice.lacking) {
-		bool added = configuration_add(configuration, menu, &choice, NULL, &error) == 0;
+	if (!match.lacking) {
+		bool added = configuration_add(configuration, inventory, &match, NULL, &error) == 0;
 
 		CHECK(added == model_add(model, first, last, code));
 		*(added ? &additions : &refusals) += 1;
 	}
-	vec_free(&choice.offers);
+	vec_free(&match.countables);
 	free(spec);
 }
 
@@ -153,18 +153,18 @@ static void try_board(uint64_t seed)
 {
 	struct configuration configuration = { 0 };
 	struct model model;
-	struct menu menu;
+	struct inventory inventory;
 
-	open_board(&menu, &model, &seed);
+	open_board(&inventory, &model, &seed);
 	for (int step = 0; step < 30; step++) {
 		if (configuration.entries.count && random_below(&seed, 3) == 0)
 			remove_entry(&configuration, &model, &seed);
 		else
-			add_event(&configuration, &menu, &model, &seed);
+			add_event(&configuration, &inventory, &model, &seed);
 		compare(&configuration, model);
 	}
 	configuration_free(&configuration);
-	menu_close(&menu);
+	inventory_close(&inventory);
 }
 
 int main(void)

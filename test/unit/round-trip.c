@@ -142,7 +142,7 @@ static int64_t write_capture(const struct apc_output *output, uint64_t seed, enu
 	int64_t time = 0;
 
 	describe_capture(&meta, &images);
-	meta.session.buffer_mode = mode;
+	meta.settings.buffer_mode = mode;
 	written->images = &images;
 	struct apc_writer *writer = apc_writer_new(output, &meta, &images);
 

@@ -21,7 +21,7 @@ struct reader {
 	void (*block)(void *self, struct slice bytes);
 
 	/* Optional: takes whatever lines it can read faster than `line` off the front. */
-	void (*hurry)(void *self, struct slice *lines);
+	void (*take_simple_lines)(void *self, struct slice *lines);
 
 	/* Optional: follows the last line of the log. */
 	void (*end)(void *self);

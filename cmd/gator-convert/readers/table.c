@@ -457,7 +457,7 @@ static void take_line(void *self, struct slice line)
 	}
 }
 
-static void hurry(void *self, struct slice *lines)
+static void take_simple_lines(void *self, struct slice *lines)
 {
 	const struct table_reader *table = self;
 	const struct field_name *names = table->columns.names;
@@ -472,5 +472,5 @@ static void hurry(void *self, struct slice *lines)
 const struct reader table_reader = { .open = open_table,
 				     .close = close_table,
 				     .line = take_line,
-				     .hurry = hurry,
+				     .take_simple_lines = take_simple_lines,
 				     .end = refuse_held };

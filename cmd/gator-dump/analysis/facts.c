@@ -34,7 +34,7 @@ static void describe_origin(struct facts *facts, const struct capture_meta *meta
 
 static void describe_options(struct facts *facts, const struct capture_meta *meta)
 {
-	const struct session *session = &meta->session;
+	const struct settings *settings = &meta->settings;
 
 	if (meta->scope == SCOPE_LOG)
 		return;
@@ -51,8 +51,8 @@ static void describe_options(struct facts *facts, const struct capture_meta *met
 		add_detail(facts, "Options", "%s", rate);
 	else
 		add_detail(facts, "Options", "%s, %scall stacks, %s buffer%s", rate,
-			   session->call_stacks ? "" : "no ", session_buffer_name(session),
-			   session->exclude_kernel ? ", user space only" : "");
+			   settings->call_stacks ? "" : "no ", settings_buffer_name(settings),
+			   settings->exclude_kernel ? ", user space only" : "");
 }
 
 static void describe_load(struct facts *facts, const struct usage *usage)

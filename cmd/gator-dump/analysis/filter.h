@@ -1,7 +1,8 @@
 /* The part of a capture that a report is about. */
 #pragma once
 
-#include "machine/cpus.h"
+#include "util/cpu-set.h"
+#include "util/vec.h"
 
 typedef VEC(int32_t) id_list;
 

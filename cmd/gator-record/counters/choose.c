@@ -1,7 +1,7 @@
 /* Turns configuration.xml, --counters or the defaults into requests that this machine can meet. */
-#include "catalogue/configuration.h"
 #include "cli/cli.h"
 #include "gator-record/recorder.h"
+#include "target/slots.h"
 #include "util/text.h"
 
 #include <unistd.h>
@@ -10,7 +10,7 @@
 
 static struct request describe(struct recorder *recorder, const struct entry *entry)
 {
-	struct catalogue *catalogue = &recorder->menu.catalogue;
+	struct catalogue *catalogue = &recorder->inventory.catalogue;
 	struct pool *pool = &recorder->meta.pool;
 	int slot;
 	const struct counter_set *set = catalogue_set_of_slot(catalogue, entry->counter, &slot);
@@ -44,7 +44,7 @@ static struct request describe(struct recorder *recorder, const struct entry *en
 static void add_request(struct recorder *recorder, const struct entry *entry)
 {
 	struct request request = describe(recorder, entry);
-	const char *reason = request.event ? machine_bind(recorder->menu.target.machine,
+	const char *reason = request.event ? machine_bind(recorder->inventory.target.machine,
 							  request.event, &request.binding)
 					   : "no events file describes it";
 
@@ -65,26 +65,27 @@ static void add_request(struct recorder *recorder, const struct entry *entry)
 static int add_spec(struct recorder *recorder, struct configuration *configuration,
 		    const char *spec, struct error *error)
 {
-	struct choice choice;
-	int result = menu_choose(&recorder->menu, spec, &choice, error);
+	struct spec_match match;
+	int result = inventory_match(&recorder->inventory, spec, &match, error);
 
-	if (result == 0 && choice.lacking) {
-		const struct offer *offer = choice.offers.items;
+	if (result == 0 && match.lacking) {
+		const struct countable *countable = match.countables.items;
 		struct capture_counter counter = {
-			.name = choice.offers.count == 1 ? offer_name(offer) : spec,
-			.style = offer->event->style,
+			.name = match.countables.count == 1 ? countable_name(countable) : spec,
+			.style = countable->event->style,
 		};
 
-		request_skip(recorder, &(struct request){ .counter = counter }, choice.lacking);
+		request_skip(recorder, &(struct request){ .counter = counter }, match.lacking);
 	} else if (result == 0) {
-		result = configuration_add(configuration, &recorder->menu, &choice, NULL, error);
+		result =
+			configuration_add(configuration, &recorder->inventory, &match, NULL, error);
 	}
-	vec_free(&choice.offers);
+	vec_free(&match.countables);
 	return result;
 }
 
-static int read_choice(struct recorder *recorder, struct configuration *configuration,
-		       struct error *error)
+static int read_match(struct recorder *recorder, struct configuration *configuration,
+		      struct error *error)
 {
 	const struct options *options = &recorder->options;
 	const char *file = options->configuration;
@@ -99,7 +100,7 @@ static int read_choice(struct recorder *recorder, struct configuration *configur
 		if (add_spec(recorder, configuration, *spec, error) < 0)
 			return -1;
 	if (!file && !options->counters.count)
-		configuration_add_defaults(configuration, &recorder->menu);
+		configuration_add_defaults(configuration, &recorder->inventory);
 	return 0;
 }
 
@@ -115,7 +116,7 @@ int counters_choose(struct recorder *recorder, struct error *error)
 {
 	struct configuration configuration = { 0 };
 
-	if (read_choice(recorder, &configuration, error) < 0) {
+	if (read_match(recorder, &configuration, error) < 0) {
 		configuration_free(&configuration);
 		return -1;
 	}
@@ -123,7 +124,7 @@ int counters_choose(struct recorder *recorder, struct error *error)
 	if (!recorder->requests.count && recorder->meta.skipped_counters.count) {
 		cli_note(
 			"none of the chosen counters can be recorded here; recording the defaults");
-		configuration_add_defaults(&configuration, &recorder->menu);
+		configuration_add_defaults(&configuration, &recorder->inventory);
 		add_requests(recorder, &configuration);
 	}
 	return 0;

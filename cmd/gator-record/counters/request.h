@@ -3,8 +3,8 @@
 #pragma once
 
 #include "apc/meta.h"
-#include "catalogue/menu.h"
 #include "machine/probe.h"
+#include "target/inventory.h"
 
 struct recorder;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apc/output.h"
-#include "xml/session.h"
+#include "capture/settings.h"
 
 struct caiman {
 	pid_t pid; /* 0 once it has ended */

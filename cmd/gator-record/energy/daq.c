@@ -135,7 +135,7 @@ static bool is_interrupted(void)
 
 static const char *likely_remedy(const struct daq *daq)
 {
-	const char *device = daq->recorder->meta.session.energy.device;
+	const char *device = daq->recorder->meta.settings.energy.device;
 
 	if (geteuid() == 0 && daq->folder.owner == (uid_t)-1)
 		return "it will not run as root, except under sudo";
@@ -178,7 +178,7 @@ int energy_daq_open(struct recorder *recorder, struct error *error)
 	static const struct source_operations operations = { .drain = take_last_rows,
 							     .finish = trim,
 							     .close = close_source };
-	const struct energy_settings *settings = &recorder->meta.session.energy;
+	const struct energy_settings *settings = &recorder->meta.settings.energy;
 
 	if (settings->type != ENERGY_DAQ)
 		return 0;

@@ -1,7 +1,7 @@
 /* The Arm Energy Probe's serial port and commands. Every wait has a deadline. */
 #pragma once
 
-#include "xml/session.h"
+#include "capture/settings.h"
 
 #define PROBE_CHANNELS 3
 

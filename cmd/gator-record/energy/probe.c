@@ -116,7 +116,7 @@ static void write_rows(struct probe *probe)
 static void tick(void *self, int64_t now)
 {
 	struct probe *probe = self;
-	size_t held = session_buffer_size(&probe->recorder->meta.session);
+	size_t held = settings_buffer_size(&probe->recorder->meta.settings);
 
 	if (probe->port >= 0 && now - probe->last_heard > SILENCE_MAX_NS)
 		give_up(probe, "fell silent");
@@ -183,7 +183,7 @@ static int create_files(struct probe *probe, struct error *error)
 
 static int open_port(struct capture_meta *meta, struct error *error)
 {
-	const char *device = meta->session.energy.device;
+	const char *device = meta->settings.energy.device;
 
 	device = device && *device ? device : probe_find(&meta->pool);
 	if (device)
@@ -211,7 +211,7 @@ int energy_probe_open(struct recorder *recorder, struct error *error)
 	static const struct source_operations operations = {
 		.start = start, .tick = tick, .drain = take_last_frames, .close = close_source
 	};
-	struct energy_settings *settings = &recorder->meta.session.energy;
+	struct energy_settings *settings = &recorder->meta.settings.energy;
 	int port = settings->type == ENERGY_PROBE ? open_port(&recorder->meta, error) : -1;
 
 	if (port < 0)

@@ -37,7 +37,7 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 	struct perf_event event = perf_event_for(session, binding);
 
 	event.attr.sample_period = period;
-	event.attr.sample_type = recorder->meta.session.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0;
+	event.attr.sample_type = recorder->meta.settings.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0;
 	event.attr.read_format = session->loss_format;
 	event.attr.exclude_callchain_kernel = event.attr.exclude_kernel;
 	event.held = held;
@@ -62,8 +62,8 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 
 static const char *instead(const struct recorder *recorder)
 {
-	return recorder->meta.session.sample_rate ? "sampling on the timer instead"
-						  : "there will be no samples";
+	return recorder->meta.settings.sample_rate ? "sampling on the timer instead"
+						   : "there will be no samples";
 }
 
 static void try_trigger(struct sampling *sampling, struct request *request, int64_t period)
@@ -120,7 +120,7 @@ static void check_interrupts(void *self, int64_t now)
 		      instead(recorder));
 	vec_foreach(counter, &recorder->meta.counters)
 		counter->count = 0;
-	recorder->meta.sample_rate = recorder->meta.session.sample_rate;
+	recorder->meta.sample_rate = recorder->meta.settings.sample_rate;
 	sampling->trigger = NULL;
 	if (sampling->timer && recorder->meta.stop_reason == STOP_UNKNOWN)
 		perf_session_release(recorder->perf, sampling->timer);

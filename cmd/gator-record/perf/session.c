@@ -13,7 +13,7 @@ static void on_ring_ready(void *self, int fd)
 {
 	struct perf_session *session = self;
 	const struct recorder *recorder = session->recorder;
-	int64_t now = recorder_now(recorder), end = recorder->meta.session.duration_ns;
+	int64_t now = recorder_now(recorder), end = recorder->meta.settings.duration_ns;
 
 	(void)fd;
 	perf_session_drain(session, end ? MIN(now, end) : now);

@@ -121,7 +121,7 @@ static void warn_of_limits(struct recorder *recorder, bool wants_system)
 {
 	const struct perf_access *access = &recorder->access;
 	bool lacks_kernel =
-		access->level < PERF_OWN_PROCESSES && !recorder->meta.session.exclude_kernel;
+		access->level < PERF_OWN_PROCESSES && !recorder->meta.settings.exclude_kernel;
 	const char *what = wants_system ? "your own processes" : "user space";
 
 	if (wants_system && lacks_kernel)
@@ -240,7 +240,7 @@ int perf_explain_failure(const struct recorder *recorder, struct error *error)
 
 static int map_rings(struct perf_source *source, struct recorder *recorder)
 {
-	const struct session *asked = &recorder->meta.session;
+	const struct settings *asked = &recorder->meta.settings;
 	bool fills_fast = asked->call_stacks && (asked->sample_rate > MODEST_RATE ||
 						 unwinder_stack_size(&recorder->options) > KIB);
 	size_t wanted = geteuid() != 0 ? UNPRIVILEGED_RING_SIZE
@@ -272,7 +272,7 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 	session->recorder = recorder;
 	session->system_wide = recorder->options.system_wide && access->level == PERF_EVERYTHING;
 	session->exclude_kernel =
-		recorder->meta.session.exclude_kernel || access->level < PERF_OWN_PROCESSES;
+		recorder->meta.settings.exclude_kernel || access->level < PERF_OWN_PROCESSES;
 	if (map_rings(source, recorder) < 0) {
 		bool at_limit = errno == EPERM;
 

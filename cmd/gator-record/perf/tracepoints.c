@@ -67,7 +67,7 @@ static void learn_wait_reasons(struct recorder *recorder)
 	struct binding binding;
 
 	if (!meta->no_switches &&
-	    !machine_bind_tracepoint(recorder->menu.target.machine, "sched/sched_switch",
+	    !machine_bind_tracepoint(recorder->inventory.target.machine, "sched/sched_switch",
 				     "prev_state", &binding) &&
 	    add_tracepoint(recorder, &binding, NULL, event))
 		meta->no_io_waits = meta->no_preemptions = false;

@@ -1,5 +1,5 @@
 /* What a SPEC means: Title:Name, a counter's name, or SET:CODE. */
-#include "catalogue/menu.h"
+#include "target/inventory.h"
 #include "util/number.h"
 #include "util/text.h"
 
@@ -50,50 +50,53 @@ static bool is_twin(const struct catalogue *builtin, const struct catalogue_even
 	return ours->code < ARCHITECTURAL_CODES;
 }
 
-static bool has_device(const offer_list *offers, const char *device)
+static bool has_device(const countable_list *countables, const char *device)
 {
-	vec_foreach(offer, offers)
-		if (text_equal(offer->device, device))
+	vec_foreach(countable, countables)
+		if (text_equal(countable->device, device))
 			return true;
 	return false;
 }
 
-static void match_retitled(const struct menu *menu, const struct name_key *key, offer_list *found)
+static void match_retitled(const struct inventory *inventory, const struct name_key *key,
+			   countable_list *found)
 {
-	const struct catalogue *builtin = menu->catalogue.builtin;
+	const struct catalogue *builtin = inventory->catalogue.builtin;
 
 	vec_foreach(ours, &builtin->events) {
 		if (!text_equal(key_of(*ours).text, key->text))
 			continue;
-		vec_foreach(offer, &menu->offers)
-			if (is_twin(builtin, *ours, offer->event) &&
-			    !has_device(found, offer->device))
-				vec_push(found, *offer);
+		vec_foreach(countable, &inventory->countables)
+			if (is_twin(builtin, *ours, countable->event) &&
+			    !has_device(found, countable->device))
+				vec_push(found, *countable);
 	}
 }
 
-static void match_title(const struct menu *menu, const char *spec, offer_list *found)
+static void match_title(const struct inventory *inventory, const char *spec, countable_list *found)
 {
 	struct name_key key = title_key(spec);
 
-	vec_foreach(offer, &menu->offers)
-		if (text_equal(key_of(offer->event).text, key.text))
-			vec_push(found, *offer);
-	if (menu->catalogue.builtin)
-		match_retitled(menu, &key, found);
+	vec_foreach(countable, &inventory->countables)
+		if (text_equal(key_of(countable->event).text, key.text))
+			vec_push(found, *countable);
+	if (inventory->catalogue.builtin)
+		match_retitled(inventory, &key, found);
 }
 
 /* One cluster's own name picks that cluster; any other spelling picks them all. */
-static void match_counter(const struct menu *menu, const char *name, offer_list *found)
+static void match_counter(const struct inventory *inventory, const char *name,
+			  countable_list *found)
 {
 	struct name_key (*const keys[])(const char *) = { counter_spelling_key, counter_name_key };
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys) && !found->count; i++) {
 		struct name_key wanted = keys[i](name);
 
-		vec_foreach(offer, &menu->offers)
-			if (offer->counter && text_equal(keys[i](offer->counter).text, wanted.text))
-				vec_push(found, *offer);
+		vec_foreach(countable, &inventory->countables)
+			if (countable->counter &&
+			    text_equal(keys[i](countable->counter).text, wanted.text))
+				vec_push(found, *countable);
 	}
 }
 
@@ -109,9 +112,9 @@ static const struct counter_set *find_set(struct catalogue *catalogue, const cha
 	return set ? set : catalogue_set_of_slot(catalogue, name, slot);
 }
 
-static void match_code(struct menu *menu, const char *spec, struct choice *choice)
+static void match_code(struct inventory *inventory, const char *spec, struct spec_match *match)
 {
-	struct catalogue *catalogue = &menu->catalogue;
+	struct catalogue *catalogue = &inventory->catalogue;
 	const char *colon = strrchr(spec, ':');
 	int64_t code;
 	int slot = -1;
@@ -122,7 +125,7 @@ static void match_code(struct menu *menu, const char *spec, struct choice *choic
 	const struct counter_set *set = find_set(catalogue, name, &slot);
 
 	if (!set) {
-		match_counter(menu, name, &choice->offers);
+		match_counter(inventory, name, &match->countables);
 		return;
 	}
 	const struct catalogue_event *event = catalogue_coded(catalogue, set->name, code);
@@ -131,26 +134,27 @@ static void match_code(struct menu *menu, const char *spec, struct choice *choic
 		if (!event && slot < 0 && (*fixed)->set == set && (*fixed)->code == code)
 			event = *fixed;
 	event = event ? event : catalogue_raw_event(catalogue, set, code);
-	vec_push(&choice->offers,
-		 (struct offer){ .event = event, .counter = event->counter, .device = set->name });
-	choice->slot = slot;
+	vec_push(&match->countables, (struct countable){ .event = event,
+							 .counter = event->counter,
+							 .device = set->name });
+	match->slot = slot;
 }
 
 /* A counter of the target's that no file describes can still be asked for by name. */
-static void match_undescribed(struct menu *menu, const char *name, offer_list *found)
+static void match_undescribed(struct inventory *inventory, const char *name, countable_list *found)
 {
-	struct pool *pool = &menu->catalogue.pool;
+	struct pool *pool = &inventory->catalogue.pool;
 
-	vec_foreach(entry, &menu->target.names.entries) {
+	vec_foreach(entry, &inventory->target.names.entries) {
 		struct catalogue_event event = { .counter = entry->data,
 						 .code = NO_EVENT_CODE,
 						 .style = style_plain("", "") };
 
 		if (!found->count && counter_names_match(entry->data, name))
-			vec_push(found, (struct offer){ .event = (void *)pool_copy(pool, &event,
-										   sizeof(event)),
-							.counter = entry->data,
-							.device = "" });
+			vec_push(found, (struct countable){ .event = (void *)pool_copy(
+								    pool, &event, sizeof(event)),
+							    .counter = entry->data,
+							    .device = "" });
 	}
 }
 
@@ -184,25 +188,26 @@ static size_t distance_from(const struct name_key *typed, struct name_key key)
 	return strstr(key.text, typed->text) ? MIN(distance, 3U) : distance;
 }
 
-static int fail_unknown(struct menu *menu, const char *spec, struct error *error)
+static int fail_unknown(struct inventory *inventory, const char *spec, struct error *error)
 {
 	struct suggestion best[SUGGESTIONS] = { 0 };
 	struct name_key typed = title_key(spec);
 	struct buffer names = { 0 };
 	size_t farthest = strlen(typed.text) / 2 + 1;
 
-	if (find_set(&menu->catalogue, spec, NULL)) {
+	if (find_set(&inventory->catalogue, spec, NULL)) {
 		error_set(error, "%s needs an event code", spec);
 		return fail_remedy(error, "write %s:0xCODE, or name the event as Title:Name", spec);
 	}
-	vec_foreach(offer, &menu->offers) {
-		if (!menu->is_default_target && target_lacks(&menu->target, offer->event))
+	vec_foreach(countable, &inventory->countables) {
+		if (!inventory->is_default_target &&
+		    target_lacks(&inventory->target, countable->event))
 			continue;
-		consider(best, distance_from(&typed, key_of(offer->event)),
-			 event_spec(offer->event));
-		if (offer->counter)
-			consider(best, distance_from(&typed, title_key(offer->counter)),
-				 xstrdup(offer->counter));
+		consider(best, distance_from(&typed, key_of(countable->event)),
+			 event_spec(countable->event));
+		if (countable->counter)
+			consider(best, distance_from(&typed, title_key(countable->counter)),
+				 xstrdup(countable->counter));
 	}
 	array_foreach(suggestion, best) {
 		if (suggestion->spec && suggestion->distance <= farthest)
@@ -218,38 +223,39 @@ static int fail_unknown(struct menu *menu, const char *spec, struct error *error
 	return -1;
 }
 
-static void prefer_available(const struct menu *menu, struct choice *choice)
+static void prefer_available(const struct inventory *inventory, struct spec_match *match)
 {
-	offer_list *offers = &choice->offers;
+	countable_list *countables = &match->countables;
 	size_t kept = 0;
 
-	vec_foreach(offer, offers)
-		if (!target_lacks(&menu->target, offer->event))
-			offers->items[kept++] = *offer;
+	vec_foreach(countable, countables)
+		if (!target_lacks(&inventory->target, countable->event))
+			countables->items[kept++] = *countable;
 	if (kept)
-		offers->count = kept;
+		countables->count = kept;
 	else
-		choice->lacking = target_lacks(&menu->target, offers->items[0].event);
+		match->lacking = target_lacks(&inventory->target, countables->items[0].event);
 }
 
-static void add_exact_spec(struct buffer *out, const struct offer *offer)
+static void add_exact_spec(struct buffer *out, const struct countable *countable)
 {
-	buffer_join(out, ", ", offer_name(offer));
-	if (!offer->counter)
-		buffer_printf(out, ":0x%02" PRIx64, offer->event->code);
+	buffer_join(out, ", ", countable_name(countable));
+	if (!countable->counter)
+		buffer_printf(out, ":0x%02" PRIx64, countable->event->code);
 }
 
-static int check_unambiguous(const offer_list *offers, const char *spec, struct error *error)
+static int check_unambiguous(const countable_list *countables, const char *spec,
+			     struct error *error)
 {
 	struct buffer rivals = { 0 };
 
-	vec_foreach(offer, offers) {
+	vec_foreach(countable, countables) {
 		size_t same_device = 0;
 
-		vec_foreach(other, offers)
-			same_device += text_equal(offer->device, other->device);
+		vec_foreach(other, countables)
+			same_device += text_equal(countable->device, other->device);
 		if (same_device > 1)
-			add_exact_spec(&rivals, offer);
+			add_exact_spec(&rivals, countable);
 	}
 	if (!rivals.size)
 		return 0;
@@ -259,22 +265,23 @@ static int check_unambiguous(const offer_list *offers, const char *spec, struct 
 	return -1;
 }
 
-int menu_choose(struct menu *menu, const char *spec, struct choice *choice, struct error *error)
+int inventory_match(struct inventory *inventory, const char *spec, struct spec_match *match,
+		    struct error *error)
 {
-	*choice = (struct choice){ .slot = -1 };
-	match_title(menu, spec, &choice->offers);
-	if (!choice->offers.count)
-		match_counter(menu, spec, &choice->offers);
-	if (!choice->offers.count)
-		match_code(menu, spec, choice);
-	if (!choice->offers.count && !find_set(&menu->catalogue, spec, NULL))
-		match_undescribed(menu, spec, &choice->offers);
-	if (!choice->offers.count)
-		return fail_unknown(menu, spec, error);
-	prefer_available(menu, choice);
-	if ((choice->lacking && !menu->is_default_target) ||
-	    check_unambiguous(&choice->offers, spec, error) == 0)
+	*match = (struct spec_match){ .slot = -1 };
+	match_title(inventory, spec, &match->countables);
+	if (!match->countables.count)
+		match_counter(inventory, spec, &match->countables);
+	if (!match->countables.count)
+		match_code(inventory, spec, match);
+	if (!match->countables.count && !find_set(&inventory->catalogue, spec, NULL))
+		match_undescribed(inventory, spec, &match->countables);
+	if (!match->countables.count)
+		return fail_unknown(inventory, spec, error);
+	prefer_available(inventory, match);
+	if ((match->lacking && !inventory->is_default_target) ||
+	    check_unambiguous(&match->countables, spec, error) == 0)
 		return 0;
-	vec_free(&choice->offers);
+	vec_free(&match->countables);
 	return -1;
 }

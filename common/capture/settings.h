@@ -1,4 +1,7 @@
-/* session.xml: the options of a capture. See gator-session(5). */
+/*
+ * What a recording was asked to do, by session.xml or by options; the facts say what came of it.
+ * Strings live in the settings' own pool. See gator-session(5).
+ */
 #pragma once
 
 #include "util/vec.h"
@@ -16,7 +19,7 @@ struct energy_settings {
 	int32_t milliohms[ENERGY_CHANNELS_MAX]; /* 0 for a channel that is off */
 };
 
-struct session {
+struct settings {
 	const char *title;
 	const char *target_path, *output_path; /* NULL if absent */
 	const char *command, *working_directory;
@@ -29,16 +32,16 @@ struct session {
 	struct pool pool;
 };
 
-void session_init(struct session *session);
-void session_free(struct session *session);
+void settings_init(struct settings *settings);
+void settings_free(struct settings *settings);
 
 /* Sets one attribute from its text, whether that came from a file or from an option. */
-int session_set(struct session *session, const char *attribute, const char *value,
-		struct error *error);
+int settings_set(struct settings *settings, const char *attribute, const char *value,
+		 struct error *error);
 
-int session_load(struct session *session, const char *path, struct error *error);
-xmlNode *session_to_xml(const struct session *session);
+int settings_load(struct settings *settings, const char *path, struct error *error);
+xmlNode *settings_to_xml(const struct settings *settings);
 
 /* How much a store-and-forward capture holds; 0 when streaming. */
-size_t session_buffer_size(const struct session *session);
-const char *session_buffer_name(const struct session *session);
+size_t settings_buffer_size(const struct settings *settings);
+const char *settings_buffer_name(const struct settings *settings);

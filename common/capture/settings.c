@@ -1,4 +1,4 @@
-#include "xml/session.h"
+#include "capture/settings.h"
 
 #include "util/number.h"
 #include "util/text.h"
@@ -8,9 +8,9 @@ static const char *const energy_names[] = { "none", "energy_probe", "ni-daq" };
 static const char *const rate_names[] = { "none", "low", "normal", "high" };
 static const int rates[] = { 0, 100, 1000, 10000 };
 
-void session_init(struct session *session)
+void settings_init(struct settings *settings)
 {
-	*session = (struct session){
+	*settings = (struct settings){
 		.title = "capture",
 		.sample_rate = 1000,
 		.call_stacks = true,
@@ -19,10 +19,10 @@ void session_init(struct session *session)
 	};
 }
 
-void session_free(struct session *session)
+void settings_free(struct settings *settings)
 {
-	vec_free(&session->images);
-	pool_free(&session->pool);
+	vec_free(&settings->images);
+	pool_free(&settings->pool);
 }
 
 /* Each parser returns NULL, or what the value should have been. */
@@ -91,10 +91,10 @@ static const char *set_energy_type(void *field, const char *value)
 	return NULL;
 }
 
-#define ATTRIBUTE(in_element, attribute, member, setter)                   \
-	{                                                                  \
-		.element = (in_element), .name = (attribute),              \
-		.field = offsetof(struct session, member), .set = (setter) \
+#define ATTRIBUTE(in_element, attribute, member, setter)                    \
+	{                                                                   \
+		.element = (in_element), .name = (attribute),               \
+		.field = offsetof(struct settings, member), .set = (setter) \
 	}
 
 static const struct attribute {
@@ -121,13 +121,14 @@ static const struct attribute {
 	ATTRIBUTE("energy_capture", "command_path", energy.command_path, set_text),
 };
 
-int session_set(struct session *session, const char *name, const char *value, struct error *error)
+int settings_set(struct settings *settings, const char *name, const char *value,
+		 struct error *error)
 {
 	array_foreach(attribute, attributes) {
 		if (!text_equal(attribute->name, name))
 			continue;
-		const char *expected = attribute->set((char *)session + attribute->field,
-						      pool_strdup(&session->pool, value));
+		const char *expected = attribute->set((char *)settings + attribute->field,
+						      pool_strdup(&settings->pool, value));
 
 		if (expected)
 			return fail(error, "'%s' is not %s", value, expected);
@@ -135,14 +136,14 @@ int session_set(struct session *session, const char *name, const char *value, st
 	return 0;
 }
 
-static int read_attributes(struct session *session, const xmlNode *element, struct error *error)
+static int read_attributes(struct settings *settings, const xmlNode *element, struct error *error)
 {
 	array_foreach(attribute, attributes) {
 		const char *value = xml_get(element, attribute->name);
 
 		if (!xml_is(element, attribute->element) || !value || !*value)
 			continue;
-		if (session_set(session, attribute->name, value, error) < 0) {
+		if (settings_set(settings, attribute->name, value, error) < 0) {
 			error_set_place(error, "%s", attribute->name);
 			error_set_remedy(error,
 					 "gator-session(5) lists the attributes and their values");
@@ -152,7 +153,7 @@ static int read_attributes(struct session *session, const xmlNode *element, stru
 	return 0;
 }
 
-static int read_image(struct session *session, const xmlNode *image, struct error *error)
+static int read_image(struct settings *settings, const xmlNode *image, struct error *error)
 {
 	const char *path = xml_get(image, "path");
 	bool enabled = true;
@@ -160,11 +161,11 @@ static int read_image(struct session *session, const xmlNode *image, struct erro
 	if (xml_get_boolean(image, "enabled", &enabled, error) < 0)
 		return -1;
 	if (enabled && path && *path)
-		vec_push(&session->images, pool_strdup(&session->pool, path));
+		vec_push(&settings->images, pool_strdup(&settings->pool, path));
 	return 0;
 }
 
-static int read_channel(struct session *session, const xmlNode *channel, struct error *error)
+static int read_channel(struct settings *settings, const xmlNode *channel, struct error *error)
 {
 	static const char *const fields[] = { "power", "voltage", "current" };
 	int64_t id = 0, milliohms = 0;
@@ -183,30 +184,30 @@ static int read_channel(struct session *session, const xmlNode *channel, struct 
 	if (xml_get_integer(channel, "id", 0, ENERGY_CHANNELS_MAX - 1, &id, error) < 0 ||
 	    xml_get_integer(channel, "resistance", 0, INT32_MAX, &milliohms, error) < 0)
 		return -1;
-	session->energy.milliohms[id] = (int32_t)milliohms;
+	settings->energy.milliohms[id] = (int32_t)milliohms;
 	return 0;
 }
 
-static int read_element(struct session *session, xmlNode *element, struct error *error)
+static int read_element(struct settings *settings, xmlNode *element, struct error *error)
 {
 	if (xml_is(element, "image"))
-		return read_image(session, element, error);
+		return read_image(settings, element, error);
 	if (xml_is(element, "channel"))
-		return read_channel(session, element, error);
+		return read_channel(settings, element, error);
 	if (!xml_is(element, "session") && !xml_is(element, "energy_capture"))
 		return 0;
-	if (read_attributes(session, element, error) < 0)
+	if (read_attributes(settings, element, error) < 0)
 		return -1;
 	xml_foreach(child, element)
-		if (read_element(session, child, error) < 0)
+		if (read_element(settings, child, error) < 0)
 			return -1;
 	return 0;
 }
 
-int session_load(struct session *session, const char *path, struct error *error)
+int settings_load(struct settings *settings, const char *path, struct error *error)
 {
 	xmlNode *root = xml_load_as(path, "session", error);
-	int result = root ? read_element(session, root, error) : -1;
+	int result = root ? read_element(settings, root, error) : -1;
 
 	xml_free(root);
 	return result;
@@ -233,42 +234,42 @@ static void add_energy(xmlNode *root, const struct energy_settings *energy)
 	}
 }
 
-xmlNode *session_to_xml(const struct session *session)
+xmlNode *settings_to_xml(const struct settings *settings)
 {
 	xmlNode *root = xml_new("session");
 
 	xml_set(root, "version", "1");
-	xml_set(root, "title", session->title);
-	xml_set(root, "target_path", session->target_path);
-	xml_set(root, "duration", format_seconds(session->duration_ns).text);
-	xml_setf(root, "sample_rate", "%d", session->sample_rate);
+	xml_set(root, "title", settings->title);
+	xml_set(root, "target_path", settings->target_path);
+	xml_set(root, "duration", format_seconds(settings->duration_ns).text);
+	xml_setf(root, "sample_rate", "%d", settings->sample_rate);
 	for (size_t i = 0; i < ARRAY_SIZE(rates); i++)
-		if (rates[i] == session->sample_rate)
+		if (rates[i] == settings->sample_rate)
 			xml_set(root, "sample_rate", rate_names[i]);
-	xml_set(root, "buffer_mode", buffer_names[session->buffer_mode]);
-	xml_set_boolean(root, "call_stack_unwinding", session->call_stacks);
-	xml_set_boolean(root, "parse_debug_info", session->parse_debug_info);
-	xml_set_boolean(root, "high_resolution", session->high_resolution);
-	xml_set_boolean(root, "exclude_kernel_events", session->exclude_kernel);
-	xml_set(root, "capture_command", session->command);
-	xml_set(root, "capture_working_dir", session->working_directory);
-	xml_set_boolean(root, "stop_gator", session->stop_on_exit);
-	vec_foreach(image, &session->images)
+	xml_set(root, "buffer_mode", buffer_names[settings->buffer_mode]);
+	xml_set_boolean(root, "call_stack_unwinding", settings->call_stacks);
+	xml_set_boolean(root, "parse_debug_info", settings->parse_debug_info);
+	xml_set_boolean(root, "high_resolution", settings->high_resolution);
+	xml_set_boolean(root, "exclude_kernel_events", settings->exclude_kernel);
+	xml_set(root, "capture_command", settings->command);
+	xml_set(root, "capture_working_dir", settings->working_directory);
+	xml_set_boolean(root, "stop_gator", settings->stop_on_exit);
+	vec_foreach(image, &settings->images)
 		xml_set(xml_add(root, "image"), "path", *image);
-	if (session->energy.type != ENERGY_NONE)
-		add_energy(root, &session->energy);
+	if (settings->energy.type != ENERGY_NONE)
+		add_energy(root, &settings->energy);
 	return root;
 }
 
-size_t session_buffer_size(const struct session *session)
+size_t settings_buffer_size(const struct settings *settings)
 {
 	static const size_t sizes[] = { 0, MIB, 4 * MIB, 16 * MIB };
 
-	return sizes[session->buffer_mode];
+	return sizes[settings->buffer_mode];
 }
 
-const char *session_buffer_name(const struct session *session)
+const char *settings_buffer_name(const struct settings *settings)
 {
-	return session->buffer_mode == BUFFER_MEDIUM ? "medium"
-						     : buffer_names[session->buffer_mode];
+	return settings->buffer_mode == BUFFER_MEDIUM ? "medium"
+						      : buffer_names[settings->buffer_mode];
 }

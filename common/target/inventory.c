@@ -1,4 +1,4 @@
-#include "catalogue/menu.h"
+#include "target/inventory.h"
 
 #include "apc/protocol.h"
 #include "machine/probe.h"
@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-void menu_take_option(struct menu_options *options, int option, const char *value)
+void inventory_take_option(struct inventory_options *options, int option, const char *value)
 {
 	if (option == 'e')
 		vec_push(&options->replacements, value);
@@ -16,7 +16,7 @@ void menu_take_option(struct menu_options *options, int option, const char *valu
 		vec_push(&options->targets, value);
 }
 
-void menu_options_free(struct menu_options *options)
+void inventory_options_free(struct inventory_options *options)
 {
 	vec_free(&options->replacements);
 	vec_free(&options->additions);
@@ -44,7 +44,7 @@ static void find_targets_files(const string_list *targets, string_list *whole, s
 	}
 }
 
-static int load_catalogue(struct catalogue *catalogue, const struct menu_options *options,
+static int load_catalogue(struct catalogue *catalogue, const struct inventory_options *options,
 			  struct error *error)
 {
 	string_list whole = { 0 }, partial = { 0 };
@@ -65,77 +65,82 @@ static int load_catalogue(struct catalogue *catalogue, const struct menu_options
 	return result;
 }
 
-static int load_target(struct menu *menu, const struct menu_options *options, struct error *error)
+static int load_target(struct inventory *inventory, const struct inventory_options *options,
+		       struct error *error)
 {
-	menu->is_default_target = !options->targets.count;
-	if (menu->is_default_target &&
-	    (options->ignore_driver || !target_add_driver(&menu->target)))
-		menu->target.machine = machine_probe(&menu->catalogue);
+	inventory->is_default_target = !options->targets.count;
+	if (inventory->is_default_target &&
+	    (options->ignore_driver || !target_add_driver(&inventory->target)))
+		inventory->target.machine = machine_probe(&inventory->catalogue);
 	vec_foreach(description, &options->targets)
-		if (target_add(&menu->target, &menu->catalogue, *description, error) < 0)
+		if (target_add(&inventory->target, &inventory->catalogue, *description, error) < 0)
 			return -1;
-	vec_foreach(set, &menu->catalogue.sets)
-		if ((*set)->is_cpu && target_slots(&menu->target, *set))
-			vec_push(&menu->clusters, *set);
+	vec_foreach(set, &inventory->catalogue.sets)
+		if ((*set)->is_cpu && target_slots(&inventory->target, *set))
+			vec_push(&inventory->clusters, *set);
 	return 0;
 }
 
 /* Arm's merged events.xml has such counters spelled out, and their device is in their name. */
-static const char *device_of(struct menu *menu, const struct catalogue_event *event)
+static const char *device_of(struct inventory *inventory, const struct catalogue_event *event)
 {
 	if (event->set || !event->counter)
 		return event->set ? event->set->name : "";
 	bool is_clusters_own = !text_equal(counter_name_key(event->counter).text,
 					   counter_spelling_key(event->counter).text);
 
-	return is_clusters_own ? pool_copy(&menu->catalogue.pool, event->counter,
+	return is_clusters_own ? pool_copy(&inventory->catalogue.pool, event->counter,
 					   strrchr(event->counter, '_') - event->counter)
 			       : "";
 }
 
-static void add_offers(struct menu *menu, const struct catalogue_event *event)
+static void add_countables(struct inventory *inventory, const struct catalogue_event *event)
 {
-	struct pool *pool = &menu->catalogue.pool;
+	struct pool *pool = &inventory->catalogue.pool;
 
 	if (!event->counter || !strstr(event->counter, CLUSTER_MACRO)) {
-		vec_push(&menu->offers, (struct offer){ .event = event,
-							.counter = event->counter,
-							.device = device_of(menu, event) });
+		vec_push(&inventory->countables,
+			 (struct countable){ .event = event,
+					     .counter = event->counter,
+					     .device = device_of(inventory, event) });
 		return;
 	}
-	vec_foreach(set, &menu->clusters)
-		vec_push(&menu->offers, (struct offer){ .event = event,
-							.counter = counter_for_cluster(
-								event->counter, (*set)->name, pool),
-							.device = (*set)->name });
+	vec_foreach(set, &inventory->clusters)
+		vec_push(&inventory->countables,
+			 (struct countable){
+				 .event = event,
+				 .counter = counter_for_cluster(event->counter, (*set)->name, pool),
+				 .device = (*set)->name });
 
 	/* That is what gatord calls a core that it does not know. */
-	if (!menu->clusters.count)
-		vec_push(&menu->offers, (struct offer){ .event = event,
-							.counter = counter_for_cluster(
-								event->counter, "Other", pool),
-							.device = "" });
+	if (!inventory->clusters.count)
+		vec_push(&inventory->countables,
+			 (struct countable){
+				 .event = event,
+				 .counter = counter_for_cluster(event->counter, "Other", pool),
+				 .device = "" });
 }
 
-int menu_open(struct menu *menu, const struct menu_options *options, struct error *error)
+int inventory_open(struct inventory *inventory, const struct inventory_options *options,
+		   struct error *error)
 {
-	*menu = (struct menu){ 0 };
-	if (load_catalogue(&menu->catalogue, options, error) < 0 ||
-	    load_target(menu, options, error) < 0) {
-		menu_close(menu);
+	*inventory = (struct inventory){ 0 };
+	if (load_catalogue(&inventory->catalogue, options, error) < 0 ||
+	    load_target(inventory, options, error) < 0) {
+		inventory_close(inventory);
 		return -1;
 	}
-	vec_foreach(event, &menu->catalogue.events)
+	vec_foreach(event, &inventory->catalogue.events)
 		if (!(*event)->replaced)
-			add_offers(menu, *event);
+			add_countables(inventory, *event);
 	return 0;
 }
 
-void menu_close(struct menu *menu)
+void inventory_close(struct inventory *inventory)
 {
-	vec_free(&menu->offers);
-	vec_free(&menu->clusters);
-	target_free(&menu->target);
-	catalogue_free(&menu->catalogue);
-	*menu = (struct menu){ 0 };
+	vec_free(&inventory->countables);
+	vec_free(&inventory->clusters);
+	target_free(&inventory->target);
+	catalogue_free(&inventory->catalogue);
+	*inventory = (struct inventory){ 0 };
 }

@@ -4,11 +4,10 @@
  */
 #pragma once
 
+#include "util/cpu-set.h"
 #include "util/intern.h"
 
-#define CORES_MAX 4096
-#define NO_CORE   (-1)
-#define IDLE_TID  0
+#define IDLE_TID 0
 
 /* An image is a path's number in a table that images_init() began with these two. */
 enum { IMAGE_KERNEL, IMAGE_UNKNOWN };

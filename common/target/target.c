@@ -1,4 +1,4 @@
-#include "catalogue/target.h"
+#include "target/target.h"
 
 #include "apc/protocol.h"
 #include "machine/probe.h"

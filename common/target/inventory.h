@@ -1,0 +1,82 @@
+/*
+ * What one target can count: a catalogue, the target, and each event paired with each device that
+ * might count it. The inventory owns all three, and whatever it returns lasts until it is closed.
+ */
+#pragma once
+
+#include "target/target.h"
+
+/* What -e, -E and --target asked for. With no target, it is this machine. */
+struct inventory_options {
+	string_list replacements, additions, targets;
+	bool ignore_driver; /* probe this machine even where gator's kernel module is loaded */
+};
+
+enum { OPTION_TARGET = 1024 };
+
+#define INVENTORY_LETTERS "e:E:"
+#define INVENTORY_FILE_OPTIONS                                    \
+	{ "events-xml", required_argument, NULL, 'e' },           \
+	{                                                         \
+		"append-events-xml", required_argument, NULL, 'E' \
+	}
+#define INVENTORY_OPTIONS                                        \
+	INVENTORY_FILE_OPTIONS,                                  \
+	{                                                        \
+		"target", required_argument, NULL, OPTION_TARGET \
+	}
+#define INVENTORY_FILE_USAGE                                                              \
+	"  -e, --events-xml PATH      replace the built-in catalogue with a file, or a\n" \
+	"                             directory of events-*.xml\n"                        \
+	"  -E, --append-events-xml PATH  extend the catalogue\n"
+#define INVENTORY_USAGE                                                              \
+	"      --target TARGET        a device such as Cortex-A9, a saved list of\n" \
+	"                             counters, a counters.xml or a capture; the\n"  \
+	"                             default is this machine\n" INVENTORY_FILE_USAGE
+
+/* Takes the option if it is one of the three. */
+void inventory_take_option(struct inventory_options *options, int option, const char *value);
+void inventory_options_free(struct inventory_options *options);
+
+/* An event on one device. */
+struct countable {
+	const struct catalogue_event *event;
+	const char *counter; /* with ${cluster} filled in; NULL if it needs a slot */
+	const char *device;  /* the set's or the cluster's name; "" for the rest */
+};
+
+typedef VEC(struct countable) countable_list;
+
+struct inventory {
+	struct catalogue catalogue;
+	struct target target;
+	VEC(const struct counter_set *) clusters; /* the target's */
+	countable_list countables;                /* whether or not the target has them */
+	bool is_default_target;
+};
+
+int inventory_open(struct inventory *inventory, const struct inventory_options *options,
+		   struct error *error);
+void inventory_close(struct inventory *inventory);
+
+static inline const char *countable_name(const struct countable *countable)
+{
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no counter means a set */
+	return countable->counter ? countable->counter : countable->event->set->name;
+}
+
+/* spec.c */
+
+/* What a SPEC, such as Cache:Instruction-refill, names. The caller frees `countables`. */
+struct spec_match {
+	countable_list countables; /* one for each device */
+	int slot;                  /* that the SPEC names, or -1 */
+	const char *lacking;       /* if not NULL, why the target has none of them */
+};
+
+/* Fails for a SPEC that is unknown or ambiguous. */
+int inventory_match(struct inventory *inventory, const char *spec, struct spec_match *match,
+		    struct error *error);
+
+/* "Title:Name" as it is easiest to type. To be freed. */
+char *event_spec(const struct catalogue_event *event);
