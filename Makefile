@@ -35,7 +35,8 @@ endif
 COMMANDS = $(filter-out $(if $(filter yes,$(HAVE_DUMP)),,gator-dump),$(notdir $(wildcard cmd/*)))
 PROGRAMS = $(addprefix $(O)/,$(COMMANDS))
 
-LEFT_OUT = $(if $(filter 1,$(HAVE_UNWIND_TABLES)),,cmd/gator-record/unwind/tables/%)
+LEFT_OUT = $(if $(filter 1,$(HAVE_UNWIND_TABLES)),,cmd/gator-record/unwind/tables/%) \
+	$(if $(filter 1 yes,$(HAVE_UNWIND_TABLES) $(HAVE_DUMP)),,common/elf/file.c)
 
 sources_in = $(filter-out $(LEFT_OUT),$(sort $(shell find $(1) -name '*.c')))
 objects_of = $(patsubst %.c,$(O)/obj/%.o,$(1))

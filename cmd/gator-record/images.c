@@ -1,6 +1,6 @@
 /* What analysis will need of the sampled programs: build ids, and copies of what is only here. */
 #include "apc/protocol.h"
-#include "gator-record/build-id.h"
+#include "elf/build-id.h"
 #include "gator-record/recorder.h"
 #include "perf/maps.h"
 #include "util/file.h"

@@ -298,8 +298,7 @@ static void learn_build_id(struct perf_frames *perf, const struct perf_event_hea
 	    intern_text(&perf->identified, mapping->path) < known)
 		return;
 	text_add_printable(&path, mapping->path);
-	for (size_t i = 0; i < mapping->id_size; i++)
-		buffer_printf(&id, "%02x", mapping->id[i]);
+	text_add_hex(&id, mapping->id, mapping->id_size);
 	vec_push(&meta->images,
 		 (struct capture_image){ .path = pool_strdup(&meta->pool, buffer_text(&path)),
 					 .build_id = pool_strdup(&meta->pool, buffer_text(&id)) });

@@ -112,6 +112,12 @@ void text_add_csv(struct buffer *out, const char *text)
 	buffer_free(&field);
 }
 
+void text_add_hex(struct buffer *out, const void *bytes, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		buffer_printf(out, "%02x", ((const uint8_t *)bytes)[i]);
+}
+
 size_t text_width(const char *text)
 {
 	size_t width = 0;

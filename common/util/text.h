@@ -61,5 +61,8 @@ void text_add_json(struct buffer *out, const char *text);
 /* Appends a CSV field that a spreadsheet will not take for a formula. */
 void text_add_csv(struct buffer *out, const char *text);
 
+/* Appends two lower-case hexadecimal digits for each byte. */
+void text_add_hex(struct buffer *out, const void *bytes, size_t size);
+
 /* The number of characters in UTF-8 text. */
 size_t text_width(const char *text);

@@ -40,7 +40,7 @@ static void list_around(struct lister *lister, struct location seen)
 {
 	const struct elf_image *elf = symbols_elf(lister->symbols, seen.image);
 	uint64_t seen_at = seen.offset, address;
-	const struct symbol *symbol = elf && elf_image_address(elf, seen.offset, &seen_at)
+	const struct symbol *symbol = elf && elf_file_address(elf->code, seen.offset, &seen_at)
 					      ? symbol_table_find(&elf->functions, seen_at)
 					      : NULL;
 

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "gator-dump/analysis/positions.h"
 #include "gator-dump/symbols/demangle.h"
-#include "gator-dump/symbols/elf.h"
+#include "gator-dump/symbols/image.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -64,7 +64,7 @@ static void add_unsampled(struct positions *positions, uint32_t image, name_test
 		char *readable = demangle(symbol->name);
 
 		if (test(readable ? readable : symbol->name, wanted) &&
-		    elf_image_offset(elf, symbol->address, &offset))
+		    elf_file_offset(elf->code, symbol->address, &offset))
 			positions_add(positions,
 				      (struct location){ .image = image, .offset = offset }, false);
 		free(readable);

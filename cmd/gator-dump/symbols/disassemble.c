@@ -32,12 +32,12 @@ struct disassembler {
 
 struct disassembler *disassembler_open(const struct elf_image *image, const struct symbol *function)
 {
-	struct slice bytes =
-		elf_image_bytes(image, function->address, MIN(function->size, FUNCTION_SIZE_MAX));
+	struct slice bytes = elf_file_bytes(image->code, function->address);
 	csh handle;
 
+	bytes.size = MIN(bytes.size, MIN(function->size, FUNCTION_SIZE_MAX));
 	array_foreach(set, instruction_sets) {
-		if (set->machine != image->machine || !bytes.size ||
+		if (set->machine != image->code->machine || !bytes.size ||
 		    !elf_file_has_code(image->code) ||
 		    cs_open(set->architecture, set->mode, &handle) != CS_ERR_OK)
 			continue;

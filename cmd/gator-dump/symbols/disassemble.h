@@ -1,7 +1,7 @@
 /* Machine code as text, for any target on any host. */
 #pragma once
 
-#include "gator-dump/symbols/elf.h"
+#include "gator-dump/symbols/image.h"
 #include "util/buffer.h"
 
 /* Decodes one function. NULL if its instruction set is not known or its bytes are missing. */

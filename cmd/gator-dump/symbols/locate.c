@@ -9,7 +9,6 @@
 #include <zlib.h>
 
 #define JIT_MAP_MAX (512 * MIB)
-#define DEBUG_ROOT  "/usr/lib/debug"
 
 void locator_init(struct locator *locator, struct apc_reader *reader,
 		  const struct symbol_search *search, bool debug_info)
@@ -141,13 +140,13 @@ static void list_debug_candidates(struct locator *locator, const struct elf_file
 		const char *root = i < locator->search->sysroots.count
 					   ? locator->search->sysroots.items[i]
 					   : "";
+		char *by_id = elf_file_debug_path(code, root);
 
-		if (*id)
-			vec_push(paths,
-				 pool_printf(pool, "%s" DEBUG_ROOT "/.build-id/%.2s/%s.debug", root,
-					     id, id + 2));
+		if (by_id)
+			vec_push(paths, pool_strdup(pool, by_id));
+		free(by_id);
 		if (link)
-			vec_push(paths, pool_printf(pool, "%s" DEBUG_ROOT "%.*s%s", root, there,
+			vec_push(paths, pool_printf(pool, "%s" ELF_DEBUG_ROOT "%.*s%s", root, there,
 						    target_path, link));
 	}
 }

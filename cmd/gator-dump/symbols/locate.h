@@ -1,7 +1,7 @@
 /* Finds the file on this host that is the image on the target, and its debug file. */
 #pragma once
 
-#include "gator-dump/symbols/elf.h"
+#include "gator-dump/symbols/image.h"
 #include "gator-dump/symbols/symbols.h"
 #include "util/idmap.h"
 

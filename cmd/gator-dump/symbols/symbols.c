@@ -134,7 +134,7 @@ static void add_chain(struct symbols *symbols, struct image *image, struct locat
 	const struct symbol *symbol = symbol_table_find(&image->listed, location.offset);
 	uint64_t address;
 
-	if (image->elf && elf_image_address(image->elf, location.offset, &address)) {
+	if (image->elf && elf_file_address(image->elf->code, location.offset, &address)) {
 		symbol = symbol_table_find(&image->elf->functions, address);
 		debug_info_inlined(image->elf->debug_info, address, &symbols->calls);
 		for (size_t i = symbols->calls.count; i-- > 0;)
@@ -173,7 +173,7 @@ struct source_line symbols_source_line(struct symbols *symbols, struct location 
 	const struct elf_image *elf = symbols_elf(symbols, location.image);
 	uint64_t address;
 
-	if (!elf || !elf_image_address(elf, location.offset, &address))
+	if (!elf || !elf_file_address(elf->code, location.offset, &address))
 		return (struct source_line){ 0 };
 	if (!level)
 		return debug_info_line(elf->debug_info, address);

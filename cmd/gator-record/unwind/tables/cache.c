@@ -5,18 +5,16 @@
 #include "util/idmap.h"
 #include "util/text.h"
 
-#include <elfutils/libdwelf.h>
-#include <gelf.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 
 struct image {
 	bool tried, tried_debug_frame;
-	int fd, debug_fd;
+	int fd; /* kept to learn whether the file has changed */
 	struct stat status;
 	struct buffer vdso;
-	Elf *elf;
+	struct elf_file *file, *debug_file;
 	Dwarf_CFI *eh_frame;
 	Dwarf *dwarf;
 	struct idmap rules; /* by offset in the file; NULL where there is none */
@@ -33,7 +31,6 @@ struct tables *tables_new(const struct intern *images)
 	struct tables *tables = xzalloc(1, sizeof(*tables));
 
 	tables->paths = images;
-	elf_version(EV_CURRENT);
 	return tables;
 }
 
@@ -43,9 +40,9 @@ static void image_close(struct image *image)
 		return;
 	dwarf_end(image->dwarf);
 	dwarf_cfi_end(image->eh_frame);
-	elf_end(image->elf);
+	elf_file_close(image->file);
+	elf_file_close(image->debug_file);
 	file_close(&image->fd);
-	file_close(&image->debug_fd);
 	buffer_free(&image->vdso);
 	idmap_free(&image->rules);
 	*image = (struct image){ 0 };
@@ -63,27 +60,26 @@ void tables_free(struct tables *tables)
 }
 
 /* A process of our word size has the vDSO that we have, and its section headers come last. */
-static Elf *open_vdso(struct buffer *copy)
+static struct elf_file *open_vdso(struct buffer *copy)
 {
 	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
 
 	if (!header)
 		return NULL;
 	buffer_add(copy, header, header->e_shoff + (size_t)header->e_shnum * header->e_shentsize);
-	return elf_memory(copy->data, copy->size);
+	return elf_file_from_memory(copy->data, copy->size, "[vdso]");
 }
 
 static void image_open(struct image *image, const char *path)
 {
 	image->tried = true;
-	image->debug_fd = -1;
 	image->fd = *path == '/' ? file_open_regular(AT_FDCWD, path) : -1;
 	if (image->fd >= 0 && fstat(image->fd, &image->status) == 0)
-		image->elf = elf_begin(image->fd, ELF_C_READ_MMAP, NULL);
+		image->file = elf_file_from_fd(image->fd, path);
 	else if (text_equal(path, "[vdso]"))
-		image->elf = open_vdso(&image->vdso);
-	if (image->elf)
-		image->eh_frame = dwarf_getcfi_elf(image->elf);
+		image->file = open_vdso(&image->vdso);
+	if (image->file)
+		image->eh_frame = dwarf_getcfi_elf(image->file->elf);
 }
 
 /* Reading the mapping of a file that has since been cut short would end the recorder. */
@@ -95,58 +91,21 @@ static bool has_changed(const struct image *image)
 	       (now.st_size != image->status.st_size || now.st_ctime != image->status.st_ctime);
 }
 
-struct slice elf_bytes_at(Elf *elf, uint64_t address)
-{
-	size_t size = 0;
-	const char *file = elf_rawfile(elf, &size);
-	GElf_Phdr segment;
-
-	for (int i = 0; file && gelf_getphdr(elf, i, &segment); i++) {
-		uint64_t inside = address - segment.p_vaddr, offset = segment.p_offset + inside;
-
-		if (segment.p_type == PT_LOAD && inside < segment.p_filesz && offset < size)
-			return (struct slice){ .data = file + offset,
-					       .size = MIN(segment.p_filesz - inside,
-							   size - offset) };
-	}
-	return (struct slice){ 0 };
-}
-
-static bool address_of(Elf *elf, uint64_t offset, uint64_t *address)
-{
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
-		*address = offset - segment.p_offset + segment.p_vaddr;
-		if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
-			return true;
-	}
-	return false;
-}
-
 /* A distribution's debug package has the .debug_frame that was stripped from its library. */
 static void open_debug_file(struct image *image)
 {
-	const void *id;
-	ssize_t size = dwelf_elf_gnu_build_id(image->elf, &id);
-	struct buffer path = { 0 };
+	char *path = elf_file_debug_path(image->file, "");
 
-	if (size <= 0)
-		return;
-	buffer_printf(&path, "/usr/lib/debug/.build-id/");
-	for (ssize_t i = 0; i < size; i++)
-		buffer_printf(&path, i ? "%02x" : "%02x/", ((const uint8_t *)id)[i]);
-	buffer_printf(&path, ".debug");
-	image->debug_fd = file_open_regular(AT_FDCWD, buffer_text(&path));
-	if (image->debug_fd >= 0)
-		image->dwarf = dwarf_begin(image->debug_fd, DWARF_C_READ);
-	buffer_free(&path);
+	image->debug_file = path ? elf_file_open(path) : NULL;
+	if (image->debug_file)
+		image->dwarf = dwarf_begin_elf(image->debug_file->elf, DWARF_C_READ, NULL);
+	free(path);
 }
 
 static Dwarf_CFI *debug_frame(struct image *image, const struct machine *machine)
 {
 	if (!image->tried_debug_frame) {
-		image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+		image->dwarf = dwarf_begin_elf(image->file->elf, DWARF_C_READ, NULL);
 
 		/* Elsewhere .eh_frame is the rule, and a debug file is slow to decompress. */
 		if (!image->dwarf && machine->elf_machine == EM_ARM)
@@ -160,16 +119,14 @@ static Dwarf_CFI *debug_frame(struct image *image, const struct machine *machine
 static bool look_up(struct image *image, const struct machine *machine, uint64_t offset,
 		    struct rule *rule)
 {
-	GElf_Ehdr header;
 	uint64_t address;
 
-	return image->elf && gelf_getehdr(image->elf, &header) &&
-	       header.e_machine == machine->elf_machine &&
-	       address_of(image->elf, offset, &address) &&
+	return image->file->machine == machine->elf_machine &&
+	       elf_file_address(image->file, offset, &address) &&
 	       (cfi_rule(image->eh_frame, machine, address, rule) ||
 		cfi_rule(debug_frame(image, machine), machine, address, rule) ||
-		(machine->elf_machine == EM_ARM && exidx_rule(image->elf, address, rule)) ||
-		(machine->elf_machine == EM_AARCH64 && sigreturn_rule(image->elf, address, rule)));
+		(machine->elf_machine == EM_ARM && exidx_rule(image->file, address, rule)) ||
+		(machine->elf_machine == EM_AARCH64 && sigreturn_rule(image->file, address, rule)));
 }
 
 const struct rule *tables_find(struct tables *tables, const struct machine *machine,
@@ -186,7 +143,7 @@ const struct rule *tables_find(struct tables *tables, const struct machine *mach
 		image_close(image);
 	if (!image->tried)
 		image_open(image, intern_get(tables->paths, mapping->image));
-	if (!image->elf)
+	if (!image->file)
 		return NULL;
 	struct idmap_slot *slot = idmap_put(&image->rules, offset);
 

@@ -42,17 +42,17 @@ static uint8_t next_byte(struct program *program)
 }
 
 /* The address of the last entry that starts at or before `address`, or 0. */
-static uint32_t find_entry(Elf *elf, uint32_t address)
+static uint32_t find_entry(const struct elf_file *file, uint32_t address)
 {
 	GElf_Phdr index;
 	int i = 0;
 
 	do {
-		if (!gelf_getphdr(elf, i++, &index))
+		if (!gelf_getphdr(file->elf, i++, &index))
 			return 0;
 	} while (index.p_type != PT_ARM_EXIDX);
 
-	struct slice entries = elf_bytes_at(elf, index.p_vaddr);
+	struct slice entries = elf_file_bytes(file, index.p_vaddr);
 	size_t low = 0, high = MIN(entries.size, index.p_filesz) / ENTRY_SIZE;
 
 	while (low < high) {
@@ -66,16 +66,16 @@ static uint32_t find_entry(Elf *elf, uint32_t address)
 	return low ? index.p_vaddr + (low - 1) * ENTRY_SIZE : 0;
 }
 
-static bool find_program(Elf *elf, uint32_t address, struct program *program)
+static bool find_program(const struct elf_file *file, uint32_t address, struct program *program)
 {
-	uint32_t entry = find_entry(elf, address);
-	struct slice words = elf_bytes_at(elf, entry + 4);
+	uint32_t entry = find_entry(file, address);
+	struct slice words = elf_file_bytes(file, entry + 4);
 	uint32_t first = word_at(words, 0);
 
 	if (!entry || first == CANT_UNWIND)
 		return false;
 	if (!(first & IS_COMPACT)) {
-		words = elf_bytes_at(elf, follow_prel31(entry + 4, first));
+		words = elf_file_bytes(file, follow_prel31(entry + 4, first));
 		first = word_at(words, 0);
 	}
 	if (!(first & IS_COMPACT)) /* a personality routine, and then GCC's layout */
@@ -164,12 +164,12 @@ static bool run_instruction(struct rule *rule, struct program *program, uint8_t 
 	}
 }
 
-bool exidx_rule(Elf *elf, uint64_t address, struct rule *rule)
+bool exidx_rule(const struct elf_file *file, uint64_t address, struct rule *rule)
 {
 	struct program program;
 
 	*rule = (struct rule){ .cfa.base = SP, .return_register = LR };
-	if (!find_program(elf, (uint32_t)address, &program))
+	if (!find_program(file, (uint32_t)address, &program))
 		return false;
 	for (uint8_t code; (code = next_byte(&program)) != FINISH;)
 		if (rule->is_signal_frame || !run_instruction(rule, &program, code))

@@ -11,10 +11,10 @@ enum { FIRST_CALLEE_SAVED = 19, SP = 31, PC = 32 };
 /* A rule cannot name the pc, so it goes where a linker's veneer might have put anything. */
 #define SCRATCH 16
 
-bool sigreturn_rule(Elf *elf, uint64_t address, struct rule *rule)
+bool sigreturn_rule(const struct elf_file *file, uint64_t address, struct rule *rule)
 {
 	static const uint32_t trampoline[] = { 0xd2801168, 0xd4000001 }; /* mov x8, #139; svc #0 */
-	struct slice code = elf_bytes_at(elf, (address + 1) & ~UINT64_C(3));
+	struct slice code = elf_file_bytes(file, (address + 1) & ~UINT64_C(3));
 
 	if (code.size < sizeof(trampoline) ||
 	    memcmp(code.data, trampoline, sizeof(trampoline)) != 0)

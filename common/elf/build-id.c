@@ -1,6 +1,7 @@
-#include "gator-record/build-id.h"
+#include "elf/build-id.h"
 
 #include "util/file.h"
+#include "util/text.h"
 
 #include <elf.h>
 #include <string.h>
@@ -28,8 +29,7 @@ static const char *find_in_notes(int fd, const Elf64_Phdr *segment, struct pool 
 			continue;
 		struct buffer digits = { 0 };
 
-		for (uint32_t i = 0; i < note.n_descsz; i++)
-			buffer_printf(&digits, "%02x", notes[id + i]);
+		text_add_hex(&digits, notes + id, note.n_descsz);
 		const char *found = pool_strdup(pool, buffer_text(&digits));
 
 		buffer_free(&digits);

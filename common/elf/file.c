@@ -1,0 +1,153 @@
+#include "elf/file.h"
+
+#include "util/file.h"
+#include "util/text.h"
+
+#include <elfutils/libdwelf.h>
+
+/* Takes over `elf`, which may be NULL. */
+static struct elf_file *adopt(Elf *elf, const char *path)
+{
+	struct buffer build_id = { 0 };
+	const void *id;
+	GElf_Ehdr header;
+	GElf_Phdr segment;
+
+	if (!elf || !gelf_getehdr(elf, &header)) {
+		elf_end(elf);
+		return NULL;
+	}
+	struct elf_file *file = xzalloc(1, sizeof(*file));
+	ssize_t id_size = dwelf_elf_gnu_build_id(elf, &id);
+
+	if (id_size > 0)
+		text_add_hex(&build_id, id, id_size);
+	*file = (struct elf_file){ .path = xstrdup(path),
+				   .elf = elf,
+				   .build_id = buffer_text(&build_id),
+				   .machine = header.e_machine };
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD)
+			vec_push(&file->loaded_segments, segment);
+	return file;
+}
+
+struct elf_file *elf_file_from_fd(int fd, const char *path)
+{
+	elf_version(EV_CURRENT);
+
+	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+
+	/* This tells libelf to do without the descriptor from now on. */
+	if (elf && elf_cntl(elf, ELF_C_FDREAD) != 0) {
+		elf_end(elf);
+		return NULL;
+	}
+	return adopt(elf, path);
+}
+
+struct elf_file *elf_file_open(const char *path)
+{
+	int fd = file_open_regular(AT_FDCWD, path);
+	struct elf_file *file = fd < 0 ? NULL : elf_file_from_fd(fd, path);
+
+	file_close(&fd);
+	return file;
+}
+
+struct elf_file *elf_file_from_memory(char *bytes, size_t size, const char *name)
+{
+	elf_version(EV_CURRENT);
+	return adopt(elf_memory(bytes, size), name);
+}
+
+void elf_file_close(struct elf_file *file)
+{
+	if (!file)
+		return;
+	elf_end(file->elf);
+	vec_free(&file->loaded_segments);
+	free(file->build_id);
+	free(file->path);
+	free(file);
+}
+
+bool elf_file_has_code(const struct elf_file *file)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+		if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR))
+			return header.sh_type != SHT_NOBITS;
+	return true;
+}
+
+bool elf_file_has_debug_info(const struct elf_file *file)
+{
+	GElf_Shdr header;
+	size_t names;
+
+	if (elf_getshdrstrndx(file->elf, &names) < 0)
+		return false;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+		const char *name = gelf_getshdr(section, &header)
+					   ? elf_strptr(file->elf, names, header.sh_name)
+					   : NULL;
+
+		if (name && text_ends_with(name, "debug_info"))
+			return true;
+	}
+	return false;
+}
+
+bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address)
+{
+	vec_foreach(segment, &file->loaded_segments) {
+		if (offset >= segment->p_offset && offset - segment->p_offset < segment->p_filesz) {
+			*address = offset - segment->p_offset + segment->p_vaddr;
+			return true;
+		}
+	}
+	return false;
+}
+
+static const GElf_Phdr *segment_at(const struct elf_file *file, uint64_t address)
+{
+	vec_foreach(segment, &file->loaded_segments)
+		if (address >= segment->p_vaddr && address - segment->p_vaddr < segment->p_filesz)
+			return segment;
+	return NULL;
+}
+
+bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset)
+{
+	const GElf_Phdr *segment = segment_at(file, address);
+
+	if (segment)
+		*offset = address - segment->p_vaddr + segment->p_offset;
+	return segment != NULL;
+}
+
+struct slice elf_file_bytes(const struct elf_file *file, uint64_t address)
+{
+	const GElf_Phdr *segment = segment_at(file, address);
+	size_t size = 0;
+	const char *bytes = elf_rawfile(file->elf, &size);
+
+	if (!segment || !bytes)
+		return (struct slice){ 0 };
+	uint64_t inside = address - segment->p_vaddr, offset = segment->p_offset + inside;
+
+	if (offset >= size)
+		return (struct slice){ 0 };
+	return (struct slice){ .data = bytes + offset,
+			       .size = MIN(segment->p_filesz - inside, size - offset) };
+}
+
+char *elf_file_debug_path(const struct elf_file *file, const char *root)
+{
+	const char *id = file->build_id;
+
+	return *id ? xasprintf("%s" ELF_DEBUG_ROOT "/.build-id/%.2s/%s.debug", root, id, id + 2)
+		   : NULL;
+}

@@ -1,0 +1,42 @@
+/*
+ * The one reader of ELF files, over libelf, for the recorder's unwinder and for gator-dump's
+ * symbols. A file is mapped and holds no descriptor, since a capture may name thousands of them.
+ * All that it returns, and all that libelf returns for `elf`, lasts until it is closed.
+ */
+#pragma once
+
+#include "util/vec.h"
+
+#include <gelf.h>
+
+#define ELF_DEBUG_ROOT "/usr/lib/debug"
+
+struct elf_file {
+	char *path;
+	Elf *elf;
+	char *build_id; /* hexadecimal; empty if it has none */
+	int machine;    /* as EM_ARM */
+	VEC(GElf_Phdr) loaded_segments;
+};
+
+/* These return NULL for what is not a regular ELF file. The caller keeps `fd` and `bytes`. */
+struct elf_file *elf_file_open(const char *path);
+struct elf_file *elf_file_from_fd(int fd, const char *path);
+struct elf_file *elf_file_from_memory(char *bytes, size_t size, const char *name);
+
+/* Accepts NULL. */
+void elf_file_close(struct elf_file *file);
+
+/* Whether it holds instructions, which a separate debug file does not. */
+bool elf_file_has_code(const struct elf_file *file);
+bool elf_file_has_debug_info(const struct elf_file *file);
+
+/* Between offsets in the file and its own addresses. False if no loaded segment holds the place. */
+bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address);
+bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset);
+
+/* The bytes from an address to the end of its segment, or an empty slice. */
+struct slice elf_file_bytes(const struct elf_file *file, uint64_t address);
+
+/* Where under `root` a distribution puts the debug file. NULL without a build id. To be freed. */
+char *elf_file_debug_path(const struct elf_file *file, const char *root);
