@@ -7,7 +7,7 @@
 static const char rounded[] =
 	"timestamps such as 1.23E+11 have lost digits; save the column as plain numbers";
 
-static void add_counters(struct capture_meta *meta, const struct log *log)
+static void add_counters(struct capture_facts *facts, const struct log *log)
 {
 	vec_foreach(entry, &log->counters) {
 		struct capture_counter counter = entry->counter;
@@ -16,35 +16,38 @@ static void add_counters(struct capture_meta *meta, const struct log *log)
 		for (int i = 0; i < entry->decimals; i++)
 			scale *= 10;
 		counter.style.multiplier = 1 / scale;
-		meta_add_counter(meta, &counter);
+		facts_add_counter(facts, &counter);
 	}
 }
 
-void describe_capture(struct capture_meta *meta, const struct log *log)
+void describe_capture(struct capture *capture, const struct log *log)
 {
-	meta->producer = "gator-convert " GATOR_VERSION;
-	meta->scope = SCOPE_LOG;
-	meta->target = meta->subject = path_base(log->name);
-	meta->cores = log->cores;
-	meta->duration_ns = log->time.last - log->time.first;
-	meta->wall_clock = clock_ns(CLOCK_REALTIME);
-	meta->created = meta->wall_clock / NS_PER_SEC;
-	meta->no_switches = !log->switches;
-	meta->no_preemptions = !log->knows_preemptions;
-	meta->no_io_waits = !log->knows_io_waits;
-	meta->settings.sample_rate = 0;
-	meta->settings.call_stacks = false;
-	meta->settings.high_resolution = true;
-	add_counters(meta, log);
+	struct capture_facts *facts = &capture->facts;
+
+	facts->producer = "gator-convert " GATOR_VERSION;
+	facts->scope = SCOPE_LOG;
+	facts->target = facts->subject = path_base(log->name);
+	facts->cores = log->cores;
+	facts->duration_ns = log->time.last - log->time.first;
+	facts->wall_clock = clock_ns(CLOCK_REALTIME);
+	facts->created = facts->wall_clock / NS_PER_SEC;
+	facts->no_switches = !log->switches;
+	facts->no_preemptions = !log->knows_preemptions;
+	facts->no_io_waits = !log->knows_io_waits;
+	capture->settings.sample_rate = 0;
+	capture->settings.call_stacks = false;
+	capture->settings.high_resolution = true;
+	add_counters(facts, log);
 	for (size_t core = 0; core < log->losses.count; core++)
-		*vec_at(&meta->losses, core) = log->losses.items[core];
-	meta->cores = MAX(meta->cores, (int)log->losses.count);
+		*vec_at(&capture->losses.cores, core) = log->losses.items[core];
+	facts->cores = MAX(facts->cores, (int)log->losses.count);
 	vec_foreach(warning, &log->warnings)
-		meta_note(meta, "%s", *warning);
+		doubts_add(&capture->doubts, DOUBT_STORED, "%s", *warning);
 	if (log->time.rounded)
-		meta_note(meta, "%s", rounded);
+		doubts_add(&capture->doubts, DOUBT_STORED, "%s", rounded);
 	if (log->bad)
-		meta_note(meta, "lines of the log that did not parse: %" PRIu64, log->bad);
+		doubts_add(&capture->doubts, DOUBT_STORED,
+			   "lines of the log that did not parse: %" PRIu64, log->bad);
 }
 
 static void add_count(struct buffer *line, uint64_t count, const char *one, const char *many)

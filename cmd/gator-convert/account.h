@@ -4,7 +4,7 @@
 #include "gator-convert/readers/reader.h"
 #include "gator-convert/schedule.h"
 
-/* `meta` then points into the log, which must outlive it. */
-void describe_capture(struct capture_meta *meta, const struct log *log);
+/* The capture then points into the log, which must outlive it. */
+void describe_capture(struct capture *capture, const struct log *log);
 
 void tell_how_it_was_read(const struct schedule *schedule, const struct dialect *dialect);

@@ -21,7 +21,7 @@ struct conversion {
 	struct input input;
 	struct log trial, log;
 	struct apc_output output;
-	struct capture_meta meta;
+	struct capture capture;
 	struct schedule schedule;
 	uint64_t rows_written;
 	int64_t next_progress;
@@ -83,7 +83,7 @@ static int write_row(void *context, const struct row *row, const char *text)
 	if (++conversion->rows_written % ROWS_BETWEEN_LOOKS)
 		return 0;
 	return show_progress(conversion, "writing", row->time - conversion->log.time.first,
-			     conversion->meta.duration_ns + 1);
+			     conversion->capture.facts.duration_ns + 1);
 }
 
 static int write_capture(struct conversion *conversion, struct error *error)
@@ -91,9 +91,10 @@ static int write_capture(struct conversion *conversion, struct error *error)
 	struct intern images = { 0 };
 
 	images_init(&images);
-	describe_capture(&conversion->meta, &conversion->log);
+	describe_capture(&conversion->capture, &conversion->log);
 
-	struct apc_writer *writer = apc_writer_new(&conversion->output, &conversion->meta, &images);
+	struct apc_writer *writer =
+		apc_writer_new(&conversion->output, &conversion->capture, &images);
 	int result = apc_writer_start(writer, error);
 
 	if (result == 0) {
@@ -111,7 +112,7 @@ static int write_capture(struct conversion *conversion, struct error *error)
 
 static int create_output(struct conversion *conversion, struct error *error)
 {
-	struct settings *settings = &conversion->meta.settings;
+	struct settings *settings = &conversion->capture.settings;
 	const char *name = path_base(conversion->input.name), *dot = strrchr(name, '.');
 
 	settings->title = pool_copy(&settings->pool, name,
@@ -164,13 +165,13 @@ int convert_log(const struct options *options, struct error *error)
 
 	conversion->options = options;
 	conversion->output.fd = -1;
-	meta_init(&conversion->meta);
+	capture_init(&conversion->capture);
 
 	int result = convert(conversion, &conversion->log.error);
 
 	*error = conversion->log.error;
 	apc_output_close(&conversion->output);
-	meta_free(&conversion->meta);
+	capture_free(&conversion->capture);
 	log_free(&conversion->log);
 	log_free(&conversion->trial);
 	input_close(&conversion->input);

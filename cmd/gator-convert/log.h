@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "apc/meta.h"
+#include "capture/capture.h"
 #include "gator-convert/spool.h"
 #include "gator-convert/threads.h"
 #include "gator-convert/timebase.h"

@@ -23,6 +23,26 @@ void bytes_add_signed(struct buffer *out, int64_t value)
 	bytes_add_varint(out, value < 0 ? -(uint64_t)value << 1 | 1 : (uint64_t)value << 1);
 }
 
+uint64_t bytes_take_varint(const char **at)
+{
+	uint64_t value = 0;
+
+	for (int shift = 0;; shift += 7) {
+		uint8_t byte = *(*at)++;
+
+		value |= (uint64_t)(byte & 0x7f) << shift;
+		if (byte < 0x80)
+			return value;
+	}
+}
+
+int64_t bytes_take_signed(const char **at)
+{
+	uint64_t doubled = bytes_take_varint(at);
+
+	return doubled & 1 ? -(int64_t)(doubled >> 1) : (int64_t)(doubled >> 1);
+}
+
 void bytes_add_gzip(struct buffer *out, const struct buffer *data)
 {
 	z_stream stream = { .next_in = (Bytef *)data->data, .avail_in = data->size };

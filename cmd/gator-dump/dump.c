@@ -8,20 +8,18 @@ static bool is_set(enum setting setting, bool fallback)
 	return setting == SETTING_UNSET ? fallback : setting == SETTING_YES;
 }
 
-static void apply_filter(struct dump *dump)
+static void warn_of_empty_filter(const struct view *view)
 {
-	const struct filter *filter = dump->filter;
-	int64_t duration = dump->meta->duration_ns;
+	const struct filter *filter = view->filter;
+	const struct capture_facts *facts = view->facts;
 	bool any = false;
 
-	dump->from = MIN(filter->from, duration);
-	dump->to = MIN(filter->to, duration);
-	if (filter->from > 0 && filter->from >= duration)
+	if (filter->from > 0 && filter->from >= facts->duration_ns)
 		cli_warn("--from is past the end: the capture lasts %s",
-			 format_duration(duration).text);
-	if (filter->has_cores && cpu_set_next(&filter->cores, 0) >= dump->meta->cores)
-		cli_warn("the capture has only cores 0 to %d", dump->meta->cores - 1);
-	vec_foreach(thread, &dump->threads.all)
+			 format_duration(facts->duration_ns).text);
+	if (filter->has_cores && cpu_set_next(&filter->cores, 0) >= facts->cores)
+		cli_warn("the capture has only cores 0 to %d", facts->cores - 1);
+	vec_foreach(thread, &view->threads.all)
 		any |= (*thread)->selected;
 	if (!any)
 		cli_warn("no thread matches the filter; the threads report lists them");
@@ -31,42 +29,58 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 {
 	struct error error;
 
-	*dump = (struct dump){ .options = options,
-			       .filter = &options->filter,
-			       .reader = apc_reader_open(path, &error) };
+	*dump = (struct dump){ .options = options, .reader = apc_reader_open(path, &error) };
 	if (!dump->reader)
 		cli_die(&error);
-	dump->meta = apc_reader_meta(dump->reader);
-	dump->high_resolution =
-		is_set(options->high_resolution, dump->meta->settings.high_resolution);
-	threads_survey(&dump->threads, dump->reader, dump->filter);
-	dump->symbols =
-		symbols_new(dump->reader, &options->search,
-			    is_set(options->debug_info, dump->meta->settings.parse_debug_info));
-	apply_filter(dump);
+
+	const struct event_source *source = apc_reader_source(dump->reader);
+	const struct settings *settings = &source->capture->settings;
+
+	view_open(&dump->view, source, &options->filter);
+	dump->symbols = symbols_new(source, &options->search, &dump->view.doubts,
+				    is_set(options->debug_info, settings->parse_debug_info));
+	dump->finest_bin =
+		is_set(options->high_resolution, settings->high_resolution) ? NS_PER_US : NS_PER_MS;
+	warn_of_empty_filter(&dump->view);
 }
 
-static void show_notes(const struct capture_meta *meta)
+/* What the user was told while recording, or would be told by every report, waits for the summary.
+ */
+static bool is_news(const struct doubt *doubt, const struct capture_facts *facts)
 {
-	uint64_t lost = meta_total_losses(meta).lost;
+	switch (doubt->code) {
+	case DOUBT_STORED:
+		return facts->stop_reason == STOP_ERROR;
+	case DOUBT_FOREIGN:
+	case DOUBT_LOSS:
+	case DOUBT_COUNTER:
+		return false;
+	default:
+		return true;
+	}
+}
 
-	for (size_t i = meta->stop_reason == STOP_ERROR ? 0 : meta->stored_notes;
-	     i < meta->notes.count; i++)
-		cli_warn("%s", meta->notes.items[i]);
+static void warn_of_doubts(const struct dump *dump)
+{
+	const struct view *view = &dump->view;
+	uint64_t lost = losses_total(&view->source->capture->losses).lost;
+
+	if (dump->doubts_shown && view_is_complete(view))
+		return;
+	vec_foreach(doubt, &view->doubts.all)
+		if (is_news(doubt, view->facts))
+			cli_warn("%s", doubt->text);
 	if (lost)
 		cli_warn("%" PRIu64 " records were lost while recording; the summary says where",
 			 lost);
 }
 
-void dump_close(struct dump *dump, bool notes_shown)
+void dump_close(struct dump *dump)
 {
-	if (!notes_shown || !dump->meta->complete)
-		show_notes(dump->meta);
-	vec_foreach(warning, symbols_warnings(dump->symbols))
-		cli_warn("%s", *warning);
+	warn_of_doubts(dump);
 	vec_foreach(hint, symbols_hints(dump->symbols))
 		cli_hint("%s", *hint);
 	symbols_free(dump->symbols);
-	threads_free(&dump->threads);
+	view_close(&dump->view);
 	apc_reader_close(dump->reader);
 }

@@ -1,6 +1,6 @@
 /* gator-dump: inspect, analyse and draw a capture. */
 #include "cli/cli.h"
-#include "gator-dump/exports/exports.h"
+#include "gator-dump/reports.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -8,70 +8,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
-
-static const struct report exports[] = {
-	{ .name = "folded", .run = export_folded },
-	{ .name = "pprof", .run = export_pprof },
-	{ .name = "trace-json", .run = export_trace_json },
-	{ 0 },
-};
-
-const struct report reports[] = {
-	{ .name = "summary",
-	  .operand = NULL,
-	  .purpose = "the capture at a glance (default)",
-	  .run = report_summary },
-	{ .name = "threads",
-	  .operand = NULL,
-	  .purpose = "time run and time waited, by thread",
-	  .run = report_threads },
-	{ .name = "functions",
-	  .operand = NULL,
-	  .purpose = "self and total samples, by function",
-	  .run = report_functions },
-	{ .name = "callpaths",
-	  .operand = NULL,
-	  .purpose = "the call tree, by process and thread",
-	  .run = report_callpaths },
-	{ .name = "code",
-	  .operand = "FUNCTION",
-	  .purpose = "source lines and disassembly, with samples",
-	  .run = report_code },
-	{ .name = "timeline",
-	  .operand = NULL,
-	  .purpose = "counters, cores and threads over time",
-	  .run = report_timeline },
-	{ .name = "counters",
-	  .operand = NULL,
-	  .purpose = "each counter's total, least, mean and most",
-	  .run = report_counters },
-	{ .name = "energy",
-	  .operand = NULL,
-	  .purpose = "joules and watts, by channel",
-	  .run = report_energy },
-	{ .name = "log", .operand = NULL, .purpose = "annotations and markers", .run = report_log },
-	{ .name = "diff",
-	  .operand = "BEFORE.apc",
-	  .purpose = "functions and counters, before and after",
-	  .run = report_diff },
-	{ .name = "html",
-	  .operand = NULL,
-	  .purpose = "one interactive page, written with -o",
-	  .run = report_html },
-	{ .name = "export",
-	  .operand = NULL,
-	  .purpose = "for flame graphs, pprof and Perfetto",
-	  .formats = exports },
-	{ .name = "frames",
-	  .operand = NULL,
-	  .purpose = "every message, with its byte offset",
-	  .run = report_frames },
-	{ .name = "check",
-	  .operand = NULL,
-	  .purpose = "whether the capture obeys the protocol",
-	  .run = report_check },
-	{ 0 },
-};
 
 static bool is_inside(const char *path, const char *directory)
 {
@@ -160,7 +96,7 @@ int main(int argc, char **argv)
 	fflush(stdout);
 	if (options.output)
 		keep_output(options.output, status);
-	dump_close(&dump, options.report->run == report_summary && options.format != TABLE_CSV);
+	dump_close(&dump);
 	options_free(&options);
 	return status;
 }

@@ -1,7 +1,7 @@
 #include "gator-dump/options.h"
 
 #include "cli/cli.h"
-#include "gator-dump/dump.h"
+#include "gator-dump/reports.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -273,25 +273,59 @@ static void take_format(struct options *options)
 	options->report = chosen;
 }
 
-static void check_relevance(const struct options *options)
+/* What a report must heed for an option to have any effect; 0 if every report does. */
+static unsigned needed_for(int option)
 {
-	report_function *report = options->report->run;
-	/* An error, since a gate that is ignored would always pass. */
-	if (options->fail_above >= 0 && report != report_diff)
-		cli_usage_error("--fail-above applies only to diff");
-	if ((options->invert || options->least_percent >= 0) && report != report_callpaths)
-		cli_warn("--invert and --min-percent apply only to callpaths");
-	if (options->bin_ns && report != report_timeline)
-		cli_warn("--bin applies only to timeline");
-	if (options->format_name && report == report_html)
-		cli_warn("--format does not apply to html");
+	switch (option) {
+	case OPTION_FROM:
+	case OPTION_TO:
+	case OPTION_PID:
+	case OPTION_TID:
+	case OPTION_THREAD:
+	case OPTION_CORE:
+		return HEEDS_FILTERS;
+	case OPTION_IMAGE:
+	case OPTION_SYSROOT:
+	case OPTION_DEBUG_INFO:
+		return HEEDS_SYMBOLS;
+	case OPTION_SOURCE_DIR:
+		return HEEDS_SOURCES;
+	case OPTION_HIGH_RESOLUTION:
+		return HEEDS_RESOLUTION;
+	case OPTION_FORMAT:
+		return HEEDS_FORMAT;
+	case 'n':
+		return HEEDS_TOP;
+	case OPTION_INVERT:
+	case OPTION_MIN_PERCENT:
+		return HEEDS_TREE;
+	case OPTION_BIN:
+		return HEEDS_BIN;
+	case OPTION_PER_CORE:
+		return HEEDS_PER_CORE;
+	case OPTION_PER_THREAD:
+		return HEEDS_PER_THREAD;
+	default:
+		return 0;
+	}
+}
+
+static void warn_of_ignored(const struct report *report, const struct idmap *given)
+{
+	for (const struct option *option = long_options; option->name; option++)
+		if (idmap_find(given, option->val) && (needed_for(option->val) & ~report->heeds))
+			cli_warn("--%s is ignored: it does not apply to %s", option->name,
+				 report->name);
 }
 
 void options_parse(int argc, char **argv, struct options *options)
 {
+	struct idmap given = { 0 };
+
 	*options =
 		(struct options){ .filter.to = INT64_MAX, .fail_above = -1, .least_percent = -1 };
 	for (int option; (option = cli_next_option(argc, argv, "o:n:hV", long_options)) != -1;) {
+		idmap_put(&given, option);
 		take_filter_option(&options->filter, option);
 		take_analysis_option(options, option);
 		take_output_option(options, option);
@@ -300,7 +334,12 @@ void options_parse(int argc, char **argv, struct options *options)
 	if (options->filter.from >= options->filter.to)
 		cli_usage_error("--from must be earlier than --to");
 	take_format(options);
-	check_relevance(options);
+
+	/* This one is an error, since a gate that was ignored would always pass. */
+	if (options->fail_above >= 0 && options->report->run != report_diff)
+		cli_usage_error("--fail-above applies only to diff");
+	warn_of_ignored(options->report, &given);
+	idmap_free(&given);
 }
 
 void options_free(struct options *options)

@@ -1,4 +1,4 @@
-/* gator-dump's command line. */
+/* gator-dump's command line. The options own their lists, whose strings point into argv. */
 #pragma once
 
 #include "cli/table.h"

@@ -51,7 +51,7 @@ static void copy_image(struct recorder *recorder, const char *path)
 static void observe(void *self, const struct event *event)
 {
 	struct images *images = self;
-	struct capture_meta *meta = &images->recorder->meta;
+	struct capture_facts *facts = &images->recorder->capture.facts;
 
 	for (size_t i = 0; i < event->sample.depth; i++) {
 		uint32_t image = event->sample.stack[i].image;
@@ -63,11 +63,11 @@ static void observe(void *self, const struct event *event)
 
 		/* Now and not at the end, in case the file is rebuilt or the recorder is killed. */
 		*sampled = true;
-		vec_push(
-			&meta->images,
-			(struct capture_image){
-				.path = path,
-				.build_id = *path == '/' ? build_id_of(path, &meta->pool) : NULL });
+		vec_push(&facts->images,
+			 (struct capture_image){
+				 .path = path,
+				 .build_id =
+					 *path == '/' ? build_id_of(path, &facts->pool) : NULL });
 	}
 }
 
@@ -115,7 +115,7 @@ static int finish(void *self, struct error *error)
 	struct recorder *recorder = ((struct images *)self)->recorder;
 	int result = 0;
 
-	vec_foreach(image, &recorder->meta.images) {
+	vec_foreach(image, &recorder->capture.facts.images) {
 		if ((text_equal(image->path, "[vdso]") && save_vdso(recorder, image, error) < 0) ||
 		    (image_is_jit_map(image->path) && save_jit_map(recorder, image, error) < 0))
 			result = -1;
@@ -139,7 +139,7 @@ int images_open(struct recorder *recorder, struct error *error)
 	(void)error;
 	images->recorder = recorder;
 	recorder_add_source(recorder, &operations, images);
-	vec_foreach(path, &recorder->meta.settings.images)
+	vec_foreach(path, &recorder->capture.settings.images)
 		copy_image(recorder, *path);
 	return 0;
 }

@@ -37,7 +37,7 @@ static void check_subjects(struct recorder *recorder)
 	const struct options *options = &recorder->options;
 	bool alive = command_is_running(&recorder->command);
 
-	if (!recorder->meta.settings.stop_on_exit ||
+	if (!recorder->capture.settings.stop_on_exit ||
 	    (!options->command.count && !options->pids.count))
 		return;
 	vec_foreach(pid, &options->pids)
@@ -56,7 +56,7 @@ static void on_signal(void *self, int fd)
 			recorder_stop(recorder, STOP_SIGNAL);
 
 	/* Ctrl-C reaches the command too, and dying of it is not a failure to pass on. */
-	if (recorder->meta.stop_reason == STOP_UNKNOWN)
+	if (recorder->capture.facts.stop_reason == STOP_UNKNOWN)
 		check_subjects(recorder);
 }
 
@@ -83,7 +83,7 @@ static void show_progress(const struct recorder *recorder, int64_t now)
 		     " lost  (Ctrl-C stops)",
 		     seconds / 60, seconds % 60, recorder->samples,
 		     format_size(apc_writer_size(recorder->writer)).text,
-		     meta_total_losses(&recorder->meta).lost);
+		     losses_total(&recorder->capture.losses).lost);
 }
 
 static void wait_until(struct recorder *recorder, int64_t deadline)
@@ -108,7 +108,7 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 {
 	int64_t next_tick = TICK_NS, next_flush = 0;
 
-	while (recorder->meta.stop_reason == STOP_UNKNOWN) {
+	while (recorder->capture.facts.stop_reason == STOP_UNKNOWN) {
 		wait_until(recorder, MIN(next_tick, end));
 		int64_t now = recorder_now(recorder);
 
@@ -116,7 +116,7 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 			recorder_stop(recorder, STOP_BUFFER_FULL);
 		if (now >= end)
 			recorder_stop(recorder, STOP_DURATION);
-		if (now < next_tick || recorder->meta.stop_reason != STOP_UNKNOWN)
+		if (now < next_tick || recorder->capture.facts.stop_reason != STOP_UNKNOWN)
 			continue;
 		loop_tick(recorder, now);
 		next_tick = now - now % TICK_NS + TICK_NS;
@@ -134,8 +134,9 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 
 int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 {
-	struct capture_meta *meta = &recorder->meta;
-	int64_t end = meta->settings.duration_ns ? meta->settings.duration_ns : INT64_MAX;
+	struct capture_facts *facts = &recorder->capture.facts;
+	int64_t asked = recorder->capture.settings.duration_ns;
+	int64_t end = asked ? asked : INT64_MAX;
 
 	recorder_watch(recorder, signal_fd, POLLIN, on_signal, recorder);
 	recorder_watch(recorder, STDOUT_FILENO, 0, on_output_closed, recorder);
@@ -143,8 +144,8 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 	int result = record_until_stopped(recorder, end, error);
 
 	if (result < 0) {
-		meta->stop_reason = STOP_ERROR;
-		meta_note(meta, "%s", error->cause);
+		facts->stop_reason = STOP_ERROR;
+		doubts_add(&recorder->capture.doubts, DOUBT_STORED, "%s", error->cause);
 	}
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->stop)
@@ -154,8 +155,8 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 	int64_t now =
 		apc_writer_is_full(recorder->writer) ? recorder->latest : recorder_now(recorder);
 
-	meta->duration_ns = MAX(MIN(now, end), recorder->latest);
-	loop_tick(recorder, meta->duration_ns);
+	facts->duration_ns = MAX(MIN(now, end), recorder->latest);
+	loop_tick(recorder, facts->duration_ns);
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->drain)
 			source->operations->drain(source->self);

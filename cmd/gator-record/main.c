@@ -47,45 +47,44 @@ static int find_processes(struct options *options, struct error *error)
 static void describe_subject(struct recorder *recorder)
 {
 	const struct options *options = &recorder->options;
-	struct capture_meta *meta = &recorder->meta;
+	struct capture_facts *facts = &recorder->capture.facts;
 	struct buffer subject = { 0 };
 
 	if (!options->system_wide)
-		meta->scope = options->pids.count ? SCOPE_PROCESSES : SCOPE_COMMAND;
-	if (meta->settings.command)
-		buffer_add_text(&subject, meta->settings.command);
+		facts->scope = options->pids.count ? SCOPE_PROCESSES : SCOPE_COMMAND;
+	if (recorder->capture.settings.command)
+		buffer_add_text(&subject, recorder->capture.settings.command);
 	vec_foreach(pid, &options->pids)
 		buffer_printf(&subject, "%spid %" PRId32, subject.size ? ", " : "", *pid);
-	meta->subject = subject.size ? pool_strdup(&meta->pool, buffer_text(&subject)) : NULL;
+	facts->subject = subject.size ? pool_strdup(&facts->pool, buffer_text(&subject)) : NULL;
 	buffer_free(&subject);
 }
 
-static void describe_machine(struct capture_meta *meta)
+static void describe_machine(struct capture_facts *facts)
 {
 	struct cpu_set online;
 
 	cpus_online(&online);
-	meta->producer = "gator-record " GATOR_VERSION;
-	meta->target = machine_name(&meta->pool);
-	meta->boot_id = machine_boot_id(&meta->pool);
-	meta->cores = cpus_count();
-	meta->cpuid = cpu_identify(cpu_set_next(&online, 0));
-	meta->sample_rate = meta->settings.sample_rate;
-	meta_add_attribute(meta, slice_of("uname"), slice_of(machine_uname(&meta->pool)));
-	meta_add_attribute(meta, slice_of("PAGESIZE"),
-			   slice_of(pool_printf(&meta->pool, "%ld", sysconf(_SC_PAGESIZE))));
+	facts->producer = "gator-record " GATOR_VERSION;
+	facts->target = machine_name(&facts->pool);
+	facts->boot_id = machine_boot_id(&facts->pool);
+	facts->cores = cpus_count();
+	facts->cpuid = cpu_identify(cpu_set_next(&online, 0));
+	facts_add_attribute(facts, slice_of("uname"), slice_of(machine_uname(&facts->pool)));
+	facts_add_attribute(facts, slice_of("PAGESIZE"),
+			    slice_of(pool_printf(&facts->pool, "%ld", sysconf(_SC_PAGESIZE))));
 }
 
-static void name_cores(struct capture_meta *meta, const struct catalogue *catalogue)
+static void name_cores(struct capture_facts *facts, const struct catalogue *catalogue)
 {
-	for (int core = 0; core < meta->cores; core++) {
+	for (int core = 0; core < facts->cores; core++) {
 		uint32_t cpuid = cpu_identify(core);
 		const struct counter_set *set = catalogue_set_of_cpuid(catalogue, cpuid);
 
 		if (set)
-			vec_push(&meta->core_names, (struct core_name){ .core = core,
-									.cpuid = (int32_t)cpuid,
-									.name = set->device });
+			vec_push(&facts->core_names, (struct core_name){ .core = core,
+									 .cpuid = (int32_t)cpuid,
+									 .name = set->device });
 	}
 }
 
@@ -106,7 +105,7 @@ static void take_what_we_may(void)
 static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struct error *error)
 {
 	struct options *options = &recorder->options;
-	const struct settings *settings = &recorder->meta.settings;
+	const struct settings *settings = &recorder->capture.settings;
 
 	if (inventory_open(&recorder->inventory, &options->inventory, error) < 0 ||
 	    counters_choose(recorder, error) < 0 || find_processes(options, error) < 0 ||
@@ -123,8 +122,9 @@ static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struc
 			 recorder->output.path);
 	take_what_we_may();
 	describe_subject(recorder);
-	describe_machine(&recorder->meta);
-	name_cores(&recorder->meta, &recorder->inventory.catalogue);
+	describe_machine(&recorder->capture.facts);
+	recorder->capture.facts.sample_rate = settings->sample_rate;
+	name_cores(&recorder->capture.facts, &recorder->inventory.catalogue);
 	recorder->access = recorder->inventory.target.machine->access;
 	array_foreach(opener, openers)
 		if ((*opener)(recorder, error) < 0)
@@ -135,13 +135,13 @@ static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struc
 
 static int start(struct recorder *recorder, struct error *error)
 {
-	struct capture_meta *meta = &recorder->meta;
+	struct capture_facts *facts = &recorder->capture.facts;
 
-	recorder->writer = apc_writer_new(&recorder->output, meta, &recorder->images);
-	meta->wall_clock = clock_ns(CLOCK_REALTIME);
-	meta->uptime = clock_ns(CLOCK_BOOTTIME);
-	meta->monotonic = clock_ns(CAPTURE_CLOCK);
-	meta->created = meta->wall_clock / NS_PER_SEC;
+	recorder->writer = apc_writer_new(&recorder->output, &recorder->capture, &recorder->images);
+	facts->wall_clock = clock_ns(CLOCK_REALTIME);
+	facts->uptime = clock_ns(CLOCK_BOOTTIME);
+	facts->monotonic = clock_ns(CAPTURE_CLOCK);
+	facts->created = facts->wall_clock / NS_PER_SEC;
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->start && source->operations->start(source->self, error) < 0)
 			return -1;
@@ -172,22 +172,24 @@ static int finish(struct recorder *recorder, int result, struct error *first_err
 
 static void report(const struct recorder *recorder)
 {
-	const struct capture_meta *meta = &recorder->meta;
-	struct core_losses losses = meta_total_losses(meta);
+	const struct capture_facts *facts = &recorder->capture.facts;
+	struct core_losses losses = losses_total(&recorder->capture.losses);
 
-	if (meta->stop_reason == STOP_BUFFER_FULL)
-		cli_note("the %s buffer filled after %s", settings_buffer_name(&meta->settings),
-			 format_duration(meta->duration_ns).text);
+	if (facts->stop_reason == STOP_BUFFER_FULL)
+		cli_note("the %s buffer filled after %s",
+			 settings_buffer_name(&recorder->capture.settings),
+			 format_duration(facts->duration_ns).text);
 	if (losses.lost || losses.throttled) {
 		cli_warn("the kernel lost %" PRIu64 " records and throttled sampling %" PRIu64
 			 " times",
 			 losses.lost, losses.throttled);
 		cli_hint("lower the sample rate, or record fewer processes");
 	}
-	if (cli_shows_progress() && meta->complete)
+	if (cli_shows_progress() && facts->complete)
 		cli_note("%" PRIu64 " samples in %s, %s; 'gator-dump %s' shows them",
-			 recorder->samples, format_duration(meta->duration_ns).text,
-			 format_size(meta->data_size).text, recorder->output.path);
+			 recorder->samples, format_duration(facts->duration_ns).text,
+			 format_size(apc_writer_size(recorder->writer)).text,
+			 recorder->output.path);
 	puts(recorder->output.path);
 }
 
@@ -225,7 +227,7 @@ static void release(struct recorder *recorder)
 	vec_free(&recorder->requests);
 	inventory_close(&recorder->inventory);
 	options_free(&recorder->options);
-	meta_free(&recorder->meta);
+	capture_free(&recorder->capture);
 }
 
 int main(int argc, char **argv)
@@ -235,9 +237,9 @@ int main(int argc, char **argv)
 	struct error error;
 
 	cli_start("gator-record");
-	meta_init(&recorder.meta);
+	capture_init(&recorder.capture);
 	images_init(&recorder.images);
-	options_parse(argc, argv, options, &recorder.meta.settings);
+	options_parse(argc, argv, options, &recorder.capture.settings);
 	if (options->awaited_process) {
 		cli_note("waiting for a process named %s", options->awaited_process);
 		processes_await(options->awaited_process, &options->pids);

@@ -36,7 +36,7 @@ static void poll_core(struct proc_activity *activity, char *line, int64_t now)
 	long core = strtol(line, &line, 10);
 	struct core_ticks read = { .known = true };
 
-	if (core >= activity->recorder->meta.cores)
+	if (core >= activity->recorder->capture.facts.cores)
 		return;
 	array_foreach(kind, kinds)
 		read.ticks[*kind] += strtoull(line, &line, 10);
@@ -87,7 +87,7 @@ static void poll_thread(struct proc_activity *activity, int32_t pid, int32_t tid
 		announce(activity, event, THREAD_NAMED);
 	if (status.cpu_ticks > task->status.cpu_ticks)
 		recorder_emit_counter(recorder, activity->thread_counter, now,
-				      MIN(status.core, recorder->meta.cores - 1), tid,
+				      MIN(status.core, recorder->capture.facts.cores - 1), tid,
 				      (int64_t)(status.cpu_ticks - task->status.cpu_ticks) *
 					      activity->tick_ns);
 	*task = (struct task){ .status = status, .last_poll = activity->polls };
@@ -159,7 +159,7 @@ static void close_source(void *self)
 	free(activity);
 }
 
-static uint32_t add_counter(struct capture_meta *meta, const char *name, const char *label,
+static uint32_t add_counter(struct capture_facts *facts, const char *name, const char *label,
 			    bool per_cpu)
 {
 	struct capture_counter counter = { .name = name,
@@ -170,13 +170,13 @@ static uint32_t add_counter(struct capture_meta *meta, const char *name, const c
 	counter.style.multiplier = 1.0 / NS_PER_SEC;
 	counter.style.per_cpu = per_cpu;
 	counter.style.description = "Polled from /proc, to the nearest clock tick";
-	return meta_add_counter(meta, &counter);
+	return facts_add_counter(facts, &counter);
 }
 
 int proc_activity_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .tick = tick, .close = close_source };
-	struct capture_meta *meta = &recorder->meta;
+	struct capture_facts *facts = &recorder->capture.facts;
 
 	(void)error;
 	if (recorder->perf)
@@ -186,13 +186,13 @@ int proc_activity_open(struct recorder *recorder, struct error *error)
 
 	activity->recorder = recorder;
 	activity->tick_ns = NS_PER_SEC / sysconf(_SC_CLK_TCK);
-	activity->core_counters[USER_TIME] = add_counter(meta, "Linux_time_user", "User", true);
+	activity->core_counters[USER_TIME] = add_counter(facts, "Linux_time_user", "User", true);
 	activity->core_counters[SYSTEM_TIME] =
-		add_counter(meta, "Linux_time_system", "System", true);
-	activity->core_counters[IDLE_TIME] = add_counter(meta, COUNTER_IDLE_TIME, "Idle", true);
-	activity->thread_counter = add_counter(meta, COUNTER_THREAD_TIME, "Threads", false);
-	meta->no_switches = meta->no_io_waits = meta->no_preemptions = true;
-	meta->sample_rate = 0;
+		add_counter(facts, "Linux_time_system", "System", true);
+	activity->core_counters[IDLE_TIME] = add_counter(facts, COUNTER_IDLE_TIME, "Idle", true);
+	activity->thread_counter = add_counter(facts, COUNTER_THREAD_TIME, "Threads", false);
+	facts->no_switches = facts->no_io_waits = facts->no_preemptions = true;
+	facts->sample_rate = 0;
 	recorder_add_source(recorder, &operations, activity);
 	recorder_warn(
 		recorder, recorder->access.obstacle.remedy,

@@ -57,20 +57,18 @@ void recorder_emit_counter(struct recorder *recorder, uint32_t counter, int64_t 
 
 void recorder_stop(struct recorder *recorder, enum stop_reason reason)
 {
-	if (recorder->meta.stop_reason == STOP_UNKNOWN)
-		recorder->meta.stop_reason = reason;
+	if (recorder->capture.facts.stop_reason == STOP_UNKNOWN)
+		recorder->capture.facts.stop_reason = reason;
 }
 
 void recorder_warn(struct recorder *recorder, const char *remedy, const char *format, ...)
 {
-	size_t known = recorder->meta.notes.count;
 	va_list arguments;
 
 	va_start(arguments, format);
 	char *text = xvasprintf(format, arguments);
 	va_end(arguments);
-	meta_note(&recorder->meta, "%s", text);
-	if (recorder->meta.notes.count > known) {
+	if (doubts_add(&recorder->capture.doubts, DOUBT_STORED, "%s", text)) {
 		cli_warn("%s", text);
 		if (remedy && *remedy)
 			cli_hint("%s", remedy);

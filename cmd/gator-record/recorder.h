@@ -50,7 +50,7 @@ struct watcher {
 
 struct recorder {
 	struct options options;
-	struct capture_meta meta;
+	struct capture capture;
 	struct perf_access access;
 	struct inventory inventory;
 	request_list requests;
@@ -93,7 +93,7 @@ void recorder_emit_counter(struct recorder *recorder, uint32_t counter, int64_t 
 
 static inline int64_t recorder_now(const struct recorder *recorder)
 {
-	return clock_ns(CAPTURE_CLOCK) - recorder->meta.monotonic;
+	return clock_ns(CAPTURE_CLOCK) - recorder->capture.facts.monotonic;
 }
 
 /* The first reason given is the one that counts. */

@@ -28,7 +28,8 @@ struct channel {
 };
 
 struct annotations {
-	struct capture_meta *meta;
+	struct capture_facts *facts;
+	struct doubts *doubts;
 	struct idmap clients, channels, groups, counters;
 	struct idmap first_counters; /* by id alone */
 	VEC(struct entry) entries;
@@ -37,11 +38,12 @@ struct annotations {
 	struct pool pool;
 };
 
-struct annotations *annotations_new(struct capture_meta *meta)
+struct annotations *annotations_new(struct capture *capture)
 {
 	struct annotations *annotations = xzalloc(1, sizeof(*annotations));
 
-	annotations->meta = meta;
+	annotations->facts = &capture->facts;
+	annotations->doubts = &capture->doubts;
 	return annotations;
 }
 
@@ -83,7 +85,7 @@ static void add_entry(struct annotations *annotations, struct client *client, st
 
 static int64_t take_time(const struct annotations *annotations, struct cursor *in)
 {
-	return unpack_time(in) - annotations->meta->monotonic;
+	return unpack_time(in) - annotations->facts->monotonic;
 }
 
 /* Channels and groups are a thread's own. */
@@ -166,23 +168,23 @@ static struct counter_style take_style(struct pool *pool, struct cursor *in)
 static void take_counter(struct annotations *annotations, struct client *client, int code,
 			 struct cursor *in)
 {
-	struct capture_meta *meta = annotations->meta;
+	struct capture_facts *facts = annotations->facts;
 	uint32_t id = unpack(in);
 	bool is_first = !idmap_find(&annotations->first_counters, id);
-	struct capture_counter counter = { .event = NO_EVENT_CODE, .is_implicit = true };
+	struct capture_counter counter = { .event = NO_EVENT_CODE };
 
 	(void)code;
 	if (idmap_find(&annotations->counters, counter_key(client, id)) ||
 	    annotations->counters.count == COUNTERS_MAX)
 		return;
-	counter.style = take_style(&meta->pool, in);
+	counter.style = take_style(&facts->pool, in);
 	if (in->failed)
 		return;
-	counter.name = is_first ? pool_printf(&meta->pool, "annotate_%" PRIu32, id)
-				: pool_printf(&meta->pool, "annotate_%" PRIu32 "_%" PRId32, id,
+	counter.name = is_first ? pool_printf(&facts->pool, "annotate_%" PRIu32, id)
+				: pool_printf(&facts->pool, "annotate_%" PRIu32 "_%" PRId32, id,
 					      client->id.pid);
 
-	size_t index = meta_add_counter(meta, &counter);
+	size_t index = facts_add_counter(facts, &counter);
 
 	idmap_put(&annotations->counters, counter_key(client, id))->index = index;
 	if (is_first)
@@ -243,15 +245,15 @@ static size_t take_message(struct annotations *annotations, struct client *clien
 
 bool annotation_is_sound(struct slice message)
 {
-	struct capture_meta meta = { 0 };
-	struct annotations *scratch = annotations_new(&meta);
+	struct capture capture = { 0 };
+	struct annotations *scratch = annotations_new(&capture);
 
 	take_message(scratch, &(struct client){ 0 }, message);
 
 	bool sound = !scratch->malformed;
 
 	annotations_free(scratch);
-	meta_free(&meta);
+	capture_free(&capture);
 	return sound;
 }
 
@@ -315,7 +317,7 @@ static bool find_counter(struct annotations *annotations, struct entry *entry)
 	if (!slot)
 		return false;
 	entry->event.counter.index = slot->index;
-	if (!style_is_increment(&annotations->meta->counters.items[slot->index].style))
+	if (!style_is_increment(&annotations->facts->counters.items[slot->index].style))
 		entry->event.tid = 0;
 	return true;
 }
@@ -328,9 +330,11 @@ static int compare_entries(const void *first, const void *second)
 					      : COMPARE(a->arrival, b->arrival);
 }
 
-const struct event *annotations_finish(struct annotations *annotations, size_t *count)
+const struct event *annotations_finish(struct annotations *annotations, bool only_annotations,
+				       size_t *count)
 {
-	struct capture_meta *meta = annotations->meta;
+	const struct capture_facts *facts = annotations->facts;
+	struct doubts *doubts = annotations->doubts;
 
 	vec_sort(&annotations->entries, compare_entries);
 	vec_foreach(entry, &annotations->entries) {
@@ -339,25 +343,28 @@ const struct event *annotations_finish(struct annotations *annotations, size_t *
 		entry->event.time = MAX(entry->event.time, 0);
 		if (entry->event.kind == EVENT_COUNTER && !find_counter(annotations, entry))
 			annotations->unshown++;
-		else if (meta->duration_ns < 0 || entry->event.time <= meta->duration_ns)
+		else if (facts->duration_ns < 0 || entry->event.time <= facts->duration_ns)
 			vec_push(&annotations->events, entry->event);
 	}
 	vec_free(&annotations->entries);
 	if (annotations->unshown)
-		meta_note(meta, "annotations of kinds that are not shown, skipped: %zu",
-			  annotations->unshown);
+		doubts_add(doubts, DOUBT_UNREAD,
+			   "annotations of kinds that are not shown, skipped: %zu",
+			   annotations->unshown);
 	if (annotations->unfinished)
-		meta_note(meta, "annotation streams that end within a message: %zu",
-			  annotations->unfinished);
-
-	/* gatord passes other tools' data the same way, but we never do. */
-	if (annotations->strangers && meta->has_side_file)
-		meta_flaw(meta, "external streams that are not annotations: %zu",
-			  annotations->strangers);
-	else
-		meta->foreign_streams = annotations->strangers;
+		doubts_add(doubts, DOUBT_UNREAD,
+			   "annotation streams that end within a message: %zu",
+			   annotations->unfinished);
+	if (annotations->strangers && only_annotations)
+		doubts_add(doubts, DOUBT_FLAW, "external streams that are not annotations: %zu",
+			   annotations->strangers);
+	else if (annotations->strangers)
+		doubts_add(doubts, DOUBT_FOREIGN,
+			   "external streams that are not annotations, skipped: %zu",
+			   annotations->strangers);
 	if (annotations->malformed)
-		meta_flaw(meta, "annotations that do not decode: %zu", annotations->malformed);
+		doubts_add(doubts, DOUBT_FLAW, "annotations that do not decode: %zu",
+			   annotations->malformed);
 	*count = annotations->events.count;
 	return annotations->events.items;
 }

@@ -16,7 +16,7 @@ struct core_streams {
 };
 
 struct apc_encoder {
-	struct capture_meta *meta;
+	const struct capture_facts *facts;
 	const struct intern *images;
 	size_t pending;
 
@@ -30,11 +30,11 @@ struct apc_encoder {
 	struct idmap marker_sources; /* by tid */
 };
 
-struct apc_encoder *apc_encoder_new(struct capture_meta *meta, const struct intern *images)
+struct apc_encoder *apc_encoder_new(const struct capture_facts *facts, const struct intern *images)
 {
 	struct apc_encoder *encoder = xzalloc(1, sizeof(*encoder));
 
-	encoder->meta = meta;
+	encoder->facts = facts;
 	encoder->images = images;
 	encoder->next_cookie = COOKIE_FIRST_FILE;
 
@@ -144,8 +144,7 @@ static void encode_counter(struct apc_encoder *encoder, struct stream *stream,
 		pack(&stream->bytes, KEY_THREAD, event->tid);
 	encoder->block_core = core;
 	encoder->block_tid = event->tid;
-	pack(&stream->bytes, encoder->meta->counters.items[event->counter.index].key,
-	     event->counter.value);
+	pack(&stream->bytes, apc_counter_key(event->counter.index), event->counter.value);
 }
 
 /* `core` is the frame's core, or an external frame's source; NO_CORE leaves it out. */
@@ -191,7 +190,7 @@ static void encode_marker(struct apc_encoder *encoder, const struct event *event
 		source->index = apc_encoder_new_source(encoder);
 		annotation_add_greeting(&stream, event->tid, event->tid);
 	}
-	annotation_add_marker(&stream, encoder->meta->monotonic + event->time,
+	annotation_add_marker(&stream, encoder->facts->monotonic + event->time,
 			      event->annotation.text);
 	apc_encode_external(encoder, (int32_t)source->index,
 			    (struct slice){ .data = stream.data, .size = stream.size });
@@ -242,7 +241,6 @@ void apc_encode(struct apc_encoder *encoder, const struct event *event)
 		encode_marker(encoder, event);
 		break;
 	case EVENT_LOSS:
-		meta_count_loss(encoder->meta, event);
 		break;
 	}
 	encoder->pending += stream->bytes.size - before;
@@ -277,20 +275,20 @@ void apc_encoder_drain(struct apc_encoder *encoder, struct buffer *out)
 	encoder->external.size = encoder->pending = 0;
 }
 
-void apc_encode_summary(const struct capture_meta *meta, struct buffer *out)
+void apc_encode_summary(const struct capture_facts *facts, struct buffer *out)
 {
 	struct stream summary = { 0 };
 	struct buffer *body = &summary.bytes;
 
 	pack(body, CODE_SUMMARY);
 	pack_string(body, APC_CANARY);
-	pack(body, meta->wall_clock, meta->uptime, meta->monotonic);
-	vec_foreach(attribute, &meta->attributes) {
+	pack(body, facts->wall_clock, facts->uptime, facts->monotonic);
+	vec_foreach(attribute, &facts->attributes) {
 		pack_string(body, attribute->key);
 		pack_string(body, attribute->value);
 	}
 	pack_string(body, "");
-	vec_foreach(core, &meta->core_names) {
+	vec_foreach(core, &facts->core_names) {
 		pack(body, CODE_CORE_NAME, core->core, core->cpuid);
 		pack_string(body, core->name);
 	}

@@ -1,14 +1,17 @@
 /* Turns events into the frames of protocol 23, in memory. */
 #pragma once
 
-#include "apc/meta.h"
+#include "capture/facts.h"
 #include "util/buffer.h"
 
-/* Reads `images` and counts losses in `meta`; both must outlive the encoder. */
-struct apc_encoder *apc_encoder_new(struct capture_meta *meta, const struct intern *images);
+/* Both arguments must outlive the encoder. */
+struct apc_encoder *apc_encoder_new(const struct capture_facts *facts, const struct intern *images);
 void apc_encoder_free(struct apc_encoder *encoder);
 
-/* Events should come in time order. One that is a little late takes its stream's latest time. */
+/*
+ * Events should come in time order. One that is a little late takes its stream's latest time.
+ * The protocol has no place for losses, so those are passed over.
+ */
 void apc_encode(struct apc_encoder *encoder, const struct event *event);
 
 /* Passes on a piece of an annotation client's stream. An empty piece says that it has gone. */
@@ -21,4 +24,4 @@ const size_t *apc_encoder_pending(const struct apc_encoder *encoder);
 /* Appends all that is pending as whole frames, with each name before its first use. */
 void apc_encoder_drain(struct apc_encoder *encoder, struct buffer *out);
 
-void apc_encode_summary(const struct capture_meta *meta, struct buffer *out);
+void apc_encode_summary(const struct capture_facts *facts, struct buffer *out);

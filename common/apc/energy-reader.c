@@ -20,23 +20,24 @@ struct energy_reader {
 	uint32_t first_counter;
 };
 
-static void add_counters(struct energy_reader *reader, struct capture_meta *meta)
+static void add_counters(struct energy_reader *reader, struct capture_facts *facts)
 {
 	static const char *const names[ENERGY_FIELDS] = { "power", "voltage", "current" };
 	static const char *const units[ENERGY_FIELDS] = { "W", "V", "A" };
 
-	reader->first_counter = meta->counters.count;
+	reader->first_counter = facts->counters.count;
 	for (size_t i = 0; i < reader->layout.count; i++) {
 		const struct energy_column *column = &reader->layout.columns[i];
 		struct capture_counter counter = {
-			.name = pool_printf(&meta->pool, "energy_%d_%s", column->channel,
+			.name = pool_printf(&facts->pool, "energy_%d_%s", column->channel,
 					    names[column->field]),
 			.event = NO_EVENT_CODE,
 			.style = style_plain(
 				energy_field_name(column->field),
-				pool_printf(&meta->pool, "Channel %d", column->channel)),
-			.is_implicit = true,
-			.meter = column,
+				pool_printf(&facts->pool, "Channel %d", column->channel)),
+			.is_probed = true,
+			.channel = column->channel,
+			.field = column->field,
 			.known_until = energy_row_time(&reader->layout, reader->rows),
 		};
 
@@ -44,7 +45,7 @@ static void add_counters(struct energy_reader *reader, struct capture_meta *meta
 		counter.style.multiplier = 1e-3;
 		counter.style.class = CLASS_ABSOLUTE;
 		counter.style.display = DISPLAY_AVERAGE;
-		meta_add_counter(meta, &counter);
+		facts_add_counter(facts, &counter);
 	}
 }
 
@@ -55,7 +56,7 @@ static bool is_regular(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static void pass_on_warnings(const char *path, struct capture_meta *meta)
+static void pass_on_warnings(const char *path, struct doubts *doubts)
 {
 	struct error error;
 	xmlNode *root = is_regular(path) ? xml_load_as(path, "warnings", &error) : NULL;
@@ -63,7 +64,8 @@ static void pass_on_warnings(const char *path, struct capture_meta *meta)
 
 	xml_foreach(warning, root)
 		if (xml_get(warning, "text") && room-- > 0)
-			meta_note(meta, "caiman warned: %s", xml_get(warning, "text"));
+			doubts_add(doubts, DOUBT_UNOBSERVED, "caiman warned: %s",
+				   xml_get(warning, "text"));
 	xml_free(root);
 }
 
@@ -88,9 +90,11 @@ static int open_files(struct energy_reader *reader, const char *folder, struct p
 	return 0;
 }
 
-struct energy_reader *energy_reader_open(const char *capture, struct capture_meta *meta)
+struct energy_reader *energy_reader_open(const char *path, struct capture *capture)
 {
-	const char *folder = pool_printf(&meta->pool, "%s/" APC_ENERGY_FOLDER, capture);
+	struct capture_facts *facts = &capture->facts;
+	struct doubts *doubts = &capture->doubts;
+	const char *folder = pool_printf(&facts->pool, "%s/" APC_ENERGY_FOLDER, path);
 	struct energy_reader *reader;
 	struct error error;
 
@@ -98,19 +102,20 @@ struct energy_reader *energy_reader_open(const char *capture, struct capture_met
 		return NULL;
 	reader = xzalloc(1, sizeof(*reader));
 	reader->fd = -1;
-	pass_on_warnings(pool_printf(&meta->pool, "%s/" APC_WARNINGS_FILE, folder), meta);
-	if (open_files(reader, folder, &meta->pool, &error) < 0)
-		meta_flaw(meta, "energy is ignored: %s", error.cause);
+	pass_on_warnings(pool_printf(&facts->pool, "%s/" APC_WARNINGS_FILE, folder), doubts);
+	if (open_files(reader, folder, &facts->pool, &error) < 0)
+		doubts_add(doubts, DOUBT_FLAW, "energy is ignored: %s", error.cause);
 	else if (!reader->rows)
-		meta_note(meta, "the energy folder holds no readings");
+		doubts_add(doubts, DOUBT_UNOBSERVED, "the energy folder holds no readings");
 	if (!reader->rows) {
 		energy_reader_close(reader);
 		return NULL;
 	}
-	if (!meta->has_side_file || meta->settings.energy.type == ENERGY_NONE)
-		meta_note(meta,
-			  "energy was recorded apart, and is taken to begin when the capture does");
-	add_counters(reader, meta);
+	if (facts->no_settings || capture->settings.energy.type == ENERGY_NONE)
+		doubts_add(
+			doubts, DOUBT_UNOBSERVED,
+			"energy was recorded apart, and is taken to begin when the capture does");
+	add_counters(reader, facts);
 	return reader;
 }
 
@@ -130,29 +135,31 @@ static int64_t value_in(const struct energy_layout *layout, const char *row, siz
 	return (int32_t)le32toh(value);
 }
 
-void energy_reader_run(const struct energy_reader *reader, int64_t until, struct event_sink sink)
+void energy_reader_run(const struct energy_reader *reader, int64_t from, int64_t to,
+		       struct event_sink sink)
 {
 	const struct energy_layout *layout = &reader->layout;
 	size_t row_size = energy_row_size(layout);
-	int64_t rows = MIN(reader->rows, energy_rows_before(layout, until));
+	int64_t first = MAX(energy_rows_before(layout, from) - 1, 0);
+	int64_t rows = MIN(reader->rows, energy_rows_before(layout, to));
 	int64_t last[ARRAY_SIZE(layout->columns)] = { 0 };
 	char *block = xzalloc(ROWS_AT_ONCE, row_size);
 
-	for (int64_t row = 0; row < rows; row++) {
+	for (int64_t row = first; row < rows; row++) {
+		size_t in_block = (row - first) % ROWS_AT_ONCE;
 		size_t wanted = MIN(rows - row, ROWS_AT_ONCE) * row_size;
 		struct event event = { .kind = EVENT_COUNTER,
 				       .core = NO_CORE,
 				       .tid = 0,
 				       .time = energy_row_time(layout, row) };
 
-		if (row % ROWS_AT_ONCE == 0 &&
+		if (!in_block &&
 		    pread(reader->fd, block, wanted, (off_t)(row * row_size)) != (ssize_t)wanted)
 			break;
 		for (size_t i = 0; i < layout->count; i++) {
 			event.counter.index = reader->first_counter + i;
-			event.counter.value =
-				value_in(layout, block + row % ROWS_AT_ONCE * row_size, i);
-			if (!row || event.counter.value != last[i])
+			event.counter.value = value_in(layout, block + in_block * row_size, i);
+			if (row == first || event.counter.value != last[i])
 				event_emit(&sink, &event);
 			last[i] = event.counter.value;
 		}

@@ -1,11 +1,17 @@
 /* Reads energy/ as counters that are levels, so that every report shows it. */
 #pragma once
 
-#include "apc/meta.h"
+#include "capture/capture.h"
 
-/* Adds the counters to `meta`. NULL without a folder, or with a bad one that `meta` explains. */
-struct energy_reader *energy_reader_open(const char *capture, struct capture_meta *meta);
+/*
+ * Adds the counters to the capture, which it does not keep. NULL without a folder, or with a bad
+ * one that a doubt then explains.
+ */
+struct energy_reader *energy_reader_open(const char *path, struct capture *capture);
+
+/* Accepts NULL. */
 void energy_reader_close(struct energy_reader *reader);
 
-/* Emits each value that differs from the one before it, up to a time. */
-void energy_reader_run(const struct energy_reader *reader, int64_t until, struct event_sink sink);
+/* Emits the values in force at `from`, and then each change before `to`. */
+void energy_reader_run(const struct energy_reader *reader, int64_t from, int64_t to,
+		       struct event_sink sink);

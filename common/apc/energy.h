@@ -1,11 +1,10 @@
 /* A capture's energy/ folder, in the layout of Arm's caiman: rows of values at a fixed rate. */
 #pragma once
 
-#include "apc/meta.h"
+#include "capture/facts.h"
+#include "capture/settings.h"
 
-/* In the order of a channel's columns. Values are thousandths of a watt, a volt or an amp. */
-enum energy_field { FIELD_POWER, FIELD_VOLTAGE, FIELD_CURRENT, ENERGY_FIELDS };
-
+/* Rows a second, and bytes in a value. Values are thousandths of a watt, a volt or an amp. */
 #define ENERGY_RATE       10000
 #define ENERGY_VALUE_SIZE 4
 

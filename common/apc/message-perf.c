@@ -117,7 +117,7 @@ bool decode_perf_record(struct decoder *decoder, struct message *message)
 	size_t size = header >> 48, count = size / sizeof(uint64_t);
 
 	/* What follows trusts the record's own size, so that must be exactly what is unpacked. */
-	if (!count || size % sizeof(uint64_t) || !decoder->meta->perf_frames)
+	if (!count || size % sizeof(uint64_t) || !decoder->layout->perf_frames)
 		return cursor_fail(in);
 	vec_reserve(&decoder->words, count);
 	decoder->words.items[0] = htole64(header);

@@ -2,9 +2,6 @@
 
 #include "apc/protocol.h"
 
-/* Far deeper than any unwinder goes; it bounds what a damaged frame can allocate. */
-#define STACK_DEPTH_MAX 65536
-
 static void decode_summary_fields(struct decoder *decoder, struct message *message)
 {
 	struct cursor *in = &decoder->in;
@@ -14,7 +11,7 @@ static void decode_summary_fields(struct decoder *decoder, struct message *messa
 	message->clocks[0] = unpack(in);
 	message->clocks[1] = unpack(in);
 	message->clocks[2] = unpack_time(in);
-	if (decoder->meta->protocol >= APC_PROTOCOL_FOUR_CLOCKS)
+	if (decoder->layout->four_clocks)
 		unpack(in);
 	message->bytes.data = in->at;
 	while (unpack_string(in).size)
@@ -36,37 +33,6 @@ static bool decode_summary(struct decoder *decoder, struct message *message)
 	message->value = unpack(in);
 	message->text = unpack_string(in);
 	return code == CODE_CORE_NAME || cursor_fail(in);
-}
-
-/* Returns the depth, or 0 for damage. Much of an analysis is this loop, so it works in locals. */
-static size_t decode_stack(struct decoder *decoder)
-{
-	struct cursor in = decoder->in;
-	size_t depth = 0;
-
-	for (int32_t cookie; (cookie = unpack32(&in)) != COOKIE_END; depth++) {
-		if (depth == STACK_DEPTH_MAX || in.failed)
-			return 0;
-		vec_reserve(&decoder->stack, depth + 1);
-		decoder->stack.items[depth] = (struct location){ .image = (uint32_t)cookie,
-								 .offset = unpack_offset(&in) };
-	}
-	decoder->in.at = in.at;
-	return depth;
-}
-
-static bool decode_backtrace(struct decoder *decoder, struct message *message)
-{
-	struct cursor *in = &decoder->in;
-
-	message->type = MESSAGE_BACKTRACE;
-	message->time = unpack_time(in);
-	message->cookie = unpack32(in);
-	message->pid = unpack32(in);
-	message->tid = unpack32(in);
-	message->depth = decode_stack(decoder);
-	message->stack = decoder->stack.items;
-	return (message->depth && message->core >= 0) || cursor_fail(in);
 }
 
 static bool decode_name(struct decoder *decoder, struct message *message)
@@ -161,7 +127,7 @@ static bool decode_proc(struct decoder *decoder, struct message *message)
 {
 	struct cursor *in = &decoder->in;
 
-	if (decoder->meta->perf_frames)
+	if (decoder->layout->perf_frames)
 		return decode_perf_attribute(decoder, message);
 	message->type = MESSAGE_PROC;
 	message->pid = unpack32(in);

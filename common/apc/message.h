@@ -1,8 +1,8 @@
 /* Decodes the messages of one frame, as they stand. Giving them meaning is the reader's job. */
 #pragma once
 
+#include "apc/description.h"
 #include "apc/frames.h"
-#include "apc/meta.h"
 #include "apc/pack.h"
 
 #define NO_TIME INT64_MIN
@@ -48,8 +48,16 @@ struct message {
 	size_t depth;
 };
 
+/* Owns a copy of the frame that it is on. */
 struct decoder {
-	const struct capture_meta *meta;
+	const struct apc_layout *layout;
+
+	/*
+	 * Decoding a stack is most of the cost of a sample, and stacks repeat. With this, a
+	 * backtrace's `stack` ends at its first frame in user space, and `bytes` holds the rest.
+	 */
+	bool leaves_callers_packed;
+
 	struct frame frame;
 	struct buffer bytes;
 	struct cursor in;
@@ -59,11 +67,11 @@ struct decoder {
 	int32_t block_core, block_tid;
 	bool in_perf_counters;
 
-	VEC(struct location) stack;
+	location_list stack;
 	VEC(uint64_t) words;
 };
 
-/* Loads a frame into a decoder that is zeroed but for `meta`, or was used before. */
+/* Loads a frame into a decoder that is zeroed but for its first two fields, or was used before. */
 void decoder_start(struct decoder *decoder, const struct apc_data *data, const struct frame *frame);
 void decoder_free(struct decoder *decoder);
 
@@ -72,7 +80,11 @@ enum decoded { DECODED_DAMAGE = -1, DECODED_ALL, DECODED_MESSAGE };
 /* After damage, `message->offset` is where, and the rest of the frame is given up. */
 enum decoded decoder_next(struct decoder *decoder, struct message *message);
 
-/* The parts in message-perf.c. They return whether they filled in a message. */
+/* Adds a backtrace's packed callers to its stack. Damage gives up the frame, and returns false. */
+bool decoder_unpack_callers(struct decoder *decoder, struct message *message);
+
+/* The parts in message-stack.c and message-perf.c. They return whether they filled in a message. */
+bool decode_backtrace(struct decoder *decoder, struct message *message);
 bool decode_perf_attribute(struct decoder *decoder, struct message *message);
 bool decode_perf_record(struct decoder *decoder, struct message *message);
 

@@ -35,15 +35,21 @@ struct perf_frames {
 	struct idmap attribute_by_key, key_by_id;
 	int64_t switch_tracepoint, idle_tracepoint;
 	struct trace_field next_pid, prev_state, idle_state;
+
+	/* What the first pass finds, and later ones only find again */
 	struct intern identified; /* paths whose build id is known */
+	VEC(struct capture_image) images;
+	struct pool pool;
+	bool saw_switch_in, switches_end_early;
+	size_t strays; /* samples of events that have no attribute */
 
 	/* For one pass */
+	const struct delivery *delivery;
 	struct tracker *tracker;
 	struct idmap last_reading; /* by id and core: an index into `readings`, plus one */
 	VEC(uint64_t) readings;
 	VEC(size_t) unscheduled; /* by core: such samples so far */
-	bool system_wide, saw_switch_in;
-	size_t strays;
+	bool system_wide;
 };
 
 struct perf_frames *perf_frames_new(struct apc_reader *reader)
@@ -63,6 +69,8 @@ void perf_frames_free(struct perf_frames *perf)
 	idmap_free(&perf->attribute_by_key);
 	idmap_free(&perf->key_by_id);
 	intern_free(&perf->identified);
+	vec_free(&perf->images);
+	pool_free(&perf->pool);
 	free(perf);
 }
 
@@ -118,45 +126,53 @@ static const struct attribute *attribute_of(const struct perf_frames *perf, uint
 	return slot ? &perf->attributes.items[slot->index] : NULL;
 }
 
-void perf_frames_begin(struct perf_frames *perf)
+void perf_frames_begin(struct perf_frames *perf, const struct delivery *delivery)
 {
-	struct capture_meta *meta = &perf->reader->meta;
-	const char *wide = meta_attribute(meta, "perf.is_system_wide");
-	const char *uname = meta_attribute(meta, "uname");
+	const struct capture_facts *facts = &perf->reader->capture.facts;
+	const char *wide = facts_attribute(facts, "perf.is_system_wide");
+	const char *uname = facts_attribute(facts, "uname");
 
+	perf->delivery = delivery;
 	perf->system_wide = !wide || !text_equal(wide, "0");
 	perf->strays = 0;
-	meta->scope = perf->system_wide ? SCOPE_SYSTEM : SCOPE_PROCESSES;
-	meta->no_io_waits = perf->switch_tracepoint < 0;
 	perf->tracker = tracker_new(
-		&perf->reader->images,
-		(struct event_sink){ .take = reader_emit, .context = perf->reader },
+		&perf->reader->images, delivery->sink,
 		(struct tracker_options){ .system_wide = perf->system_wide,
 					  .thumb_addresses = uname && strstr(uname, " armv") });
 }
 
 void perf_frames_end(struct perf_frames *perf)
 {
-	struct capture_meta *meta = &perf->reader->meta;
-
-	meta->no_switches = !perf->saw_switch_in;
-	if (meta->no_switches)
-		meta_note(
-			meta,
-			"gatord did not record when threads started running, so running times are unavailable");
 	vec_foreach(samples, &perf->unscheduled)
-		if (*samples > UNSCHEDULED_SAMPLES_MAX && perf->saw_switch_in)
-			meta_note(
-				meta,
-				"gatord's switches end before its samples, so running times after the last switch are unreliable");
-	if (perf->strays)
-		meta_note(meta,
-			  "perf samples of events that the capture does not describe skipped: %zu",
-			  perf->strays);
+		perf->switches_end_early |= *samples > UNSCHEDULED_SAMPLES_MAX;
 	tracker_free(perf->tracker);
 	idmap_free(&perf->last_reading);
 	vec_free(&perf->readings);
 	vec_free(&perf->unscheduled);
+}
+
+void perf_frames_conclude(const struct perf_frames *perf, struct capture *capture)
+{
+	struct capture_facts *facts = &capture->facts;
+	struct doubts *doubts = &capture->doubts;
+
+	facts->scope = perf->system_wide ? SCOPE_SYSTEM : SCOPE_PROCESSES;
+	facts->no_io_waits = perf->switch_tracepoint < 0;
+	facts->no_switches = !perf->saw_switch_in;
+	vec_foreach(image, &perf->images)
+		vec_push(&facts->images, *image);
+	if (facts->no_switches)
+		doubts_add(
+			doubts, DOUBT_UNOBSERVED,
+			"gatord did not record when threads started running, so running times are unavailable");
+	else if (perf->switches_end_early)
+		doubts_add(
+			doubts, DOUBT_UNOBSERVED,
+			"gatord's switches end before its samples, so running times after the last switch are unreliable");
+	if (perf->strays)
+		doubts_add(doubts, DOUBT_UNREAD,
+			   "perf samples of events that the capture does not describe skipped: %zu",
+			   perf->strays);
 }
 
 static bool find_stamp(const struct perf_frames *perf, const struct perf_event_header *record,
@@ -175,7 +191,7 @@ int64_t perf_frames_time(const struct perf_frames *perf, const struct message *r
 	if (!find_stamp(perf, (const void *)record->bytes.data, &stamp) || !stamp.time ||
 	    stamp.time > TIME_MAX)
 		return NO_TIME;
-	return MIN((int64_t)stamp.time - perf->reader->meta.monotonic, TIME_MAX);
+	return MIN((int64_t)stamp.time - perf->reader->capture.facts.monotonic, TIME_MAX);
 }
 
 static void emit_value(struct perf_frames *perf, struct moment at, int32_t tid, int32_t key,
@@ -187,7 +203,7 @@ static void emit_value(struct perf_frames *perf, struct moment at, int32_t tid, 
 				   .key = key,
 				   .value = (int64_t)value };
 
-	reader_emit_counter(perf->reader, &message);
+	deliver_counter(perf->delivery, &message);
 }
 
 /* A group read is cumulative; what it adds to the one before belongs to the running thread. */
@@ -236,11 +252,11 @@ static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id
 	} else if (id == perf->idle_tracepoint) {
 		int32_t state = (int32_t)trace_field_value(&perf->idle_state, raw);
 
-		reader_emit(perf->reader, &(struct event){ .kind = EVENT_IDLE,
-							   .core = at.core,
-							   .tid = 0,
-							   .time = at.time,
-							   .idle_state = state });
+		event_emit(&perf->delivery->sink, &(struct event){ .kind = EVENT_IDLE,
+								   .core = at.core,
+								   .tid = 0,
+								   .time = at.time,
+								   .idle_state = state });
 	}
 }
 
@@ -253,7 +269,7 @@ static bool takes_program_samples(const struct perf_frames *perf, const struct a
 	if (!(attribute->layout.sample_type & PERF_SAMPLE_IP))
 		return false;
 	if (counter)
-		return reader->meta.counters.items[counter->index].count > 0;
+		return reader->capture.facts.counters.items[counter->index].count > 0;
 	return attribute->type == PERF_TYPE_SOFTWARE &&
 	       attribute->config <= PERF_COUNT_SW_TASK_CLOCK;
 }
@@ -269,7 +285,7 @@ static void on_sample(struct perf_frames *perf, struct moment at, const struct m
 		return;
 	}
 	if (!perf_parse_sample(record, &attribute->layout, &sample)) {
-		reader_note_damage(perf->reader, message->offset);
+		doubt_damage(perf->delivery->doubts, message->offset);
 		return;
 	}
 	if (attribute->layout.sample_type & PERF_SAMPLE_READ)
@@ -288,7 +304,6 @@ static void on_sample(struct perf_frames *perf, struct moment at, const struct m
 static void learn_build_id(struct perf_frames *perf, const struct perf_event_header *record)
 {
 	const struct identified_mapping *mapping = (const void *)record;
-	struct capture_meta *meta = &perf->reader->meta;
 	size_t known = intern_count(&perf->identified);
 	struct buffer path = { 0 }, id = { 0 };
 
@@ -299,9 +314,9 @@ static void learn_build_id(struct perf_frames *perf, const struct perf_event_hea
 		return;
 	text_add_printable(&path, mapping->path);
 	text_add_hex(&id, mapping->id, mapping->id_size);
-	vec_push(&meta->images,
-		 (struct capture_image){ .path = pool_strdup(&meta->pool, buffer_text(&path)),
-					 .build_id = pool_strdup(&meta->pool, buffer_text(&id)) });
+	vec_push(&perf->images,
+		 (struct capture_image){ .path = pool_strdup(&perf->pool, buffer_text(&path)),
+					 .build_id = pool_strdup(&perf->pool, buffer_text(&id)) });
 	buffer_free(&path);
 	buffer_free(&id);
 }

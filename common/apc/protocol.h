@@ -1,6 +1,8 @@
 /* The numbers of gator protocol 23, and of the perf frames of later gatords. See gator-apc(5). */
 #pragma once
 
+#include "util/base.h"
+
 #define APC_PROTOCOL             23
 #define APC_PROTOCOL_OLDEST      21
 #define APC_PROTOCOL_FOUR_CLOCKS 910
@@ -45,7 +47,13 @@ enum { KEY_TIME, KEY_THREAD, KEY_CORE, KEY_FIRST_COUNTER };
 enum { COOKIE_UNKNOWN = -1, COOKIE_KERNEL, COOKIE_END, COOKIE_FIRST_FILE };
 enum { SOURCE_DISCONNECTED = -1 };
 
-static inline _Bool frame_type_has_core(int type)
+/* The key under which we write a capture's counter of this index. */
+static inline int32_t apc_counter_key(size_t index)
+{
+	return (int32_t)(KEY_FIRST_COUNTER + index);
+}
+
+static inline bool frame_type_has_core(int type)
 {
 	return type == FRAME_BACKTRACE || type == FRAME_NAME || type == FRAME_BLOCK_COUNTER ||
 	       type == FRAME_SCHEDULER || type == FRAME_PROC;

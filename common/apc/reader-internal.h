@@ -10,46 +10,59 @@
 /* The frames of one type and core, whose messages are in time order. */
 struct frame_stream {
 	VEC(struct frame) frames;
-	size_t next_frame;
-	struct decoder decoder;
-	struct message message; /* the next to deliver */
-	int64_t time;
+	int type;
 	int rank; /* decides between equal times */
 };
 
+/* Opening fills this in, and passes only read it. */
 struct apc_reader {
+	struct event_source source;
 	char *path;
-	struct capture_meta meta;
+	struct capture capture;
+	struct apc_layout layout;
 	struct apc_data data;
 	struct intern images;
 	struct idmap image_by_cookie, counter_by_key;
 	VEC(struct frame_stream) streams;
 	struct buffer kallsyms;
-	struct perf_frames *perf;
+	struct perf_frames *perf;     /* NULL unless the capture has such frames */
+	struct energy_reader *energy; /* likewise */
 	struct annotations *annotations;
 	const struct event *annotation_events;
 	size_t annotation_count;
-	struct energy_reader *energy;
-	struct idmap damaged; /* offsets */
 
-	struct event_sink sink;
-	unsigned passes;
-	int64_t latest;
+	/* Of perf frames only, where finding them again would mean decoding every record. */
+	VEC(struct event) thread_events;
 };
 
-int reader_load_xml(struct apc_reader *reader, struct error *error);
+/* Where the events of one pass go. */
+struct delivery {
+	const struct apc_reader *reader;
+	struct event_sink sink;
+	struct doubts *doubts;
+};
+
+/* reader-files.c, reader-index.c and reader-pass.c */
+int reader_load_files(struct apc_reader *reader, struct error *error);
 void reader_index(struct apc_reader *reader);
-void reader_note_damage(struct apc_reader *reader, uint64_t offset);
+void reader_pass(struct apc_reader *reader, const struct event_query *query, struct event_sink sink,
+		 struct doubts *doubts);
 
-/* Sends an event on to the sink. */
-void reader_emit(void *reader, const struct event *event);
-void reader_emit_counter(struct apc_reader *reader, const struct message *value);
+void doubt_damage(struct doubts *doubts, uint64_t offset);
 
-/* perf-frames.c. It learns attributes while indexing, then takes the rest in time order. */
+/* Takes a MESSAGE_COUNTER, and drops it unless captured.xml has its key. */
+void deliver_counter(const struct delivery *delivery, const struct message *value);
+
+/* perf-frames.c. It learns attributes while indexing, and takes the rest in each pass. */
 struct perf_frames *perf_frames_new(struct apc_reader *reader);
 void perf_frames_free(struct perf_frames *perf);
 void perf_frames_learn(struct perf_frames *perf, const struct message *message);
-void perf_frames_begin(struct perf_frames *perf);
+
+/* `delivery` must last until the end of the pass. */
+void perf_frames_begin(struct perf_frames *perf, const struct delivery *delivery);
 int64_t perf_frames_time(const struct perf_frames *perf, const struct message *record);
 void perf_frames_deliver(struct perf_frames *perf, const struct message *message, int64_t time);
 void perf_frames_end(struct perf_frames *perf);
+
+/* Adds to the capture what the first pass showed. */
+void perf_frames_conclude(const struct perf_frames *perf, struct capture *capture);

@@ -1,5 +1,6 @@
 #include "apc/writer.h"
 
+#include "apc/description.h"
 #include "apc/pack.h"
 #include "apc/protocol.h"
 #include "util/file.h"
@@ -19,27 +20,29 @@
 
 struct apc_writer {
 	const struct apc_output *output;
-	struct capture_meta *meta;
+	struct capture *capture;
 	struct apc_encoder *encoder;
 	const size_t *pending;
 	struct buffer frames;
 	size_t hold_limit; /* 0 when streaming */
 	uint64_t written;
+	int64_t final_size; /* -1 until the capture is finished */
 	int fd, reserve_fd;
 	int write_errno;
 	struct buffer side_file; /* as last written */
 };
 
-struct apc_writer *apc_writer_new(const struct apc_output *output, struct capture_meta *meta,
+struct apc_writer *apc_writer_new(const struct apc_output *output, struct capture *capture,
 				  const struct intern *images)
 {
 	struct apc_writer *writer = xzalloc(1, sizeof(*writer));
 
 	writer->output = output;
-	writer->meta = meta;
-	writer->encoder = apc_encoder_new(meta, images);
+	writer->capture = capture;
+	writer->final_size = -1;
+	writer->encoder = apc_encoder_new(&capture->facts, images);
 	writer->pending = apc_encoder_pending(writer->encoder);
-	writer->hold_limit = settings_buffer_size(&meta->settings);
+	writer->hold_limit = settings_buffer_size(&capture->settings);
 	writer->fd = writer->reserve_fd = -1;
 	if (writer->hold_limit)
 		buffer_reserve(&writer->frames, writer->hold_limit);
@@ -101,7 +104,7 @@ static int update_side_file(struct apc_writer *writer, struct error *error)
 	struct buffer text = { 0 }, *old = &writer->side_file;
 	int result = 0;
 
-	xml_finish(meta_to_side_file(writer->meta), &text);
+	xml_finish(side_file_write(writer->capture, writer->final_size), &text);
 	if (text.size != old->size || memcmp(buffer_text(&text), buffer_text(old), text.size) != 0)
 		result = apc_output_write(writer->output, APC_SIDE_FILE, &text, error);
 	buffer_free(old);
@@ -114,11 +117,10 @@ static int update_side_file(struct apc_writer *writer, struct error *error)
 static int write_descriptions(struct apc_writer *writer, struct error *error)
 {
 	const struct apc_output *output = writer->output;
-	const struct capture_meta *meta = writer->meta;
+	const struct capture_facts *facts = &writer->capture->facts;
 
-	if (apc_output_write_xml(output, APC_CAPTURED_FILE, meta_to_captured_xml(meta), error) <
-		    0 ||
-	    apc_output_write_xml(output, APC_EVENTS_FILE, meta_to_events_xml(meta), error) < 0)
+	if (apc_output_write_xml(output, APC_CAPTURED_FILE, captured_xml_write(facts), error) < 0 ||
+	    apc_output_write_xml(output, APC_EVENTS_FILE, events_xml_write(facts), error) < 0)
 		return -1;
 	return 0;
 }
@@ -138,17 +140,17 @@ static void reserve_space(struct apc_writer *writer)
 
 int apc_writer_start(struct apc_writer *writer, struct error *error)
 {
-	struct capture_meta *meta = writer->meta;
+	struct capture_facts *facts = &writer->capture->facts;
 
-	vec_at(&meta->losses, meta->cores - 1);
+	vec_at(&writer->capture->losses.cores, facts->cores - 1);
 	if (write_descriptions(writer, error) < 0 || update_side_file(writer, error) < 0 ||
-	    apc_output_write_xml(writer->output, APC_SESSION_FILE, settings_to_xml(&meta->settings),
-				 error) < 0)
+	    apc_output_write_xml(writer->output, APC_SESSION_FILE,
+				 settings_to_xml(&writer->capture->settings), error) < 0)
 		return -1;
 	writer->fd = apc_output_open(writer->output, APC_DATA_FILE, error);
 	if (writer->fd < 0)
 		return -1;
-	apc_encode_summary(meta, &writer->frames);
+	apc_encode_summary(facts, &writer->frames);
 	apc_encoder_drain(writer->encoder, &writer->frames);
 	if (!writer->hold_limit)
 		write_frames(writer);
@@ -165,6 +167,8 @@ static void close_batch(struct apc_writer *writer)
 
 void apc_write(struct apc_writer *writer, const struct event *event)
 {
+	if (event->kind == EVENT_LOSS)
+		losses_add(&writer->capture->losses, event);
 	apc_encode(writer->encoder, event);
 	if (*writer->pending >= BATCH_SIZE)
 		close_batch(writer);
@@ -221,15 +225,16 @@ int apc_writer_end_data(struct apc_writer *writer, struct error *error)
 
 int apc_writer_finish(struct apc_writer *writer, struct error *error)
 {
-	struct capture_meta *meta = writer->meta;
+	struct capture_facts *facts = &writer->capture->facts;
 
-	meta->complete = !writer->write_errno;
-	meta->data_size = (int64_t)writer->written;
+	facts->complete = !writer->write_errno;
+	writer->final_size = (int64_t)writer->written;
 	if (writer->write_errno) {
-		meta->stop_reason = STOP_ERROR;
-		meta->duration_ns = -1;
-		meta_note(meta, "the capture ends early because a write failed: %s",
-			  strerror(writer->write_errno));
+		facts->stop_reason = STOP_ERROR;
+		facts->duration_ns = -1;
+		doubts_add(&writer->capture->doubts, DOUBT_STORED,
+			   "the capture ends early because a write failed: %s",
+			   strerror(writer->write_errno));
 	} else if (write_descriptions(writer, error) < 0) {
 		return -1;
 	}

@@ -3,13 +3,17 @@
 
 #include "apc/encoder.h"
 #include "apc/output.h"
+#include "capture/capture.h"
 
-/* All three arguments must outlive the writer. The session's buffer mode applies. */
-struct apc_writer *apc_writer_new(const struct apc_output *output, struct capture_meta *meta,
+/*
+ * All three arguments must outlive the writer. It heeds the capture's buffer mode, counts losses
+ * in the capture, and records there how the writing ended.
+ */
+struct apc_writer *apc_writer_new(const struct apc_output *output, struct capture *capture,
 				  const struct intern *images);
 void apc_writer_free(struct apc_writer *writer);
 
-/* Writes the XML files, and the summary frame from the clocks in `meta`. */
+/* Writes the XML files, and the summary frame from the clocks in the facts. */
 int apc_writer_start(struct apc_writer *writer, struct error *error);
 
 /* These cannot fail. After a failed write they drop what comes, and the next flush says why. */
@@ -30,5 +34,5 @@ uint64_t apc_writer_size(const struct apc_writer *writer);
 /* Writes the remaining frames, and gives up the room kept for the closing files. */
 int apc_writer_end_data(struct apc_writer *writer, struct error *error);
 
-/* Writes the XML files again, as `meta` now stands, and marks the capture complete. */
+/* Writes the XML files again, as the capture now stands, and marks the capture complete. */
 int apc_writer_finish(struct apc_writer *writer, struct error *error);

@@ -1,28 +1,13 @@
 /*
- * The only things that pass from a source to the writer, and from the reader to a report.
- * What an event points to lasts until the sink returns.
+ * Events: what passes from the recorder and the converter to the writer, and from a source to the
+ * replay. What an event points to belongs to its sender, and lasts until the sink returns.
  */
 #pragma once
 
+#include "capture/images.h"
 #include "util/cpu-set.h"
-#include "util/intern.h"
 
 #define IDLE_TID 0
-
-/* An image is a path's number in a table that images_init() began with these two. */
-enum { IMAGE_KERNEL, IMAGE_UNKNOWN };
-
-static inline void images_init(struct intern *images)
-{
-	intern_text(images, "[kernel]");
-	intern_text(images, "[unknown]");
-}
-
-/* Has no padding, so that a stack can be hashed as bytes. */
-struct location {
-	uint64_t image;
-	uint64_t offset; /* in the file; the address for the kernel and for an unknown image */
-};
 
 /* Why a thread left its core. The values are the protocol's. */
 enum wait_reason { WAIT_OTHER, WAIT_PREEMPTED, WAIT_IO };
@@ -56,6 +41,8 @@ struct event {
 			uint32_t executable;
 			const struct location *stack; /* from the leaf outwards; never empty */
 			size_t depth;
+			uint32_t callers; /* further frames, if a query gave a table for them; or 0
+					   */
 		} sample;
 		enum wait_reason outgoing;
 		struct {

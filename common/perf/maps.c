@@ -4,14 +4,6 @@
 
 #include <stdio.h>
 
-#define JIT_MAP_PREFIX "/tmp/perf-"
-
-bool image_is_jit_map(const char *path)
-{
-	return text_starts_with(path, JIT_MAP_PREFIX) && text_ends_with(path, ".map") &&
-	       !strchr(path + strlen(JIT_MAP_PREFIX), '/');
-}
-
 static bool is_anonymous(const char *path)
 {
 	static const char *const prefixes[] = { "//anon",

@@ -29,6 +29,3 @@ static inline struct location mapping_locate(const struct mapping *mapping, uint
 	return (struct location){ .image = mapping->image,
 				  .offset = address - mapping->start + mapping->file_offset };
 }
-
-/* Code in anonymous memory goes by the name of the map that a JIT runtime writes for perf. */
-bool image_is_jit_map(const char *path);

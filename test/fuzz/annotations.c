@@ -9,17 +9,17 @@
 
 enum { RAW, SCREENED, READERS };
 
-static void check_events(struct annotations *annotations, const struct capture_meta *meta)
+static void check_events(struct annotations *annotations, const struct capture_facts *facts)
 {
 	size_t count;
-	const struct event *events = annotations_finish(annotations, &count);
+	const struct event *events = annotations_finish(annotations, true, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		const struct event *event = &events[i];
 
 		require(event->time >= (i ? events[i - 1].time : 0) && event->core < CORES_MAX);
 		if (event->kind == EVENT_COUNTER)
-			require(event->counter.index < meta->counters.count);
+			require(event->counter.index < facts->counters.count);
 		else
 			require(event->annotation.text &&
 				!event->annotation.channel == !event->annotation.group);
@@ -28,15 +28,14 @@ static void check_events(struct annotations *annotations, const struct capture_m
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct capture_meta metas[READERS];
+	struct capture captures[READERS];
 	struct annotations *readers[READERS];
 	struct sieve sieve = { 0 };
 	struct buffer accepted = { 0 };
 
 	for (int i = 0; i < READERS; i++) {
-		meta_init(&metas[i]);
-		metas[i].has_side_file = true;
-		readers[i] = annotations_new(&metas[i]);
+		capture_init(&captures[i]);
+		readers[i] = annotations_new(&captures[i]);
 	}
 	for (struct slice input = { .data = (const char *)data, .size = size }; input.size;) {
 		struct slice piece = fuzz_take_piece(&input);
@@ -49,10 +48,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			 (struct slice){ .data = accepted.data, .size = accepted.size });
 	for (int i = 0; i < READERS; i++) {
 		annotations_feed(readers[i], 0, (struct slice){ 0 });
-		check_events(readers[i], &metas[i]);
-		require(i == RAW || !metas[i].flaws.count);
+		check_events(readers[i], &captures[i].facts);
+		require(i == RAW || !doubts_count(&captures[i].doubts, DOUBT_FLAW));
 		annotations_free(readers[i]);
-		meta_free(&metas[i]);
+		capture_free(&captures[i]);
 	}
 	buffer_free(&sieve.pending);
 	buffer_free(&accepted);

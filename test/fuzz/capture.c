@@ -2,15 +2,13 @@
 #include "fuzz.h"
 
 #include "apc/protocol.h"
-#include "gator-dump/exports/exports.h"
+#include "gator-dump/reports.h"
 
-/* Stands in for the table in gator-dump's main.c. Those that take an operand are left out. */
-const struct report reports[] = {
-	{ .run = report_summary },    { .run = report_threads },  { .run = report_functions },
-	{ .run = report_callpaths },  { .run = report_timeline }, { .run = report_counters },
-	{ .run = report_log },        { .run = report_html },     { .run = report_frames },
-	{ .run = report_check },      { .run = export_folded },   { .run = export_pprof },
-	{ .run = export_trace_json },
+/* Those that take an operand are left out. */
+static report_function *const runs[] = {
+	report_summary,  report_threads, report_functions, report_callpaths,  report_timeline,
+	report_counters, report_energy,  report_log,       report_html,       report_frames,
+	report_check,    export_folded,  export_pprof,     export_trace_json,
 };
 
 static bool opens(const char *path)
@@ -37,7 +35,7 @@ static void report(uint32_t choice)
 	struct options options = {
 		.capture = fuzz_directory(),
 		.filter.from = (choice & 7) ? 0 : NS_PER_MS,
-		.filter.to = INT64_MAX,
+		.filter.to = (choice >> 29) ? INT64_MAX : 100 * NS_PER_MS,
 		.fail_above = -1,
 		.least_percent = -1,
 		.invert = choice >> 3 & 1,
@@ -48,9 +46,9 @@ static void report(uint32_t choice)
 	struct dump dump;
 
 	dump_open(&dump, options.capture, &options);
-	reports[(choice >> 10) % ARRAY_SIZE(reports)].run(&dump);
-	reports[(choice >> 20) % ARRAY_SIZE(reports)].run(&dump);
-	dump_close(&dump, false);
+	runs[(choice >> 10) % ARRAY_SIZE(runs)](&dump);
+	runs[(choice >> 20) % ARRAY_SIZE(runs)](&dump);
+	dump_close(&dump);
 }
 
 void fuzz_capture(struct slice input)

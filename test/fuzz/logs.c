@@ -37,8 +37,14 @@ static void check_capture(const char *path)
 	struct apc_reader *reader = apc_reader_open(path, &error);
 
 	require(reader);
-	apc_reader_run(reader, ALL_EVENTS, (struct event_sink){ .take = ignore_event });
-	require(apc_reader_meta(reader)->complete && !apc_reader_meta(reader)->flaws.count);
+
+	const struct event_source *source = apc_reader_source(reader);
+	struct event_query query = query_for(ALL_EVENTS);
+	struct doubts met = { 0 };
+
+	event_source_read(source, &query, (struct event_sink){ .take = ignore_event }, &met);
+	require(source->capture->facts.complete && !met.all.count &&
+		!doubts_count(&source->capture->doubts, DOUBT_FLAW));
 	apc_reader_close(reader);
 }
 

@@ -107,23 +107,25 @@ static struct event invent(uint64_t *seed, int64_t time)
 	return event;
 }
 
-static void describe_capture(struct capture_meta *meta, struct intern *images)
+static void describe_capture(struct capture *capture, struct intern *images)
 {
 	static const char *const names[COUNTERS] = { "first", "second" };
 
-	meta_init(meta);
-	meta->target = "board";
-	meta->cores = CORES;
-	meta->scope = SCOPE_COMMAND;
-	meta->stop_reason = STOP_EXIT;
+	struct capture_facts *facts = &capture->facts;
+
+	capture_init(capture);
+	facts->target = "board";
+	facts->cores = CORES;
+	facts->scope = SCOPE_COMMAND;
+	facts->stop_reason = STOP_EXIT;
 	array_foreach(name, names)
-		meta_add_counter(meta,
-				 &(struct capture_counter){ .name = *name,
-							    .event = NO_EVENT_CODE,
-							    .style = style_plain(*name, "") });
+		facts_add_counter(facts,
+				  &(struct capture_counter){ .name = *name,
+							     .event = NO_EVENT_CODE,
+							     .style = style_plain(*name, "") });
 	images_init(images);
 	while (intern_count(images) < FILES)
-		intern_text(images, pool_printf(&meta->pool, "/lib/%zu.so", intern_count(images)));
+		intern_text(images, pool_printf(&facts->pool, "/lib/%zu.so", intern_count(images)));
 }
 
 static _Noreturn void give_up(const struct error *error)
@@ -136,15 +138,15 @@ static _Noreturn void give_up(const struct error *error)
 static int64_t write_capture(const struct apc_output *output, uint64_t seed, enum buffer_mode mode,
 			     struct transcript *written)
 {
-	struct capture_meta meta;
+	struct capture capture;
 	struct intern images = { 0 };
 	struct error error;
 	int64_t time = 0;
 
-	describe_capture(&meta, &images);
-	meta.settings.buffer_mode = mode;
+	describe_capture(&capture, &images);
+	capture.settings.buffer_mode = mode;
 	written->images = &images;
-	struct apc_writer *writer = apc_writer_new(output, &meta, &images);
+	struct apc_writer *writer = apc_writer_new(output, &capture, &images);
 
 	CHECK(apc_writer_start(writer, &error) == 0);
 	for (int i = 0; i < EVENTS; i++) {
@@ -164,7 +166,7 @@ static int64_t write_capture(const struct apc_output *output, uint64_t seed, enu
 	written->images = NULL;
 	apc_writer_free(writer);
 	intern_free(&images);
-	meta_free(&meta);
+	capture_free(&capture);
 	return time;
 }
 
@@ -194,21 +196,28 @@ static void round_trip(uint64_t seed, enum buffer_mode mode)
 
 	if (!reader)
 		give_up(&error);
-	for (int pass = 0; pass < 2; pass++) {
-		struct transcript read = { .images = apc_reader_images(reader) };
 
-		apc_reader_run(reader, ALL_EVENTS,
-			       (struct event_sink){ .take = transcribe, .context = &read });
+	const struct event_source *source = apc_reader_source(reader);
+	const struct capture_facts *facts = &source->capture->facts;
+	const struct losses *losses = &source->capture->losses;
+	struct event_query query = query_for(ALL_EVENTS);
+	struct doubts doubts = { 0 };
+
+	for (int pass = 0; pass < 2; pass++) {
+		struct transcript read = { .images = source->images };
+
+		event_source_read(source, &query,
+				  (struct event_sink){ .take = transcribe, .context = &read },
+				  &doubts);
 		check_same(&read.in_order, &written.in_order);
 		check_same(&read.counters, &written.counters);
 	}
-	const struct capture_meta *meta = apc_reader_meta(reader);
-
-	CHECK(meta->complete && !meta->notes.count && meta->duration_ns == end);
-	CHECK(meta->cores == CORES && meta->counters.count == COUNTERS);
-	CHECK(meta->scope == SCOPE_COMMAND && meta->stop_reason == STOP_EXIT);
-	CHECK(meta->losses.count == CORES && meta->losses.items[3].lost == 17 &&
-	      meta->losses.items[3].throttled == 2);
+	CHECK(!doubts.all.count && !source->capture->doubts.all.count);
+	CHECK(facts->complete && facts->duration_ns == end);
+	CHECK(facts->cores == CORES && facts->counters.count == COUNTERS);
+	CHECK(facts->scope == SCOPE_COMMAND && facts->stop_reason == STOP_EXIT);
+	CHECK(losses->cores.count == CORES && losses->cores.items[3].lost == 17 &&
+	      losses->cores.items[3].throttled == 2);
 	apc_reader_close(reader);
 	apc_output_close(&output);
 	buffer_free(&written.in_order);

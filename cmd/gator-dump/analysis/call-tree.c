@@ -5,7 +5,7 @@ struct builder {
 	struct idmap children; /* by parent and thread or function: a node's number, plus one */
 };
 
-static uint32_t add_samples(struct builder *builder, struct call_node child, int64_t samples)
+static uint32_t add_weight(struct builder *builder, struct call_node child, int64_t weight)
 {
 	uint32_t id = child.function ? child.function->index : child.thread->index;
 	struct idmap_slot *slot = idmap_put(&builder->children, id_pair(child.parent, id));
@@ -16,30 +16,30 @@ static uint32_t add_samples(struct builder *builder, struct call_node child, int
 		vec_push(&builder->nodes, child);
 		slot->index = builder->nodes.count;
 	}
-	builder->nodes.items[slot->index - 1].total += samples;
+	builder->nodes.items[slot->index - 1].total += weight;
 	return slot->index - 1;
 }
 
-static void add_path(struct builder *builder, const struct tally *tally,
+static void add_path(struct builder *builder, const struct path_tally *tally,
 		     const function_list *functions, bool inverted)
 {
 	const struct thread *thread = tally->thread;
-	uint32_t node = add_samples(
+	uint32_t node = add_weight(
 		builder, (struct call_node){ .thread = thread->leader, .parent = NO_PARENT },
-		tally->samples);
+		tally->weight);
 
-	node = add_samples(builder, (struct call_node){ .thread = thread, .parent = node },
-			   tally->samples);
+	node = add_weight(builder, (struct call_node){ .thread = thread, .parent = node },
+			  tally->weight);
 	for (size_t i = 0; i < functions->count; i++) {
 		size_t frame = inverted ? i : functions->count - 1 - i;
 
-		node = add_samples(builder,
-				   (struct call_node){ .thread = thread,
-						       .function = functions->items[frame],
-						       .parent = node },
-				   tally->samples);
+		node = add_weight(builder,
+				  (struct call_node){ .thread = thread,
+						      .function = functions->items[frame],
+						      .parent = node },
+				  tally->weight);
 		if (frame == 0)
-			builder->nodes.items[node].self += tally->samples;
+			builder->nodes.items[node].self += tally->weight;
 	}
 }
 
@@ -85,13 +85,13 @@ static void arrange(call_tree *tree, const call_tree *nodes)
 	free(rooms);
 }
 
-void call_tree_build(call_tree *tree, const struct profile *profile, bool inverted)
+void call_tree_build(call_tree *tree, const struct call_paths *paths, bool inverted)
 {
 	struct builder builder = { 0 };
 	function_list functions = { 0 };
 
-	vec_foreach(tally, &profile->tallies) {
-		profile_resolve(profile, tally, &functions);
+	vec_foreach(tally, &paths->tallies) {
+		call_paths_list(paths, tally->path, &functions);
 		add_path(&builder, tally, &functions, inverted);
 	}
 	idmap_free(&builder.children);

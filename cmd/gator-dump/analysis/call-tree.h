@@ -1,7 +1,7 @@
-/* A profile as a tree: processes, their threads, and then functions. */
+/* Call paths as a tree: processes, their threads, and then functions. */
 #pragma once
 
-#include "gator-dump/analysis/profile.h"
+#include "gator-dump/analysis/call-paths.h"
 
 enum { PROCESS_DEPTH, THREAD_DEPTH, FIRST_FUNCTION_DEPTH };
 
@@ -18,6 +18,6 @@ typedef VEC(struct call_node) call_tree;
 
 /*
  * Lists the nodes depth first, the heaviest child first. An inverted tree goes from each sampled
- * function to its callers, so only its first functions have self samples.
+ * function to its callers, so only its first functions have self weight. The caller frees it.
  */
-void call_tree_build(call_tree *tree, const struct profile *profile, bool inverted);
+void call_tree_build(call_tree *tree, const struct call_paths *paths, bool inverted);

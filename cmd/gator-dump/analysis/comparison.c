@@ -1,7 +1,7 @@
 #include "gator-dump/analysis/comparison.h"
 
 #include "catalogue/names.h"
-#include "gator-dump/analysis/profile.h"
+#include "gator-dump/analysis/call-paths.h"
 #include "gator-dump/analysis/series.h"
 #include "gator-dump/analysis/usage.h"
 #include "util/text.h"
@@ -42,12 +42,12 @@ static void add_time(struct comparison *comparison, enum side side, const struct
 }
 
 static void add_functions(struct comparison *comparison, enum side side,
-			  const struct profile *profile)
+			  const struct profile *profile, struct symbols *symbols)
 {
 	double scale = side == AFTER ? comparison->scale : 1;
-	function_counts counts = { 0 };
+	function_counts counts;
 
-	profile_count_functions(profile, false, &counts);
+	profile_count_functions(profile, symbols, false, &counts);
 	vec_foreach(count, &counts) {
 		struct compared *row = row_of(comparison, COMPARED_FUNCTION, count->function->name,
 					      count->function->image);
@@ -74,7 +74,7 @@ static void add_counters(struct comparison *comparison, enum side side,
 		struct series_summary summary = series_summarise(binning, series);
 		char *label = series_label(series);
 		struct compared *row = row_of(comparison, COMPARED_COUNTER, label, NULL);
-		bool is_others = !meta_sees_all_threads(binning->dump->meta) &&
+		bool is_others = !facts_cover_all_threads(binning->view->facts) &&
 				 text_starts_with(series->counter->name, "Linux_");
 
 		row->units = pool_strdup(&comparison->pool, series_units(series));
@@ -88,19 +88,20 @@ static void add_counters(struct comparison *comparison, enum side side,
 	}
 }
 
-static void add_side(struct comparison *comparison, enum side side, struct dump *dump)
+static void add_side(struct comparison *comparison, enum side side, struct view *view,
+		     struct symbols *symbols)
 {
-	struct binning_options options = { .width = summary_bin_width(dump) };
+	struct binning_options options = { .width = summary_bin_width(view) };
 	struct binning binning;
 	struct profile profile;
 	struct usage usage;
 
-	replay_for(dump, usage_observer(&usage, dump), profile_observer(&profile, dump),
-		   binning_observer(&binning, dump, options));
+	replay_for(view, usage_observer(&usage, view), profile_observer(&profile, view),
+		   binning_observer(&binning, view, options));
 	usage_finish(&usage);
 	binning_finish(&binning);
 	add_time(comparison, side, &usage);
-	add_functions(comparison, side, &profile);
+	add_functions(comparison, side, &profile, symbols);
 	add_counters(comparison, side, &binning);
 	binning_free(&binning);
 	profile_free(&profile);
@@ -122,12 +123,12 @@ static int compare_rows(const void *first, const void *second)
 	return strcmp(a->name, b->name);
 }
 
-static bool is_sampled(const struct capture_meta *meta)
+static bool is_sampled(const struct capture_facts *facts)
 {
-	vec_foreach(counter, &meta->counters)
+	vec_foreach(counter, &facts->counters)
 		if (counter->count)
 			return true;
-	return meta->sample_rate;
+	return facts->sample_rate;
 }
 
 static void mark_unsampled(struct comparison *comparison, enum side side)
@@ -137,19 +138,20 @@ static void mark_unsampled(struct comparison *comparison, enum side side)
 			row->value[side] = row->total[side] = NAN;
 }
 
-void comparison_make(struct comparison *comparison, struct dump *before, struct dump *after)
+void comparison_make(struct comparison *comparison, struct view *const views[SIDES],
+		     struct symbols *const symbols[SIDES])
 {
-	int rates[SIDES] = { before->meta->sample_rate, after->meta->sample_rate };
+	int rates[SIDES] = { views[BEFORE]->facts->sample_rate, views[AFTER]->facts->sample_rate };
 
 	*comparison = (struct comparison){ .scale = rates[BEFORE] && rates[AFTER]
 							    ? (double)rates[BEFORE] / rates[AFTER]
 							    : 1 };
-	add_side(comparison, BEFORE, before);
-	add_side(comparison, AFTER, after);
+	add_side(comparison, BEFORE, views[BEFORE], symbols[BEFORE]);
+	add_side(comparison, AFTER, views[AFTER], symbols[AFTER]);
 	vec_sort(&comparison->rows, compare_rows);
-	if (!is_sampled(before->meta))
+	if (!is_sampled(views[BEFORE]->facts))
 		mark_unsampled(comparison, BEFORE);
-	if (!is_sampled(after->meta))
+	if (!is_sampled(views[AFTER]->facts))
 		mark_unsampled(comparison, AFTER);
 }
 

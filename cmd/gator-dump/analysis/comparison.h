@@ -1,7 +1,8 @@
-/* Two captures side by side: running time, functions and counters. */
+/* Two captures side by side: running time, functions and counters. It owns copies of all names. */
 #pragma once
 
-#include "gator-dump/dump.h"
+#include "gator-dump/analysis/view.h"
+#include "gator-dump/symbols/symbols.h"
 
 enum side { BEFORE, AFTER, SIDES };
 
@@ -24,7 +25,9 @@ struct comparison {
 	struct pool pool;
 };
 
-void comparison_make(struct comparison *comparison, struct dump *before, struct dump *after);
+/* Replays each view once. */
+void comparison_make(struct comparison *comparison, struct view *const views[SIDES],
+		     struct symbols *const symbols[SIDES]);
 void comparison_free(struct comparison *comparison);
 
 /* Whether a cost grew by more than `percent`, and by more than chance would explain. */

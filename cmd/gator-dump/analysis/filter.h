@@ -1,4 +1,4 @@
-/* The part of a capture that a report is about. */
+/* The part of a capture that a report is about. Whoever fills one in owns its lists. */
 #pragma once
 
 #include "util/cpu-set.h"

@@ -16,9 +16,8 @@ struct lister {
 };
 
 /* Keeps the instruction if it is the function's own, or of something inlined into that. */
-static void offer(struct lister *lister, struct listed_instruction instruction)
+static void keep_if_own(struct lister *lister, struct listed_instruction instruction)
 {
-	lister->functions.count = 0;
 	symbols_resolve(lister->symbols, instruction.location, false, &lister->functions);
 	for (size_t level = 0; level < lister->functions.count; level++) {
 		if (lister->functions.items[level] != lister->listing->function)
@@ -50,18 +49,19 @@ static void list_around(struct lister *lister, struct location seen)
 	struct buffer text = { 0 };
 
 	if (!disassembler) {
-		offer(lister, (struct listed_instruction){
-				      .location = seen, .address = seen_at, .size = 1 });
+		keep_if_own(lister, (struct listed_instruction){
+					    .location = seen, .address = seen_at, .size = 1 });
 		return;
 	}
 	idmap_put(&lister->listed_symbols, (uintptr_t)symbol);
 	for (size_t size; (size = disassembler_next(disassembler, &address, &text));)
-		offer(lister, (struct listed_instruction){
-				      .location = { .image = seen.image,
-						    .offset = address - seen_at + seen.offset },
-				      .address = address,
-				      .size = size,
-				      .text = buffer_text(&text) });
+		keep_if_own(lister,
+			    (struct listed_instruction){
+				    .location = { .image = seen.image,
+						  .offset = address - seen_at + seen.offset },
+				    .address = address,
+				    .size = size,
+				    .text = buffer_text(&text) });
 	disassembler_close(disassembler);
 	buffer_free(&text);
 }
@@ -157,40 +157,37 @@ struct listed_line *listing_line_of(const struct listing *listing,
 		       compare_lines);
 }
 
-static void hit(struct hits *hits, const struct tally *tally, bool is_self)
+static void hit(struct hits *hits, size_t tally, int64_t weight, bool is_self)
 {
-	hits->self += is_self ? tally->samples : 0;
-	hits->total += hits->last != tally ? tally->samples : 0;
-	hits->last = tally;
+	if (is_self)
+		hits->self += weight;
+	if (hits->last != tally + 1)
+		hits->total += weight;
+	hits->last = tally + 1;
 }
 
-static void count_stack(struct listing *listing, const struct profile *profile,
-			const struct tally *tally, const struct function *leaf)
+void listing_count(struct listing *listing, const struct profile *profile, struct symbols *symbols)
 {
-	size_t depth;
-	const struct location *stack = profile_stack(profile, tally, &depth);
+	const struct stacks *stacks = &profile->view->stacks;
+	function_list at_leaf = { 0 };
 
-	for (size_t i = 0; i < depth; i++) {
-		struct listed_instruction *instruction =
-			listing_instruction_at(listing, stack_position(stack, i));
-		struct listed_line *line =
-			instruction ? listing_line_of(listing, instruction) : NULL;
-		bool is_self = i == 0 && leaf == listing->function;
+	for (size_t i = 0; i < profile_tally_count(profile); i++) {
+		struct tally tally = profile_tally(profile, i);
 
-		if (instruction)
-			hit(&instruction->hits, tally, is_self);
-		if (line)
-			hit(&line->hits, tally, is_self);
+		symbols_resolve(symbols, stack_location(stacks, tally.stack), true, &at_leaf);
+		stack_foreach(frame, stacks, tally.stack) {
+			struct listed_instruction *instruction =
+				listing_instruction_at(listing, stack_location(stacks, frame));
+			struct listed_line *line =
+				instruction ? listing_line_of(listing, instruction) : NULL;
+			bool is_self =
+				frame == tally.stack && at_leaf.items[0] == listing->function;
+
+			if (instruction)
+				hit(&instruction->hits, i, tally.weight, is_self);
+			if (line)
+				hit(&line->hits, i, tally.weight, is_self);
+		}
 	}
-}
-
-void listing_count(struct listing *listing, const struct profile *profile)
-{
-	function_list functions = { 0 };
-
-	vec_foreach(tally, &profile->tallies) {
-		profile_resolve(profile, tally, &functions);
-		count_stack(listing, profile, tally, functions.items[0]);
-	}
-	vec_free(&functions);
+	vec_free(&at_leaf);
 }

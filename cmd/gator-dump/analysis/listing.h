@@ -1,12 +1,16 @@
-/* One function's instructions and source lines, with the samples on each. */
+/*
+ * One function's instructions and source lines, with the weight on each. It owns the text of the
+ * instructions; the function is the symbols' and the files are the sources'.
+ */
 #pragma once
 
 #include "gator-dump/analysis/profile.h"
 #include "gator-dump/symbols/source.h"
+#include "gator-dump/symbols/symbols.h"
 
 struct hits {
 	int64_t self, total;
-	const struct tally *last; /* so that recursion counts once in the total */
+	size_t last; /* the tally that was counted last, plus one: recursion counts once */
 };
 
 struct listed_line {
@@ -42,4 +46,4 @@ struct listed_instruction *listing_instruction_at(const struct listing *listing,
 struct listed_line *listing_line_of(const struct listing *listing,
 				    const struct listed_instruction *instruction);
 
-void listing_count(struct listing *listing, const struct profile *profile);
+void listing_count(struct listing *listing, const struct profile *profile, struct symbols *symbols);

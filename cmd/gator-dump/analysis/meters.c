@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-struct metering {
-	const struct dump *dump;
-	meter_list *meters;
-};
-
 bool counter_measures_power(const struct capture_counter *counter)
 {
 	const struct counter_style *style = &counter->style;
@@ -16,60 +11,63 @@ bool counter_measures_power(const struct capture_counter *counter)
 	return !style->per_cpu && text_equal(style->units, style_is_increment(style) ? "J" : "W");
 }
 
-static void add_stretch(const struct dump *dump, struct meter *meter, int64_t start, int64_t end,
-			double value)
+/* Several threads may report on one stretch of time, which was still measured only once. */
+static void count_time(struct meter *meter, int64_t start, int64_t end)
 {
-	int64_t ns = MIN(end, dump->to) - MAX(start, dump->from);
+	meter->measured_ns += MAX(end - MAX(start, meter->measured_until), 0);
+	meter->measured_until = MAX(meter->measured_until, end);
+}
 
-	if (start < 0 || ns <= 0)
+static void on_level(void *self, const struct counter_span *level)
+{
+	struct meter *meter = &((struct meters *)self)->all.items[level->counter];
+	double value = (double)level->value * meter->counter->style.multiplier;
+
+	if (level->start == level->end ||
+	    !(meter->counter->is_probed || counter_measures_power(meter->counter)))
 		return;
-	meter->sum += value * (double)ns / NS_PER_SEC;
+	meter->sum += value * (double)(level->end - level->start) / NS_PER_SEC;
 	meter->peak = fmax(meter->peak, value);
-	meter->measured_ns = add_saturating(meter->measured_ns, ns);
+	count_time(meter, level->start, level->end);
 }
 
-static void take(void *context, const struct event *event)
+static void on_amount(void *self, const struct counter_span *amount, struct share in_view)
 {
-	struct metering *metering = context;
+	struct meters *meters = self;
+	struct meter *meter = &meters->all.items[amount->counter];
+	int64_t start = MAX(amount->start, meters->view->from),
+		end = MIN(amount->end, meters->view->to);
+	double joules = in_view.exact * meter->counter->style.multiplier;
 
-	if (event->kind != EVENT_COUNTER)
+	if (!counter_measures_power(meter->counter))
 		return;
-	struct meter *meter = &metering->meters->items[event->counter.index];
-	const struct counter_style *style = &meter->counter->style;
-	double value = (double)event->counter.value * style->multiplier;
+	meter->sum += joules;
+	if (start < end)
+		meter->peak = fmax(meter->peak, joules * NS_PER_SEC / (double)(end - start));
 
-	if (!meter->counter->meter && !counter_measures_power(meter->counter))
-		return;
-	if (!style_is_increment(style)) {
-		add_stretch(metering->dump, meter, meter->level_since, event->time, meter->level);
-	} else if (event->time > MAX(meter->level_since, 0)) {
-		int64_t start = MAX(meter->level_since, 0);
-
-		add_stretch(metering->dump, meter, start, event->time,
-			    value * NS_PER_SEC / (double)(event->time - start));
-	}
-	meter->level = value;
-	meter->level_since = event->time;
+	/* Between one incident and the next, it is known that none happened. */
+	count_time(meter, amount->start == amount->end ? meters->view->from : start, end);
 }
 
-/* Not through replay(), since a reading that lies across an end of the range counts in part. */
-void meters_read(meter_list *meters, const struct dump *dump)
+struct observer meters_observer(struct meters *meters, const struct view *view)
 {
-	vec_foreach(counter, &dump->meta->counters)
-		vec_push(meters,
-			 (struct meter){ .counter = counter, .peak = NAN, .level_since = -1 });
-	apc_reader_run(dump->reader, EVENT_BIT(EVENT_COUNTER) | ENERGY_EVENTS,
-		       (struct event_sink){
-			       .take = take,
-			       .context = &(struct metering){ .dump = dump, .meters = meters } });
-	vec_foreach(meter, meters)
-		if (!style_is_increment(&meter->counter->style))
-			add_stretch(dump, meter, meter->level_since,
-				    counter_level_end(meter->counter, dump->to), meter->level);
+	*meters = (struct meters){ .view = view };
+	vec_foreach(counter, &view->facts->counters)
+		vec_push(&meters->all, (struct meter){ .counter = counter, .peak = NAN });
+	return (struct observer){ .self = meters, .amount = on_amount, .level = on_level };
+}
+
+void meters_free(struct meters *meters)
+{
+	vec_free(&meters->all);
+}
+
+double meter_sum(const struct meter *meter)
+{
+	return meter->measured_ns ? meter->sum : NAN;
 }
 
 double meter_mean(const struct meter *meter)
 {
-	return meter && meter->measured_ns ? meter->sum * NS_PER_SEC / (double)meter->measured_ns
-					   : NAN;
+	return meter ? meter_sum(meter) * NS_PER_SEC / (double)meter->measured_ns : NAN;
 }

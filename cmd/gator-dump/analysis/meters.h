@@ -1,4 +1,7 @@
-/* Energy over the filter's range: from energy/, and from any counter in watts or joules. */
+/*
+ * Energy over a view's range: from a probe, and from any counter in watts or joules. The meters
+ * borrow the view.
+ */
 #pragma once
 
 #include "gator-dump/analysis/replay.h"
@@ -7,18 +10,19 @@ struct meter {
 	const struct capture_counter *counter;
 	double sum;  /* of the quantity over seconds, which for power is joules */
 	double peak; /* NAN if nothing was measured */
-	int64_t measured_ns;
-
-	double level;
-	int64_t level_since; /* -1 before the first value */
+	int64_t measured_ns, measured_until;
 };
 
-/* One for each of the capture's counters. Those that measure nothing electrical stay empty. */
-typedef VEC(struct meter) meter_list;
+struct meters {
+	const struct view *view;
+	VEC(struct meter) all; /* by counter; those that measure nothing electrical stay empty */
+};
 
-void meters_read(meter_list *meters, const struct dump *dump);
+struct observer meters_observer(struct meters *meters, const struct view *view);
+void meters_free(struct meters *meters);
 
 bool counter_measures_power(const struct capture_counter *counter);
 
-/* NAN if nothing was measured. */
+/* Both are NAN if nothing was measured. The second accepts NULL. */
+double meter_sum(const struct meter *meter);
 double meter_mean(const struct meter *meter);

@@ -7,7 +7,6 @@ uint32_t positions_add(struct positions *positions, struct location position, bo
 
 	if (number < known)
 		return number;
-	positions->scratch.count = 0;
 	symbols_resolve(positions->symbols, position, is_leaf, &positions->scratch);
 	vec_foreach(function, &positions->scratch) {
 		struct occurrences *seen = vec_at(&positions->by_function, (*function)->index);
@@ -18,21 +17,22 @@ uint32_t positions_add(struct positions *positions, struct location position, bo
 	return number;
 }
 
-void positions_gather(struct positions *positions, const struct profile *profile)
+void positions_gather(struct positions *positions, const struct profile *profile,
+		      struct symbols *symbols)
 {
-	*positions = (struct positions){ .symbols = profile->dump->symbols };
-	vec_foreach(tally, &profile->tallies) {
-		size_t depth;
-		const struct location *stack = profile_stack(profile, tally, &depth);
+	frame_uses uses;
 
-		for (size_t i = 0; i < depth; i++)
-			positions_add(positions, stack_position(stack, i), i == 0);
-	}
+	*positions = (struct positions){ .symbols = symbols };
+	profile_find_frames(profile, &uses);
+	for (uint32_t frame = 1; frame < uses.count; frame++)
+		if (uses.items[frame] != FRAME_UNUSED)
+			positions_add(positions, stack_location(&profile->view->stacks, frame),
+				      uses.items[frame] == FRAME_IS_LEAF);
+	vec_free(&uses);
 }
 
 const function_list *positions_functions(struct positions *positions, uint32_t number)
 {
-	positions->scratch.count = 0;
 	symbols_resolve(positions->symbols, positions_get(positions, number), false,
 			&positions->scratch);
 	return &positions->scratch;

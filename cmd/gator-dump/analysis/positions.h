@@ -1,7 +1,11 @@
-/* The distinct places in the code that a profile's stacks pass through, numbered from 0. */
+/*
+ * The distinct places in the code that a profile's stacks pass through, numbered from 0, and the
+ * places where each function was seen. It borrows the symbols, and may begin zeroed but for them.
+ */
 #pragma once
 
-#include "gator-dump/analysis/listing.h"
+#include "gator-dump/analysis/profile.h"
+#include "gator-dump/symbols/symbols.h"
 
 struct occurrences {
 	const struct function *function; /* NULL for one that is in no stack */
@@ -15,7 +19,8 @@ struct positions {
 	function_list scratch;
 };
 
-void positions_gather(struct positions *positions, const struct profile *profile);
+void positions_gather(struct positions *positions, const struct profile *profile,
+		      struct symbols *symbols);
 void positions_free(struct positions *positions);
 
 /* Adds the position if it is new, and returns its number. */

@@ -1,56 +1,49 @@
-/* Samples counted by thread and stack of addresses. Symbols come afterwards, once an address. */
+/*
+ * Stacks of addresses, weighed and added up by thread. Symbols come afterwards, once for each
+ * frame. A profile borrows its view, whose threads and stacks it refers to.
+ */
 #pragma once
 
 #include "gator-dump/analysis/replay.h"
 
-typedef VEC(struct location) location_list;
+struct profile {
+	const struct view *view;
+	struct pairs tallies; /* of a stack and a thread's index */
+	VEC(int64_t) weights; /* by tally */
+	int64_t total;
+};
 
 struct tally {
 	const struct thread *thread;
-	uint32_t top, callers; /* the stack, as numbers in the profile's tables */
-	int64_t samples;
+	uint32_t stack;
+	int64_t weight;
 };
 
-struct profile {
-	struct dump *dump;
-	VEC(struct tally) tallies;
-	int64_t samples;
-
-	/*
-	 * Few tops and few chains of callers combine into many stacks. Keeping each once leaves
-	 * what a sample is compared with small enough for the cache.
-	 */
-	struct intern callers, tops;
-	uint32_t *slots; /* hashed by top and callers: a tally's number, plus one */
-	size_t slot_count;
-	location_list *scratch;
-};
-
-struct observer profile_observer(struct profile *profile, struct dump *dump);
+/* Begins an empty profile, in which the observer gives each sample a weight of one. */
+struct observer profile_observer(struct profile *profile, const struct view *view);
 void profile_free(struct profile *profile);
 
-/* Counts one sample, and returns the number of its tally. */
-size_t profile_count(struct profile *profile, const struct thread *thread,
-		     const struct event *sample);
+/* Returns the number of the tally that the weight went to. */
+uint32_t profile_add(struct profile *profile, const struct thread *thread, uint32_t stack,
+		     int64_t weight);
 
-/* From the leaf outwards. Valid until the next call. */
-const struct location *profile_stack(const struct profile *profile, const struct tally *tally,
-				     size_t *depth);
+static inline size_t profile_tally_count(const struct profile *profile)
+{
+	return profile->weights.count;
+}
 
-/* Where in the code frame `i` is. For a caller that is in the call, not at the return address. */
-struct location stack_position(const struct location *stack, size_t i);
+static inline struct tally profile_tally(const struct profile *profile, size_t number)
+{
+	struct pair key = profile->tallies.all.items[number];
 
-/* Replaces `functions` with the stack's, leaf first, inlined ones included. */
-void profile_resolve(const struct profile *profile, const struct tally *tally,
-		     function_list *functions);
+	return (struct tally){ .thread = profile->view->threads.all.items[key.second],
+			       .stack = key.first,
+			       .weight = profile->weights.items[number] };
+}
 
-struct function_count {
-	const struct function *function;
-	int64_t self, total; /* a recursive function counts once in a sample's total */
-};
+enum frame_use { FRAME_UNUSED, FRAME_CALLS, FRAME_IS_LEAF };
 
-typedef VEC(struct function_count) function_counts;
+/* What the profile makes of each of the view's frames, by number. The caller frees it. */
+typedef VEC(uint8_t) frame_uses;
 
-/* Fills `counts`, most self samples first. */
-void profile_count_functions(const struct profile *profile, bool with_idle,
-			     function_counts *counts);
+void profile_find_frames(const struct profile *profile, frame_uses *uses);

@@ -1,46 +1,32 @@
-/* One pass over a capture, as the filter leaves it, with switches turned into spans of time. */
+/*
+ * The replay is fed a capture's events, and tells its observers what the view's filter leaves of
+ * them, with points turned into intervals. It does not care where the events come from.
+ */
 #pragma once
 
-#include "gator-dump/dump.h"
+#include "gator-dump/analysis/readings.h"
+#include "gator-dump/analysis/schedule.h"
 
-enum span_state {
-	SPAN_RUNNING,  /* the idle thread too, where the capture can know that a core is idle */
-	SPAN_RUNNABLE, /* from being preempted until running again */
-	SPAN_IO,       /* from blocking uninterruptibly until running again */
-	SPAN_STATES,
+struct replay {
+	struct view *view;
+	struct observers observers;
+	struct event_query query; /* what it must be fed */
+	struct schedule schedule;
+	struct readings readings;
 };
 
-/* Which side of the kernel a thread was on, as its nearest sample shows. */
-enum cpu_mode { MODE_USER, MODE_SYSTEM, MODE_IDLE, CPU_MODES };
+/* The view and the observers are borrowed until the end. A view has one replay at a time. */
+void replay_begin(struct replay *replay, struct view *view, struct observers observers);
+void replay_feed(struct replay *replay, const struct event *event);
 
-struct span {
-	const struct thread *thread;
-	int32_t core; /* for a wait, the core that it left */
-	int64_t start, end;
-};
+/* Tells what was still going on at the end of the range, and frees all. */
+void replay_end(struct replay *replay);
 
-/* Any function may be NULL. Spans are cut to the filter's range, and never empty. */
-struct observer {
-	void *self;
-	void (*sample)(void *self, const struct thread *thread, const struct event *event);
-	void (*switched)(void *self, const struct thread *incoming, const struct event *event);
-	void (*span)(void *self, const struct span *span, enum span_state state);
-	void (*activity)(void *self, const struct span *span, enum cpu_mode mode);
+/* All three, for one pass over the view's source. */
+void replay_source(struct view *view, struct observers observers);
 
-	/*
-	 * `thread` is NULL for a value that belongs to none, which no thread filter removes.
-	 * `since` is the time of the counter's previous value on that core.
-	 */
-	void (*counter)(void *self, const struct thread *thread, const struct event *event,
-			int64_t since);
-
-	/* A level from before the range, which still holds as the range begins. */
-	void (*earlier_level)(void *self, const struct thread *thread, const struct event *event);
-	void (*annotation)(void *self, const struct thread *thread, const struct event *event);
-};
-
-void replay(struct dump *dump, const struct observer *observers, size_t count);
-
-#define replay_for(dump, ...)                                  \
-	replay(dump, (const struct observer[]){ __VA_ARGS__ }, \
-	       ARRAY_SIZE(((const struct observer[]){ __VA_ARGS__ })))
+#define replay_for(view, ...)                                                    \
+	replay_source(view,                                                      \
+		      (struct observers){                                        \
+			      .items = (const struct observer[]){ __VA_ARGS__ }, \
+			      .count = ARRAY_SIZE(((const struct observer[]){ __VA_ARGS__ })) })

@@ -6,9 +6,16 @@
 
 #define SUMMARY_BINS_MAX 200
 
-#define ACTIVITY_COUNTER(id, title, label)                                                        \
-	{                                                                                         \
-		.name = (id), .style = { title, label, "%", "", CLASS_ACTIVITY, DISPLAY_AVERAGE } \
+#define ACTIVITY_COUNTER(id, its_title, its_name)  \
+	{                                          \
+		.name = (id), .style = {           \
+			.title = (its_title),      \
+			.name = (its_name),        \
+			.units = "%",              \
+			.description = "",         \
+			.class = CLASS_ACTIVITY,   \
+			.display = DISPLAY_AVERAGE \
+		}                                  \
 	}
 
 static const struct capture_counter activities[ACTIVITIES] = {
@@ -25,27 +32,20 @@ static const char *const derived_names[ACTIVITIES] = {
 	[ACTIVITY_IO] = COUNTER_IO_WAIT,
 };
 
-/* The value that a core or a thread last gave a level. */
-struct level {
-	struct series *series;
-	int64_t since;
-	double value;
-};
-
 static struct series *series_of(struct binning *binning, size_t order, int32_t core,
 				const struct thread *thread)
 {
-	const struct capture_meta *meta = binning->dump->meta;
+	const struct capture_facts *facts = binning->view->facts;
 	struct idmap_slot *slot =
-		idmap_put(&binning->series_by_key, series_key(order, core, thread));
+		idmap_put(&binning->series_by_key, track_key(order, core, thread));
 
 	if (slot->pointer)
 		return slot->pointer;
 	struct series *series = xzalloc(1, sizeof(*series) + binning->count * sizeof(struct bin));
-	bool is_own = order >= meta->counters.count;
+	bool is_own = order >= facts->counters.count;
 
-	*series = (struct series){ .counter = is_own ? &activities[order - meta->counters.count]
-						     : &meta->counters.items[order],
+	*series = (struct series){ .counter = is_own ? &activities[order - facts->counters.count]
+						     : &facts->counters.items[order],
 				   .order = order,
 				   .core = core,
 				   .thread = thread,
@@ -60,7 +60,7 @@ static struct series *series_of(struct binning *binning, size_t order, int32_t c
 static struct series *counter_series(struct binning *binning, size_t index, int32_t core,
 				     const struct thread *thread)
 {
-	bool per_cpu = binning->dump->meta->counters.items[index].style.per_cpu;
+	bool per_cpu = binning->view->facts->counters.items[index].style.per_cpu;
 
 	return series_of(binning, index, binning->options.per_core && per_cpu ? core : NO_CORE,
 			 binning->options.per_thread ? thread : NULL);
@@ -68,15 +68,14 @@ static struct series *counter_series(struct binning *binning, size_t index, int3
 
 static size_t bin_at(const struct binning *binning, int64_t time)
 {
-	uint64_t bin = MAX(time - binning->dump->from, 0) / binning->options.width;
+	uint64_t bin = MAX(time - binning->view->from, 0) / binning->options.width;
 
 	return MIN(bin, binning->count - 1);
 }
 
-/* Adds `rate` for each nanosecond from `start` to `end`. A level that lasts no time still counts.
- */
-static void spread(const struct binning *binning, struct series *series, int64_t start, int64_t end,
-		   double rate)
+/* Holds a value from `start` to `end`. A level that lasts no time still counts. */
+static void hold(const struct binning *binning, struct series *series, int64_t start, int64_t end,
+		 double value)
 {
 	for (size_t i = bin_at(binning, start), last = bin_at(binning, MAX(start, end - 1));
 	     i <= last; i++) {
@@ -85,99 +84,87 @@ static void spread(const struct binning *binning, struct series *series, int64_t
 			MIN(end, bin_start(binning, i + 1)) - MAX(start, bin_start(binning, i));
 		double ns = overlap > 0 ? (double)overlap : 1e-9;
 
-		bin->low = bin->held_ns ? MIN(bin->low, rate) : rate;
-		bin->high = bin->held_ns ? MAX(bin->high, rate) : rate;
+		bin->low = bin->held_ns ? MIN(bin->low, value) : value;
+		bin->high = bin->held_ns ? MAX(bin->high, value) : value;
 		bin->held_ns += ns;
-		bin->sum += rate * ns;
+		bin->sum += value * ns;
 	}
 }
 
-static void set_level(void *self, const struct thread *thread, const struct event *event)
+static void on_level(void *self, const struct counter_span *level)
 {
-	struct binning *binning = self;
-	struct idmap_slot *slot =
-		idmap_put(&binning->levels, series_key(event->counter.index, event->core, thread));
-	struct level *level = slot->pointer;
+	struct series *series = counter_series(self, level->counter, level->core, level->thread);
 
-	if (!level)
-		level = slot->pointer = xzalloc(1, sizeof(*level));
-	else if (event->time > binning->dump->from || level->since >= binning->dump->from)
-		spread(binning, level->series, level->since, event->time, level->value);
-	*level = (struct level){ .series = counter_series(binning, event->counter.index,
-							  event->core, thread),
-				 .since = event->time,
-				 .value = (double)event->counter.value };
+	hold(self, series, level->start, level->end, (double)level->value);
 }
 
-/* An increment built up since the value before it; an incident happened at its own time. */
-static void on_counter(void *self, const struct thread *thread, const struct event *event,
-		       int64_t since)
+/* The last bin also has what happened at the very end of the capture. */
+static int64_t bin_end(const struct binning *binning, size_t bin)
+{
+	return bin + 1 < binning->count ? bin_start(binning, bin + 1) : binning->view->filter->to;
+}
+
+static void on_amount(void *self, const struct counter_span *amount, struct share in_view)
 {
 	struct binning *binning = self;
-	const struct dump *dump = binning->dump;
-	const struct counter_style *style = &dump->meta->counters.items[event->counter.index].style;
-	double value = (double)event->counter.value;
 
-	if (!style_is_increment(style)) {
-		set_level(binning, thread, event);
-		return;
-	}
 	/* With chosen processes, tid 0 stands for whatever else ran, and that is never counted. */
-	if (binning->options.per_thread && thread && thread_is_idle(thread) && !value &&
-	    !meta_sees_all_threads(dump->meta))
+	if (binning->options.per_thread && amount->thread && thread_is_idle(amount->thread) &&
+	    !amount->value && !facts_cover_all_threads(binning->view->facts))
 		return;
-	struct series *series = counter_series(binning, event->counter.index, event->core, thread);
-	int64_t start = MAX(since, dump->from), end = MIN(event->time, dump->to);
+	struct series *series =
+		counter_series(binning, amount->counter, amount->core, amount->thread);
 
-	series->total += value;
-	if (start < end && style->class == CLASS_DELTA)
-		spread(binning, series, start, end, value / (double)(end - start));
-	else
-		series->bins[bin_at(binning, end)].sum += value;
+	series->total = add_saturating(series->total, in_view.whole);
+	series->is_estimate |= in_view.is_estimate;
+	for (size_t i = bin_at(binning, amount->start), last = bin_at(binning, amount->end);
+	     i <= last; i++)
+		series->bins[i].sum +=
+			amount_share(amount, bin_start(binning, i), bin_end(binning, i)).exact;
 }
 
 static void add_time(struct binning *binning, const struct span *span, enum activity activity)
 {
 	if (binning->derived[activity] >= 0)
-		spread(binning,
-		       counter_series(binning, binning->derived[activity], span->core,
-				      span->thread),
-		       span->start, span->end, 1);
+		hold(binning,
+		     counter_series(binning, binning->derived[activity], span->core, span->thread),
+		     span->start, span->end, 1);
 }
 
 static void on_activity(void *self, const struct span *span, enum cpu_mode mode)
 {
 	struct binning *binning = self;
-	size_t order = binning->dump->meta->counters.count + mode;
+	size_t order = binning->view->facts->counters.count + mode;
 
 	add_time(binning, span, (enum activity)mode);
 	if (binning->options.cpu_activity)
-		spread(binning, series_of(binning, order, span->core, NULL), span->start, span->end,
-		       1);
+		hold(binning, series_of(binning, order, span->core, NULL), span->start, span->end,
+		     1);
 }
 
 static void on_span(void *self, const struct span *span, enum span_state state)
 {
 	struct binning *binning = self;
-	size_t order = binning->dump->meta->counters.count + ACTIVITY_RUNNING;
+	size_t order = binning->view->facts->counters.count + ACTIVITY_RUNNING;
 
 	add_time(binning, span, (enum activity)(ACTIVITY_RUNNING + state));
 	if (state == SPAN_RUNNING && binning->options.active_threads &&
 	    idmap_find(binning->options.active_threads, span->thread->index))
-		spread(binning, series_of(binning, order, NO_CORE, span->thread), span->start,
-		       span->end, 1);
+		hold(binning, series_of(binning, order, NO_CORE, span->thread), span->start,
+		     span->end, 1);
 }
 
-static bool can_derive(const struct capture_meta *meta, enum activity activity)
+static bool can_derive(const struct capture_facts *facts, enum activity activity)
 {
-	return !meta->no_switches && !(activity == ACTIVITY_IO && meta->no_io_waits) &&
-	       !(activity == ACTIVITY_RUNNABLE && meta->no_preemptions);
+	if (activity == ACTIVITY_IO)
+		return facts_show_io_waits(facts);
+	return activity == ACTIVITY_RUNNABLE ? facts_show_preemptions(facts) : !facts->no_switches;
 }
 
-int derived_activity(const struct capture_meta *meta, const struct capture_counter *counter)
+int derived_activity(const struct capture_facts *facts, const struct capture_counter *counter)
 {
 	for (int activity = 0; activity < ACTIVITIES; activity++)
-		if (derived_names[activity] && can_derive(meta, activity) &&
+		if (derived_names[activity] && can_derive(facts, activity) &&
 		    counter_names_match(counter->name, derived_names[activity]))
 			return activity;
 	return -1;
@@ -186,35 +173,35 @@ int derived_activity(const struct capture_meta *meta, const struct capture_count
 /* An activity that never happened is zero, which is not the same as having no data. */
 static void add_activity(struct binning *binning, enum activity activity)
 {
-	const struct dump *dump = binning->dump;
-	const struct capture_meta *meta = dump->meta;
+	const struct view *view = binning->view;
+	const struct capture_facts *facts = view->facts;
 	int *derived = &binning->derived[activity];
 	bool has_row = binning->options.cpu_activity && activity <= ACTIVITY_IDLE &&
-		       (activity != ACTIVITY_IDLE || dump_knows_idle(dump));
+		       (activity != ACTIVITY_IDLE || view_knows_idle(view));
 
-	if (!can_derive(meta, activity))
+	if (!can_derive(facts, activity))
 		return;
-	for (size_t i = meta->counters.count; i-- > 0;)
-		if (derived_activity(meta, &meta->counters.items[i]) == (int)activity)
+	for (size_t i = facts->counters.count; i-- > 0;)
+		if (derived_activity(facts, &facts->counters.items[i]) == (int)activity)
 			*derived = (int)i;
 
 	/* Not every core up to the highest that was seen, since that number may be damage. */
-	for (int core = 0; core < MAX(meta->stated_cores, 1); core++) {
-		if (!filter_has_core(dump->filter, core))
+	for (int core = 0; core < MAX(facts->stated_cores, 1); core++) {
+		if (!filter_has_core(view->filter, core))
 			continue;
 		if (has_row)
-			series_of(binning, meta->counters.count + activity, core, NULL);
+			series_of(binning, facts->counters.count + activity, core, NULL);
 		if (*derived >= 0 && !binning->options.per_thread)
 			counter_series(binning, *derived, core, NULL);
 	}
 }
 
-struct observer binning_observer(struct binning *binning, struct dump *dump,
+struct observer binning_observer(struct binning *binning, const struct view *view,
 				 struct binning_options options)
 {
-	int64_t length = MAX(dump->to - dump->from, 1);
+	int64_t length = MAX(view_length(view), 1);
 
-	*binning = (struct binning){ .dump = dump,
+	*binning = (struct binning){ .view = view,
 				     .options = options,
 				     .count = (length - 1) / options.width + 1 };
 	memset(binning->derived, -1, sizeof(binning->derived));
@@ -223,8 +210,8 @@ struct observer binning_observer(struct binning *binning, struct dump *dump,
 	return (struct observer){ .self = binning,
 				  .span = on_span,
 				  .activity = on_activity,
-				  .counter = on_counter,
-				  .earlier_level = set_level };
+				  .amount = on_amount,
+				  .level = on_level };
 }
 
 static int compare_series(const void *first, const void *second)
@@ -232,21 +219,12 @@ static int compare_series(const void *first, const void *second)
 	const struct series *a = *(struct series *const *)first,
 			    *b = *(struct series *const *)second;
 
-	return COMPARE(series_key(a->order, a->core, a->thread),
-		       series_key(b->order, b->core, b->thread));
+	return COMPARE(track_key(a->order, a->core, a->thread),
+		       track_key(b->order, b->core, b->thread));
 }
 
 void binning_finish(struct binning *binning)
 {
-	idmap_foreach(slot, &binning->levels) {
-		struct level *level = slot->pointer;
-		int64_t end = counter_level_end(level->series->counter, binning->dump->to);
-
-		if (end > binning->dump->from || level->since >= binning->dump->from)
-			spread(binning, level->series, level->since, end, level->value);
-		free(level);
-	}
-	idmap_free(&binning->levels);
 	vec_sort(&binning->series, compare_series);
 }
 
@@ -261,14 +239,14 @@ void binning_free(struct binning *binning)
 /* What a bin's sum is multiplied by to give a percentage, or a rate per second. */
 static double rate_factor(const struct binning *binning, const struct series *series, int64_t ns)
 {
-	const struct dump *dump = binning->dump;
+	const struct view *view = binning->view;
 	int cores = 0;
 
 	if (!series->is_activity)
 		return series->counter->style.multiplier * NS_PER_SEC / (double)ns;
 	if (series->counter->style.per_cpu && series->core == NO_CORE)
-		for (int core = 0; core < dump->meta->cores; core++)
-			cores += filter_has_core(dump->filter, core);
+		for (int core = 0; core < view->facts->cores; core++)
+			cores += filter_has_core(view->filter, core);
 	return 100.0 / (double)ns / MAX(cores, 1);
 }
 
@@ -314,11 +292,10 @@ struct series_summary series_summarise(const struct binning *binning, const stru
 		sum += bin->sum;
 		held_ns += bin->held_ns;
 	}
-	summary.mean = is_rate ? sum * rate_factor(binning, series,
-						   binning->dump->to - binning->dump->from)
+	summary.mean = is_rate ? sum * rate_factor(binning, series, view_length(binning->view))
 			       : sum / held_ns * style->multiplier;
 	if (is_rate && !series->is_activity)
-		summary.total = series->total * style->multiplier;
+		summary.total = (double)series->total * style->multiplier;
 	return summary;
 }
 
@@ -327,36 +304,31 @@ const char *series_units(const struct series *series)
 	return series->is_activity ? "%" : series->counter->style.units;
 }
 
-char *series_label(const struct series *series)
+char *counter_label(const struct capture_counter *counter, int32_t core,
+		    const struct thread *thread)
 {
-	const struct counter_style *style = &series->counter->style;
+	const struct counter_style *style = &counter->style;
 	struct buffer label = { 0 };
 
 	buffer_printf(&label, "%s%s%s", style->title, *style->name ? ": " : "", style->name);
-	if (series->core != NO_CORE)
-		buffer_printf(&label, " [core %" PRId32 "]", series->core);
-	if (series->thread)
-		buffer_printf(&label, " [%s %" PRId32 "]", series->thread->name,
-			      series->thread->tid);
+	if (core != NO_CORE)
+		buffer_printf(&label, " [core %" PRId32 "]", core);
+	if (thread)
+		buffer_printf(&label, " [%s %" PRId32 "]", thread->name, thread->tid);
 	return buffer_text(&label);
 }
 
-int64_t finest_bin_width(const struct dump *dump)
+int64_t fitting_bin_width(const struct view *view, int64_t bins, int64_t finest)
 {
-	return dump->high_resolution ? NS_PER_US : NS_PER_MS;
-}
-
-int64_t fitting_bin_width(const struct dump *dump, int64_t bins)
-{
-	int64_t least = (dump->to - dump->from) / bins + ((dump->to - dump->from) % bins > 0);
-	int64_t step = finest_bin_width(dump);
+	int64_t least = view_length(view) / bins + (view_length(view) % bins > 0);
+	int64_t step = finest;
 
 	while (least / step >= 100)
 		step *= 10;
 	return MAX(least / step + (least % step > 0), 1) * step;
 }
 
-int64_t summary_bin_width(const struct dump *dump)
+int64_t summary_bin_width(const struct view *view)
 {
-	return MAX(100 * NS_PER_MS, (dump->to - dump->from) / SUMMARY_BINS_MAX + 1);
+	return MAX(100 * NS_PER_MS, view_length(view) / SUMMARY_BINS_MAX + 1);
 }

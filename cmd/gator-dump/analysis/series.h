@@ -1,4 +1,7 @@
-/* Counters, CPU activity and threads over time, in equal bins. Every report on time uses these. */
+/*
+ * Counters, CPU activity and threads over time, in equal bins. Begin with the observer, replay,
+ * and then finish. A binning owns its series, and borrows the view.
+ */
 #pragma once
 
 #include "gator-dump/analysis/replay.h"
@@ -25,7 +28,8 @@ struct series {
 	int32_t core;                          /* NO_CORE for all together */
 	const struct thread *thread;           /* NULL for all together */
 	bool is_activity;                      /* a share of time, as a percentage */
-	double total;                          /* of its increments, as they are stored */
+	bool is_estimate; /* the range is shorter than the time between its readings */
+	int64_t total;    /* of its increments, as they are stored */
 	struct bin bins[];
 };
 
@@ -37,25 +41,19 @@ struct binning_options {
 };
 
 struct binning {
-	struct dump *dump;
+	const struct view *view;
 	struct binning_options options;
 	size_t count;                /* of bins */
 	VEC(struct series *) series; /* only those with data; in order once finished */
 
-	struct idmap series_by_key, levels;
+	struct idmap series_by_key;
 	int derived[ACTIVITIES]; /* the capture's counter for each, or -1 */
 };
 
-static inline uint64_t series_key(size_t order, int32_t core, const struct thread *thread)
-{
-	return (uint64_t)order << 44 | (uint64_t)(core + 1) << 31 |
-	       (thread ? thread->index + 1 : 0);
-}
-
 /* The activity that a counter with no values of its own stands for, or -1. */
-int derived_activity(const struct capture_meta *meta, const struct capture_counter *counter);
+int derived_activity(const struct capture_facts *facts, const struct capture_counter *counter);
 
-struct observer binning_observer(struct binning *binning, struct dump *dump,
+struct observer binning_observer(struct binning *binning, const struct view *view,
 				 struct binning_options options);
 void binning_finish(struct binning *binning);
 void binning_free(struct binning *binning);
@@ -63,7 +61,7 @@ void binning_free(struct binning *binning);
 /* The last bin may be cut short by the end of the range. */
 static inline int64_t bin_start(const struct binning *binning, size_t bin)
 {
-	return MIN(binning->dump->from + (int64_t)bin * binning->options.width, binning->dump->to);
+	return MIN(binning->view->from + (int64_t)bin * binning->options.width, binning->view->to);
 }
 
 /* A bin as the counter's class and display say, in its units. NAN where there is no value. */
@@ -79,12 +77,16 @@ struct series_summary series_summarise(const struct binning *binning, const stru
 const char *series_units(const struct series *series);
 
 /* "Title: Name", with the core or thread if it has one. To be freed. */
-char *series_label(const struct series *series);
+char *counter_label(const struct capture_counter *counter, int32_t core,
+		    const struct thread *thread);
 
-int64_t finest_bin_width(const struct dump *dump);
+static inline char *series_label(const struct series *series)
+{
+	return counter_label(series->counter, series->core, series->thread);
+}
 
 /* The least width of two significant digits that covers the range in so many bins. */
-int64_t fitting_bin_width(const struct dump *dump, int64_t bins);
+int64_t fitting_bin_width(const struct view *view, int64_t bins, int64_t finest);
 
 /* Bins as fine as the recorder polls, or fewer if the range is long: for summaries. */
-int64_t summary_bin_width(const struct dump *dump);
+int64_t summary_bin_width(const struct view *view);

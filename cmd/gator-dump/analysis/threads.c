@@ -57,6 +57,12 @@ struct thread *threads_find(struct threads *threads, int32_t tid)
 	return thread;
 }
 
+void threads_init(struct threads *threads, const struct filter *filter)
+{
+	*threads = (struct threads){ .filter = filter };
+	threads_find(threads, IDLE_TID);
+}
+
 struct thread *threads_follow(struct threads *threads, const struct event *event)
 {
 	struct thread *thread = threads_find(threads, event->tid);
@@ -81,13 +87,9 @@ void threads_rewind(struct threads *threads)
 		(*thread)->exited = false;
 }
 
-static void survey(void *context, const struct event *event)
+void threads_learn(struct threads *threads, const struct event *event)
 {
-	struct threads *threads = context;
-
-	if (event->kind == EVENT_COUNTER && event->tid > 0)
-		idmap_put(&threads->attributed, event->counter.index);
-	if (event->kind != EVENT_THREAD || event->tid == IDLE_TID)
+	if (event->tid == IDLE_TID)
 		return;
 	struct thread *thread = threads_follow(threads, event);
 	enum thread_change change = event->thread.change;
@@ -104,7 +106,7 @@ static void survey(void *context, const struct event *event)
 }
 
 /* Threads of a process whose main thread was introduced late, or never, still belong together. */
-static void find_leaders(struct threads *threads)
+void threads_find_leaders(struct threads *threads)
 {
 	struct idmap stand_ins = { 0 };
 
@@ -125,20 +127,6 @@ static void find_leaders(struct threads *threads)
 	idmap_free(&stand_ins);
 }
 
-void threads_survey(struct threads *threads, struct apc_reader *reader, const struct filter *filter)
-{
-	bool knows_duration = apc_reader_meta(reader)->duration_ns >= 0;
-
-	threads->filter = filter;
-	threads_find(threads, IDLE_TID);
-	apc_reader_run(reader,
-		       knows_duration ? EVENT_BIT(EVENT_THREAD) | EVENT_BIT(EVENT_COUNTER)
-				      : ALL_EVENTS,
-		       (struct event_sink){ .take = survey, .context = threads });
-	find_leaders(threads);
-	threads_select(threads, filter);
-}
-
 void threads_select(struct threads *threads, const struct filter *filter)
 {
 	threads->filter = filter;
@@ -151,7 +139,6 @@ void threads_free(struct threads *threads)
 	vec_foreach(thread, &threads->all)
 		free(*thread);
 	vec_free(&threads->all);
-	idmap_free(&threads->attributed);
 	idmap_free(&threads->first);
 	idmap_free(&threads->current);
 	intern_free(&threads->names);

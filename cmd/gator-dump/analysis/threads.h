@@ -1,7 +1,10 @@
-/* The threads of a capture, under their last names. A tid that is used again is a new thread. */
+/*
+ * The threads of a capture, under their last names. A tid that is used again is a new thread.
+ * The table owns each thread and its name, which never move.
+ */
 #pragma once
 
-#include "apc/reader.h"
+#include "capture/event.h"
 #include "gator-dump/analysis/filter.h"
 #include "util/idmap.h"
 
@@ -19,17 +22,18 @@ struct thread {
 struct threads {
 	VEC(struct thread *) all;
 	struct idmap first, current; /* by tid */
-	struct idmap
-		attributed; /* the counters that have threads, where tid 0 is the idle thread */
+
 	const struct filter *filter;
 	struct intern names;
 };
 
-/* A first pass over the capture, after which its duration is known too. */
-void threads_survey(struct threads *threads, struct apc_reader *reader,
-		    const struct filter *filter);
+/* The filter must last until the table is freed or given another. */
+void threads_init(struct threads *threads, const struct filter *filter);
 void threads_free(struct threads *threads);
 
+/* The first pass: learn from every thread event, then find the leaders, and then select. */
+void threads_learn(struct threads *threads, const struct event *event);
+void threads_find_leaders(struct threads *threads);
 void threads_select(struct threads *threads, const struct filter *filter);
 
 /* For each later pass: rewind, then follow every thread event. */
@@ -38,6 +42,11 @@ struct thread *threads_follow(struct threads *threads, const struct event *event
 
 /* The thread that now has this tid. One that was never introduced is made up, without a name. */
 NEVER_NULL struct thread *threads_find(struct threads *threads, int32_t tid);
+
+static inline struct thread *threads_idle(const struct threads *threads)
+{
+	return threads->all.items[0];
+}
 
 static inline bool thread_is_idle(const struct thread *thread)
 {

@@ -7,15 +7,13 @@ static struct thread_usage *usage_of(struct usage *usage, const struct thread *t
 	return vec_at(&usage->threads, thread->index);
 }
 
-static void count_sample(void *self, const struct thread *thread, const struct event *event)
+static void count_sample(void *self, const struct sample *sample)
 {
-	(void)event;
-	usage_of(self, thread)->samples++;
+	usage_of(self, sample->thread)->samples++;
 }
 
-static void count_switch(void *self, const struct thread *incoming, const struct event *event)
+static void count_switch(void *self, const struct thread *incoming)
 {
-	(void)event;
 	usage_of(self, incoming)->switches++;
 }
 
@@ -29,40 +27,41 @@ static void add_span(void *self, const struct span *span, enum span_state state)
 		row->longest_runnable = MAX(row->longest_runnable, length);
 }
 
-static void add_polled_time(void *self, const struct thread *thread, const struct event *event,
-			    int64_t since)
+static void add_polled_time(void *self, const struct counter_span *amount, struct share in_view)
 {
 	struct usage *usage = self;
-	const char *name = usage->dump->meta->counters.items[event->counter.index].name;
+	const struct view *view = usage->view;
+	const char *name = view->facts->counters.items[amount->counter].name;
+	const struct thread *thread = amount->thread;
 
-	(void)since;
 	if (text_equal(name, COUNTER_IDLE_TIME))
-		thread = usage->dump->threads.all.items[0];
-	else if (!text_equal(name, COUNTER_THREAD_TIME))
+		thread = threads_idle(&view->threads);
+	else if (!thread || !text_equal(name, COUNTER_THREAD_TIME))
 		return;
-	if (thread && thread->selected &&
-	    (!thread_is_idle(thread) || meta_sees_all_threads(usage->dump->meta)))
-		add_span(usage, &(struct span){ .thread = thread, .end = event->counter.value },
-			 SPAN_RUNNING);
+	if (thread_is_idle(thread) && !view_knows_idle(view))
+		return;
+	int64_t *running = &usage_of(usage, thread)->time[SPAN_RUNNING];
+
+	*running = add_saturating(*running, in_view.whole);
 }
 
-static bool has_polled_times(const struct capture_meta *meta)
+static bool has_polled_times(const struct capture_facts *facts)
 {
-	vec_foreach(counter, &meta->counters)
+	vec_foreach(counter, &facts->counters)
 		if (text_equal(counter->name, COUNTER_THREAD_TIME))
 			return true;
 	return false;
 }
 
-struct observer usage_observer(struct usage *usage, struct dump *dump)
+struct observer usage_observer(struct usage *usage, const struct view *view)
 {
-	*usage = (struct usage){ .dump = dump };
+	*usage = (struct usage){ .view = view };
 	return (struct observer){ .self = usage,
 				  .sample = count_sample,
 				  .switched = count_switch,
 				  .span = add_span,
-				  .counter =
-					  has_polled_times(dump->meta) ? add_polled_time : NULL };
+				  .amount =
+					  has_polled_times(view->facts) ? add_polled_time : NULL };
 }
 
 static int compare_rows(const void *first, const void *second)
@@ -76,46 +75,46 @@ static int compare_rows(const void *first, const void *second)
 	return COMPARE(a->thread->index, b->thread->index);
 }
 
-static bool is_worth_a_row(const struct dump *dump, const struct thread_usage *row)
+static bool is_worth_a_row(const struct view *view, const struct thread_usage *row)
 {
-	if (thread_is_idle(row->thread) && !meta_sees_all_threads(dump->meta))
+	if (thread_is_idle(row->thread) && !facts_cover_all_threads(view->facts))
 		return row->samples;
 	return row->samples || row->switches || row->time[SPAN_RUNNING] ||
 	       row->time[SPAN_RUNNABLE] || row->time[SPAN_IO] ||
-	       (row->thread->selected && filter_chooses_threads(dump->filter));
+	       (row->thread->selected && filter_chooses_threads(view->filter));
 }
 
-static void mark_unknown(const struct capture_meta *meta, bool timed, struct thread_usage *row)
+static void mark_unknown(const struct capture_facts *facts, bool timed, struct thread_usage *row)
 {
 	if (!timed)
 		row->time[SPAN_RUNNING] = -1;
-	if (meta->no_switches || meta->no_preemptions || thread_is_idle(row->thread))
+	if (!facts_show_preemptions(facts) || thread_is_idle(row->thread))
 		row->time[SPAN_RUNNABLE] = row->longest_runnable = -1;
-	if (meta->no_switches || meta->no_io_waits || thread_is_idle(row->thread))
+	if (!facts_show_io_waits(facts) || thread_is_idle(row->thread))
 		row->time[SPAN_IO] = -1;
 }
 
 void usage_finish(struct usage *usage)
 {
-	const struct dump *dump = usage->dump;
-	const struct thread *idle = dump->threads.all.items[0];
-	bool timed = !dump->meta->no_switches || has_polled_times(dump->meta);
+	const struct view *view = usage->view;
+	const struct thread *idle = threads_idle(&view->threads);
+	bool timed = !view->facts->no_switches || has_polled_times(view->facts);
 	size_t kept = 0;
 
-	vec_at(&usage->threads, dump->threads.all.count - 1);
+	vec_at(&usage->threads, view->threads.all.count - 1);
 	usage->idle_ns =
-		timed && dump_knows_idle(dump) ? usage_of(usage, idle)->time[SPAN_RUNNING] : -1;
+		timed && view_knows_idle(view) ? usage_of(usage, idle)->time[SPAN_RUNNING] : -1;
 	for (size_t i = 0; i < usage->threads.count; i++) {
 		struct thread_usage row = usage->threads.items[i];
 
-		row.thread = dump->threads.all.items[i];
+		row.thread = view->threads.all.items[i];
 		usage->samples += row.samples;
 		usage->switches += row.switches;
 		if (row.thread != idle)
 			usage->busy_ns = add_saturating(usage->busy_ns, row.time[SPAN_RUNNING]);
-		if (!is_worth_a_row(dump, &row))
+		if (!is_worth_a_row(view, &row))
 			continue;
-		mark_unknown(dump->meta, timed, &row);
+		mark_unknown(view->facts, timed, &row);
 		usage->threads.items[kept++] = row;
 	}
 	usage->busy_ns = timed ? usage->busy_ns : -1;

@@ -1,4 +1,7 @@
-/* How each thread and each core spent its time. A time is -1 where the capture cannot know it. */
+/*
+ * How each thread spent its time. A time is -1 where the capture cannot know it. Begin with the
+ * observer, replay, and then finish. It borrows the view.
+ */
 #pragma once
 
 #include "gator-dump/analysis/replay.h"
@@ -11,12 +14,12 @@ struct thread_usage {
 };
 
 struct usage {
-	struct dump *dump;
+	const struct view *view;
 	VEC(struct thread_usage) threads; /* once finished, the active ones, busiest first */
 	int64_t samples, switches;
 	int64_t idle_ns, busy_ns;
 };
 
-struct observer usage_observer(struct usage *usage, struct dump *dump);
+struct observer usage_observer(struct usage *usage, const struct view *view);
 void usage_finish(struct usage *usage);
 void usage_free(struct usage *usage);

@@ -1,6 +1,6 @@
 /* Folded stacks, as flame graph tools take them: "thread;outermost;...;leaf samples". */
-#include "gator-dump/analysis/profile.h"
-#include "gator-dump/exports/exports.h"
+#include "gator-dump/analysis/call-paths.h"
+#include "gator-dump/reports.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -27,15 +27,15 @@ static uint32_t name_of(struct folder *folder, uint32_t *known, const char *name
 	return *known - 1;
 }
 
-static void fold(struct folder *folder, const struct profile *profile)
+static void fold(struct folder *folder, const struct call_paths *paths)
 {
 	function_list functions = { 0 };
 	VEC(uint32_t) path = { 0 };
 
-	vec_foreach(tally, &profile->tallies) {
+	vec_foreach(tally, &paths->tallies) {
 		const struct thread *thread = tally->thread;
 
-		profile_resolve(profile, tally, &functions);
+		call_paths_list(paths, tally->path, &functions);
 		path.count = 0;
 		vec_push(&path, name_of(folder, vec_at(&folder->name_by_thread, thread->index),
 					thread->name));
@@ -48,7 +48,7 @@ static void fold(struct folder *folder, const struct profile *profile)
 		}
 		*vec_at(&folder->samples,
 			intern_bytes(&folder->paths, path.items, path.count * sizeof(uint32_t))) +=
-			tally->samples;
+			tally->weight;
 	}
 	vec_free(&path);
 	vec_free(&functions);
@@ -80,10 +80,13 @@ int export_folded(struct dump *dump)
 {
 	struct folder folder = { 0 };
 	struct profile profile;
+	struct call_paths paths;
 
-	replay_for(dump, profile_observer(&profile, dump));
-	fold(&folder, &profile);
+	replay_for(&dump->view, profile_observer(&profile, &dump->view));
+	call_paths_build(&paths, &profile, dump->symbols);
 	profile_free(&profile);
+	fold(&folder, &paths);
+	call_paths_free(&paths);
 	print_paths(&folder);
 	intern_free(&folder.names);
 	intern_free(&folder.paths);

@@ -2,8 +2,7 @@
 #include "cli/cli.h"
 #include "gator-dump/analysis/positions.h"
 #include "gator-dump/bytes.h"
-#include "gator-dump/exports/exports.h"
-#include "perf/maps.h"
+#include "gator-dump/reports.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -77,8 +76,8 @@ static void add_header(struct pprof *pprof, const struct dump *dump)
 		add_number(&pprof->profile, PROFILE_PERIOD, pprof->period_ns);
 	}
 	add_number(&pprof->profile, PROFILE_TIME,
-		   add_saturating(dump->meta->wall_clock, dump->from));
-	add_number(&pprof->profile, PROFILE_DURATION, dump->to - dump->from);
+		   add_saturating(dump->view.facts->wall_clock, dump->view.from));
+	add_number(&pprof->profile, PROFILE_DURATION, view_length(&dump->view));
 }
 
 static void add_label(struct pprof *pprof, const char *key, int field, uint64_t value)
@@ -88,21 +87,20 @@ static void add_label(struct pprof *pprof, const char *key, int field, uint64_t 
 	add_bytes(&pprof->message, SAMPLE_LABEL, &pprof->inner);
 }
 
-static void add_sample(struct pprof *pprof, const struct profile *profile,
-		       const struct tally *tally)
+static void add_sample(struct pprof *pprof, const struct stacks *stacks, struct tally tally)
 {
-	const struct thread *thread = tally->thread;
-	size_t depth;
-	const struct location *stack = profile_stack(profile, tally, &depth);
+	const struct thread *thread = tally.thread;
 
-	for (size_t i = 0; i < depth; i++)
-		bytes_add_varint(
-			&pprof->inner,
-			positions_add(&pprof->positions, stack_position(stack, i), i == 0) + 1);
+	stack_foreach(frame, stacks, tally.stack) {
+		uint32_t position = positions_add(&pprof->positions, stack_location(stacks, frame),
+						  frame == tally.stack);
+
+		bytes_add_varint(&pprof->inner, position + 1);
+	}
 	add_bytes(&pprof->message, SAMPLE_LOCATION, &pprof->inner);
-	add_number(&pprof->message, SAMPLE_VALUE, tally->samples);
+	add_number(&pprof->message, SAMPLE_VALUE, tally.weight);
 	if (pprof->period_ns)
-		add_number(&pprof->message, SAMPLE_VALUE, tally->samples * pprof->period_ns);
+		add_number(&pprof->message, SAMPLE_VALUE, tally.weight * pprof->period_ns);
 	add_label(pprof, "thread", LABEL_TEXT, intern_text(&pprof->strings, thread->name));
 	add_label(pprof, "process", LABEL_TEXT, intern_text(&pprof->strings, thread->leader->name));
 	add_label(pprof, "pid", LABEL_NUMBER, thread->pid);
@@ -155,7 +153,7 @@ static void add_program_mapping(struct pprof *pprof, const struct dump *dump)
 {
 	for (uint32_t i = 0; i < intern_count(&pprof->positions.table); i++) {
 		uint32_t image = positions_get(&pprof->positions, i).image;
-		const char *path = intern_get(apc_reader_images(dump->reader), image);
+		const char *path = intern_get(dump->view.source->images, image);
 
 		if (*path == '/' && !strstr(path_base(path), ".so") && !image_is_jit_map(path)) {
 			add_mapping(pprof, image, path);
@@ -169,8 +167,7 @@ static void add_location(struct pprof *pprof, const struct dump *dump, uint32_t 
 	struct location location = positions_get(&pprof->positions, number);
 	const function_list *functions = positions_functions(&pprof->positions, number);
 
-	add_mapping(pprof, location.image,
-		    intern_get(apc_reader_images(dump->reader), location.image));
+	add_mapping(pprof, location.image, intern_get(dump->view.source->images, location.image));
 	add_number(&pprof->message, LOCATION_ID, number + 1);
 	add_number(&pprof->message, LOCATION_MAPPING, location.image + 1);
 	add_number(&pprof->message, LOCATION_ADDRESS, location.offset);
@@ -185,15 +182,13 @@ static void add_location(struct pprof *pprof, const struct dump *dump, uint32_t 
 	add_bytes(&pprof->profile, PROFILE_LOCATION, &pprof->message);
 }
 
-static void encode(struct pprof *pprof, const struct profile *profile)
+static void encode(struct pprof *pprof, const struct dump *dump, const struct profile *profile)
 {
-	const struct dump *dump = profile->dump;
-
 	intern_text(&pprof->strings, "");
 	add_header(pprof, dump);
 
-	vec_foreach(tally, &profile->tallies)
-		add_sample(pprof, profile, tally);
+	for (size_t i = 0; i < profile_tally_count(profile); i++)
+		add_sample(pprof, &dump->view.stacks, profile_tally(profile, i));
 	add_program_mapping(pprof, dump);
 	for (uint32_t i = 0; i < intern_count(&pprof->positions.table); i++)
 		add_location(pprof, dump, i);
@@ -205,15 +200,15 @@ static void encode(struct pprof *pprof, const struct profile *profile)
 
 int export_pprof(struct dump *dump)
 {
-	int rate = dump->meta->sample_rate;
+	int rate = dump->view.facts->sample_rate;
 	struct pprof pprof = { .positions.symbols = dump->symbols,
 			       .period_ns = rate ? NS_PER_SEC / rate : 0 };
 	struct profile profile;
 
 	if (isatty(STDOUT_FILENO))
 		cli_usage_error("pprof's format is binary; name a file with -o");
-	replay_for(dump, profile_observer(&profile, dump));
-	encode(&pprof, &profile);
+	replay_for(&dump->view, profile_observer(&profile, &dump->view));
+	encode(&pprof, dump, &profile);
 	bytes_add_gzip(&pprof.message, &pprof.profile);
 	fwrite(pprof.message.data, 1, pprof.message.size, stdout);
 	profile_free(&profile);

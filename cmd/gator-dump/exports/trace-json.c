@@ -1,6 +1,6 @@
 /* The Trace Event format, for Perfetto: a track for each core, thread and counter. */
 #include "gator-dump/analysis/series.h"
-#include "gator-dump/exports/exports.h"
+#include "gator-dump/reports.h"
 #include "util/number.h"
 #include "util/text.h"
 
@@ -13,8 +13,16 @@
 #define COUNTERS_PID   (CORES_PID - 1)
 #define FIRST_CORE_TID (CORES_PID + 1)
 
+/* One counter's amounts on one track, over the latest stretch of time that they were read for. */
+struct rate_track {
+	struct counter_span stretch; /* cut to the range */
+	double amount;
+};
+
 struct trace {
-	struct dump *dump;
+	const struct view *view;
+	VEC(struct rate_track) rates;
+	struct idmap rate_by_key; /* a place in those, plus one */
 	struct buffer event;
 	struct idmap named_threads, named_processes, named_cores;
 	bool started;
@@ -111,30 +119,28 @@ static void on_span(void *self, const struct span *span, enum span_state state)
 	add_slice(trace, thread->name, CORES_PID, FIRST_CORE_TID + span->core, span);
 }
 
-/* A value holds until the next, so an increment is a rate from when it began to build up. */
-static void on_counter(void *self, const struct thread *thread, const struct event *event,
-		       int64_t since)
+/* A core's track has all that ran there, and only what has no core is split by thread. */
+static const struct thread *thread_of_track(const struct counter_span *span)
 {
-	struct trace *trace = self;
-	const struct capture_counter *counter =
-		&trace->dump->meta->counters.items[event->counter.index];
+	return span->core == NO_CORE ? span->thread : NULL;
+}
+
+static void add_value(struct trace *trace, const struct counter_span *track, int64_t time,
+		      double stored)
+{
+	const struct capture_counter *counter = &trace->view->facts->counters.items[track->counter];
 	const struct counter_style *style = &counter->style;
 	bool is_rate = style->class == CLASS_DELTA;
-	double value = (double)event->counter.value * style->multiplier;
+	double value = stored * style->multiplier;
 
-	if (is_rate)
-		value *= NS_PER_SEC / (double)(event->time - since);
 	if (!isfinite(value))
 		return;
-	char *label =
-		series_label(&(struct series){ .counter = counter,
-					       .core = event->core,
-					       .thread = event->core == NO_CORE ? thread : NULL });
+	char *label = counter_label(counter, track->core, thread_of_track(track));
 	char *units = xasprintf("%s%s", *style->units || is_rate ? style->units : "value",
 				is_rate ? "/s" : "");
 
 	begin(trace, 'C', label, COUNTERS_PID, COUNTERS_PID);
-	add_time(trace, "ts", MAX(is_rate ? since : event->time, trace->dump->from));
+	add_time(trace, "ts", time);
 	buffer_add_text(&trace->event, ",\"args\":{");
 	text_add_json(&trace->event, units);
 	buffer_printf(&trace->event, ":%s}", format_real(value).text);
@@ -143,9 +149,52 @@ static void on_counter(void *self, const struct thread *thread, const struct eve
 	free(label);
 }
 
-static void on_earlier_level(void *self, const struct thread *thread, const struct event *event)
+static void on_level(void *self, const struct counter_span *level)
 {
-	on_counter(self, thread, event, 0);
+	add_value(self, level, level->start, (double)level->value);
+}
+
+/* A value holds until the track's next, so a rate is brought to zero if there is a gap before that.
+ */
+static void add_rate(struct trace *trace, const struct rate_track *rate, int64_t next)
+{
+	const struct counter_span *stretch = &rate->stretch;
+
+	add_value(trace, stretch, stretch->start,
+		  rate->amount * NS_PER_SEC / (double)(stretch->end - stretch->start));
+	if (stretch->end < next)
+		add_value(trace, stretch, stretch->end, 0);
+}
+
+static void on_amount(void *self, const struct counter_span *amount, struct share in_view)
+{
+	struct trace *trace = self;
+	struct counter_span stretch = *amount;
+
+	if (trace->view->facts->counters.items[amount->counter].style.class == CLASS_INCIDENT) {
+		add_value(trace, amount, amount->end, in_view.exact);
+		return;
+	}
+	stretch.start = MAX(amount->start, trace->view->from);
+	stretch.end = MIN(amount->end, trace->view->to);
+	if (stretch.start >= stretch.end)
+		return;
+
+	struct idmap_slot *slot =
+		idmap_put(&trace->rate_by_key,
+			  track_key(amount->counter, amount->core, thread_of_track(amount)));
+
+	if (!slot->index) {
+		vec_push(&trace->rates, (struct rate_track){ .stretch = stretch });
+		slot->index = trace->rates.count;
+	}
+	struct rate_track *rate = &trace->rates.items[slot->index - 1];
+
+	if (rate->stretch.end != stretch.end) {
+		add_rate(trace, rate, stretch.start);
+		*rate = (struct rate_track){ .stretch = stretch };
+	}
+	rate->amount += in_view.exact;
 }
 
 static void on_annotation(void *self, const struct thread *thread, const struct event *event)
@@ -164,17 +213,26 @@ static void on_annotation(void *self, const struct thread *thread, const struct 
 
 int export_trace_json(struct dump *dump)
 {
-	struct trace trace = { .dump = dump };
+	struct trace trace = { .view = &dump->view };
 
 	puts("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
 	name_track(&trace, "process_name", CORES_PID, CORES_PID, "Cores");
 	name_track(&trace, "process_name", COUNTERS_PID, COUNTERS_PID, "Counters");
-	replay_for(dump, (struct observer){ .self = &trace,
-					    .span = on_span,
-					    .counter = on_counter,
-					    .earlier_level = on_earlier_level,
-					    .annotation = on_annotation });
+	replay_for(&dump->view, (struct observer){ .self = &trace,
+						   .span = on_span,
+						   .amount = on_amount,
+						   .level = on_level,
+						   .annotation = on_annotation });
+
+	/* After a counter's last reading nothing is known, but a chosen thread's part does end. */
+	vec_foreach(rate, &trace.rates)
+		add_rate(&trace, rate,
+			 rate->stretch.thread && filter_chooses_threads(dump->view.filter)
+				 ? dump->view.to
+				 : 0);
 	puts("\n]}");
+	vec_free(&trace.rates);
+	idmap_free(&trace.rate_by_key);
 	buffer_free(&trace.event);
 	idmap_free(&trace.named_threads);
 	idmap_free(&trace.named_processes);

@@ -1,6 +1,8 @@
-/* The page's functions, and the source and disassembly of as many as there is room for. */
+#include "gator-dump/html/code.h"
+
+#include "gator-dump/analysis/call-paths.h"
+#include "gator-dump/analysis/listing.h"
 #include "gator-dump/html/json.h"
-#include "gator-dump/html/samples.h"
 
 #define LISTINGS_SIZE_MAX (3 * MIB)
 
@@ -78,16 +80,16 @@ static void add_functions(struct buffer *json, const struct positions *positions
 	json_close(json, ']');
 }
 
-bool page_add_code(struct buffer *json, struct page_samples *samples)
+bool page_add_code(struct buffer *json, struct page_samples *samples,
+		   const string_list *source_directories)
 {
-	struct sources sources = { .directories =
-					   &samples->profile.dump->options->source_directories };
-	function_counts hottest = { 0 };
+	struct sources sources = { .directories = source_directories };
+	function_counts hottest;
 	struct intern files = { 0 };
 	size_t listed = 0;
 
 	add_functions(json, &samples->positions);
-	profile_count_functions(&samples->profile, true, &hottest);
+	profile_count_functions(&samples->profile, samples->positions.symbols, true, &hottest);
 	json_open(json, "listings", '[');
 	for (size_t end = json->size + LISTINGS_SIZE_MAX;
 	     listed < hottest.count && json->size < end;)

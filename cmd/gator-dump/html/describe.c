@@ -1,45 +1,43 @@
 #include "gator-dump/html/describe.h"
 
 #include "cli/cli.h"
-#include "gator-dump/analysis/facts.h"
 #include "gator-dump/analysis/series.h"
+#include "gator-dump/html/code.h"
 #include "gator-dump/html/json.h"
 #include "gator-dump/html/lanes.h"
-#include "gator-dump/html/samples.h"
+#include "gator-dump/overview.h"
 #include "util/number.h"
 #include "util/text.h"
 
 #define LANES_SIZE_MAX (13 * MIB)
 #define LOG_SIZE_MAX   (2 * MIB)
 
+/* All that one pass over the capture gathers for the page. */
 struct description {
-	struct dump *dump;
-	struct buffer *json;
-	struct facts facts;
-	string_list omissions; /* what the page leaves out to stay small */
-	size_t log_end, unlogged;
+	struct usage usage;
+	struct lanes lanes;
+	struct page_samples samples;
+	struct buffer log; /* JSON */
+	size_t unlogged;
 };
-
-#define omit(description, ...) \
-	vec_push(&(description)->omissions, pool_printf(&(description)->facts.pool, __VA_ARGS__))
 
 static void add_capture(struct buffer *json, const struct dump *dump)
 {
-	const struct capture_meta *meta = dump->meta;
+	const struct capture_facts *facts = dump->view.facts;
 
-	json_text(json, "title", apc_reader_path(dump->reader));
-	json_integer(json, "from", dump->from);
-	json_integer(json, "to", dump->to);
-	json_integer(json, "resolution", finest_bin_width(dump));
+	json_text(json, "title", dump->view.source->path);
+	json_integer(json, "from", dump->view.from);
+	json_integer(json, "to", dump->view.to);
+	json_integer(json, "resolution", dump->finest_bin);
 	json_boolean(json, "isFiltered",
-		     filter_chooses_threads(dump->filter) || dump->filter->has_cores);
-	json_boolean(json, "hasSwitches", !meta->no_switches);
-	json_boolean(json, "knowsIdle", dump_knows_idle(dump) && !meta->no_switches);
-	json_boolean(json, "knowsRunnable", !meta->no_switches && !meta->no_preemptions);
-	json_boolean(json, "knowsIo", !meta->no_switches && !meta->no_io_waits);
+		     filter_chooses_threads(dump->view.filter) || dump->view.filter->has_cores);
+	json_boolean(json, "hasSwitches", !facts->no_switches);
+	json_boolean(json, "knowsIdle", view_knows_idle(&dump->view) && !facts->no_switches);
+	json_boolean(json, "knowsRunnable", facts_show_preemptions(facts));
+	json_boolean(json, "knowsIo", facts_show_io_waits(facts));
 	json_open(json, "cores", '[');
-	for (int core = 0; core < meta->cores; core++)
-		if (filter_has_core(dump->filter, core))
+	for (int core = 0; core < facts->cores; core++)
+		if (filter_has_core(dump->view.filter, core))
 			json_integer(json, NULL, core);
 	json_close(json, ']');
 }
@@ -47,12 +45,12 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 /* The page may be passed on, so it names no thread that the filter leaves out but a leader. */
 static void add_threads(struct buffer *json, const struct dump *dump)
 {
-	bool *leads_chosen = xzalloc(dump->threads.all.count, sizeof(*leads_chosen));
+	bool *leads_chosen = xzalloc(dump->view.threads.all.count, sizeof(*leads_chosen));
 
-	vec_foreach(thread, &dump->threads.all)
+	vec_foreach(thread, &dump->view.threads.all)
 		leads_chosen[(*thread)->leader->index] |= (*thread)->selected;
 	json_open(json, "threads", '[');
-	vec_foreach(entry, &dump->threads.all) {
+	vec_foreach(entry, &dump->view.threads.all) {
 		const struct thread *thread = *entry;
 		bool is_named = thread->selected || leads_chosen[thread->index];
 
@@ -67,10 +65,10 @@ static void add_threads(struct buffer *json, const struct dump *dump)
 	free(leads_chosen);
 }
 
-static void add_counters(struct buffer *json, const struct capture_meta *meta)
+static void add_counters(struct buffer *json, const struct capture_facts *facts)
 {
 	json_open(json, "counters", '[');
-	vec_foreach(counter, &meta->counters) {
+	vec_foreach(counter, &facts->counters) {
 		const struct counter_style *style = &counter->style;
 
 		json_open(json, NULL, '{');
@@ -83,7 +81,7 @@ static void add_counters(struct buffer *json, const struct capture_meta *meta)
 		json_boolean(json, "isIncrement", style_is_increment(style));
 		json_boolean(json, "isRunningTime", text_equal(counter->name, COUNTER_THREAD_TIME));
 		json_boolean(json, "perCore", style->per_cpu);
-		json_integer(json, "activity", derived_activity(meta, counter));
+		json_integer(json, "activity", derived_activity(facts, counter));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -92,111 +90,108 @@ static void add_counters(struct buffer *json, const struct capture_meta *meta)
 static void on_annotation(void *self, const struct thread *thread, const struct event *event)
 {
 	struct description *description = self;
-	struct buffer *json = description->json;
+	struct buffer *log = &description->log;
 
-	if (json->size > description->log_end) {
+	if (log->size > LOG_SIZE_MAX) {
 		description->unlogged++;
 		return;
 	}
-	json_open(json, NULL, '{');
-	json_integer(json, "time", event->time);
-	json_integer(json, "thread", thread->index);
-	json_text(json, "group", event->annotation.group);
-	json_text(json, "channel", event->annotation.channel);
-	json_text(json, "text", event->annotation.text);
-	json_close(json, '}');
+	json_open(log, NULL, '{');
+	json_integer(log, "time", event->time);
+	json_integer(log, "thread", thread->index);
+	json_text(log, "group", event->annotation.group);
+	json_text(log, "channel", event->annotation.channel);
+	json_text(log, "text", event->annotation.text);
+	json_close(log, '}');
 }
 
-static void add_log(struct description *description)
+static void add_overview(struct buffer *json, const struct usage *usage)
 {
-	description->log_end = description->json->size + LOG_SIZE_MAX;
-	json_open(description->json, "log", '[');
-	replay_for(description->dump,
-		   (struct observer){ .self = description, .annotation = on_annotation });
-	json_close(description->json, ']');
-	if (description->unlogged)
-		omit(description, "the last %zu annotations are left out", description->unlogged);
-}
+	struct overview overview;
 
-static void add_lanes(struct description *description, struct buffer *bulk)
-{
-	struct lanes lanes;
-
-	lanes_gather(&lanes, description->dump, LANES_SIZE_MAX);
-	lanes_pack(&lanes, bulk);
-	if (lanes.quantum)
-		omit(description, "the timeline is averaged over bins of %s",
-		     format_duration(lanes.quantum).text);
-	lanes_free(&lanes);
-}
-
-static void add_samples(struct description *description, const struct usage *usage,
-			struct buffer *bulk)
-{
-	struct page_samples samples;
-
-	page_samples_gather(&samples, usage);
-	page_samples_pack(&samples, bulk);
-	json_integer(description->json, "stride", samples.stride);
-	json_boolean(description->json, "listsAllCode", page_add_code(description->json, &samples));
-	if (samples.stride > 1)
-		omit(description,
-		     "one sample in %" PRId64
-		     " is kept, so counts by function or range are estimates",
-		     samples.stride);
-	page_samples_free(&samples);
-}
-
-static void add_texts(struct buffer *json, const char *key, const string_list *texts)
-{
-	json_open(json, key, '[');
-	vec_foreach(text, texts)
-		json_text(json, NULL, *text);
-	json_close(json, ']');
-}
-
-static void add_facts(struct description *description)
-{
-	struct symbols *symbols = description->dump->symbols;
-	struct buffer *json = description->json;
-
+	overview_write(&overview, usage);
 	json_open(json, "details", '[');
-	vec_foreach(fact, &description->facts.details) {
+	vec_foreach(detail, &overview.details) {
 		json_open(json, NULL, '{');
-		json_text(json, "label", fact->label);
-		json_text(json, "text", fact->text);
+		json_text(json, "label", detail->label);
+		json_text(json, "text", detail->text);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-	vec_foreach(warning, symbols_warnings(symbols))
-		vec_push(&description->facts.doubts, *warning);
-	add_texts(json, "doubts", &description->facts.doubts);
-	add_texts(json, "hints", symbols_hints(symbols));
-	add_texts(json, "omissions", &description->omissions);
+	overview_free(&overview);
+}
+
+static void add_doubts(struct buffer *json, struct dump *dump)
+{
+	json_open(json, "doubts", '[');
+	vec_foreach(doubt, &dump->view.doubts.all)
+		json_text(json, NULL, doubt->text);
+	json_close(json, ']');
+	json_open(json, "hints", '[');
+	vec_foreach(hint, symbols_hints(dump->symbols))
+		json_text(json, NULL, *hint);
+	json_close(json, ']');
+}
+
+PRINTF_LIKE(2, 3) static void add_omission(struct buffer *json, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *text = xvasprintf(format, arguments);
+	va_end(arguments);
+	json_text(json, NULL, text);
+	cli_note("%s; --from and --to bring the detail back", text);
+	free(text);
+}
+
+/* What the page leaves out to stay small. */
+static void add_omissions(struct buffer *json, const struct description *description)
+{
+	json_open(json, "omissions", '[');
+	if (description->unlogged)
+		add_omission(json, "the last %zu annotations are left out", description->unlogged);
+	if (description->lanes.quantum)
+		add_omission(json, "the timeline is averaged over bins of %s",
+			     format_duration(description->lanes.quantum).text);
+	if (description->samples.stride > 1)
+		add_omission(json,
+			     "one sample in %" PRId64
+			     " is kept, so counts by function or range are estimates",
+			     description->samples.stride);
+	json_close(json, ']');
 }
 
 void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
 {
-	struct description description = { .dump = dump, .json = json };
-	struct usage usage;
+	struct description description = { 0 };
+	struct view *view = &dump->view;
 
-	replay_for(dump, usage_observer(&usage, dump));
-	usage_finish(&usage);
-	facts_gather(&description.facts, &usage);
+	replay_for(view, usage_observer(&description.usage, view),
+		   lanes_observer(&description.lanes, view, dump->finest_bin, LANES_SIZE_MAX),
+		   page_samples_observer(&description.samples, view, dump->symbols),
+		   (struct observer){ .self = &description, .annotation = on_annotation });
+	usage_finish(&description.usage);
+	lanes_pack(&description.lanes, bulk);
+	page_samples_pack(&description.samples, bulk);
 
 	json_open(json, NULL, '{');
 	add_capture(json, dump);
-	add_counters(json, dump->meta);
-	add_log(&description);
-	add_lanes(&description, bulk);
-	add_samples(&description, &usage, bulk);
+	add_counters(json, view->facts);
 	add_threads(json, dump);
-	add_facts(&description);
+	json_open(json, "log", '[');
+	buffer_add(json, description.log.data, description.log.size);
+	json_close(json, ']');
+	json_integer(json, "stride", description.samples.stride);
+	json_boolean(json, "listsAllCode",
+		     page_add_code(json, &description.samples, &dump->options->source_directories));
+	add_overview(json, &description.usage);
+	add_doubts(json, dump);
+	add_omissions(json, &description);
 	json_close(json, '}');
 
-	vec_foreach(omission, &description.omissions)
-		cli_note("%s; --from and --to bring the detail back", *omission);
-	vec_free(&description.omissions);
-	facts_free(&description.facts);
-	usage_free(&usage);
+	buffer_free(&description.log);
+	page_samples_free(&description.samples);
+	lanes_free(&description.lanes);
+	usage_free(&description.usage);
 }

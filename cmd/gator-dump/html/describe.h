@@ -3,4 +3,5 @@
 
 #include "gator-dump/dump.h"
 
+/* Appends to both buffers, after one pass over the capture. */
 void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk);

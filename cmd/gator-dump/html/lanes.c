@@ -5,17 +5,20 @@
 
 #include <math.h>
 
-/* The first attempt at coarsening; each further one has a quarter as many. */
+/* The first quantum cuts the range into so many bins, and each further one into half as many. */
 #define COARSE_BINS 200000
 
 enum lane_form {
 	FORM_TIME,    /* an interval's amount is its length */
 	FORM_AMOUNTS, /* each has an amount, spread evenly over it */
 	FORM_LEVELS,  /* each has a value that holds throughout */
-	FORM_MEANS,   /* levels averaged over bins, times MEAN_SCALE to keep their fractions */
+	FORM_MEANS,   /* merged levels, times MEAN_SCALE to keep their fractions */
 };
 
 #define MEAN_SCALE 1024
+
+/* A packed value is doubled to make room for its sign. */
+#define VALUE_MAX 9e18
 
 struct interval {
 	int64_t start, end;
@@ -27,138 +30,192 @@ struct lane {
 	int32_t core;
 	const struct thread *thread;
 	enum lane_form form;
-	struct interval open; /* may still grow; `end` is -1 if there is none */
-	struct interval held; /* a level's last value, whose end is not known yet */
-	double remainder;     /* what rounding has left over, so that totals hold */
+	bool is_open;
+	struct interval open; /* the latest, which may still grow */
 	int64_t packed_until;
 	size_t count;
 	struct buffer packed;
 };
 
+static enum lane_form form_for(const struct lanes *lanes, enum lane_form exact)
+{
+	if (!lanes->quantum)
+		return exact;
+	return exact == FORM_TIME || exact == FORM_AMOUNTS ? FORM_AMOUNTS : FORM_MEANS;
+}
+
 static struct lane *lane_of(struct lanes *lanes, uint32_t source, int32_t core,
 			    const struct thread *thread, enum lane_form form)
 {
-	struct idmap_slot *slot = idmap_put(&lanes->by_key, series_key(source, core, thread));
+	uint64_t key = track_key(source, core, thread);
+	struct lane *lane = idmap_get(&lanes->by_key, key);
 
-	if (!slot->pointer) {
-		struct lane *lane = xzalloc(1, sizeof(*lane));
-
-		*lane = (struct lane){ .source = source,
-				       .core = core,
-				       .thread = thread,
-				       .form = form,
-				       .open.end = -1,
-				       .held.end = -1 };
-		vec_push(&lanes->all, lane);
-		slot->pointer = lane;
-	}
-	return slot->pointer;
-}
-
-static int64_t rounded_value(struct lane *lane)
-{
-	double exact = lane->open.value * (lane->form == FORM_MEANS ? MEAN_SCALE : 1);
-	double bounded = fmin(fmax(exact + lane->remainder, -9e18), 9e18);
-
-	lane->remainder = bounded - round(bounded);
-	return llround(bounded);
+	if (lane)
+		return lane;
+	lane = xzalloc(1, sizeof(*lane));
+	*lane = (struct lane){ .source = source,
+			       .core = core,
+			       .thread = thread,
+			       .form = form_for(lanes, form),
+			       .packed_until = BEFORE_CAPTURE };
+	vec_push(&lanes->all, lane);
+	idmap_put(&lanes->by_key, key)->pointer = lane;
+	return lane;
 }
 
 static void pack_open(struct lanes *lanes, struct lane *lane)
 {
-	struct interval *open = &lane->open;
+	const struct interval *open = &lane->open;
 	int64_t start = MAX(open->start, lane->packed_until), end = MAX(open->end, start);
+	double value = open->value * (lane->form == FORM_MEANS ? MEAN_SCALE : 1);
 	size_t before = lane->packed.size;
 
-	if (open->end < 0)
+	if (!lane->is_open)
 		return;
 	bytes_add_varint(&lane->packed, start - lane->packed_until);
 	bytes_add_varint(&lane->packed, end - start);
 	if (lane->form != FORM_TIME)
-		bytes_add_signed(&lane->packed, rounded_value(lane));
+		bytes_add_signed(&lane->packed, llround(fmin(fmax(value, -VALUE_MAX), VALUE_MAX)));
 	lane->packed_until = end;
 	lane->count++;
+	lane->is_open = false;
 	lanes->size += lane->packed.size - before;
-	open->end = -1;
 }
 
-static void add_exact(struct lanes *lanes, struct lane *lane, struct interval next)
+/* `previous_end` is that of the interval before. */
+static struct interval unpack_interval(const char **at, enum lane_form form, int64_t previous_end)
 {
-	bool continues = lane->open.end == next.start &&
-			 (lane->form == FORM_TIME ||
-			  (lane->form == FORM_LEVELS && lane->open.value == next.value));
+	struct interval interval = { .start = previous_end + (int64_t)bytes_take_varint(at) };
 
-	if (continues) {
-		lane->open.end = next.end;
-	} else {
-		pack_open(lanes, lane);
-		lane->open = next;
+	interval.end = interval.start + (int64_t)bytes_take_varint(at);
+	if (form == FORM_TIME)
+		interval.value = (double)(interval.end - interval.start);
+	else
+		interval.value =
+			(double)bytes_take_signed(at) / (form == FORM_MEANS ? MEAN_SCALE : 1);
+	return interval;
+}
+
+static void start_interval(struct lanes *lanes, struct lane *lane, struct interval interval)
+{
+	pack_open(lanes, lane);
+	lane->open = interval;
+	lane->is_open = true;
+}
+
+/* Adds time that lies within one bin, or that covers whole bins. */
+static void add_to_bin(struct lanes *lanes, struct lane *lane, struct interval piece)
+{
+	int64_t bin = piece.start - piece.start % lanes->quantum;
+
+	if (!lane->is_open || lane->open.end <= bin)
+		start_interval(
+			lanes, lane,
+			(struct interval){ .start = MAX(bin, lanes->view->from),
+					   .end = MIN(bin + lanes->quantum, lanes->view->to) });
+	lane->open.value += piece.value;
+	lane->open.end = MAX(lane->open.end, piece.end);
+}
+
+/* Every lane of time has the same bins, so that a core's threads never add up to more than all. */
+static void add_binned_time(struct lanes *lanes, struct lane *lane, struct interval whole)
+{
+	const struct counter_span time = { .start = whole.start,
+					   .end = whole.end,
+					   .value = (int64_t)whole.value };
+	int64_t quantum = lanes->quantum;
+
+	for (int64_t start = whole.start, end; start < whole.end; start = end) {
+		int64_t boundary = start % quantum ? start - start % quantum + quantum
+						   : whole.end - whole.end % quantum;
+
+		end = boundary > start ? MIN(boundary, whole.end) : whole.end;
+		add_to_bin(lanes, lane,
+			   (struct interval){
+				   .start = start,
+				   .end = end,
+				   .value = (double)amount_share(&time, start, end).whole });
 	}
 }
 
-/* Adds a piece that lies within one bin, or that covers whole bins. */
-static void add_piece(struct lanes *lanes, struct lane *lane, struct interval piece)
+static bool can_merge(const struct lanes *lanes, const struct lane *lane, struct interval next)
+{
+	const struct interval *open = &lane->open;
+
+	if (lane->form == FORM_TIME)
+		return open->end == next.start;
+	if (lane->form == FORM_AMOUNTS && open->start == next.start && open->end == next.end)
+		return true;
+	if (lane->form != FORM_AMOUNTS && open->end == next.start && open->value == next.value)
+		return true;
+	return lanes->quantum && open->start != BEFORE_CAPTURE &&
+	       next.end - open->start <= lanes->quantum;
+}
+
+static void merge(struct lane *lane, struct interval next)
 {
 	struct interval *open = &lane->open;
-	int64_t bin = piece.start - piece.start % lanes->quantum;
-	bool is_level = lane->form == FORM_MEANS;
 
-	if (open->end <= bin) {
-		pack_open(lanes, lane);
-		*open = piece;
-		if (!is_level) {
-			open->start = MAX(bin, lanes->dump->from);
-			open->end = MAX(piece.end,
-					MIN(add_saturating(bin, lanes->quantum), lanes->dump->to));
-		}
-	} else if (!is_level) {
-		open->value += piece.value;
-		open->end = MAX(open->end, piece.end);
-	} else if (piece.end > open->end) {
-		open->value += (piece.value - open->value) * (double)(piece.end - piece.start) /
-			       (double)(piece.end - open->start);
-		open->end = piece.end;
+	if (lane->form == FORM_AMOUNTS)
+		open->value += next.value;
+	else if (lane->form == FORM_MEANS && next.end > open->end)
+		open->value += (next.value - open->value) * (double)(next.end - open->end) /
+			       (double)(next.end - open->start);
+	open->end = MAX(open->end, next.end);
+}
+
+static void add_interval(struct lanes *lanes, struct lane *lane, struct interval next)
+{
+	if (lanes->quantum && lane->source < ACTIVITIES)
+		add_binned_time(lanes, lane, next);
+	else if (lane->is_open && can_merge(lanes, lane, next))
+		merge(lane, next);
+	else
+		start_interval(lanes, lane, next);
+}
+
+/* Adds all that the lane holds once more, under the present quantum. */
+static void refill(struct lanes *lanes, struct lane *lane)
+{
+	struct lane old = *lane;
+	const char *at = old.packed.data;
+	struct interval interval = { .end = BEFORE_CAPTURE };
+
+	*lane = (struct lane){ .source = old.source,
+			       .core = old.core,
+			       .thread = old.thread,
+			       .form = form_for(lanes, old.form),
+			       .packed_until = BEFORE_CAPTURE };
+	lanes->size -= old.packed.size;
+	for (size_t i = 0; i < old.count; i++) {
+		interval = unpack_interval(&at, old.form, interval.end);
+		add_interval(lanes, lane, interval);
 	}
+	if (old.is_open)
+		add_interval(lanes, lane, old.open);
+	buffer_free(&old.packed);
 }
 
-static void add_coarse(struct lanes *lanes, struct lane *lane, struct interval whole)
+static void keep_within_limit(struct lanes *lanes)
 {
-	int64_t quantum = lanes->quantum, start = whole.start;
-
-	do {
-		int64_t boundary = start % quantum
-					   ? add_saturating(start - start % quantum, quantum)
-					   : whole.end - whole.end % quantum;
-		int64_t end = boundary > start ? MIN(boundary, whole.end) : whole.end;
-		double share = lane->form == FORM_MEANS || whole.end == whole.start
-				       ? 1
-				       : (double)(end - start) / (double)(whole.end - whole.start);
-
-		add_piece(lanes, lane,
-			  (struct interval){
-				  .start = start, .end = end, .value = whole.value * share });
-		start = end;
-	} while (start < whole.end);
-}
-
-/* Once over the limit nothing more is kept, since the pass will be made again. */
-static void add_interval(struct lanes *lanes, struct lane *lane, struct interval interval)
-{
-	interval.start = MIN(MAX(interval.start, lanes->dump->from), lanes->dump->to);
-	interval.end = MAX(MIN(interval.end, lanes->dump->to), interval.start);
-	if (lanes->size <= lanes->limit)
-		(lanes->quantum ? add_coarse : add_exact)(lanes, lane, interval);
+	while (lanes->size > lanes->limit && lanes->quantum < view_length(lanes->view)) {
+		lanes->quantum =
+			lanes->quantum ? 2 * lanes->quantum
+				       : fitting_bin_width(lanes->view, COARSE_BINS, lanes->finest);
+		vec_foreach(lane, &lanes->all)
+			refill(lanes, *lane);
+	}
 }
 
 static void add_time(struct lanes *lanes, const struct span *span, enum activity activity)
 {
-	struct lane *lane = lane_of(lanes, activity, span->core, span->thread,
-				    lanes->quantum ? FORM_AMOUNTS : FORM_TIME);
+	struct lane *lane = lane_of(lanes, activity, span->core, span->thread, FORM_TIME);
 
 	add_interval(lanes, lane,
 		     (struct interval){ .start = span->start,
 					.end = span->end,
 					.value = (double)(span->end - span->start) });
+	keep_within_limit(lanes);
 }
 
 static void on_activity(void *self, const struct span *span, enum cpu_mode mode)
@@ -172,80 +229,41 @@ static void on_span(void *self, const struct span *span, enum span_state state)
 		add_time(self, span, (enum activity)(ACTIVITY_RUNNING + state));
 }
 
-static void end_level(struct lanes *lanes, struct lane *lane, int64_t time)
+static void add_counter(struct lanes *lanes, const struct counter_span *span, enum lane_form form)
 {
-	if (lane->held.end >= 0 && (time > lanes->dump->from || !lanes->dump->from))
-		add_interval(lanes, lane,
-			     (struct interval){ .start = lane->held.start,
-						.end = time,
-						.value = lane->held.value });
-}
+	struct lane *lane =
+		lane_of(lanes, ACTIVITIES + span->counter, span->core, span->thread, form);
 
-static void on_level(void *self, const struct thread *thread, const struct event *event)
-{
-	struct lanes *lanes = self;
-	struct lane *lane = lane_of(lanes, ACTIVITIES + event->counter.index, event->core, thread,
-				    lanes->quantum ? FORM_MEANS : FORM_LEVELS);
-
-	end_level(lanes, lane, event->time);
-	lane->held = (struct interval){ .start = event->time,
-					.end = 0,
-					.value = (double)event->counter.value };
-}
-
-static void on_counter(void *self, const struct thread *thread, const struct event *event,
-		       int64_t since)
-{
-	struct lanes *lanes = self;
-	const struct counter_style *style =
-		&lanes->dump->meta->counters.items[event->counter.index].style;
-
-	if (!style_is_increment(style)) {
-		on_level(lanes, thread, event);
+	if (form == FORM_AMOUNTS && !span->value)
 		return;
-	}
-	struct lane *lane = lane_of(lanes, ACTIVITIES + event->counter.index, event->core, thread,
-				    FORM_AMOUNTS);
-
-	if (event->counter.value)
-		add_interval(lanes, lane,
-			     (struct interval){ .start = style->class == CLASS_DELTA ? since
-										     : event->time,
-						.end = event->time,
-						.value = (double)event->counter.value });
+	add_interval(lanes, lane,
+		     (struct interval){ .start = span->start,
+					.end = span->end,
+					.value = (double)span->value });
+	keep_within_limit(lanes);
 }
 
-static int64_t last_known_time(const struct dump *dump, const struct lane *lane)
+static void on_level(void *self, const struct counter_span *level)
 {
-	if (lane->source < ACTIVITIES)
-		return dump->to;
-	return counter_level_end(&dump->meta->counters.items[lane->source - ACTIVITIES], dump->to);
+	add_counter(self, level, FORM_LEVELS);
 }
 
-static void gather_once(struct lanes *lanes)
+/* An amount goes in whole, since the page takes shares of it for ranges of its own. */
+static void on_amount(void *self, const struct counter_span *amount, struct share in_view)
 {
-	replay_for(lanes->dump, (struct observer){ .self = lanes,
-						   .span = on_span,
-						   .activity = on_activity,
-						   .counter = on_counter,
-						   .earlier_level = on_level });
-	vec_foreach(lane, &lanes->all) {
-		end_level(lanes, *lane, last_known_time(lanes->dump, *lane));
-		pack_open(lanes, *lane);
-	}
+	(void)in_view;
+	add_counter(self, amount, FORM_AMOUNTS);
 }
 
-void lanes_gather(struct lanes *lanes, struct dump *dump, size_t most)
+struct observer lanes_observer(struct lanes *lanes, const struct view *view, int64_t finest,
+			       size_t limit)
 {
-	*lanes = (struct lanes){ .dump = dump, .limit = most };
-	gather_once(lanes);
-	for (int64_t bins = COARSE_BINS; lanes->size > lanes->limit; bins /= 4) {
-		lanes_free(lanes);
-		*lanes = (struct lanes){ .dump = dump,
-					 .quantum = fitting_bin_width(dump, bins),
-					 .limit = bins < 4 ? SIZE_MAX : most };
-		gather_once(lanes);
-	}
+	*lanes = (struct lanes){ .view = view, .finest = finest, .limit = limit };
+	return (struct observer){ .self = lanes,
+				  .span = on_span,
+				  .activity = on_activity,
+				  .amount = on_amount,
+				  .level = on_level };
 }
 
 void lanes_free(struct lanes *lanes)
@@ -258,12 +276,13 @@ void lanes_free(struct lanes *lanes)
 	idmap_free(&lanes->by_key);
 }
 
-void lanes_pack(const struct lanes *lanes, struct buffer *out)
+void lanes_pack(struct lanes *lanes, struct buffer *out)
 {
 	bytes_add_varint(out, lanes->all.count);
 	vec_foreach(entry, &lanes->all) {
-		const struct lane *lane = *entry;
+		struct lane *lane = *entry;
 
+		pack_open(lanes, lane);
 		bytes_add_varint(out, lane->source);
 		bytes_add_signed(out, lane->core);
 		bytes_add_signed(out, lane->thread ? (int64_t)lane->thread->index : -1);

@@ -5,113 +5,158 @@
 #define SAMPLES_MAX     1500000
 #define STACKS_SIZE_MAX (4 * MIB)
 
-/*
- * How many samples the thread's next one stands for: all of its group if it is the middle one, and
- * otherwise none. The last group may be short, so each thread's total is exact.
- */
-static int64_t next_weight(struct thread_samples *thread, int64_t stride)
+/* A sample that is not kept adds to the last of its thread's that was, so each total is exact. */
+static void add_sample(struct page_samples *samples, const struct sample *sample, uint32_t weight)
 {
-	int64_t place = thread->seen % stride;
-	int64_t size = MIN(stride, thread->total - (thread->seen - place));
+	struct profile *profile = &samples->profile;
+	size_t *latest = vec_at(&samples->latest, sample->thread->index);
+	struct kept_sample *last = *latest ? &samples->kept.items[*latest - 1] : NULL;
 
-	thread->seen++;
-	return place == size / 2 ? size : 0;
+	if (last && (int64_t)last->weight + weight <= samples->stride) {
+		last->weight += weight;
+		profile_add(profile, sample->thread, profile_tally(profile, last->tally).stack,
+			    weight);
+		return;
+	}
+	vec_push(&samples->kept, (struct kept_sample){ .time = sample->time,
+						       .tally = profile_add(profile, sample->thread,
+									    sample->stack, weight),
+						       .weight = weight });
+	*latest = samples->kept.count;
 }
 
-static void on_sample(void *self, const struct thread *thread, const struct event *event)
+/* Keeps every other sample of each thread. Returns false if that can gain nothing more. */
+static bool thin(struct page_samples *samples)
+{
+	struct profile old = samples->profile;
+	size_t count = samples->kept.count;
+
+	if (samples->stride >= MIN(old.total, UINT32_MAX / 2))
+		return false;
+	samples->stride *= 2;
+	samples->profile = (struct profile){ .view = old.view };
+	samples->kept.count = 0;
+	vec_free(&samples->latest);
+
+	/* In place, since no sample moves to a later place. */
+	for (size_t i = 0; i < count; i++) {
+		struct kept_sample kept = samples->kept.items[i];
+		struct tally tally = profile_tally(&old, kept.tally);
+
+		add_sample(samples,
+			   &(struct sample){ .thread = tally.thread,
+					     .time = kept.time,
+					     .stack = tally.stack },
+			   kept.weight);
+	}
+	profile_free(&old);
+	return true;
+}
+
+static void on_sample(void *self, const struct sample *sample)
 {
 	struct page_samples *samples = self;
-	int64_t time_us = MAX(event->time / NS_PER_US, samples->last_us);
-	int64_t weight = next_weight(vec_at(&samples->threads, thread->index), samples->stride);
 
-	if (weight <= 0)
-		return;
-	bytes_add_varint(&samples->times, time_us - samples->last_us);
-	bytes_add_varint(&samples->times, profile_count(&samples->profile, thread, event));
-	if (samples->stride > 1)
-		bytes_add_varint(&samples->times, weight);
-	samples->last_us = time_us;
+	add_sample(samples, sample, 1);
+	if (samples->kept.count > SAMPLES_MAX)
+		thin(samples);
 }
 
-/* Frames count from 1, and stacks that begin alike share them. Returns the leaf's. */
-static size_t add_frames(struct page_samples *samples, struct idmap *frames, struct buffer *out,
-			 const struct tally *tally)
+struct observer page_samples_observer(struct page_samples *samples, const struct view *view,
+				      struct symbols *symbols)
 {
-	size_t depth, parent = 0;
-	const struct location *stack = profile_stack(&samples->profile, tally, &depth);
-
-	for (size_t i = depth; i-- > 0;) {
-		uint32_t position =
-			positions_add(&samples->positions, stack_position(stack, i), i == 0);
-		struct idmap_slot *slot = idmap_put(frames, id_pair(parent, position));
-
-		if (!slot->index) {
-			slot->index = frames->count;
-			bytes_add_varint(out, slot->index - parent);
-			bytes_add_varint(out, position);
-		}
-		parent = slot->index;
-	}
-	return parent;
-}
-
-static void pack_stacks(struct page_samples *samples)
-{
-	struct buffer frame_list = { 0 }, tally_list = { 0 };
-	struct idmap frames = { 0 };
-
-	bytes_add_varint(&tally_list, samples->profile.tallies.count);
-	vec_foreach(tally, &samples->profile.tallies) {
-		bytes_add_varint(&tally_list, tally->thread->index);
-		bytes_add_varint(&tally_list, add_frames(samples, &frames, &frame_list, tally));
-	}
-	bytes_add_varint(&samples->stacks, frames.count);
-	buffer_add(&samples->stacks, frame_list.data, frame_list.size);
-	buffer_add(&samples->stacks, tally_list.data, tally_list.size);
-	buffer_free(&frame_list);
-	buffer_free(&tally_list);
-	idmap_free(&frames);
-}
-
-void page_samples_gather(struct page_samples *samples, const struct usage *usage)
-{
-	struct dump *dump = usage->dump;
-
-	for (int64_t stride = MAX(usage->samples - 1, 0) / SAMPLES_MAX + 1;;) {
-		*samples = (struct page_samples){ .profile = { .dump = dump },
-						  .positions = { .symbols = dump->symbols },
-						  .stride = stride };
-		vec_foreach(row, &usage->threads)
-			vec_at(&samples->threads, row->thread->index)->total = row->samples;
-		replay_for(dump, (struct observer){ .self = samples, .sample = on_sample });
-		pack_stacks(samples);
-		if (samples->stacks.size <= STACKS_SIZE_MAX || stride >= usage->samples)
-			return;
-		stride *= (int64_t)(samples->stacks.size / STACKS_SIZE_MAX) + 1;
-		page_samples_free(samples);
-	}
+	*samples = (struct page_samples){ .profile.view = view,
+					  .positions.symbols = symbols,
+					  .stride = 1 };
+	return (struct observer){ .self = samples, .needs_stacks = true, .sample = on_sample };
 }
 
 void page_samples_free(struct page_samples *samples)
 {
 	profile_free(&samples->profile);
 	positions_free(&samples->positions);
-	vec_free(&samples->threads);
-	buffer_free(&samples->times);
-	buffer_free(&samples->stacks);
+	vec_free(&samples->kept);
+	vec_free(&samples->latest);
 }
 
-void page_samples_pack(struct page_samples *samples, struct buffer *out)
+/* The frames that are in use, numbered afresh from 1, and then the tallies. */
+static void pack_stacks(struct page_samples *samples, struct buffer *out)
 {
-	bytes_add_varint(out, intern_count(&samples->positions.table));
-	for (uint32_t i = 0; i < intern_count(&samples->positions.table); i++) {
-		const function_list *functions = positions_functions(&samples->positions, i);
+	const struct profile *profile = &samples->profile;
+	const struct stacks *stacks = &profile->view->stacks;
+	uint32_t used = 0;
+	frame_uses uses;
+
+	profile_find_frames(profile, &uses);
+
+	uint32_t *numbers = xzalloc(uses.count, sizeof(*numbers));
+
+	for (uint32_t frame = 1; frame < uses.count; frame++)
+		if (uses.items[frame] != FRAME_UNUSED)
+			numbers[frame] = ++used;
+	bytes_add_varint(out, used);
+	for (uint32_t frame = 1; frame < uses.count; frame++) {
+		if (uses.items[frame] == FRAME_UNUSED)
+			continue;
+		bytes_add_varint(out, numbers[frame] - numbers[stack_caller(stacks, frame)]);
+		bytes_add_varint(out,
+				 positions_add(&samples->positions, stack_location(stacks, frame),
+					       uses.items[frame] == FRAME_IS_LEAF));
+	}
+	bytes_add_varint(out, profile_tally_count(profile));
+	for (size_t i = 0; i < profile_tally_count(profile); i++) {
+		struct tally tally = profile_tally(profile, i);
+
+		bytes_add_varint(out, tally.thread->index);
+		bytes_add_varint(out, numbers[tally.stack]);
+	}
+	free(numbers);
+	vec_free(&uses);
+}
+
+static void pack_positions(struct positions *positions, struct buffer *out)
+{
+	bytes_add_varint(out, intern_count(&positions->table));
+	for (uint32_t i = 0; i < intern_count(&positions->table); i++) {
+		const function_list *functions = positions_functions(positions, i);
 
 		bytes_add_varint(out, functions->count);
 		vec_foreach(function, functions)
 			bytes_add_varint(out, (*function)->index);
 	}
-	buffer_add(out, samples->stacks.data, samples->stacks.size);
-	bytes_add_varint(out, samples->profile.samples);
-	buffer_add(out, samples->times.data, samples->times.size);
+}
+
+/* For each sample: microseconds since the last, its tally and, given a stride, its weight. */
+static void pack_times(const struct page_samples *samples, struct buffer *out)
+{
+	int64_t last_us = 0;
+
+	bytes_add_varint(out, samples->kept.count);
+	vec_foreach(sample, &samples->kept) {
+		int64_t time_us = MAX(sample->time / NS_PER_US, last_us);
+
+		bytes_add_varint(out, time_us - last_us);
+		bytes_add_varint(out, sample->tally);
+		if (samples->stride > 1)
+			bytes_add_varint(out, sample->weight);
+		last_us = time_us;
+	}
+}
+
+void page_samples_pack(struct page_samples *samples, struct buffer *out)
+{
+	struct symbols *symbols = samples->positions.symbols;
+	struct buffer stacks = { 0 };
+
+	pack_stacks(samples, &stacks);
+	while (stacks.size > STACKS_SIZE_MAX && thin(samples)) {
+		positions_free(&samples->positions);
+		samples->positions = (struct positions){ .symbols = symbols };
+		stacks.size = 0;
+		pack_stacks(samples, &stacks);
+	}
+	pack_positions(&samples->positions, out);
+	buffer_add(out, stacks.data, stacks.size);
+	pack_times(samples, out);
+	buffer_free(&stacks);
 }

@@ -1,31 +1,29 @@
-/* The page's samples: when each was taken, and its thread and stack. */
+/*
+ * The page's samples: when each was taken, and its thread and stack. They borrow the view and the
+ * symbols. Begin with the observer, replay, and then pack.
+ */
 #pragma once
 
 #include "gator-dump/analysis/positions.h"
-#include "gator-dump/analysis/usage.h"
 
-struct thread_samples {
-	int64_t seen, total;
+/* Stands for itself, and for those of its thread that follow it and were not kept. */
+struct kept_sample {
+	int64_t time;
+	uint32_t tally, weight;
 };
 
 struct page_samples {
-	struct profile profile;
-	struct positions positions;
-	int64_t stride; /* one sample in so many of each thread's is kept */
-	VEC(struct thread_samples) threads;
-
-	/* For each sample: microseconds since the last, its tally and, given a stride, its weight.
-	 */
-	struct buffer times;
-	int64_t last_us;
-	struct buffer stacks; /* as a tree of frames, and then the tallies */
+	struct profile profile;     /* of the kept samples, by their weights */
+	struct positions positions; /* filled in by packing */
+	int64_t stride; /* the most that one sample stands for; it doubles when there are too many
+			 */
+	VEC(struct kept_sample) kept;
+	VEC(size_t) latest; /* by thread: a place in `kept`, plus one */
 };
 
-void page_samples_gather(struct page_samples *samples, const struct usage *usage);
+struct observer page_samples_observer(struct page_samples *samples, const struct view *view,
+				      struct symbols *symbols);
 void page_samples_free(struct page_samples *samples);
 
-/* Appends them as varints, in the order that page/profile.js reads. */
+/* Appends them as varints, in the order that page/profile.js reads. This may thin them further. */
 void page_samples_pack(struct page_samples *samples, struct buffer *out);
-
-/* code.c: adds the members "functions", "files" and "listings". Returns whether all were listed. */
-bool page_add_code(struct buffer *json, struct page_samples *samples);

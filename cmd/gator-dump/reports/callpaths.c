@@ -1,6 +1,7 @@
 /* The callpaths report. */
 #include "cli/cli.h"
 #include "gator-dump/analysis/call-tree.h"
+#include "gator-dump/reports.h"
 
 #define TEXT_LEAST_PERCENT 0.5
 
@@ -63,27 +64,30 @@ int report_callpaths(struct dump *dump)
 	const struct options *options = dump->options;
 	double least = options->least_percent;
 	struct profile profile;
+	struct call_paths paths;
 	call_tree tree = { 0 };
 	size_t hidden = 0;
 
 	if (least < 0)
 		least = options->format == TABLE_TEXT ? TEXT_LEAST_PERCENT : 0;
-	replay_for(dump, profile_observer(&profile, dump));
-	call_tree_build(&tree, &profile, options->invert);
+	replay_for(&dump->view, profile_observer(&profile, &dump->view));
+	call_paths_build(&paths, &profile, dump->symbols);
+	call_tree_build(&tree, &paths, options->invert);
 
 	struct table *table = table_open(options->format, columns, ARRAY_SIZE(columns));
 
 	vec_foreach(node, &tree) {
-		if (100 * (double)node->total < least * (double)profile.samples)
+		if (100 * (double)node->total < least * (double)profile.total)
 			hidden++;
 		else
-			add_row(table, &tree, node, profile.samples);
+			add_row(table, &tree, node, profile.total);
 	}
 	table_close(table);
 	if (hidden && options->least_percent < 0)
 		cli_note("%zu paths below %g%% are hidden; --min-percent 0 shows them", hidden,
 			 least);
 	vec_free(&tree);
+	call_paths_free(&paths);
 	profile_free(&profile);
 	return EXIT_SUCCESS;
 }

@@ -1,7 +1,7 @@
 /* The check report: whether a capture obeys the protocol. */
 #include "apc/message.h"
 #include "apc/protocol.h"
-#include "gator-dump/dump.h"
+#include "gator-dump/reports.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -15,7 +15,8 @@ struct breach {
 };
 
 struct check {
-	const struct capture_meta *meta;
+	const struct capture_facts *facts;
+	const struct apc_layout *layout;
 	struct intern problems;
 	VEC(struct breach) breaches; /* one for each problem */
 
@@ -103,7 +104,7 @@ static void check_message(struct check *check, int type, const struct message *m
 	struct slice text = message->text;
 
 	if (message->type == MESSAGE_SUMMARY) {
-		if (check->summaries++ || (check->messages && !check->meta->perf_frames))
+		if (check->summaries++ || (check->messages && !check->layout->perf_frames))
 			breach(check, message->offset, "the summary is repeated, or is not first");
 		if (text.size != strlen(APC_CANARY) ||
 		    memcmp(text.data, APC_CANARY, text.size) != 0)
@@ -113,9 +114,9 @@ static void check_message(struct check *check, int type, const struct message *m
 	check->messages++;
 	if (message->type == MESSAGE_UNKNOWN)
 		breach(check, message->offset, "frame type %d is unknown", type);
-	if (check->meta->perf_frames)
+	if (check->layout->perf_frames)
 		return;
-	if (message->core >= check->meta->stated_cores)
+	if (message->core >= check->facts->stated_cores)
 		breach(check, message->offset, "a core is beyond the count in captured.xml");
 	if (message->time != NO_TIME)
 		check_time(check, type, message);
@@ -125,7 +126,7 @@ static void check_message(struct check *check, int type, const struct message *m
 static void check_frames(struct check *check, const struct apc_data *data)
 {
 	struct frame_scan scan = { .data = data };
-	struct decoder decoder = { .meta = check->meta };
+	struct decoder decoder = { .layout = check->layout };
 	struct message message = { 0 };
 	enum decoded decoded;
 
@@ -142,7 +143,7 @@ static void check_frames(struct check *check, const struct apc_data *data)
 		breach(check, scan.at,
 		       scan.end == SCAN_DAMAGED ? "a frame's length is impossible"
 						: "the last frame is cut short");
-	else if (check->meta->data_size > (int64_t)scan.at)
+	else if (check->layout->data_size > (int64_t)scan.at)
 		breach(check, scan.at, "frames are missing from the end");
 	decoder_free(&decoder);
 }
@@ -159,7 +160,7 @@ static void check_totals(struct check *check)
 {
 	if (!check->summaries)
 		breach(check, NOWHERE, "there is no summary message");
-	if (!check->has_activity && !check->meta->perf_frames)
+	if (!check->has_activity && !check->layout->perf_frames)
 		breach(check, NOWHERE, "there is no counter or activity message");
 	idmap_put(&check->cookies, COOKIE_KERNEL);
 	idmap_put(&check->cookies, (uint32_t)COOKIE_UNKNOWN);
@@ -169,30 +170,30 @@ static void check_totals(struct check *check)
 		      "a thread runs without a link or proc message");
 }
 
-static void check_files(struct check *check, const char *directory)
+static void check_files(struct check *check, const struct event_source *source)
 {
 	static const char *const required[] = { APC_SESSION_FILE, APC_EVENTS_FILE };
 	size_t sampled = 0;
 
-	vec_foreach(counter, &check->meta->counters) {
-		if (counter->is_implicit)
-			continue;
-		if (counter->key < KEY_FIRST_COUNTER ||
-		    idmap_find(&check->keys, (uint32_t)counter->key))
+	for (size_t i = 0; i < check->layout->keys.count; i++) {
+		int32_t key = check->layout->keys.items[i];
+
+		if (key < KEY_FIRST_COUNTER || idmap_find(&check->keys, (uint32_t)key))
 			breach(check, NOWHERE, "a counter's key is reserved or shared");
-		idmap_put(&check->keys, (uint32_t)counter->key);
-		if (counter->count && sampled++)
+		idmap_put(&check->keys, (uint32_t)key);
+		if (check->facts->counters.items[i].count && sampled++)
 			breach(check, NOWHERE, "more than one counter has a count");
 	}
 	array_foreach(name, required) {
-		char *path = xasprintf("%s/%s", directory, *name);
+		char *path = xasprintf("%s/%s", source->path, *name);
 
-		if (check->meta->protocol == APC_PROTOCOL && access(path, F_OK) < 0)
+		if (check->facts->protocol == APC_PROTOCOL && access(path, F_OK) < 0)
 			breach(check, NOWHERE, "%s is missing", *name);
 		free(path);
 	}
-	vec_foreach(flaw, &check->meta->flaws)
-		breach(check, NOWHERE, "%s", *flaw);
+	vec_foreach(doubt, &source->capture->doubts.all)
+		if (doubt->code == DOUBT_FLAW)
+			breach(check, NOWHERE, "%s", doubt->text);
 }
 
 static void print_breaches(const struct check *check, enum table_format format)
@@ -219,12 +220,13 @@ static void print_breaches(const struct check *check, enum table_format format)
 
 int report_check(struct dump *dump)
 {
-	struct check check = { .meta = dump->meta };
+	struct check check = { .facts = dump->view.facts,
+			       .layout = apc_reader_layout(dump->reader) };
 	struct idmap *maps[] = { &check.cookies,      &check.linked,      &check.keys,
 				 &check.used_cookies, &check.run_threads, &check.carriers,
 				 &check.streams };
 
-	check_files(&check, apc_reader_path(dump->reader));
+	check_files(&check, dump->view.source);
 	check_frames(&check, apc_reader_data(dump->reader));
 	check_totals(&check);
 
@@ -232,7 +234,7 @@ int report_check(struct dump *dump)
 
 	if (obeys && dump->options->format == TABLE_TEXT)
 		printf("ok: %" PRId64 " messages of protocol %d\n", check.messages,
-		       dump->meta->protocol);
+		       dump->view.facts->protocol);
 	else
 		print_breaches(&check, dump->options->format);
 	array_foreach(map, maps)

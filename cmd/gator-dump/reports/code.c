@@ -1,6 +1,8 @@
 /* The code report: a function's source lines and disassembly. */
 #include "cli/cli.h"
+#include "gator-dump/analysis/listing.h"
 #include "gator-dump/analysis/positions.h"
+#include "gator-dump/reports.h"
 #include "gator-dump/symbols/demangle.h"
 #include "gator-dump/symbols/image.h"
 #include "util/text.h"
@@ -8,11 +10,14 @@
 #include <stdio.h>
 
 /* In CSV and JSON, lines and instructions are rows of one table. */
-#define CODE_COLUMNS(address_heading, text_heading)                                                \
-	{                                                                                          \
-		{ "function" }, { "image" }, { "kind" }, { "self", "SELF" }, { "total", "TOTAL" }, \
-			{ "file" }, { "line", "LINE" }, { "address", address_heading },            \
-			{ "text", text_heading, ALIGN_LEFT },                                      \
+#define CODE_COLUMNS(address_heading, text_heading)                                              \
+	{                                                                                        \
+		{ .field = "function" }, { .field = "image" }, { .field = "kind" },              \
+			{ .field = "self", .heading = "SELF" },                                  \
+			{ .field = "total", .heading = "TOTAL" }, { .field = "file" },           \
+			{ .field = "line", .heading = "LINE" },                                  \
+			{ .field = "address", .heading = (address_heading) },                    \
+			{ .field = "text", .heading = (text_heading), .alignment = ALIGN_LEFT }, \
 	}
 
 static const struct table_column line_columns[] = CODE_COLUMNS(NULL, "SOURCE");
@@ -81,8 +86,7 @@ static name_test *find_function(const struct dump *dump, struct positions *posit
 		if (has_function(positions, tests[i], wanted))
 			return tests[i];
 	for (size_t i = 0; i < ARRAY_SIZE(tests); i++) {
-		for (size_t image = 0; image < intern_count(apc_reader_images(dump->reader));
-		     image++)
+		for (size_t image = 0; image < intern_count(dump->view.source->images); image++)
 			add_unsampled(positions, image, tests[i], wanted);
 		if (has_function(positions, tests[i], wanted))
 			return tests[i];
@@ -170,10 +174,10 @@ static void print_text(const struct listing *listing, bool is_first)
 	table_close(table);
 }
 
-static void print_listings(const struct profile *profile, const struct positions *positions,
-			   name_test *test)
+static void print_listings(const struct dump *dump, const struct profile *profile,
+			   const struct positions *positions, name_test *test)
 {
-	const struct options *options = profile->dump->options;
+	const struct options *options = dump->options;
 	struct sources sources = { .directories = &options->source_directories };
 	struct table *rows =
 		options->format == TABLE_TEXT
@@ -188,7 +192,7 @@ static void print_listings(const struct profile *profile, const struct positions
 			continue;
 		listing_build(&listing, positions->symbols, &sources, seen->function,
 			      &seen->locations);
-		listing_count(&listing, profile);
+		listing_count(&listing, profile, dump->symbols);
 		if (rows) {
 			vec_foreach(line, &listing.lines)
 				add_line(rows, &listing, line, false);
@@ -209,13 +213,13 @@ int report_code(struct dump *dump)
 	struct positions positions;
 	struct profile profile;
 
-	replay_for(dump, profile_observer(&profile, dump));
-	positions_gather(&positions, &profile);
+	replay_for(&dump->view, profile_observer(&profile, &dump->view));
+	positions_gather(&positions, &profile, dump->symbols);
 
 	name_test *found = find_function(dump, &positions);
 
 	if (found) {
-		print_listings(&profile, &positions, found);
+		print_listings(dump, &profile, &positions, found);
 	} else {
 		cli_note("no function is named '%s'", wanted);
 		cli_hint("the functions report lists them");

@@ -53,11 +53,16 @@ static void add_series(struct table *table, const struct binning *binning,
 		       const struct series *series)
 {
 	struct series_summary summary = series_summarise(binning, series);
-	const char *note = isnan(summary.total) ? "" : "rates per second";
+	struct buffer note = { 0 };
 
+	if (!isnan(summary.total))
+		buffer_join(&note, "; ", "rates per second");
 	if (series->counter->multiplexed)
-		note = "rates per second; multiplexed, so scaled";
-	add_row(table, series->counter, series_units(series), summary, note);
+		buffer_join(&note, "; ", "multiplexed, so scaled");
+	if (series->is_estimate)
+		buffer_join(&note, "; ", "an estimate");
+	add_row(table, series->counter, series_units(series), summary, buffer_text(&note));
+	buffer_free(&note);
 	if (is_split(binning))
 		add_place(table, series->core, series->thread);
 }
@@ -77,16 +82,16 @@ static void add_empty(struct table *table, const struct binning *binning,
 
 static void add_missing(struct table *table, const struct binning *binning)
 {
-	const struct capture_meta *meta = binning->dump->meta;
+	const struct capture_facts *facts = binning->view->facts;
 	size_t next = 0;
 
-	for (size_t i = 0; i < meta->counters.count; i++) {
+	for (size_t i = 0; i < facts->counters.count; i++) {
 		while (next < binning->series.count && binning->series.items[next]->order < i)
 			next++;
 		if (next == binning->series.count || binning->series.items[next]->order != i)
-			add_empty(table, binning, &meta->counters.items[i], NULL);
+			add_empty(table, binning, &facts->counters.items[i], NULL);
 	}
-	vec_foreach(skipped, &meta->skipped_counters)
+	vec_foreach(skipped, &facts->skipped_counters)
 		add_empty(table, binning,
 			  &(struct capture_counter){
 				  .name = skipped->name,
@@ -94,10 +99,10 @@ static void add_missing(struct table *table, const struct binning *binning)
 			  skipped->reason);
 }
 
-void print_counters(const struct binning *binning, bool with_missing)
+void print_counters(const struct dump *dump, const struct binning *binning, bool with_missing)
 {
 	struct table *table =
-		table_open(binning->dump->options->format, all_columns,
+		table_open(dump->options->format, all_columns,
 			   is_split(binning) ? ARRAY_SIZE(all_columns) : FIRST_SPLIT_COLUMN);
 
 	vec_foreach(series, &binning->series)
@@ -109,14 +114,14 @@ void print_counters(const struct binning *binning, bool with_missing)
 
 int report_counters(struct dump *dump)
 {
-	struct binning_options options = { .width = summary_bin_width(dump),
+	struct binning_options options = { .width = summary_bin_width(&dump->view),
 					   .per_core = dump->options->per_core,
 					   .per_thread = dump->options->per_thread };
 	struct binning binning;
 
-	replay_for(dump, binning_observer(&binning, dump, options));
+	replay_for(&dump->view, binning_observer(&binning, &dump->view, options));
 	binning_finish(&binning);
-	print_counters(&binning, true);
+	print_counters(dump, &binning, true);
 	binning_free(&binning);
 	return EXIT_SUCCESS;
 }

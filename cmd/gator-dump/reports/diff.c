@@ -1,6 +1,7 @@
 /* The diff report. */
 #include "cli/cli.h"
 #include "gator-dump/analysis/comparison.h"
+#include "gator-dump/reports.h"
 
 #include <math.h>
 
@@ -80,11 +81,12 @@ int report_diff(struct dump *dump)
 	struct dump before;
 
 	dump_open(&before, dump->options->operand, dump->options);
-	comparison_make(&comparison, &before, dump);
+	comparison_make(&comparison, (struct view *[SIDES]){ &before.view, &dump->view },
+			(struct symbols *[SIDES]){ before.symbols, dump->symbols });
 	if (comparison.scale != 1)
 		cli_note(
 			"the sample rates differ, so the second capture's samples are scaled to %d Hz",
-			before.meta->sample_rate);
+			before.view.facts->sample_rate);
 
 	size_t regressions = print_rows(dump, &comparison);
 
@@ -92,6 +94,6 @@ int report_diff(struct dump *dump)
 		cli_note("%zu of these grew by more than %g%%", regressions,
 			 dump->options->fail_above);
 	comparison_free(&comparison);
-	dump_close(&before, false);
+	dump_close(&before);
 	return regressions ? EXIT_FAILURE : EXIT_SUCCESS;
 }

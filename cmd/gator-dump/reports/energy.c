@@ -1,8 +1,8 @@
 /* The energy report. */
-#include "apc/energy.h"
 #include "cli/cli.h"
 #include "gator-dump/analysis/meters.h"
 #include "gator-dump/analysis/usage.h"
+#include "gator-dump/reports.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,42 +31,36 @@ static const struct table_column thread_columns[] = {
 
 static void add_channel_name(struct table *table, const struct capture_counter *counter)
 {
-	if (counter->meter)
-		table_integer(table, counter->meter->channel);
+	if (counter->is_probed)
+		table_integer(table, counter->channel);
 	else
 		table_printf(table, "%s: %s", counter->style.title, counter->style.name);
 }
 
-static double joules_of(const struct meter *meter)
-{
-	return meter->measured_ns ? meter->sum : NAN;
-}
-
-static const struct meter *companion(const meter_list *meters, const struct meter *power,
+/* The meter of another quantity on the same channel of a probe, or NULL. */
+static const struct meter *companion(const struct meters *meters, const struct meter *power,
 				     enum energy_field field)
 {
-	const struct energy_column *wanted = power->counter->meter;
+	vec_foreach(meter, &meters->all) {
+		const struct capture_counter *counter = meter->counter;
 
-	vec_foreach(meter, meters) {
-		const struct energy_column *column = meter->counter->meter;
-
-		if (wanted && column && column->channel == wanted->channel &&
-		    column->field == field)
+		if (power->counter->is_probed && counter->is_probed &&
+		    counter->channel == power->counter->channel && counter->field == field)
 			return meter;
 	}
 	return NULL;
 }
 
-static void print_channels(const struct dump *dump, const meter_list *meters)
+static void print_channels(const struct dump *dump, const struct meters *meters)
 {
 	struct table *table =
 		table_open(dump->options->format, channel_columns, ARRAY_SIZE(channel_columns));
 
-	vec_foreach(meter, meters) {
+	vec_foreach(meter, &meters->all) {
 		if (!counter_measures_power(meter->counter))
 			continue;
 		add_channel_name(table, meter->counter);
-		table_real(table, joules_of(meter));
+		table_real(table, meter_sum(meter));
 		table_real(table, meter_mean(meter));
 		table_real(table, meter->peak);
 		table_real(table, meter_mean(companion(meters, meter, FIELD_VOLTAGE)));
@@ -76,28 +70,9 @@ static void print_channels(const struct dump *dump, const meter_list *meters)
 	table_close(table);
 }
 
-/* Of every thread on every core: a filter chooses whose shares to show, and does not enlarge them.
- */
-static int64_t all_running_time(struct dump *dump)
+static void add_shares(const struct dump *dump, struct table *table, const struct meter *meter,
+		       const struct usage *usage, double all)
 {
-	const struct filter *chosen = dump->filter;
-	struct filter everything = { .from = chosen->from, .to = chosen->to };
-	struct usage usage;
-
-	dump->filter = &everything;
-	threads_select(&dump->threads, &everything);
-	replay_for(dump, usage_observer(&usage, dump));
-	usage_finish(&usage);
-	usage_free(&usage);
-	dump->filter = chosen;
-	threads_select(&dump->threads, chosen);
-	return usage.busy_ns;
-}
-
-static void add_shares(struct table *table, const struct meter *meter, const struct usage *usage,
-		       double all)
-{
-	const struct dump *dump = usage->dump;
 	size_t rows =
 		dump_rows(dump, usage->threads.count, dump->options->per_thread ? 0 : TEXT_THREADS);
 
@@ -113,16 +88,15 @@ static void add_shares(struct table *table, const struct meter *meter, const str
 		table_text(table, row->thread->name);
 		table_duration(table, running);
 		table_percent(table, (double)running, all);
-		table_real(table, joules_of(meter) * (double)running / all);
+		table_real(table, meter_sum(meter) * (double)running / all);
 	}
 }
 
-static void print_estimates(struct dump *dump, const meter_list *meters)
+static void print_estimates(struct dump *dump, const struct meters *meters, int64_t all_running_ns)
 {
-	double all = (double)all_running_time(dump);
 	struct usage usage;
 
-	replay_for(dump, usage_observer(&usage, dump));
+	replay_for(&dump->view, usage_observer(&usage, &dump->view));
 	usage_finish(&usage);
 	if (dump->options->format == TABLE_TEXT)
 		puts("An estimate: all the energy, idle time's too, shared among the recorded\n"
@@ -131,21 +105,39 @@ static void print_estimates(struct dump *dump, const meter_list *meters)
 	struct table *table =
 		table_open(dump->options->format, thread_columns, ARRAY_SIZE(thread_columns));
 
-	vec_foreach(meter, meters)
+	vec_foreach(meter, &meters->all)
 		if (counter_measures_power(meter->counter))
-			add_shares(table, meter, &usage, all);
+			add_shares(dump, table, meter, &usage, (double)all_running_ns);
 	table_close(table);
 	usage_free(&usage);
+}
+
+/*
+ * Energy is the whole board's, so a filter chooses whose shares to show and does not enlarge them.
+ * Returns the running time of every thread on every core.
+ */
+static int64_t measure_board(struct view *view, struct meters *meters)
+{
+	const struct filter *chosen = view->filter;
+	struct filter everything = { .from = chosen->from, .to = chosen->to };
+	struct usage usage;
+
+	view_set_filter(view, &everything);
+	replay_for(view, meters_observer(meters, view), usage_observer(&usage, view));
+	usage_finish(&usage);
+	usage_free(&usage);
+	view_set_filter(view, chosen);
+	return usage.busy_ns;
 }
 
 int report_energy(struct dump *dump)
 {
 	const struct options *options = dump->options;
-	meter_list meters = { 0 };
+	struct meters meters;
+	int64_t all_running_ns = measure_board(&dump->view, &meters);
 	bool any = false;
 
-	meters_read(&meters, dump);
-	vec_foreach(meter, &meters)
+	vec_foreach(meter, &meters.all)
 		any |= counter_measures_power(meter->counter);
 	if (!any) {
 		cli_note("the capture has no energy data");
@@ -156,7 +148,7 @@ int report_energy(struct dump *dump)
 	if (any && options->format == TABLE_TEXT && !options->per_thread)
 		putchar('\n');
 	if (options->per_thread || (any && options->format == TABLE_TEXT))
-		print_estimates(dump, &meters);
-	vec_free(&meters);
+		print_estimates(dump, &meters, all_running_ns);
+	meters_free(&meters);
 	return EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
 /* The frames report: every message as it stands in the file. */
 #include "apc/message.h"
-#include "gator-dump/dump.h"
+#include "gator-dump/reports.h"
 #include "perf/record.h"
 
 static const struct table_column columns[] = {
@@ -114,21 +114,13 @@ static const char *describe(struct buffer *out, const struct message *message)
 /* A filter applies to the messages that have what it is about. */
 static bool passes(struct dump *dump, const struct message *message)
 {
-	const struct filter *filter = dump->filter;
+	const struct filter *filter = dump->view.filter;
 
 	if (message->time != NO_TIME && !filter_has_time(filter, MAX(message->time, 0)))
 		return false;
 	return filter_has_core(filter, message->core) &&
 	       (!kinds[message->type].has_tid ||
-		threads_find(&dump->threads, message->tid)->selected);
-}
-
-static void add_optional(struct table *table, bool present, int64_t value)
-{
-	if (present)
-		table_integer(table, value);
-	else
-		table_null(table);
+		threads_find(&dump->view.threads, message->tid)->selected);
 }
 
 static void print_frame(struct dump *dump, struct table *table, struct decoder *decoder,
@@ -144,9 +136,9 @@ static void print_frame(struct dump *dump, struct table *table, struct decoder *
 		table_integer(table, (int64_t)message.offset);
 		table_integer(table, decoder->frame.type);
 		table_text(table, whole ? kinds[message.type].name : "damaged");
-		add_optional(table, whole && message.time != NO_TIME, message.time);
-		add_optional(table, whole && message.core != NO_CORE, message.core);
-		add_optional(table, whole && kinds[message.type].has_tid, message.tid);
+		table_integer_or_null(table, message.time, whole && message.time != NO_TIME);
+		table_integer_or_null(table, message.core, whole && message.core != NO_CORE);
+		table_integer_or_null(table, message.tid, whole && kinds[message.type].has_tid);
 		table_text(table, whole ? describe(detail, &message)
 					: "the rest of the frame does not decode");
 	}
@@ -156,7 +148,7 @@ int report_frames(struct dump *dump)
 {
 	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
 	struct frame_scan scan = { .data = apc_reader_data(dump->reader) };
-	struct decoder decoder = { .meta = dump->meta };
+	struct decoder decoder = { .layout = apc_reader_layout(dump->reader) };
 	struct buffer detail = { 0 };
 
 	for (struct frame frame; frame_scan_next(&scan, &frame);) {

@@ -13,18 +13,16 @@ static const struct table_column columns[] = {
 	{ .heading = "FUNCTION", .alignment = ALIGN_LEFT },
 };
 
-void print_functions(const struct profile *profile, size_t limit, bool with_idle)
+void print_functions(const struct dump *dump, const function_counts *counts, size_t limit)
 {
-	struct table *table =
-		table_open(profile->dump->options->format, columns, ARRAY_SIZE(columns));
-	function_counts counts = { 0 };
+	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
 	double samples = 0;
 
-	profile_count_functions(profile, with_idle, &counts);
-	vec_foreach(count, &counts)
+	vec_foreach(count, counts)
 		samples += (double)count->self;
-	counts.count = dump_rows(profile->dump, counts.count, limit);
-	vec_foreach(count, &counts) {
+	for (size_t i = 0; i < dump_rows(dump, counts->count, limit); i++) {
+		const struct function_count *count = &counts->items[i];
+
 		table_text(table, count->function->name);
 		table_text(table, count->function->image);
 		table_integer(table, count->self);
@@ -35,15 +33,17 @@ void print_functions(const struct profile *profile, size_t limit, bool with_idle
 		table_text(table, count->function->name);
 	}
 	table_close(table);
-	vec_free(&counts);
 }
 
 int report_functions(struct dump *dump)
 {
 	struct profile profile;
+	function_counts counts;
 
-	replay_for(dump, profile_observer(&profile, dump));
-	print_functions(&profile, 0, true);
+	replay_for(&dump->view, profile_observer(&profile, &dump->view));
+	profile_count_functions(&profile, dump->symbols, true, &counts);
+	print_functions(dump, &counts, 0);
+	vec_free(&counts);
 	profile_free(&profile);
 	return EXIT_SUCCESS;
 }

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "gator-dump/bytes.h"
 #include "gator-dump/html/describe.h"
+#include "gator-dump/reports.h"
 #include "util/embed.h"
 #include "util/text.h"
 

@@ -1,5 +1,6 @@
 /* The log report: annotations and markers. */
 #include "gator-dump/analysis/replay.h"
+#include "gator-dump/reports.h"
 
 static const struct table_column columns[] = {
 	{ .field = "time_ns", .heading = "TIME" },
@@ -26,7 +27,7 @@ int report_log(struct dump *dump)
 {
 	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
 
-	replay_for(dump, (struct observer){ .self = table, .annotation = add_row });
+	replay_for(&dump->view, (struct observer){ .self = table, .annotation = add_row });
 	table_close(table);
 	return EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
 /* The summary report. */
 #include "cli/cli.h"
-#include "gator-dump/analysis/facts.h"
+#include "gator-dump/overview.h"
 #include "gator-dump/reports/tables.h"
 #include "util/text.h"
 
@@ -11,9 +11,9 @@
 struct summary {
 	struct dump *dump;
 	struct usage usage;
-	struct profile profile;
+	function_counts functions;
 	struct binning counters;
-	struct facts facts;
+	struct overview overview;
 };
 
 static const struct table_column fields[] = {
@@ -26,24 +26,25 @@ static const struct table_column fields[] = {
 
 static void fill_fields(const struct summary *summary, struct table *table)
 {
-	const struct capture_meta *meta = summary->dump->meta;
-	struct core_losses losses = meta_total_losses(meta);
+	const struct view *view = &summary->dump->view;
+	const struct capture_facts *facts = view->facts;
+	const struct losses *losses = &view->source->capture->losses;
 
-	table_integer(table, meta->protocol);
-	table_text(table, meta->target);
-	table_integer(table, meta->cores);
-	table_text(table, scope_name(meta->scope));
-	table_integer(table, meta->sample_rate);
-	table_integer(table, summary->dump->to - summary->dump->from);
+	table_integer(table, facts->protocol);
+	table_text(table, facts->target);
+	table_integer(table, facts->cores);
+	table_text(table, scope_names[facts->scope]);
+	table_integer(table, facts->sample_rate);
+	table_integer(table, view_length(view));
 	table_integer(table, summary->usage.samples);
 	table_integer(table, summary->usage.switches);
-	table_integer(table, (int64_t)losses.lost);
-	table_integer(table, (int64_t)losses.throttled);
-	table_integer(table, meta->cut_stacks);
+	table_integer(table, (int64_t)losses_total(losses).lost);
+	table_integer(table, (int64_t)losses_total(losses).throttled);
+	table_integer(table, losses->cut_stacks);
 	table_duration(table, summary->usage.busy_ns);
 	table_duration(table, summary->usage.idle_ns);
-	table_boolean(table, meta->complete);
-	table_text(table, stop_reason_name(meta->stop_reason));
+	table_boolean(table, view_is_complete(view));
+	table_text(table, stop_reason_names[facts->stop_reason]);
 }
 
 static void print_csv(const struct summary *summary)
@@ -62,16 +63,16 @@ static void print_json(const struct summary *summary)
 	putchar('{');
 	fill_fields(summary, table);
 	table_close(table);
-	vec_foreach(doubt, &summary->facts.doubts) {
+	vec_foreach(doubt, &summary->dump->view.doubts.all) {
 		buffer_join(&warnings, ", ", "");
-		text_add_json(&warnings, *doubt);
+		text_add_json(&warnings, doubt->text);
 	}
 	printf(",\n\"warnings\": [%s],\n\"threads\": ", buffer_text(&warnings));
-	print_threads(&summary->usage, TOP_ROWS, false);
+	print_threads(summary->dump, &summary->usage, TOP_ROWS, false);
 	fputs(", \"functions\": ", stdout);
-	print_functions(&summary->profile, TOP_ROWS, false);
+	print_functions(summary->dump, &summary->functions, TOP_ROWS);
 	fputs(", \"counters\": ", stdout);
-	print_counters(&summary->counters, true);
+	print_counters(summary->dump, &summary->counters, true);
 	puts("}");
 	buffer_free(&warnings);
 }
@@ -84,43 +85,52 @@ static void print_text(const struct summary *summary)
 		ran |= !thread_is_idle(row->thread);
 		sampled |= !thread_is_idle(row->thread) && row->samples;
 	}
-	vec_foreach(fact, &summary->facts.details)
-		cli_print_line(fact->label, 9, fact->text);
+	vec_foreach(detail, &summary->overview.details)
+		cli_print_line(detail->label, 9, detail->text);
 	if (ran) {
 		puts("\nBusiest threads");
-		print_threads(&summary->usage, TOP_ROWS, false);
+		print_threads(summary->dump, &summary->usage, TOP_ROWS, false);
 	}
 	if (sampled) {
 		puts("\nHottest functions");
-		print_functions(&summary->profile, TOP_ROWS, false);
+		print_functions(summary->dump, &summary->functions, TOP_ROWS);
 	}
 	if (summary->counters.series.count) {
 		puts("\nCounters");
-		print_counters(&summary->counters, false);
+		print_counters(summary->dump, &summary->counters, false);
 	}
-	if (summary->facts.doubts.count)
+	if (summary->dump->view.doubts.all.count)
 		puts("\nLosses and doubts");
-	vec_foreach(doubt, &summary->facts.doubts)
-		cli_print_line("-", 2, *doubt);
+	vec_foreach(doubt, &summary->dump->view.doubts.all)
+		cli_print_line("-", 2, doubt->text);
 }
 
 int report_summary(struct dump *dump)
 {
-	static void (*const printers[])(const struct summary *) = { print_text, print_csv,
-								    print_json };
+	static void (*const printers[])(const struct summary *) = {
+		[TABLE_TEXT] = print_text, [TABLE_CSV] = print_csv, [TABLE_JSON] = print_json
+	};
+	struct view *view = &dump->view;
+	struct binning_options options = { .width = summary_bin_width(view) };
 	struct summary summary = { .dump = dump };
+	struct profile profile;
 
-	replay_for(dump, usage_observer(&summary.usage, dump),
-		   profile_observer(&summary.profile, dump),
-		   binning_observer(&summary.counters, dump,
-				    (struct binning_options){ .width = summary_bin_width(dump) }));
+	replay_for(view, usage_observer(&summary.usage, view), profile_observer(&profile, view),
+		   binning_observer(&summary.counters, view, options));
 	binning_finish(&summary.counters);
 	usage_finish(&summary.usage);
-	facts_gather(&summary.facts, &summary.usage);
+	overview_write(&summary.overview, &summary.usage);
+
+	/* CSV is one row of totals, with no room for functions or doubts. */
+	if (dump->options->format != TABLE_CSV) {
+		profile_count_functions(&profile, dump->symbols, false, &summary.functions);
+		dump->doubts_shown = true;
+	}
 	printers[dump->options->format](&summary);
-	facts_free(&summary.facts);
+	overview_free(&summary.overview);
 	binning_free(&summary.counters);
 	usage_free(&summary.usage);
-	profile_free(&summary.profile);
+	vec_free(&summary.functions);
+	profile_free(&profile);
 	return EXIT_SUCCESS;
 }

@@ -15,9 +15,8 @@ static const struct table_column columns[] = {
 	{ .field = "process", .heading = NULL },
 };
 
-void print_threads(const struct usage *usage, size_t limit, bool with_idle)
+void print_threads(const struct dump *dump, const struct usage *usage, size_t limit, bool with_idle)
 {
-	const struct dump *dump = usage->dump;
 	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
 	size_t rows = dump_rows(dump, usage->threads.count, limit);
 
@@ -34,7 +33,7 @@ void print_threads(const struct usage *usage, size_t limit, bool with_idle)
 		table_integer(table, row->samples);
 		table_duration(table, running);
 		table_percent(table, (double)running,
-			      running < 0 ? 0 : (double)(dump->to - dump->from));
+			      running < 0 ? 0 : (double)view_length(&dump->view));
 		table_duration(table, row->time[SPAN_RUNNABLE]);
 		table_duration(table, row->longest_runnable);
 		table_duration(table, row->time[SPAN_IO]);
@@ -48,9 +47,9 @@ int report_threads(struct dump *dump)
 {
 	struct usage usage;
 
-	replay_for(dump, usage_observer(&usage, dump));
+	replay_for(&dump->view, usage_observer(&usage, &dump->view));
 	usage_finish(&usage);
-	print_threads(&usage, 0, true);
+	print_threads(dump, &usage, 0, true);
 	usage_free(&usage);
 	return EXIT_SUCCESS;
 }

@@ -1,6 +1,7 @@
 /* The timeline report. */
 #include "cli/cli.h"
 #include "gator-dump/analysis/usage.h"
+#include "gator-dump/reports.h"
 #include "gator-dump/reports/strips.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -16,7 +17,7 @@ static void choose_threads(struct dump *dump, struct idmap *chosen)
 {
 	struct usage usage;
 
-	replay_for(dump, usage_observer(&usage, dump));
+	replay_for(&dump->view, usage_observer(&usage, &dump->view));
 	usage_finish(&usage);
 
 	size_t most = dump_rows(dump, usage.threads.count,
@@ -33,19 +34,21 @@ static int64_t choose_width(const struct dump *dump)
 	const struct options *options = dump->options;
 
 	if (!options->bin_ns)
-		return fitting_bin_width(
-			dump, options->format == TABLE_TEXT ? (int64_t)strips_room() : DATA_BINS);
-	if (options->bin_ns < finest_bin_width(dump))
+		return fitting_bin_width(&dump->view,
+					 options->format == TABLE_TEXT ? (int64_t)strips_room()
+								       : DATA_BINS,
+					 dump->finest_bin);
+	if (options->bin_ns < dump->finest_bin)
 		cli_usage_error("--bin goes down to 1ms, and with --high-resolution to 1us");
 	return options->bin_ns;
 }
 
 static bool is_within_limits(const struct dump *dump, const struct binning_options *options)
 {
-	const struct capture_meta *meta = dump->meta;
-	int64_t bins = (dump->to - dump->from) / options->width;
-	size_t series = meta->counters.count * (options->per_core ? meta->cores : 1) +
-			(size_t)meta->cores * CPU_MODES + options->active_threads->count;
+	const struct capture_facts *facts = dump->view.facts;
+	int64_t bins = view_length(&dump->view) / options->width;
+	size_t series = facts->counters.count * (options->per_core ? facts->cores : 1) +
+			(size_t)facts->cores * CPU_MODES + options->active_threads->count;
 	int64_t most = MIN(BINS_MAX, VALUES_MAX / series);
 
 	if (bins <= most)
@@ -74,7 +77,7 @@ static const char *column_name(struct intern *names, const struct series *series
 	return intern_get(names, id);
 }
 
-static void print_rows(const struct binning *binning)
+static void print_rows(const struct binning *binning, enum table_format format)
 {
 	VEC(struct table_column) columns = { 0 };
 	struct intern names = { 0 };
@@ -84,8 +87,7 @@ static void print_rows(const struct binning *binning)
 	vec_foreach(series, &binning->series)
 		vec_push(&columns, (struct table_column){ .field = column_name(&names, *series) });
 
-	struct table *table =
-		table_open(binning->dump->options->format, columns.items, columns.count);
+	struct table *table = table_open(format, columns.items, columns.count);
 
 	for (size_t i = 0; i < binning->count; i++) {
 		table_integer(table, bin_start(binning, i));
@@ -111,12 +113,12 @@ int report_timeline(struct dump *dump)
 		idmap_free(&threads);
 		return EXIT_FAILURE;
 	}
-	replay_for(dump, binning_observer(&binning, dump, options));
+	replay_for(&dump->view, binning_observer(&binning, &dump->view, options));
 	binning_finish(&binning);
 	if (dump->options->format == TABLE_TEXT)
 		strips_print(&binning);
 	else
-		print_rows(&binning);
+		print_rows(&binning, dump->options->format);
 	binning_free(&binning);
 	idmap_free(&threads);
 	return EXIT_SUCCESS;

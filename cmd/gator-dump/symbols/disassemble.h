@@ -4,7 +4,7 @@
 #include "gator-dump/symbols/image.h"
 #include "util/buffer.h"
 
-/* Decodes one function. NULL if its instruction set is not known or its bytes are missing. */
+/* Decodes one function of an image that outlives it. NULL without its bytes or instruction set. */
 struct disassembler *disassembler_open(const struct elf_image *image,
 				       const struct symbol *function);
 void disassembler_close(struct disassembler *disassembler);

@@ -1,7 +1,6 @@
 #include "gator-dump/symbols/locate.h"
 
 #include "machine/cpus.h"
-#include "perf/maps.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -10,16 +9,14 @@
 
 #define JIT_MAP_MAX (512 * MIB)
 
-void locator_init(struct locator *locator, struct apc_reader *reader,
-		  const struct symbol_search *search, bool debug_info)
+void locator_init(struct locator *locator, const struct event_source *source,
+		  const struct symbol_search *search, struct doubts *doubts, bool debug_info)
 {
-	*locator = (struct locator){ .search = search,
-				     .capture = apc_reader_path(reader),
-				     .meta = apc_reader_meta(reader),
-				     .debug_info = debug_info };
+	const char *uname = facts_attribute(&source->capture->facts, "uname");
 
-	const char *uname = meta_attribute(locator->meta, "uname");
-
+	*locator = (struct locator){
+		.source = source, .search = search, .doubts = doubts, .debug_info = debug_info
+	};
 	locator->same_machine = uname && text_equal(uname, machine_uname(&locator->pool));
 	vec_foreach(path, &search->images) {
 		struct elf_file *file = elf_file_open(*path);
@@ -27,9 +24,8 @@ void locator_init(struct locator *locator, struct apc_reader *reader,
 		if (file)
 			vec_push(&locator->given, file);
 		else if (!text_ends_with(*path, ".map"))
-			vec_push(&locator->warnings,
-				 pool_printf(&locator->pool,
-					     "%s is not an ELF file that can be read", *path));
+			doubts_add(doubts, DOUBT_SYMBOLS, "%s is not an ELF file that can be read",
+				   *path);
 	}
 }
 
@@ -38,7 +34,6 @@ void locator_free(struct locator *locator)
 	vec_foreach(file, &locator->given)
 		elf_file_close(*file);
 	vec_free(&locator->given);
-	vec_free(&locator->warnings);
 	pool_free(&locator->pool);
 }
 
@@ -48,7 +43,7 @@ static struct capture_image recorded_image(const struct locator *locator, const 
 	struct capture_image found = { .path = path };
 
 	text_add_printable(&stored, path);
-	vec_foreach(image, &locator->meta->images)
+	vec_foreach(image, &locator->source->capture->facts.images)
 		if (text_equal(image->path, buffer_text(&stored)))
 			found = *image;
 	buffer_free(&stored);
@@ -68,7 +63,7 @@ static void list_candidates(struct locator *locator, const char *path,
 	vec_foreach(given, &locator->search->images)
 		if (text_equal(path_base(*given), name))
 			vec_push(paths, *given);
-	vec_push(paths, pool_printf(pool, "%s/%s", locator->capture,
+	vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path,
 				    recorded->copy ? recorded->copy : name));
 	vec_foreach(root, &locator->search->sysroots) {
 		vec_push(paths, pool_printf(pool, "%s/%s", *root, path + (*path == '/')));
@@ -88,12 +83,9 @@ static void list_candidates(struct locator *locator, const char *path,
 
 static void refuse(struct locator *locator, const struct elf_file *file, const char *wanted)
 {
-	const char *warning =
-		pool_printf(&locator->pool,
-			    "%s is not used: its build id is %.12s, and the recorded one is %.12s",
-			    file->path, *file->build_id ? file->build_id : "missing", wanted);
-
-	vec_push(&locator->warnings, warning);
+	doubts_add(locator->doubts, DOUBT_SYMBOLS,
+		   "%s is not used: its build id is %.12s, and the recorded one is %.12s",
+		   file->path, *file->build_id ? file->build_id : "missing", wanted);
 }
 
 static struct elf_file *find_code(struct locator *locator, const char *path)
@@ -134,7 +126,7 @@ static void list_debug_candidates(struct locator *locator, const struct elf_file
 	if (link) {
 		vec_push(paths, pool_printf(pool, "%.*s%s", here, code->path, link));
 		vec_push(paths, pool_printf(pool, "%.*s.debug/%s", here, code->path, link));
-		vec_push(paths, pool_printf(pool, "%s/%s", locator->capture, link));
+		vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path, link));
 	}
 	for (size_t i = 0; i <= locator->search->sysroots.count; i++) {
 		const char *root = i < locator->search->sysroots.count

@@ -3,24 +3,23 @@
 
 #include "gator-dump/symbols/image.h"
 #include "gator-dump/symbols/symbols.h"
-#include "util/idmap.h"
 
+/* Borrows the first three. */
 struct locator {
+	const struct event_source *source;
 	const struct symbol_search *search;
-	const char *capture;
-	const struct capture_meta *meta;
+	struct doubts *doubts;
 	bool debug_info;
 	bool same_machine;
 	VEC(struct elf_file *) given; /* what --image named, where that is ELF */
-	string_list warnings;
 	struct pool pool;
 };
 
-void locator_init(struct locator *locator, struct apc_reader *reader,
-		  const struct symbol_search *search, bool debug_info);
+void locator_init(struct locator *locator, const struct event_source *source,
+		  const struct symbol_search *search, struct doubts *doubts, bool debug_info);
 void locator_free(struct locator *locator);
 
-/* NULL if no acceptable file is found. */
+/* NULL if no acceptable file is found. The caller frees it. */
 struct elf_image *locator_find_elf(struct locator *locator, const char *target_path);
 
 /* Reads a JIT runtime's map into `text`. */

@@ -1,4 +1,7 @@
-/* Source files on this host, found from the paths at which they were compiled. */
+/*
+ * Source files on this host, found from the paths at which they were compiled. The set owns the
+ * files that it returns. It begins zeroed but for `directories`, which it borrows.
+ */
 #pragma once
 
 #include "gator-dump/symbols/debug-info.h"

@@ -1,9 +1,8 @@
 #include "gator-dump/symbols/symbols.h"
-#include "gator-dump/symbols/demangle.h"
 
+#include "gator-dump/symbols/demangle.h"
 #include "gator-dump/symbols/locate.h"
 #include "machine/cpus.h"
-#include "perf/maps.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -19,7 +18,7 @@ struct image {
 };
 
 struct symbols {
-	struct apc_reader *reader;
+	const struct event_source *source;
 	struct locator locator;
 	VEC(struct image) images;
 	struct intern keys; /* a function's image and name */
@@ -30,13 +29,13 @@ struct symbols {
 	struct pool pool;
 };
 
-struct symbols *symbols_new(struct apc_reader *reader, const struct symbol_search *search,
-			    bool debug_info)
+struct symbols *symbols_new(const struct event_source *source, const struct symbol_search *search,
+			    struct doubts *doubts, bool debug_info)
 {
 	struct symbols *symbols = xzalloc(1, sizeof(*symbols));
 
-	symbols->reader = reader;
-	locator_init(&symbols->locator, reader, search, debug_info);
+	symbols->source = source;
+	locator_init(&symbols->locator, source, search, doubts, debug_info);
 	return symbols;
 }
 
@@ -61,19 +60,19 @@ void symbols_free(struct symbols *symbols)
 
 static const char *path_of(const struct symbols *symbols, uint32_t image)
 {
-	return intern_get(apc_reader_images(symbols->reader), image);
+	return intern_get(symbols->source->images, image);
 }
 
 /* A recorder that was killed saved none. The running kernel's serve only if it is that very boot.
  */
 static void load_kernel_symbols(struct symbols *symbols, struct image *image)
 {
-	const struct capture_meta *meta = apc_reader_meta(symbols->reader);
+	const struct capture_facts *facts = &symbols->source->capture->facts;
 	const char *boot_id = machine_boot_id(&symbols->pool);
 
-	buffer_add_text(&image->listing, apc_reader_kallsyms(symbols->reader));
-	if (!image->listing.size && !meta->complete && boot_id && meta->boot_id &&
-	    text_equal(boot_id, meta->boot_id))
+	buffer_add_text(&image->listing, symbols->source->kernel_symbols);
+	if (!image->listing.size && !facts->complete && boot_id && facts->boot_id &&
+	    text_equal(boot_id, facts->boot_id))
 		file_read(AT_FDCWD, "/proc/kallsyms", 256 * MIB, &image->listing);
 	symbol_table_read_kallsyms(&image->listed, buffer_text(&image->listing));
 }
@@ -163,8 +162,14 @@ void symbols_resolve(struct symbols *symbols, struct location location, bool is_
 		site->index = symbols->chains.count + 1;
 		add_chain(symbols, image, location, is_leaf);
 	}
+	functions->count = 0;
 	for (size_t i = site->index - 1; symbols->chains.items[i]; i++)
 		vec_push(functions, symbols->chains.items[i]);
+}
+
+const struct function *symbols_function(const struct symbols *symbols, uint32_t index)
+{
+	return symbols->functions.items[index];
 }
 
 struct source_line symbols_source_line(struct symbols *symbols, struct location location,
@@ -179,11 +184,6 @@ struct source_line symbols_source_line(struct symbols *symbols, struct location 
 		return debug_info_line(elf->debug_info, address);
 	debug_info_inlined(elf->debug_info, address, &symbols->calls);
 	return symbols->calls.items[symbols->calls.count - level].called_from;
-}
-
-const string_list *symbols_warnings(const struct symbols *symbols)
-{
-	return &symbols->locator.warnings;
 }
 
 static const char *hint_for(struct symbols *symbols, uint32_t index)
@@ -217,10 +217,10 @@ static const char *hint_for(struct symbols *symbols, uint32_t index)
 
 static bool is_wanted(const struct symbols *symbols, const struct elf_file *file)
 {
-	for (size_t i = 0; i < intern_count(apc_reader_images(symbols->reader)); i++)
+	for (size_t i = 0; i < intern_count(symbols->source->images); i++)
 		if (text_equal(path_base(path_of(symbols, i)), path_base(file->path)))
 			return true;
-	vec_foreach(recorded, &symbols->locator.meta->images)
+	vec_foreach(recorded, &symbols->source->capture->facts.images)
 		if (recorded->build_id && text_equal(recorded->build_id, file->build_id))
 			return true;
 	vec_foreach(image, &symbols->images)

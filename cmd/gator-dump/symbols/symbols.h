@@ -1,7 +1,10 @@
-/* Turns a capture's locations into functions. Each image is found and read on first need. */
+/*
+ * Turns a capture's locations into functions. Each image is found and read on first need. The
+ * symbols own the functions, images and strings that they return, which never move.
+ */
 #pragma once
 
-#include "apc/reader.h"
+#include "capture/source.h"
 #include "gator-dump/symbols/debug-info.h"
 
 struct symbol_search {
@@ -17,13 +20,17 @@ struct function {
 
 typedef VEC(const struct function *) function_list;
 
-struct symbols *symbols_new(struct apc_reader *reader, const struct symbol_search *search,
-			    bool debug_info);
+/* The first three must outlive the symbols. A file that is refused adds to `doubts`. */
+struct symbols *symbols_new(const struct event_source *source, const struct symbol_search *search,
+			    struct doubts *doubts, bool debug_info);
 void symbols_free(struct symbols *symbols);
 
-/* Appends the functions at a location: any inlined ones, innermost first, then the real one. */
+/* Replaces `functions` with those at a location: inlined ones, innermost first, then the real one.
+ */
 void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
 		     function_list *functions);
+
+const struct function *symbols_function(const struct symbols *symbols, uint32_t index);
 
 /* Where in the source a location is, for the `level`th of the functions resolved there. */
 struct source_line symbols_source_line(struct symbols *symbols, struct location location,
@@ -32,6 +39,5 @@ struct source_line symbols_source_line(struct symbols *symbols, struct location 
 /* The ELF file that holds an image's code, or NULL. */
 struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image);
 
-/* About files that were refused, and about files that would name what is unresolved. */
-const string_list *symbols_warnings(const struct symbols *symbols);
+/* About files that would name what is unresolved. */
 const string_list *symbols_hints(struct symbols *symbols);

@@ -63,7 +63,7 @@ static void hang_up(struct annotating *annotating, struct connection *connection
 static bool is_flooding(const struct annotating *annotating, const struct connection *connection)
 {
 	const struct recorder *recorder = annotating->recorder;
-	uint64_t allowed = settings_buffer_size(&recorder->meta.settings) / BUFFER_SHARE;
+	uint64_t allowed = settings_buffer_size(&recorder->capture.settings) / BUFFER_SHARE;
 
 	if (!allowed)
 		allowed = ALLOWANCE +

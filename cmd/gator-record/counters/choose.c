@@ -11,7 +11,7 @@
 static struct request describe(struct recorder *recorder, const struct entry *entry)
 {
 	struct catalogue *catalogue = &recorder->inventory.catalogue;
-	struct pool *pool = &recorder->meta.pool;
+	struct pool *pool = &recorder->capture.facts.pool;
 	int slot;
 	const struct counter_set *set = catalogue_set_of_slot(catalogue, entry->counter, &slot);
 	const struct catalogue_event *event =
@@ -121,7 +121,7 @@ int counters_choose(struct recorder *recorder, struct error *error)
 		return -1;
 	}
 	add_requests(recorder, &configuration);
-	if (!recorder->requests.count && recorder->meta.skipped_counters.count) {
+	if (!recorder->requests.count && recorder->capture.facts.skipped_counters.count) {
 		cli_note(
 			"none of the chosen counters can be recorded here; recording the defaults");
 		configuration_add_defaults(&configuration, &recorder->inventory);

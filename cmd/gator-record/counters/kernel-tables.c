@@ -77,7 +77,7 @@ static int64_t growth(struct kernel_tables *tables, struct polled *polled, uint3
 static void emit(const struct kernel_tables *tables, const struct polled *polled, int core,
 		 int64_t value)
 {
-	if (core < tables->recorder->meta.cores)
+	if (core < tables->recorder->capture.facts.cores)
 		recorder_emit_counter(tables->recorder, polled->request->index, tables->now, core,
 				      0, value);
 }
@@ -175,7 +175,7 @@ static void poll_frequencies(struct kernel_tables *tables, struct polled *polled
 {
 	int64_t kilohertz;
 
-	for (int core = 0; core < tables->recorder->meta.cores; core++)
+	for (int core = 0; core < tables->recorder->capture.facts.cores; core++)
 		if (machine_read_integer(&kilohertz,
 					 "/sys/devices/system/cpu/cpu%d/cpufreq/scaling_cur_freq",
 					 core))

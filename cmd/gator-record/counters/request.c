@@ -6,19 +6,19 @@
 
 void request_accept(struct recorder *recorder, struct request *request)
 {
-	request->index = meta_add_counter(&recorder->meta, &request->counter);
+	request->index = facts_add_counter(&recorder->capture.facts, &request->counter);
 }
 
 void request_skip(struct recorder *recorder, const struct request *request, const char *reason)
 {
 	const struct capture_counter *counter = &request->counter;
-	struct capture_meta *meta = &recorder->meta;
+	struct capture_facts *facts = &recorder->capture.facts;
 
-	vec_push(&meta->skipped_counters,
+	vec_push(&facts->skipped_counters,
 		 (struct skipped_counter){ .name = counter->name,
 					   .title = counter->style.title,
 					   .label = counter->style.name,
-					   .reason = pool_strdup(&meta->pool, reason) });
+					   .reason = pool_strdup(&facts->pool, reason) });
 }
 
 static bool is_titled(const struct counter_style *style, const char *title, const char *name)
@@ -33,38 +33,38 @@ bool requests_are_alike(const struct request *a, const struct request *b)
 
 /* A file that serves many boards names one event for each, and one of them is all that was meant.
  */
-static bool is_news(const struct capture_meta *meta, size_t earlier,
+static bool is_news(const struct capture_facts *facts, size_t earlier,
 		    const struct skipped_counter *skipped)
 {
 	struct counter_style style = style_plain(skipped->title, skipped->label);
 
-	vec_foreach(counter, &meta->counters)
+	vec_foreach(counter, &facts->counters)
 		if (is_titled(&counter->style, skipped->title, skipped->label))
 			return false;
 	for (size_t i = 0; i < earlier; i++)
-		if (is_titled(&style, meta->skipped_counters.items[i].title,
-			      meta->skipped_counters.items[i].label))
+		if (is_titled(&style, facts->skipped_counters.items[i].title,
+			      facts->skipped_counters.items[i].label))
 			return false;
 	return true;
 }
 
 void requests_report_skipped(struct recorder *recorder)
 {
-	struct capture_meta *meta = &recorder->meta;
+	struct capture_facts *facts = &recorder->capture.facts;
 	struct buffer names = { 0 };
 	size_t kept = 0;
 
-	vec_foreach(skipped, &meta->skipped_counters) {
-		if (!is_news(meta, kept, skipped))
+	vec_foreach(skipped, &facts->skipped_counters) {
+		if (!is_news(facts, kept, skipped))
 			continue;
-		meta->skipped_counters.items[kept++] = *skipped;
+		facts->skipped_counters.items[kept++] = *skipped;
 		if (kept > NAMES_SHOWN)
 			continue;
 		buffer_join(&names, ", ", skipped->title);
 		buffer_printf(&names, "%s%s (%s)", *skipped->label ? ": " : "", skipped->label,
 			      skipped->reason);
 	}
-	meta->skipped_counters.count = kept;
+	facts->skipped_counters.count = kept;
 	if (kept > NAMES_SHOWN)
 		buffer_printf(&names, ", and %zu more that 'gator-dump counters' lists",
 			      kept - NAMES_SHOWN);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "apc/meta.h"
+#include "capture/facts.h"
 #include "machine/probe.h"
 #include "target/inventory.h"
 

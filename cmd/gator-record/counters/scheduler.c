@@ -12,7 +12,7 @@ static void on_switch(void *self, const struct event *event)
 {
 	struct switch_count *count = self;
 
-	if (meta_sees_all_threads(&count->recorder->meta) || event->tid == IDLE_TID)
+	if (facts_cover_all_threads(&count->recorder->capture.facts) || event->tid == IDLE_TID)
 		++*vec_at(&count->cores, event->core);
 }
 
@@ -41,17 +41,17 @@ static void count_switches(struct recorder *recorder, uint32_t index)
 	struct switch_count *count = xzalloc(1, sizeof(*count));
 
 	*count = (struct switch_count){ .recorder = recorder, .index = index };
-	vec_at(&count->cores, recorder->meta.cores - 1);
+	vec_at(&count->cores, recorder->capture.facts.cores - 1);
 	recorder_add_source(recorder, &operations, count);
 }
 
-static const char *obstacle(const struct capture_meta *meta, const char *name)
+static const char *obstacle(const struct capture_facts *facts, const char *name)
 {
-	if (meta->no_switches)
+	if (facts->no_switches)
 		return "context switches are not recorded";
-	if (meta->no_io_waits && counter_names_match(name, COUNTER_IO_WAIT))
+	if (facts->no_io_waits && counter_names_match(name, COUNTER_IO_WAIT))
 		return "the tracepoint sched/sched_switch cannot be opened";
-	if (meta->no_preemptions && counter_names_match(name, COUNTER_CONTENTION))
+	if (facts->no_preemptions && counter_names_match(name, COUNTER_CONTENTION))
 		return "this kernel does not say when a thread is preempted";
 	return NULL;
 }
@@ -61,7 +61,7 @@ int scheduler_counters_open(struct recorder *recorder, struct error *error)
 	(void)error;
 	vec_foreach(request, &recorder->requests) {
 		enum counter_source source = request->binding.source;
-		const char *reason = obstacle(&recorder->meta, request->counter.name);
+		const char *reason = obstacle(&recorder->capture.facts, request->counter.name);
 
 		if (source != FROM_SWITCHES && source != FROM_DERIVATION)
 			continue;

@@ -64,13 +64,13 @@ static void await_growth(struct daq *daq)
 static int64_t rows_before_zero(const struct daq *daq)
 {
 	return energy_rows_before(&daq->layout,
-				  MAX(daq->recorder->meta.monotonic - daq->started, 0));
+				  MAX(daq->recorder->capture.facts.monotonic - daq->started, 0));
 }
 
 static int64_t rows_needed(const struct daq *daq)
 {
 	return rows_before_zero(daq) +
-	       energy_rows_before(&daq->layout, daq->recorder->meta.duration_ns);
+	       energy_rows_before(&daq->layout, daq->recorder->capture.facts.duration_ns);
 }
 
 static void take_last_rows(void *self)
@@ -86,7 +86,7 @@ static void take_last_rows(void *self)
 	int64_t rows = MAX(rows_written(daq) - rows_before_zero(daq), 0);
 	int64_t end = energy_row_time(&daq->layout, rows);
 
-	if (end < daq->recorder->meta.duration_ns - LAST_ROWS_NS)
+	if (end < daq->recorder->capture.facts.duration_ns - LAST_ROWS_NS)
 		recorder_warn(daq->recorder, NULL, "caiman stopped early; its readings end at %s",
 			      format_duration(end).text);
 }
@@ -135,7 +135,7 @@ static bool is_interrupted(void)
 
 static const char *likely_remedy(const struct daq *daq)
 {
-	const char *device = daq->recorder->meta.settings.energy.device;
+	const char *device = daq->recorder->capture.settings.energy.device;
 
 	if (geteuid() == 0 && daq->folder.owner == (uid_t)-1)
 		return "it will not run as root, except under sudo";
@@ -178,7 +178,7 @@ int energy_daq_open(struct recorder *recorder, struct error *error)
 	static const struct source_operations operations = { .drain = take_last_rows,
 							     .finish = trim,
 							     .close = close_source };
-	const struct energy_settings *settings = &recorder->meta.settings.energy;
+	const struct energy_settings *settings = &recorder->capture.settings.energy;
 
 	if (settings->type != ENERGY_DAQ)
 		return 0;

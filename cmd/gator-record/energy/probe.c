@@ -92,7 +92,7 @@ static int start(void *self, struct error *error)
 
 	(void)error;
 	probe_frames_init(&probe->frames, &probe->layout,
-			  probe->started - probe->recorder->meta.monotonic);
+			  probe->started - probe->recorder->capture.facts.monotonic);
 	probe_frames_feed(&probe->frames,
 			  (struct slice){ .data = probe->first_frames.data,
 					  .size = probe->first_frames.size },
@@ -116,7 +116,7 @@ static void write_rows(struct probe *probe)
 static void tick(void *self, int64_t now)
 {
 	struct probe *probe = self;
-	size_t held = settings_buffer_size(&probe->recorder->meta.settings);
+	size_t held = settings_buffer_size(&probe->recorder->capture.settings);
 
 	if (probe->port >= 0 && now - probe->last_heard > SILENCE_MAX_NS)
 		give_up(probe, "fell silent");
@@ -130,7 +130,7 @@ static void take_last_frames(void *self)
 {
 	struct probe *probe = self;
 	struct recorder *recorder = probe->recorder;
-	int64_t rows = energy_rows_before(&probe->layout, recorder->meta.duration_ns);
+	int64_t rows = energy_rows_before(&probe->layout, recorder->capture.facts.duration_ns);
 	int64_t deadline = recorder_now(recorder) + LAST_FRAMES_NS;
 
 	while (probe->port >= 0 && probe->frames.next_row < rows &&
@@ -181,11 +181,11 @@ static int create_files(struct probe *probe, struct error *error)
 	return probe->file < 0 ? -1 : 0;
 }
 
-static int open_port(struct capture_meta *meta, struct error *error)
+static int open_port(struct capture *capture, struct error *error)
 {
-	const char *device = meta->settings.energy.device;
+	const char *device = capture->settings.energy.device;
 
-	device = device && *device ? device : probe_find(&meta->pool);
+	device = device && *device ? device : probe_find(&capture->facts.pool);
 	if (device)
 		return probe_open(device, error);
 	error_set(error, "no Arm Energy Probe is plugged in");
@@ -211,8 +211,8 @@ int energy_probe_open(struct recorder *recorder, struct error *error)
 	static const struct source_operations operations = {
 		.start = start, .tick = tick, .drain = take_last_frames, .close = close_source
 	};
-	struct energy_settings *settings = &recorder->meta.settings.energy;
-	int port = settings->type == ENERGY_PROBE ? open_port(&recorder->meta, error) : -1;
+	struct energy_settings *settings = &recorder->capture.settings.energy;
+	int port = settings->type == ENERGY_PROBE ? open_port(&recorder->capture, error) : -1;
 
 	if (port < 0)
 		return settings->type == ENERGY_PROBE ? -1 : 0;

@@ -61,7 +61,8 @@ static void account(struct group *group, struct moment at, int32_t tid, const st
 
 		if (multiplexed) {
 			delta = (int64_t)((double)delta * (double)enabled / (double)running);
-			group->recorder->meta.counters.items[request->index].multiplexed = true;
+			group->recorder->capture.facts.counters.items[request->index].multiplexed =
+				true;
 		}
 		request->total += delta;
 		if (delta > 0 || is_tick)
@@ -194,8 +195,8 @@ static bool start_group(struct counting *counting, struct request *request)
 		return false;
 	}
 	if (!group->leader.whole_core)
-		meta_note(
-			&recorder->meta,
+		doubts_add(
+			&recorder->capture.doubts, DOUBT_STORED,
 			"counters are not attributed to threads, nor scaled if multiplexed, because %s",
 			recorder->access.obstacle.cause);
 	vec_push(&counting->groups, group);

@@ -29,14 +29,16 @@ static int open_witness(int core)
 
 static void note_change(struct hotplug *hotplug, int core, const char *change, int64_t now)
 {
-	struct capture_meta *meta = &hotplug->recorder->meta;
+	struct doubts *doubts = &hotplug->recorder->capture.doubts;
 
 	if (hotplug->notes == NOTES_MAX) {
-		meta_note(meta, "cores went offline or came online many more times");
+		doubts_add(doubts, DOUBT_STORED,
+			   "cores went offline or came online many more times");
 		return;
 	}
 	hotplug->notes++;
-	meta_note(meta, "core %d %s by %s", core, change, format_duration(now).text);
+	doubts_add(doubts, DOUBT_STORED, "core %d %s by %s", core, change,
+		   format_duration(now).text);
 }
 
 static void check_core(struct hotplug *hotplug, int core, int64_t now)
@@ -69,7 +71,7 @@ static void tick(void *self, int64_t now)
 {
 	struct hotplug *hotplug = self;
 
-	if (hotplug->recorder->meta.stop_reason == STOP_UNKNOWN)
+	if (hotplug->recorder->capture.facts.stop_reason == STOP_UNKNOWN)
 		for (size_t core = 0; core < hotplug->witnesses.count; core++)
 			check_core(hotplug, (int)core, now);
 }
@@ -94,7 +96,7 @@ int hotplug_open(struct recorder *recorder, struct error *error)
 	struct hotplug *hotplug = xzalloc(1, sizeof(*hotplug));
 
 	hotplug->recorder = recorder;
-	for (int core = 0; core < recorder->meta.cores; core++)
+	for (int core = 0; core < recorder->capture.facts.cores; core++)
 		vec_push(&hotplug->witnesses, open_witness(core));
 	recorder_add_source(recorder, &operations, hotplug);
 	return 0;

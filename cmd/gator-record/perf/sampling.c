@@ -25,7 +25,7 @@ static void on_sample(void *context, struct moment at, const struct perf_sample 
 	struct perf_sample unwound = *sample;
 
 	if (!unwinder_walk(sampling->unwinder, tracker_maps(tracker, sample->pid), &unwound))
-		sampling->recorder->meta.cut_stacks++;
+		sampling->recorder->capture.losses.cut_stacks++;
 	tracker_sample(tracker, at, &unwound);
 }
 
@@ -37,7 +37,7 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 	struct perf_event event = perf_event_for(session, binding);
 
 	event.attr.sample_period = period;
-	event.attr.sample_type = recorder->meta.settings.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0;
+	event.attr.sample_type = recorder->capture.settings.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0;
 	event.attr.read_format = session->loss_format;
 	event.attr.exclude_callchain_kernel = event.attr.exclude_kernel;
 	event.held = held;
@@ -62,8 +62,8 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 
 static const char *instead(const struct recorder *recorder)
 {
-	return recorder->meta.settings.sample_rate ? "sampling on the timer instead"
-						   : "there will be no samples";
+	return recorder->capture.settings.sample_rate ? "sampling on the timer instead"
+						      : "there will be no samples";
 }
 
 static void try_trigger(struct sampling *sampling, struct request *request, int64_t period)
@@ -118,18 +118,18 @@ static void check_interrupts(void *self, int64_t now)
 	recorder_warn(recorder, "check the PMU's interrupt in the device tree",
 		      "%s counts but never interrupts; %s", trigger->counter.name,
 		      instead(recorder));
-	vec_foreach(counter, &recorder->meta.counters)
+	vec_foreach(counter, &recorder->capture.facts.counters)
 		counter->count = 0;
-	recorder->meta.sample_rate = recorder->meta.settings.sample_rate;
+	recorder->capture.facts.sample_rate = recorder->capture.settings.sample_rate;
 	sampling->trigger = NULL;
-	if (sampling->timer && recorder->meta.stop_reason == STOP_UNKNOWN)
+	if (sampling->timer && recorder->capture.facts.stop_reason == STOP_UNKNOWN)
 		perf_session_release(recorder->perf, sampling->timer);
 }
 
 static int explain_cuts(void *self, struct error *error)
 {
 	struct recorder *recorder = ((struct sampling *)self)->recorder;
-	int64_t cut = recorder->meta.cut_stacks;
+	int64_t cut = recorder->capture.losses.cut_stacks;
 
 	(void)error;
 	if (cut >= MANY_CUT && 100 * (uint64_t)cut >= MANY_CUT_PERCENT * recorder->samples)
@@ -152,7 +152,7 @@ int sampling_open(struct recorder *recorder, struct error *error)
 							     .close = close_source };
 	static const struct binding timer = { .type = PERF_TYPE_SOFTWARE,
 					      .config = PERF_COUNT_SW_CPU_CLOCK };
-	int rate = recorder->meta.sample_rate;
+	int rate = recorder->capture.facts.sample_rate;
 
 	if (!recorder->perf)
 		return 0;
@@ -163,7 +163,7 @@ int sampling_open(struct recorder *recorder, struct error *error)
 	recorder_add_source(recorder, &operations, sampling);
 	add_triggers(sampling);
 	if (sampling->trigger)
-		recorder->meta.sample_rate = 0;
+		recorder->capture.facts.sample_rate = 0;
 	if (rate)
 		sampling->timer =
 			add_sampler(sampling, &timer, NS_PER_SEC / rate, sampling->trigger);

@@ -13,7 +13,7 @@ static void on_ring_ready(void *self, int fd)
 {
 	struct perf_session *session = self;
 	const struct recorder *recorder = session->recorder;
-	int64_t now = recorder_now(recorder), end = recorder->meta.settings.duration_ns;
+	int64_t now = recorder_now(recorder), end = recorder->capture.settings.duration_ns;
 
 	(void)fd;
 	perf_session_drain(session, end ? MIN(now, end) : now);
@@ -57,12 +57,12 @@ int perf_session_map_rings(struct perf_session *session, size_t size)
 	size_t page = sysconf(_SC_PAGESIZE);
 
 	cpus_online(&session->online);
-	vec_at(&session->cores, session->recorder->meta.cores - 1);
+	vec_at(&session->cores, session->recorder->capture.facts.cores - 1);
 	for (session->ring_size = MAX(size, page); session->ring_size >= page;
 	     session->ring_size /= 2) {
 		bool mapped = true;
 
-		for (int core = 0; core < session->recorder->meta.cores; core++)
+		for (int core = 0; core < session->recorder->capture.facts.cores; core++)
 			mapped = mapped && (map_ring(session, core) == 0 || errno == ENODEV ||
 					    !cpu_set_has(&session->online, core));
 		if (mapped)
@@ -121,7 +121,7 @@ static int open_on_core(struct perf_session *session, struct perf_event *event, 
 	vec_foreach(target, &session->targets) {
 		/* A thread may have exited, and not all of a user's processes may be traced. */
 		if (open_handle(session, event, core, *target) < 0 && errno != ESRCH &&
-		    !(errno == EACCES && session->recorder->meta.scope == SCOPE_USER &&
+		    !(errno == EACCES && session->recorder->capture.facts.scope == SCOPE_USER &&
 		      target->tid != getpid()))
 			return -1;
 	}
@@ -253,7 +253,7 @@ static void look_ahead(const struct perf_session *session, struct perf_core *cor
 	core->next = ring_peek(&core->ring);
 	if (core->next && perf_parse_stamp(core->next, &common, &core->next_stamp))
 		core->next_time =
-			(int64_t)core->next_stamp.time - session->recorder->meta.monotonic;
+			(int64_t)core->next_stamp.time - session->recorder->capture.facts.monotonic;
 }
 
 static void deliver(struct perf_session *session, struct perf_core *core)

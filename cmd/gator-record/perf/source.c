@@ -79,10 +79,10 @@ static void stop(void *self)
 static int count_last_losses(void *self, struct error *error)
 {
 	struct perf_source *source = self;
-	struct capture_meta *meta = &source->session.recorder->meta;
+	struct capture *capture = &source->session.recorder->capture;
 
 	(void)error;
-	if (meta->stop_reason == STOP_BUFFER_FULL)
+	if (capture->facts.stop_reason == STOP_BUFFER_FULL)
 		return 0;
 	vec_foreach(core, &source->session.cores) {
 		struct event loss = { .kind = EVENT_LOSS,
@@ -95,7 +95,7 @@ static int count_last_losses(void *self, struct error *error)
 			    perf_handle_read(handle, words, ARRAY_SIZE(words), &reading))
 				loss.loss.lost += words[2];
 		loss.loss.lost -= MIN(loss.loss.lost, core->lost);
-		meta_count_loss(meta, &loss);
+		losses_add(&capture->losses, &loss);
 	}
 	return 0;
 }
@@ -121,7 +121,7 @@ static void warn_of_limits(struct recorder *recorder, bool wants_system)
 {
 	const struct perf_access *access = &recorder->access;
 	bool lacks_kernel =
-		access->level < PERF_OWN_PROCESSES && !recorder->meta.settings.exclude_kernel;
+		access->level < PERF_OWN_PROCESSES && !recorder->capture.settings.exclude_kernel;
 	const char *what = wants_system ? "your own processes" : "user space";
 
 	if (wants_system && lacks_kernel)
@@ -153,7 +153,7 @@ static void choose_targets(struct perf_source *source, struct recorder *recorder
 		return;
 	}
 	if (recorder->options.system_wide) {
-		recorder->meta.scope = SCOPE_USER;
+		recorder->capture.facts.scope = SCOPE_USER;
 		processes_list_own(&source->existing);
 	} else {
 		vec_foreach(pid, &recorder->options.pids)
@@ -183,7 +183,7 @@ static bool kernel_is_at_least(long major, long minor)
 	       (found == major && strtol(rest + (*rest == '.'), NULL, 10) >= minor);
 }
 
-static void describe_tracking(struct perf_source *source, struct capture_meta *meta)
+static void describe_tracking(struct perf_source *source, struct capture_facts *facts)
 {
 	struct perf_event_attr *attr = &source->tracking.attr;
 
@@ -204,28 +204,30 @@ static void describe_tracking(struct perf_source *source, struct capture_meta *m
 		attr->read_format &= ~FORMAT_LOST;
 	if (!perf_can_open(*attr)) {
 		attr->context_switch = false;
-		meta->no_switches = true;
+		facts->no_switches = true;
 		recorder_warn(source->session.recorder, "Linux 4.3 and later do",
 			      "this kernel does not report context switches");
 	}
 
 	/* A flag that is simply never set cannot be probed for. */
-	meta->no_preemptions = !kernel_is_at_least(4, 17);
-	meta->no_io_waits = true;
+	facts->no_preemptions = !kernel_is_at_least(4, 17);
+	facts->no_io_waits = true;
 	source->session.loss_format = attr->read_format;
 }
 
 const char *perf_refusal(struct recorder *recorder)
 {
-	return recorder->perf ? pool_printf(&recorder->meta.pool, "the kernel refuses it: %m")
-			      : recorder->access.obstacle.cause;
+	return recorder->perf
+		       ? pool_printf(&recorder->capture.facts.pool, "the kernel refuses it: %m")
+		       : recorder->access.obstacle.cause;
 }
 
 int perf_explain_failure(const struct recorder *recorder, struct error *error)
 {
 	if (errno == EACCES || errno == EPERM) {
 		error_set(error, "not allowed to record %s",
-			  recorder->meta.subject ? recorder->meta.subject : "this system");
+			  recorder->capture.facts.subject ? recorder->capture.facts.subject
+							  : "this system");
 		return fail_remedy(error, "another user's process can be recorded only as root");
 	}
 	int cause = errno;
@@ -240,7 +242,7 @@ int perf_explain_failure(const struct recorder *recorder, struct error *error)
 
 static int map_rings(struct perf_source *source, struct recorder *recorder)
 {
-	const struct settings *asked = &recorder->meta.settings;
+	const struct settings *asked = &recorder->capture.settings;
 	bool fills_fast = asked->call_stacks && (asked->sample_rate > MODEST_RATE ||
 						 unwinder_stack_size(&recorder->options) > KIB);
 	size_t wanted = geteuid() != 0 ? UNPRIVILEGED_RING_SIZE
@@ -272,7 +274,7 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 	session->recorder = recorder;
 	session->system_wide = recorder->options.system_wide && access->level == PERF_EVERYTHING;
 	session->exclude_kernel =
-		recorder->meta.settings.exclude_kernel || access->level < PERF_OWN_PROCESSES;
+		recorder->capture.settings.exclude_kernel || access->level < PERF_OWN_PROCESSES;
 	if (map_rings(source, recorder) < 0) {
 		bool at_limit = errno == EPERM;
 
@@ -292,9 +294,9 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 						      .thumb_addresses = HAS_THUMB,
 						      .infer_switches = true });
 	choose_targets(source, recorder);
-	describe_tracking(source, &recorder->meta);
+	describe_tracking(source, &recorder->capture.facts);
 	if (perf_session_add(session, &source->tracking) < 0)
 		return perf_explain_failure(recorder, error);
-	warn_of_limits(recorder, recorder->meta.scope == SCOPE_USER);
+	warn_of_limits(recorder, recorder->capture.facts.scope == SCOPE_USER);
 	return 0;
 }

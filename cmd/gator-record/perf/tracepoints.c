@@ -61,16 +61,16 @@ static bool add_tracepoint(struct recorder *recorder, const struct binding *bind
 /* Where switch records flag preemptions themselves, only uninterruptible sleeps need a record. */
 static void learn_wait_reasons(struct recorder *recorder)
 {
-	struct capture_meta *meta = &recorder->meta;
-	struct perf_event event = { .filter = meta->no_preemptions ? NULL : "prev_state & 2",
+	struct capture_facts *facts = &recorder->capture.facts;
+	struct perf_event event = { .filter = facts->no_preemptions ? NULL : "prev_state & 2",
 				    .on_sample = on_sched_switch };
 	struct binding binding;
 
-	if (!meta->no_switches &&
+	if (!facts->no_switches &&
 	    !machine_bind_tracepoint(recorder->inventory.target.machine, "sched/sched_switch",
 				     "prev_state", &binding) &&
 	    add_tracepoint(recorder, &binding, NULL, event))
-		meta->no_io_waits = meta->no_preemptions = false;
+		facts->no_io_waits = facts->no_preemptions = false;
 }
 
 int tracepoints_open(struct recorder *recorder, struct error *error)

@@ -4,9 +4,11 @@
 const Activity = { user: 0, system: 1, idle: 2, runnable: 4, io: 5, count: 6 };
 const LaneForm = { time: 0, amounts: 1, levels: 2, means: 3 };
 const MEAN_SCALE = 1024;
+const BEFORE_CAPTURE = -1;
 const FEW_PER_COLUMN = 8;
 
 /** @typedef {{from: number, step: number, count: number}} Columns */
+/** @typedef {{exact: number, whole: number, isEstimate: boolean}} Share as in observer.h */
 /** @typedef {{sum: Float64Array, held: Float64Array, low: Float64Array, high: Float64Array}} Levels */
 
 class Lane {
@@ -22,7 +24,7 @@ class Lane {
 
     /** A level's values; otherwise the sum of the amounts before each interval. */
     this.values = new Float64Array(count + 1);
-    for (let i = 0, time = 0; i < count; i++) {
+    for (let i = 0, time = BEFORE_CAPTURE; i < count; i++) {
       this.starts[i] = time += bulk.unsigned();
       this.ends[i] = time += bulk.unsigned();
       const value = form === LaneForm.time ? time - this.starts[i] : bulk.signed();
@@ -39,7 +41,7 @@ class Lane {
   amountBefore(time, i = firstAtLeast(this.ends, time)) {
     const { starts, ends, values } = this;
     if (i === starts.length || time <= starts[i]) return values[i];
-    return values[i] + (values[i + 1] - values[i]) / (ends[i] - starts[i]) * (time - starts[i]);
+    return values[i] + (values[i + 1] - values[i]) * (time - starts[i]) / (ends[i] - starts[i]);
   }
 
   /** @param {TimeRange} range */
@@ -48,11 +50,24 @@ class Lane {
   }
 
   /**
-   * As the text reports total a counter: an increment counts whole, at the time it was read.
+   * A counter's share of a range, by the rule of amount_share() in readings.c, which cannot know
+   * what the reader will select.
    * @param {TimeRange} range
+   * @param {boolean} hasEnd whether what happened at the very end is inside
+   * @returns {Share}
    */
-  amountReadIn({ from, to }) {
-    return this.values[firstAtLeast(this.ends, to)] - this.values[firstAtLeast(this.ends, from)];
+  shareOf({ from, to }, hasEnd) {
+    const { starts, ends, values } = this;
+    const first = firstAtLeast(ends, from);
+    const last = firstAtLeast(ends, hasEnd ? to + 1 : to);
+    const [before, after] = [this.amountBefore(from, first), this.amountBefore(to, last)];
+    const isCut = (/** @type {number} */ i) => (
+      starts[i] < to && ends[i] > from && ends[i] - starts[i] > to - from && values[i + 1] !== values[i]);
+    return {
+      exact: after - before,
+      whole: Math.round(after) - (from > 0 ? Math.round(before) : 0),
+      isEstimate: isCut(first) || isCut(firstAtLeast(ends, from + 1)) || isCut(last),
+    };
   }
 
   /**

@@ -42,6 +42,20 @@ function drawChart(painter, chart, view) {
 }
 
 /**
+ * An increment's total and its rate.
+ * @param {Chart} chart
+ * @param {TimeRange} range
+ * @param {boolean} hasEnd
+ */
+function readTotal({ counter, lanes }, range, hasEnd) {
+  const shares = lanes.map(lane => lane.shareOf(range, hasEnd));
+  const total = counter.multiplier * shares.reduce((sum, { whole }) => sum + whole, 0);
+  const rate = counter.multiplier * shares.reduce((sum, { exact }) => sum + exact, 0) * 1e9 / (range.to - range.from);
+  const kind = shares.some(({ isEstimate }) => isEstimate) ? 'estimated' : 'total';
+  return [`${formatQuantity(total, counter.units)} ${kind}`, faint(formatReading(rate, counter))];
+}
+
+/**
  * @param {State} state
  * @param {Chart} chart
  * @param {Content[]} label
@@ -59,9 +73,7 @@ function counterTrack(state, chart, label) {
       const reading = formatReading(value, counter);
       if (atCursor || isFlat) return [reading];
       if (!counter.isIncrement || counter.activity >= 0) return [`${reading} mean`];
-      const total = counter.multiplier * lanes.reduce((sum, lane) => sum + lane.amountReadIn(state.eventRange), 0);
-      const rate = total * 1e9 / (range.to - range.from);
-      return [`${formatQuantity(total, counter.units)} total`, faint(formatReading(rate, counter))];
+      return readTotal(chart, range, state.eventRange.to === Infinity);
     },
   };
 }

@@ -1,0 +1,128 @@
+#include "gator-dump/analysis/call-paths.h"
+
+#include <string.h>
+
+/* Returns each frame's path, by number. To be freed. */
+static uint32_t *resolve_frames(struct call_paths *paths, const struct profile *profile,
+				struct symbols *symbols)
+{
+	const struct stacks *stacks = &profile->view->stacks;
+	function_list functions = { 0 };
+	frame_uses uses;
+
+	profile_find_frames(profile, &uses);
+
+	uint32_t *path_of = xzalloc(uses.count, sizeof(*path_of));
+
+	for (uint32_t frame = 1; frame < uses.count; frame++) {
+		if (uses.items[frame] == FRAME_UNUSED)
+			continue;
+		uint32_t path = path_of[stack_caller(stacks, frame)];
+
+		symbols_resolve(symbols, stack_location(stacks, frame),
+				uses.items[frame] == FRAME_IS_LEAF, &functions);
+		for (size_t i = functions.count; i-- > 0;)
+			path = pairs_number(&paths->steps, path, functions.items[i]->index) + 1;
+		path_of[frame] = path;
+	}
+	vec_free(&functions);
+	vec_free(&uses);
+	return path_of;
+}
+
+void call_paths_build(struct call_paths *paths, const struct profile *profile,
+		      struct symbols *symbols)
+{
+	struct pairs numbers = { 0 };
+
+	*paths = (struct call_paths){ .symbols = symbols, .total = profile->total };
+
+	uint32_t *path_of = resolve_frames(paths, profile, symbols);
+
+	for (size_t i = 0; i < profile_tally_count(profile); i++) {
+		struct tally tally = profile_tally(profile, i);
+		uint32_t path = path_of[tally.stack];
+		struct path_tally *sum =
+			vec_at(&paths->tallies, pairs_number(&numbers, path, tally.thread->index));
+
+		sum->thread = tally.thread;
+		sum->path = path;
+		sum->weight += tally.weight;
+	}
+	pairs_free(&numbers);
+	free(path_of);
+}
+
+void call_paths_free(struct call_paths *paths)
+{
+	pairs_free(&paths->steps);
+	vec_free(&paths->tallies);
+}
+
+void call_paths_list(const struct call_paths *paths, uint32_t path, function_list *functions)
+{
+	functions->count = 0;
+	while (path != EMPTY_PATH) {
+		struct pair step = paths->steps.all.items[path - 1];
+
+		vec_push(functions, symbols_function(paths->symbols, step.second));
+		path = step.first;
+	}
+}
+
+static int compare_counts(const void *first, const void *second)
+{
+	const struct function_count *a = first, *b = second;
+
+	if (a->self != b->self)
+		return COMPARE(b->self, a->self);
+	if (a->total != b->total)
+		return COMPARE(b->total, a->total);
+	int order = strcmp(a->function->name, b->function->name);
+
+	return order ? order : strcmp(a->function->image, b->function->image);
+}
+
+/* `counts` is by the function's index, with gaps. */
+static void add_up_functions(const struct call_paths *paths, bool with_idle,
+			     function_counts *counts)
+{
+	VEC(const struct path_tally *) last_counted = { 0 };
+	function_list functions = { 0 };
+
+	vec_foreach(tally, &paths->tallies) {
+		if (!with_idle && thread_is_idle(tally->thread))
+			continue;
+		call_paths_list(paths, tally->path, &functions);
+		vec_foreach(function, &functions) {
+			struct function_count *count = vec_at(counts, (*function)->index);
+			const struct path_tally **last = vec_at(&last_counted, (*function)->index);
+
+			count->function = *function;
+			if (function == functions.items)
+				count->self += tally->weight;
+			if (*last != tally)
+				count->total += tally->weight;
+			*last = tally;
+		}
+	}
+	vec_free(&last_counted);
+	vec_free(&functions);
+}
+
+void profile_count_functions(const struct profile *profile, struct symbols *symbols, bool with_idle,
+			     function_counts *counts)
+{
+	struct call_paths paths;
+	size_t kept = 0;
+
+	*counts = (function_counts){ 0 };
+	call_paths_build(&paths, profile, symbols);
+	add_up_functions(&paths, with_idle, counts);
+	call_paths_free(&paths);
+	vec_foreach(count, counts)
+		if (count->function)
+			counts->items[kept++] = *count;
+	counts->count = kept;
+	vec_sort(counts, compare_counts);
+}

@@ -1,0 +1,42 @@
+/*
+ * A profile in terms of functions, inlined ones included. Stacks that differ only in where they
+ * are within their functions are one path. It borrows the profile's view, and the symbols.
+ */
+#pragma once
+
+#include "gator-dump/analysis/profile.h"
+#include "gator-dump/symbols/symbols.h"
+
+/* A path is the number of its innermost step. Steps count from 1. */
+#define EMPTY_PATH 0
+
+struct path_tally {
+	const struct thread *thread;
+	uint32_t path;
+	int64_t weight;
+};
+
+struct call_paths {
+	const struct symbols *symbols;
+	struct pairs steps;             /* of a caller's path and a function's index */
+	VEC(struct path_tally) tallies; /* in order of first appearance */
+	int64_t total;
+};
+
+void call_paths_build(struct call_paths *paths, const struct profile *profile,
+		      struct symbols *symbols);
+void call_paths_free(struct call_paths *paths);
+
+/* Replaces `functions` with the path's, the innermost first. */
+void call_paths_list(const struct call_paths *paths, uint32_t path, function_list *functions);
+
+struct function_count {
+	const struct function *function;
+	int64_t self, total; /* a recursive function counts once in a stack's total */
+};
+
+typedef VEC(struct function_count) function_counts;
+
+/* Fills `counts`, the most self weight first. The caller frees it. */
+void profile_count_functions(const struct profile *profile, struct symbols *symbols, bool with_idle,
+			     function_counts *counts);

@@ -1,0 +1,85 @@
+/* What a replay tells those who watch it. All that it passes lasts only until the call returns. */
+#pragma once
+
+#include "gator-dump/analysis/threads.h"
+
+enum span_state {
+	SPAN_RUNNING,  /* the idle thread too, where the capture can know that a core is idle */
+	SPAN_RUNNABLE, /* from being preempted until running again */
+	SPAN_IO,       /* from blocking uninterruptibly until running again */
+	SPAN_STATES,
+};
+
+/* Which side of the kernel a thread was on, as its nearest sample shows. */
+enum cpu_mode { MODE_USER, MODE_SYSTEM, MODE_IDLE, CPU_MODES };
+
+/* A thread's time in one state. It is cut to the view's range, and never empty. */
+struct span {
+	const struct thread *thread;
+	int32_t core; /* for a wait, the core that it left */
+	int64_t start, end;
+};
+
+struct sample {
+	const struct thread *thread;
+	int64_t time;
+	uint32_t stack; /* among the view's, if an observer needs stacks */
+};
+
+/* The start of an amount that built up for an unknown time, as one in a log's first row did. */
+#define BEFORE_CAPTURE (-1)
+
+/* A counter over a stretch of time: the level that it held, or the amount by which it grew. */
+struct counter_span {
+	uint32_t counter; /* its index among the facts */
+	int32_t core;     /* NO_CORE for the whole machine */
+	const struct thread
+		*thread;    /* NULL for a value that is nobody's, which no filter removes */
+	int64_t start, end; /* equal for what took no time */
+	int64_t value;      /* as stored, before the counter's multiplier */
+};
+
+/* The part of an amount that falls in a range. */
+struct share {
+	double exact;     /* for rates */
+	int64_t whole;    /* for totals: rounded so that adjacent ranges add up to the amount */
+	bool is_estimate; /* the range is shorter than the time that the amount took */
+};
+
+/* Any function may be NULL. The replay asks its source only for what those that are there need. */
+struct observer {
+	void *self;
+	bool needs_stacks;
+	void (*sample)(void *self, const struct sample *sample);
+	void (*switched)(void *self, const struct thread *incoming);
+	void (*span)(void *self, const struct span *span, enum span_state state);
+	void (*activity)(void *self, const struct span *span, enum cpu_mode mode);
+
+	/* An amount may reach outside the view's range, so it comes whole and with its share. */
+	void (*amount)(void *self, const struct counter_span *amount, struct share in_view);
+
+	/* A level is cut to the range, and is told once it has ended. */
+	void (*level)(void *self, const struct counter_span *level);
+	void (*annotation)(void *self, const struct thread *thread, const struct event *event);
+};
+
+/* Borrows the array. */
+struct observers {
+	const struct observer *items;
+	size_t count;
+};
+
+/* Calls one function of each observer that has it. */
+#define observers_tell(observers, function, ...)                                   \
+	do {                                                                       \
+		vec_foreach(observer_, observers)                                  \
+			if (observer_->function)                                   \
+				observer_->function(observer_->self, __VA_ARGS__); \
+	} while (0)
+
+/* Tells apart the values of one counter by core and by thread, either of which may be absent. */
+static inline uint64_t track_key(size_t counter, int32_t core, const struct thread *thread)
+{
+	return (uint64_t)counter << 44 | (uint64_t)(core + 1) << 31 |
+	       (thread ? thread->index + 1 : 0);
+}

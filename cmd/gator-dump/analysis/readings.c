@@ -1,0 +1,172 @@
+#include "gator-dump/analysis/readings.h"
+
+#include <math.h>
+
+/* Within what a double and an int64_t both hold. */
+#define WHOLE_MAX 9e18
+
+/* The last two times at which a counter was read on a core. */
+struct poll_times {
+	int64_t earlier, latest;
+};
+
+/* Rounding what came before each edge, and not each share, makes the shares add up. */
+static int64_t whole_before(const struct counter_span *amount, int64_t time)
+{
+	if (time <= amount->start)
+		return 0;
+	if (time >= amount->end)
+		return amount->value;
+
+	double exact = (double)amount->value * (double)(time - amount->start) /
+		       (double)(amount->end - amount->start);
+
+	return (int64_t)floor(fmin(fmax(exact, -WHOLE_MAX), WHOLE_MAX) + 0.5);
+}
+
+struct share amount_share(const struct counter_span *amount, int64_t from, int64_t to)
+{
+	int64_t length = amount->end - amount->start;
+	int64_t overlap = MIN(amount->end, to) - MAX(amount->start, from);
+	bool has_end = from <= amount->end && amount->end < to;
+
+	/* It belongs in the total of a range that starts with the capture, but has no rate. */
+	if (amount->start == BEFORE_CAPTURE)
+		return (struct share){ .whole = has_end ? amount->value : 0 };
+	if (!length && has_end)
+		return (struct share){ .exact = (double)amount->value, .whole = amount->value };
+	if (overlap <= 0)
+		return (struct share){ 0 };
+	return (struct share){ .exact = (double)amount->value * (double)overlap / (double)length,
+			       .whole = whole_before(amount, to) - whole_before(amount, from) };
+}
+
+void readings_begin(struct readings *readings, struct view *view, struct observers observers)
+{
+	*readings =
+		(struct readings){ .view = view, .observers = observers, .idle_state_counter = -1 };
+	for (size_t i = 0; i < view->facts->counters.count; i++)
+		if (counter_names_match(view->facts->counters.items[i].name, COUNTER_IDLE_STATE))
+			readings->idle_state_counter = (int)i;
+}
+
+/* Threads that are polled together have values at one time, and all began at the poll before. */
+static int64_t previous_poll(struct readings *readings, const struct counter_span *reading)
+{
+	struct idmap_slot *slot =
+		idmap_put(&readings->poll_by_key, track_key(reading->counter, reading->core, NULL));
+
+	if (!slot->index) {
+		bool began_earlier = readings->view->facts->no_first_period;
+
+		vec_push(&readings->polls,
+			 (struct poll_times){ .earlier = began_earlier ? BEFORE_CAPTURE : 0 });
+		slot->index = readings->polls.count;
+	}
+	struct poll_times *times = &readings->polls.items[slot->index - 1];
+
+	if (reading->end > times->latest)
+		*times = (struct poll_times){ .earlier = times->latest, .latest = reading->end };
+	return MIN(times->earlier, reading->end);
+}
+
+static bool reaches_range(const struct filter *filter, const struct counter_span *amount)
+{
+	if (amount->start == amount->end || amount->start == BEFORE_CAPTURE)
+		return filter_has_time(filter, amount->end);
+	return amount->start < filter->to && amount->end > filter->from;
+}
+
+static void tell_amount(struct readings *readings, const struct counter_span *amount)
+{
+	struct view *view = readings->view;
+
+	if (!view_has(view, amount->thread, amount->core) || !reaches_range(view->filter, amount))
+		return;
+	struct share share = amount_share(amount, view->filter->from, view->filter->to);
+
+	share.is_estimate =
+		amount->value && amount->end - MAX(amount->start, 0) > view_length(view);
+	if (share.is_estimate)
+		doubts_add(
+			&view->doubts, DOUBT_ESTIMATE,
+			"the range is shorter than the time between a counter's readings, so its figures are estimates");
+	observers_tell(&readings->observers, amount, amount, share);
+}
+
+/* A level that lasts no time still counts, if it was read within the range. */
+static void tell_level(const struct readings *readings, struct counter_span level, int64_t end)
+{
+	const struct view *view = readings->view;
+	bool was_read_inside = filter_has_time(view->filter, level.start);
+
+	level.start = MIN(MAX(level.start, view->from), view->to);
+	level.end = MAX(MIN(end, view->to), level.start);
+	if (level.start < level.end || was_read_inside)
+		observers_tell(&readings->observers, level, &level);
+}
+
+static void change_level(struct readings *readings, const struct counter_span *level)
+{
+	if (!view_has(readings->view, level->thread, level->core))
+		return;
+	struct idmap_slot *slot = idmap_put(&readings->level_by_key,
+					    track_key(level->counter, level->core, level->thread));
+
+	if (slot->index)
+		tell_level(readings, readings->levels.items[slot->index - 1], level->start);
+	else
+		slot->index = readings->levels.count + 1;
+	*vec_at(&readings->levels, slot->index - 1) = *level;
+}
+
+static void take_reading(struct readings *readings, const struct event *event, uint32_t index,
+			 int64_t value)
+{
+	struct view *view = readings->view;
+	const struct capture_counter *counter = &view->facts->counters.items[index];
+	bool is_increment = style_is_increment(&counter->style);
+	struct counter_span reading = { .counter = index,
+					.core = event->core,
+					.start = event->time,
+					.end = event->time,
+					.value = value };
+
+	if (event->tid > 0 || (is_increment && counter->has_threads))
+		reading.thread = threads_find(&view->threads, event->tid);
+	else if (!counter->style.per_cpu)
+		reading.core = NO_CORE;
+
+	/* An incident, unlike a delta, happened at its own time. */
+	if (counter->style.class == CLASS_DELTA)
+		reading.start = previous_poll(readings, &reading);
+	if (is_increment)
+		tell_amount(readings, &reading);
+	else
+		change_level(readings, &reading);
+}
+
+void readings_feed(struct readings *readings, const struct event *event)
+{
+	/* As a counter, an idle state is 0 while the core is awake, and else its number plus one.
+	 */
+	if (event->kind == EVENT_COUNTER)
+		take_reading(readings, event, event->counter.index, event->counter.value);
+	else if (readings->idle_state_counter >= 0)
+		take_reading(readings, event, readings->idle_state_counter,
+			     (int64_t)event->idle_state + 1);
+}
+
+void readings_end(struct readings *readings)
+{
+	vec_foreach(level, &readings->levels) {
+		int64_t known_until =
+			readings->view->facts->counters.items[level->counter].known_until;
+
+		tell_level(readings, *level, known_until ? known_until : INT64_MAX);
+	}
+	vec_free(&readings->polls);
+	vec_free(&readings->levels);
+	idmap_free(&readings->poll_by_key);
+	idmap_free(&readings->level_by_key);
+}

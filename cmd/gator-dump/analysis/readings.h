@@ -1,0 +1,28 @@
+/*
+ * The replay's part for counters. A reading is a point, and this alone gives it a length: an
+ * increment built up evenly since the reading before it, and a level holds until the next.
+ */
+#pragma once
+
+#include "gator-dump/analysis/observer.h"
+#include "gator-dump/analysis/view.h"
+
+struct readings {
+	struct view *view;
+	struct observers observers;
+	int idle_state_counter; /* or -1 */
+	VEC(struct poll_times) polls;
+	VEC(struct counter_span) levels;        /* whose ends are not known yet */
+	struct idmap poll_by_key, level_by_key; /* a place in those, plus one */
+};
+
+void readings_begin(struct readings *readings, struct view *view, struct observers observers);
+
+/* Takes an EVENT_COUNTER or an EVENT_IDLE. */
+void readings_feed(struct readings *readings, const struct event *event);
+
+/* Ends the levels that still hold, and frees all. */
+void readings_end(struct readings *readings);
+
+/* Shares out an amount in proportion to time. `to` itself is outside. */
+struct share amount_share(const struct counter_span *amount, int64_t from, int64_t to);

@@ -1,0 +1,149 @@
+#include "gator-dump/analysis/schedule.h"
+
+struct core_state {
+	const struct thread *thread; /* NULL until the first switch */
+	int64_t since, mode_since;
+	int64_t displaced; /* when a sample first showed another thread there, or 0 */
+};
+
+struct thread_state {
+	enum span_state waiting; /* SPAN_RUNNING if it is not waiting */
+	int32_t core;
+	int64_t since;
+	bool sampled;
+	enum cpu_mode mode; /* of its latest sample */
+};
+
+void schedule_begin(struct schedule *schedule, struct view *view, struct observers observers)
+{
+	*schedule = (struct schedule){ .view = view, .observers = observers };
+}
+
+/* Returns whether anything is left. */
+static bool cut_to_view(const struct view *view, struct span *span)
+{
+	span->start = MAX(span->start, view->from);
+	span->end = MIN(span->end, view->to);
+	return span->start < span->end && view_has(view, span->thread, span->core) &&
+	       (!thread_is_idle(span->thread) || facts_cover_all_threads(view->facts));
+}
+
+static void tell_span(const struct schedule *schedule, struct span span, enum span_state state)
+{
+	if (cut_to_view(schedule->view, &span))
+		observers_tell(&schedule->observers, span, &span, state);
+}
+
+static enum cpu_mode mode_of(struct schedule *schedule, const struct thread *thread)
+{
+	const struct thread_state *state = vec_at(&schedule->threads, thread->index);
+
+	if (thread_is_idle(thread))
+		return MODE_IDLE;
+	if (state->sampled)
+		return state->mode;
+	return thread->in_kernel && !schedule->view->facts->no_programs ? MODE_SYSTEM : MODE_USER;
+}
+
+static void end_activity(struct schedule *schedule, int32_t core, int64_t time)
+{
+	struct core_state *state = &schedule->cores.items[core];
+	struct span span = {
+		.thread = state->thread, .core = core, .start = state->mode_since, .end = time
+	};
+
+	state->mode_since = MAX(time, state->mode_since);
+	if (cut_to_view(schedule->view, &span))
+		observers_tell(&schedule->observers, activity, &span,
+			       mode_of(schedule, span.thread));
+}
+
+static void end_run(struct schedule *schedule, int32_t core, int64_t time)
+{
+	const struct core_state *state = &schedule->cores.items[core];
+	struct span span = {
+		.thread = state->thread, .core = core, .start = state->since, .end = time
+	};
+
+	if (!state->thread)
+		return;
+	end_activity(schedule, core, time);
+	tell_span(schedule, span, SPAN_RUNNING);
+}
+
+static void begin_wait(struct schedule *schedule, const struct thread *thread,
+		       const struct event *event)
+{
+	struct thread_state *state = vec_at(&schedule->threads, thread->index);
+
+	/* At equal times, its start on another core may have come first. */
+	if (state->core != event->core || thread->exited)
+		return;
+	state->waiting = event->outgoing == WAIT_IO ? SPAN_IO : SPAN_RUNNABLE;
+	state->since = event->time;
+}
+
+static void end_wait(struct schedule *schedule, const struct thread *thread, int64_t time)
+{
+	struct thread_state *state = vec_at(&schedule->threads, thread->index);
+	struct span span = {
+		.thread = thread, .core = state->core, .start = state->since, .end = time
+	};
+
+	if (state->waiting != SPAN_RUNNING)
+		tell_span(schedule, span, state->waiting);
+	state->waiting = SPAN_RUNNING;
+}
+
+void schedule_switch(struct schedule *schedule, const struct thread *incoming,
+		     const struct event *event)
+{
+	struct core_state *core = vec_at(&schedule->cores, event->core);
+	const struct thread *outgoing = core->thread;
+
+	end_run(schedule, event->core, event->time);
+	if (outgoing && !thread_is_idle(outgoing) && event->outgoing != WAIT_OTHER)
+		begin_wait(schedule, outgoing, event);
+	end_wait(schedule, incoming, event->time);
+	schedule->threads.items[incoming->index].core = event->core;
+	*core = (struct core_state){ .thread = incoming,
+				     .since = event->time,
+				     .mode_since = event->time };
+}
+
+void schedule_sample(struct schedule *schedule, const struct thread *thread,
+		     const struct event *event)
+{
+	struct core_state *core = vec_at(&schedule->cores, event->core);
+
+	if (thread != core->thread && !core->displaced)
+		core->displaced = event->time;
+	if (thread != core->thread || core->displaced)
+		return;
+	struct thread_state *state = vec_at(&schedule->threads, thread->index);
+
+	state->sampled = true;
+	state->mode = event->sample.stack[0].image == IMAGE_KERNEL ? MODE_SYSTEM : MODE_USER;
+	end_activity(schedule, event->core, event->time);
+}
+
+void schedule_exit(struct schedule *schedule, const struct thread *thread, int64_t time)
+{
+	end_wait(schedule, thread, time);
+}
+
+void schedule_end(struct schedule *schedule)
+{
+	const struct view *view = schedule->view;
+
+	/* gatord may stop recording switches before it stops sampling. */
+	for (size_t core = 0; core < schedule->cores.count; core++) {
+		int64_t displaced = schedule->cores.items[core].displaced;
+
+		end_run(schedule, (int32_t)core, displaced ? displaced : view->to);
+	}
+	for (size_t i = 0; i < schedule->threads.count; i++)
+		end_wait(schedule, view->threads.all.items[i], view->to);
+	vec_free(&schedule->cores);
+	vec_free(&schedule->threads);
+}

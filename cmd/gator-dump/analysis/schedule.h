@@ -1,0 +1,25 @@
+/* The replay's part for the scheduler: it alone turns switches into spans of time. */
+#pragma once
+
+#include "gator-dump/analysis/observer.h"
+#include "gator-dump/analysis/view.h"
+
+struct schedule {
+	struct view *view;
+	struct observers observers;
+	VEC(struct core_state) cores;
+	VEC(struct thread_state) threads; /* by index */
+};
+
+void schedule_begin(struct schedule *schedule, struct view *view, struct observers observers);
+
+void schedule_switch(struct schedule *schedule, const struct thread *incoming,
+		     const struct event *event);
+
+/* A sample shows which side of the kernel the time before it was spent on. */
+void schedule_sample(struct schedule *schedule, const struct thread *thread,
+		     const struct event *event);
+void schedule_exit(struct schedule *schedule, const struct thread *thread, int64_t time);
+
+/* Ends the spans that are still open, and frees all. */
+void schedule_end(struct schedule *schedule);

@@ -1,0 +1,110 @@
+#include "gator-dump/overview.h"
+
+#include "util/number.h"
+
+#include <time.h>
+
+PRINTF_LIKE(3, 4)
+static void add_detail(struct overview *overview, const char *label, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vec_push(&overview->details,
+		 (struct detail){ .label = label,
+				  .text = pool_vprintf(&overview->pool, format, arguments) });
+	va_end(arguments);
+}
+
+static void describe_origin(struct overview *overview, const struct capture_facts *facts)
+{
+	static const char *const scopes[] = { "the whole system", "a command", "chosen processes",
+					      "one user's processes", "a converted log" };
+	const char *uname = facts_attribute(facts, "uname");
+	time_t created = (time_t)facts->created;
+	char date[40] = "";
+	struct tm parts;
+
+	if (gmtime_r(&created, &parts))
+		strftime(date, sizeof(date), "%Y-%m-%d %H:%M:%S UTC", &parts);
+	add_detail(overview, "Target", "%s, %d core%s%s%s", facts->target, facts->cores,
+		   facts->cores == 1 ? "" : "s", facts->core_names.count ? ", " : "",
+		   facts->core_names.count ? facts->core_names.items[0].name : "");
+	if (uname)
+		add_detail(overview, "System", "%s", uname);
+	add_detail(overview, "Made", "%s by %s, protocol %d", date,
+		   facts->producer ? facts->producer : "gatord", facts->protocol);
+	add_detail(overview, "Scope", "%s%s%s", scopes[facts->scope], facts->subject ? ": " : "",
+		   facts->subject ? facts->subject : "");
+}
+
+static void describe_options(struct overview *overview, const struct capture *capture)
+{
+	const struct capture_facts *facts = &capture->facts;
+	const struct settings *settings = &capture->settings;
+
+	if (facts->scope == SCOPE_LOG)
+		return;
+	const char *rate = facts->sample_rate
+				   ? pool_printf(&overview->pool, "%d Hz", facts->sample_rate)
+				   : "no timer samples";
+
+	vec_foreach(counter, &facts->counters)
+		if (counter->count)
+			rate = pool_printf(&overview->pool, "a sample every %" PRId64 " of %s: %s",
+					   counter->count, counter->style.title,
+					   counter->style.name);
+
+	if (facts->no_settings)
+		add_detail(overview, "Options", "%s", rate);
+	else
+		add_detail(overview, "Options", "%s, %scall stacks, %s buffer%s", rate,
+			   settings->call_stacks ? "" : "no ", settings_buffer_name(settings),
+			   settings->exclude_kernel ? ", user space only" : "");
+}
+
+static void describe_load(struct overview *overview, const struct usage *usage)
+{
+	static const char *const endings[] = { "",
+					       ", the duration asked for",
+					       ", until the buffer filled",
+					       ", until a signal",
+					       ", until what was recorded exited",
+					       ", until an error" };
+	const struct view *view = usage->view;
+	const struct capture_facts *facts = view->facts;
+	int64_t length = view_length(view);
+
+	add_detail(overview, "Length", "%s%s%s", format_duration(facts->duration_ns).text,
+		   endings[facts->stop_reason], view_is_complete(view) ? "" : " (incomplete)");
+	if (length != facts->duration_ns)
+		add_detail(overview, "Range", "%s s to %s s", format_seconds(view->from).text,
+			   format_seconds(view->to).text);
+	add_detail(overview, "Events",
+		   "%" PRId64 " samples, %" PRId64 " switches, %" PRIu64 " lost", usage->samples,
+		   usage->switches, losses_total(&view->source->capture->losses).lost);
+	if (usage->busy_ns < 0 || !length)
+		return;
+	add_detail(overview, "Load", "%.2f cores: %s running%s%s%s",
+		   (double)usage->busy_ns / (double)length, format_duration(usage->busy_ns).text,
+		   usage->idle_ns < 0 ? "" : ", ",
+		   usage->idle_ns < 0 ? "" : format_duration(usage->idle_ns).text,
+		   usage->idle_ns < 0 ? "" : " idle");
+}
+
+void overview_write(struct overview *overview, const struct usage *usage)
+{
+	const struct event_source *source = usage->view->source;
+
+	*overview = (struct overview){ 0 };
+	add_detail(overview, "Capture", "%s", source->path);
+	describe_origin(overview, &source->capture->facts);
+	describe_options(overview, source->capture);
+	describe_load(overview, usage);
+}
+
+void overview_free(struct overview *overview)
+{
+	vec_free(&overview->details);
+	pool_free(&overview->pool);
+}

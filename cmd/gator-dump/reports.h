@@ -1,0 +1,36 @@
+/* The reports and exports. Each is a file in reports/ or exports/, and a row in reports.c. */
+#pragma once
+
+#include "gator-dump/dump.h"
+
+/* Prints to stdout, and returns the exit status. */
+typedef int report_function(struct dump *dump);
+
+/* The options that only some reports heed. */
+enum {
+	HEEDS_FILTERS = 1 << 0,
+	HEEDS_SYMBOLS = 1 << 1,
+	HEEDS_SOURCES = 1 << 2,
+	HEEDS_RESOLUTION = 1 << 3,
+	HEEDS_FORMAT = 1 << 4,
+	HEEDS_TOP = 1 << 5,
+	HEEDS_TREE = 1 << 6,
+	HEEDS_BIN = 1 << 7,
+	HEEDS_PER_CORE = 1 << 8,
+	HEEDS_PER_THREAD = 1 << 9,
+};
+
+struct report {
+	const char *name, *operand, *purpose;
+	report_function *run;
+	unsigned heeds;
+	const struct report *formats; /* its own, in place of text, CSV and JSON; or NULL */
+};
+
+/* The first is the default, and the last has no name. */
+extern const struct report reports[];
+
+report_function report_summary, report_threads, report_functions, report_counters;
+report_function report_callpaths, report_code, report_timeline, report_diff, report_html;
+report_function report_energy, report_log, report_frames, report_check;
+report_function export_folded, export_pprof, export_trace_json;

@@ -1,0 +1,26 @@
+/* A capture's XML files, to and from what they describe. The caller frees the documents. */
+#pragma once
+
+#include "capture/capture.h"
+
+#define SIDE_FILE_VERSION 1
+
+/* What the files say about how the data is stored, which matters to no analysis. */
+struct apc_layout {
+	bool perf_frames; /* gatord's, in place of most of protocol 23's */
+	bool four_clocks; /* in the summary message */
+	bool has_side_file;
+	int64_t data_size; /* -1 if it is not stated */
+	VEC(int32_t) keys; /* of the counters in captured.xml, which are the capture's first */
+};
+
+/* captured.xml, and the events.xml that describes its counters. */
+xmlNode *captured_xml_write(const struct capture_facts *facts);
+xmlNode *events_xml_write(const struct capture_facts *facts);
+int captured_xml_read(struct capture_facts *facts, struct apc_layout *layout, xmlNode *root,
+		      struct error *error);
+
+/* capture-info.xml. A `data_size` of -1 is left out. */
+xmlNode *side_file_write(const struct capture *capture, int64_t data_size);
+int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *root,
+		   struct error *error);

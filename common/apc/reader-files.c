@@ -1,0 +1,139 @@
+/* Opening a capture: the files beside its data. */
+#include "apc/protocol.h"
+#include "apc/reader-internal.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#define KALLSYMS_MAX (256 * MIB)
+
+/* The path of a regular file in the capture, or NULL with errno set. */
+static const char *member(struct apc_reader *reader, const char *name)
+{
+	const char *path = pool_printf(&reader->capture.facts.pool, "%s/%s", reader->path, name);
+	int fd = file_open_regular(AT_FDCWD, path);
+
+	if (fd < 0)
+		return NULL;
+	file_close(&fd);
+	return path;
+}
+
+static int load_captured(struct apc_reader *reader, struct error *error)
+{
+	const char *path = member(reader, APC_CAPTURED_FILE);
+	int cause = errno;
+	struct stat status;
+
+	if (!path && (cause == EACCES || stat(reader->path, &status) < 0)) {
+		error_set(error, "cannot read %s: %s", reader->path, strerror(cause));
+		return cause == EACCES
+			       ? fail_remedy(error, "a capture is private to whoever recorded it")
+			       : -1;
+	}
+	if (!path) {
+		error_set(error, "%s is not a capture: it has no %s", reader->path,
+			  APC_CAPTURED_FILE);
+		return fail_remedy(error,
+				   "name a .apc directory; gator-convert makes one from a log");
+	}
+	xmlNode *root = xml_load_as(path, "captured", error);
+	int result =
+		root ? captured_xml_read(&reader->capture.facts, &reader->layout, root, error) : -1;
+
+	xml_free(root);
+	return result;
+}
+
+static int load_side_file(struct apc_reader *reader, const char *path, struct error *error)
+{
+	xmlNode *root = xml_load_as(path, "capture_info", error);
+	int result = root ? side_file_read(&reader->capture, &reader->layout, root, error) : -1;
+
+	xml_free(root);
+	return result;
+}
+
+static int load_session(struct apc_reader *reader, const char *path, struct error *error)
+{
+	return settings_load(&reader->capture.settings, path, error);
+}
+
+/* Counters keep what captured.xml says of them if no catalogue knows them. */
+static void style_counters(struct capture_facts *facts, const struct catalogue *catalogue)
+{
+	vec_foreach(counter, &facts->counters) {
+		const struct catalogue_event *event =
+			catalogue_find(catalogue, counter->name, counter->event);
+		struct counter_style *style = &counter->style;
+
+		if (!event || style->title != counter->name)
+			continue;
+		*style = event->style;
+		style->title =
+			pool_strdup(&facts->pool, *style->title ? style->title : counter->name);
+		style->name = pool_strdup(&facts->pool, style->name);
+		style->units = pool_strdup(&facts->pool, style->units);
+		style->description = pool_strdup(&facts->pool, style->description);
+	}
+}
+
+static int load_events(struct apc_reader *reader, const char *path, struct error *error)
+{
+	struct catalogue catalogue = { 0 };
+	int result =
+		reader->capture.facts.counters.count ? catalogue_load(&catalogue, path, error) : 0;
+
+	style_counters(&reader->capture.facts, &catalogue);
+	catalogue_free(&catalogue);
+	return result;
+}
+
+static void style_the_rest(struct capture_facts *facts)
+{
+	struct catalogue builtin = { 0 };
+
+	vec_foreach(counter, &facts->counters)
+		if (counter->style.title == counter->name && !builtin.events.count)
+			catalogue_load_builtin(&builtin);
+	style_counters(facts, &builtin);
+	catalogue_free(&builtin);
+}
+
+/* The events are worth having even if one of these files is bad. */
+static const struct optional_file {
+	const char *name;
+	int (*load)(struct apc_reader *reader, const char *path, struct error *error);
+} optional_files[] = {
+	{ .name = APC_SIDE_FILE, .load = load_side_file },
+	{ .name = APC_SESSION_FILE, .load = load_session },
+	{ .name = APC_EVENTS_FILE, .load = load_events },
+};
+
+int reader_load_files(struct apc_reader *reader, struct error *error)
+{
+	struct capture_facts *facts = &reader->capture.facts;
+
+	if (load_captured(reader, error) < 0)
+		return -1;
+	array_foreach(file, optional_files) {
+		const char *path = member(reader, file->name);
+
+		if (path && file->load(reader, path, error) < 0)
+			doubts_add(&reader->capture.doubts, DOUBT_FLAW, "ignored: %s",
+				   error->cause);
+	}
+	facts->no_settings = !reader->layout.has_side_file;
+	style_the_rest(facts);
+	for (size_t i = 0; i < reader->layout.keys.count; i++)
+		idmap_put(&reader->counter_by_key, (uint32_t)reader->layout.keys.items[i])->index =
+			i;
+
+	const char *kallsyms = member(reader, APC_KALLSYMS_FILE);
+
+	if (kallsyms && file_read(AT_FDCWD, kallsyms, KALLSYMS_MAX, &reader->kallsyms) < 0)
+		reader->kallsyms.size = 0;
+	return 0;
+}

@@ -1,0 +1,140 @@
+/*
+ * What is true of a capture, apart from its events: where it was made, what it covers, and what it
+ * could not observe. A producer fills them in as it learns them. A source has them all once it is
+ * open, and reading does not change them. Strings live in the pool, or outlive the facts.
+ */
+#pragma once
+
+#include "capture/event.h"
+#include "catalogue/catalogue.h"
+
+/* Counters of nanoseconds, which stand in for switches where those cannot be recorded. */
+#define COUNTER_IDLE_TIME   "Linux_time_idle"
+#define COUNTER_THREAD_TIME "Linux_time_thread"
+
+enum scope {
+	SCOPE_SYSTEM,
+	SCOPE_COMMAND,
+	SCOPE_PROCESSES,
+	SCOPE_USER, /* all of one user's processes, since the whole system was not allowed */
+	SCOPE_LOG,
+	SCOPES,
+};
+
+enum stop_reason {
+	STOP_UNKNOWN,
+	STOP_DURATION,
+	STOP_BUFFER_FULL,
+	STOP_SIGNAL,
+	STOP_EXIT,
+	STOP_ERROR,
+	STOP_REASONS,
+};
+
+/* As capture-info.xml and the reports spell them. */
+extern const char *const scope_names[SCOPES], *const stop_reason_names[STOP_REASONS];
+
+/* What a channel of an energy probe or a DAQ measures, in the order of its columns. */
+enum energy_field { FIELD_POWER, FIELD_VOLTAGE, FIELD_CURRENT, ENERGY_FIELDS };
+
+struct capture_counter {
+	const char *name;
+	const char *set; /* the counter set that `name` is a slot of, or NULL */
+	int64_t event;   /* or NO_EVENT_CODE */
+	int64_t count;   /* the sampling period; 0 for a counter that is only counted */
+	struct counter_style style;
+	bool multiplexed;    /* shared its hardware, so that its values are scaled estimates */
+	bool has_threads;    /* its values say whose they are, so tid 0 is the idle thread */
+	int64_t known_until; /* a level is unknown from then on; 0 if it holds to the end */
+
+	bool is_probed; /* comes from a probe or a DAQ, and these two say where */
+	int channel;
+	enum energy_field field;
+};
+
+/* One that was asked for and could not be recorded. */
+struct skipped_counter {
+	const char *name, *title, *label, *reason;
+};
+
+/* How to recognise the file of an image that was sampled. */
+struct capture_image {
+	const char *path;
+	const char *build_id; /* hexadecimal, or NULL */
+	const char *copy;     /* a file inside the capture, or NULL */
+};
+
+struct core_name {
+	int32_t core, cpuid;
+	const char *name;
+};
+
+struct capture_attribute {
+	const char *key, *value;
+};
+
+struct capture_facts {
+	/* Who made it */
+	const char *producer; /* NULL if it does not say */
+	int protocol;
+
+	/* Where */
+	const char *target;
+	const char *boot_id;     /* or NULL */
+	int cores, stated_cores; /* the first is the greater if events show more than were stated */
+	uint32_t cpuid;
+	VEC(struct core_name) core_names;
+	VEC(struct capture_attribute) attributes;
+
+	/* When. The clocks were read at time zero. */
+	int64_t created; /* seconds since 1970 */
+	int64_t wall_clock, uptime, monotonic;
+	int64_t duration_ns; /* -1 until it is known */
+	enum stop_reason stop_reason;
+	bool complete;
+
+	/* Of what */
+	enum scope scope;
+	const char *subject; /* the command, the pids or the log; or NULL */
+	int sample_rate;
+	VEC(struct capture_counter) counters;
+	VEC(struct capture_image) images;
+
+	/* What was not observed */
+	bool no_switches;
+	bool no_io_waits;     /* switches never say WAIT_IO, whatever happened */
+	bool no_preemptions;  /* likewise WAIT_PREEMPTED */
+	bool no_programs;     /* so a thread without one need not be the kernel's */
+	bool no_first_period; /* an increment read at time zero built up before the capture */
+	bool no_settings;     /* the settings may not be those that were in force */
+	VEC(struct skipped_counter) skipped_counters;
+
+	struct pool pool;
+};
+
+void facts_init(struct capture_facts *facts);
+void facts_free(struct capture_facts *facts);
+
+/* Copies the counter but not its strings, and returns its index. */
+uint32_t facts_add_counter(struct capture_facts *facts, const struct capture_counter *counter);
+
+void facts_add_attribute(struct capture_facts *facts, struct slice key, struct slice value);
+
+/* NULL if there is none. */
+const char *facts_attribute(const struct capture_facts *facts, const char *key);
+
+/* Whether a core that runs no recorded thread is idle, and not just running someone else's. */
+static inline bool facts_cover_all_threads(const struct capture_facts *facts)
+{
+	return facts->scope == SCOPE_SYSTEM || facts->scope == SCOPE_LOG;
+}
+
+static inline bool facts_show_preemptions(const struct capture_facts *facts)
+{
+	return !facts->no_switches && !facts->no_preemptions;
+}
+
+static inline bool facts_show_io_waits(const struct capture_facts *facts)
+{
+	return !facts->no_switches && !facts->no_io_waits;
+}

@@ -1,0 +1,60 @@
+/*
+ * A source of events: all that analysis knows of where a capture comes from. Whoever opened it
+ * owns it, and all that it points to is constant and lasts until it is closed.
+ */
+#pragma once
+
+#include "capture/capture.h"
+#include "capture/stacks.h"
+
+#define EVENT_BIT(kind) (1U << (kind))
+
+/* Besides kinds of event, a query may ask for these. */
+#define WHOLE_STACKS    (1U << 16) /* otherwise a sample may have only its leaf */
+#define EARLIER_SAMPLES (1U << 17) /* those before the range too, if only their leaves */
+#define PROBE_READINGS  (1U << 18) /* the counters of an energy probe, which are many */
+
+#define ALL_EVENTS (~0U)
+
+/*
+ * A source may give more than is asked for. Outside the range it still gives what is needed to
+ * understand the inside: every thread event, the switches before it, the readings on both sides,
+ * and each core's first switch and first sample after it.
+ */
+struct event_query {
+	unsigned wanted;
+	int64_t from, to; /* `to` itself is outside */
+
+	/* If not NULL, the source may put a sample's outer frames here and give only their number.
+	 */
+	struct stacks *stacks;
+};
+
+struct event_source {
+	const struct capture *capture;
+	const struct intern *images;
+	const char *path;           /* of the folder that may hold copies of images */
+	const char *kernel_symbols; /* as /proc/kallsyms has them; may be empty */
+
+	/*
+	 * One pass, which may be repeated. Threads, switches, samples and annotations come in time
+	 * order, and each counter's readings in time order for each core. Damage that is met on the
+	 * way is added to `doubts`.
+	 */
+	void (*read)(void *self, const struct event_query *query, struct event_sink sink,
+		     struct doubts *doubts);
+	void *self;
+};
+
+/* A query for the whole of a capture. */
+static inline struct event_query query_for(unsigned wanted)
+{
+	return (struct event_query){ .wanted = wanted, .to = INT64_MAX };
+}
+
+static inline void event_source_read(const struct event_source *source,
+				     const struct event_query *query, struct event_sink sink,
+				     struct doubts *doubts)
+{
+	source->read(source->self, query, sink, doubts);
+}

@@ -1,0 +1,53 @@
+#include "capture/stacks.h"
+
+static uint32_t site_of(struct stacks *stacks, struct location location)
+{
+	struct idmap *sites = vec_at(&stacks->sites_by_image, location.image);
+	const struct idmap_slot *known = idmap_find(sites, location.offset);
+
+	if (known)
+		return known->index;
+	idmap_put(sites, location.offset)->index = stacks->sites.count;
+	vec_push(&stacks->sites, location);
+	return stacks->sites.count - 1;
+}
+
+/* The first user frame under the kernel's is where the thread was interrupted, not a caller. */
+static bool was_interrupted(const struct location *frames, size_t i)
+{
+	return frames[i - 1].image == IMAGE_KERNEL && frames[i].image != IMAGE_KERNEL;
+}
+
+static uint32_t extend(struct stacks *stacks, uint32_t stack, const struct location *frames,
+		       size_t depth, bool starts_at_leaf)
+{
+	for (size_t i = depth; i-- > 0;) {
+		struct location location = frames[i];
+		bool is_exact = i ? was_interrupted(frames, i) : starts_at_leaf;
+
+		if (!is_exact)
+			location.offset--;
+		stack = pairs_number(&stacks->frames, stack, site_of(stacks, location)) + 1;
+	}
+	return stack;
+}
+
+uint32_t stacks_add_callers(struct stacks *stacks, const struct location *returns, size_t depth)
+{
+	return extend(stacks, EMPTY_STACK, returns, depth, false);
+}
+
+uint32_t stacks_add_sample(struct stacks *stacks, const struct event *sample)
+{
+	return extend(stacks, sample->sample.callers, sample->sample.stack, sample->sample.depth,
+		      true);
+}
+
+void stacks_free(struct stacks *stacks)
+{
+	vec_foreach(sites, &stacks->sites_by_image)
+		idmap_free(sites);
+	vec_free(&stacks->sites_by_image);
+	vec_free(&stacks->sites);
+	pairs_free(&stacks->frames);
+}

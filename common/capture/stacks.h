@@ -1,0 +1,41 @@
+/*
+ * Call stacks as a tree of frames, so that a stack is one number and those that begin alike share
+ * their storage. A frame's location is where the code is: for a caller that is inside the call,
+ * one byte before the return address. The table only grows, so numbers stay valid until it is
+ * freed. A zeroed one is empty.
+ */
+#pragma once
+
+#include "capture/event.h"
+#include "util/pairs.h"
+
+/* A stack is the number of its innermost frame. Frames count from 1, each after its caller. */
+#define EMPTY_STACK 0
+
+struct stacks {
+	struct pairs frames;              /* of a caller and a site */
+	location_list sites;              /* the distinct locations */
+	VEC(struct idmap) sites_by_image; /* by offset: a site's number */
+};
+
+/* The stack of `depth` return addresses, given from the innermost outwards. */
+uint32_t stacks_add_callers(struct stacks *stacks, const struct location *returns, size_t depth);
+
+/* The whole stack of a sample, whose `callers` must be a number in this table. */
+uint32_t stacks_add_sample(struct stacks *stacks, const struct event *sample);
+
+void stacks_free(struct stacks *stacks);
+
+static inline uint32_t stack_caller(const struct stacks *stacks, uint32_t frame)
+{
+	return stacks->frames.all.items[frame - 1].first;
+}
+
+static inline struct location stack_location(const struct stacks *stacks, uint32_t frame)
+{
+	return stacks->sites.items[stacks->frames.all.items[frame - 1].second];
+}
+
+/* From the innermost frame outwards. */
+#define stack_foreach(frame, stacks, stack) \
+	for (uint32_t frame = (stack); frame != EMPTY_STACK; frame = stack_caller(stacks, frame))
