@@ -1,5 +1,6 @@
 #include "apc/message.h"
 
+#include "apc/backtrace.h"
 #include "apc/protocol.h"
 
 static void decode_summary_fields(struct decoder *decoder, struct message *message)
@@ -33,6 +34,31 @@ static bool decode_summary(struct decoder *decoder, struct message *message)
 	message->value = unpack(in);
 	message->text = unpack_string(in);
 	return code == CODE_CORE_NAME || cursor_fail(in);
+}
+
+static bool unpack_backtrace(struct decoder *decoder, struct message *message)
+{
+	struct backtrace backtrace;
+
+	if (!backtrace_unpack_top(message->bytes, &backtrace, &decoder->stack) ||
+	    !backtrace_unpack_callers(&backtrace, &decoder->stack))
+		return cursor_fail(&decoder->in);
+	message->cookie = backtrace.cookie;
+	message->pid = backtrace.pid;
+	message->tid = backtrace.tid;
+	message->stack = decoder->stack.items;
+	message->depth = decoder->stack.count;
+	return true;
+}
+
+static bool decode_backtrace(struct decoder *decoder, struct message *message)
+{
+	message->type = MESSAGE_BACKTRACE;
+	message->time = unpack_time(&decoder->in);
+	message->bytes = backtrace_skip(&decoder->in);
+	if (message->core < 0)
+		return cursor_fail(&decoder->in);
+	return decoder->leaves_backtraces_packed || unpack_backtrace(decoder, message);
 }
 
 static bool decode_name(struct decoder *decoder, struct message *message)

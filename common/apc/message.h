@@ -11,7 +11,7 @@
 enum message_type {
 	MESSAGE_SUMMARY,      /* text: the canary; clocks; bytes: key and value strings */
 	MESSAGE_CORE_NAME,    /* core, value: the cpuid, text */
-	MESSAGE_BACKTRACE,    /* time, core, cookie, pid, tid, stack: with cookies for images */
+	MESSAGE_BACKTRACE,    /* time, core, bytes: the body; cookie, pid, tid, stack */
 	MESSAGE_COOKIE,       /* cookie, text */
 	MESSAGE_THREAD_NAME,  /* time, tid, text */
 	MESSAGE_COUNTER,      /* time, core, tid, key, value */
@@ -52,11 +52,7 @@ struct message {
 struct decoder {
 	const struct apc_layout *layout;
 
-	/*
-	 * Decoding a stack is most of the cost of a sample, and stacks repeat. With this, a
-	 * backtrace's `stack` ends at its first frame in user space, and `bytes` holds the rest.
-	 */
-	bool leaves_callers_packed;
+	bool leaves_backtraces_packed; /* so that one has only its time, core and bytes */
 
 	struct frame frame;
 	struct buffer bytes;
@@ -80,11 +76,7 @@ enum decoded { DECODED_DAMAGE = -1, DECODED_ALL, DECODED_MESSAGE };
 /* After damage, `message->offset` is where, and the rest of the frame is given up. */
 enum decoded decoder_next(struct decoder *decoder, struct message *message);
 
-/* Adds a backtrace's packed callers to its stack. Damage gives up the frame, and returns false. */
-bool decoder_unpack_callers(struct decoder *decoder, struct message *message);
-
-/* The parts in message-stack.c and message-perf.c. They return whether they filled in a message. */
-bool decode_backtrace(struct decoder *decoder, struct message *message);
+/* The parts in message-perf.c. They return whether they filled in a message. */
 bool decode_perf_attribute(struct decoder *decoder, struct message *message);
 bool decode_perf_record(struct decoder *decoder, struct message *message);
 

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "util/buffer.h"
-
-#include <endian.h>
-#include <string.h>
+#include "util/hash.h"
 
 #define PACKED_MAX ((size_t)10)
 
@@ -98,20 +96,21 @@ static inline int64_t unpack(struct cursor *in)
 	return cursor_fail(in);
 }
 
-/* As unpack(), with no branch on the length, for numbers whose lengths follow no pattern. */
-static inline int64_t unpack_offset(struct cursor *in)
+/* As unpack(), with no branch on the length: quicker for addresses and times, which are long. */
+static inline int64_t unpack_long(struct cursor *in)
 {
-	uint32_t word = cursor_left(in) < sizeof(word) ? UINT32_MAX : load_le32(in->at);
-	uint32_t last_bytes = ~word & 0x80808080;
+	uint64_t word = cursor_left(in) < sizeof(word) ? UINT64_MAX : load_word(in->at);
+	uint64_t last_bytes = ~word & UINT64_C(0x8080808080808080);
 
 	if (!last_bytes)
 		return unpack(in);
-	unsigned size = __builtin_ctz(last_bytes) / 8 + 1, spare_bits = 32 - 7 * size;
+	unsigned size = __builtin_ctzll(last_bytes) / 8 + 1, spare_bits = 64 - 7 * size;
 
-	word = (word & 0x007f007f) | (word & 0x7f007f00) >> 1;
-	word = (word & 0x00003fff) | (word & 0x3fff0000) >> 2;
+	word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
+	word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
+	word = (word & UINT64_C(0x000000000fffffff)) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
 	in->at += size;
-	return (int32_t)(word << spare_bits) >> spare_bits;
+	return (int64_t)(word << spare_bits) >> spare_bits;
 }
 
 static inline int64_t unpack_within(struct cursor *in, int64_t least, int64_t most)
@@ -131,7 +130,9 @@ static inline int32_t unpack32(struct cursor *in)
 
 static inline int64_t unpack_time(struct cursor *in)
 {
-	return unpack_within(in, -TIME_MAX, TIME_MAX);
+	int64_t time = unpack_long(in);
+
+	return time >= -TIME_MAX && time <= TIME_MAX ? time : cursor_fail(in);
 }
 
 static inline struct slice unpack_bytes(struct cursor *in, uint64_t size)

@@ -48,6 +48,13 @@ void reader_index(struct apc_reader *reader);
 void reader_pass(struct apc_reader *reader, const struct event_query *query, struct event_sink sink,
 		 struct doubts *doubts);
 
+static inline uint32_t reader_image(const struct apc_reader *reader, uint32_t cookie)
+{
+	const struct idmap_slot *slot = idmap_find(&reader->image_by_cookie, cookie);
+
+	return slot ? slot->index : IMAGE_UNKNOWN;
+}
+
 void doubt_damage(struct doubts *doubts, uint64_t offset);
 
 /* Takes a MESSAGE_COUNTER, and drops it unless captured.xml has its key. */

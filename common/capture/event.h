@@ -41,8 +41,7 @@ struct event {
 			uint32_t executable;
 			const struct location *stack; /* from the leaf outwards; never empty */
 			size_t depth;
-			uint32_t callers; /* further frames, if a query gave a table for them; or 0
-					   */
+			uint32_t number; /* of the whole stack in the query's table, or 0 */
 		} sample;
 		enum wait_reason outgoing;
 		struct {

@@ -25,8 +25,7 @@ struct event_query {
 	unsigned wanted;
 	int64_t from, to; /* `to` itself is outside */
 
-	/* If not NULL, the source may put a sample's outer frames here and give only their number.
-	 */
+	/* If not NULL, the source may put a stack here, and give its number and only its leaf. */
 	struct stacks *stacks;
 };
 

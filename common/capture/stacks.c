@@ -37,10 +37,10 @@ uint32_t stacks_add_callers(struct stacks *stacks, const struct location *return
 	return extend(stacks, EMPTY_STACK, returns, depth, false);
 }
 
-uint32_t stacks_add_sample(struct stacks *stacks, const struct event *sample)
+uint32_t stacks_add(struct stacks *stacks, const struct location *frames, size_t depth,
+		    uint32_t callers)
 {
-	return extend(stacks, sample->sample.callers, sample->sample.stack, sample->sample.depth,
-		      true);
+	return extend(stacks, callers, frames, depth, true);
 }
 
 void stacks_free(struct stacks *stacks)

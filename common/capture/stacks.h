@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "capture/event.h"
+#include "capture/images.h"
 #include "util/pairs.h"
 
 /* A stack is the number of its innermost frame. Frames count from 1, each after its caller. */
@@ -21,8 +21,9 @@ struct stacks {
 /* The stack of `depth` return addresses, given from the innermost outwards. */
 uint32_t stacks_add_callers(struct stacks *stacks, const struct location *returns, size_t depth);
 
-/* The whole stack of a sample, whose `callers` must be a number in this table. */
-uint32_t stacks_add_sample(struct stacks *stacks, const struct event *sample);
+/* The stack of a sample's `depth` frames, from the leaf outwards, and then of `callers`. */
+uint32_t stacks_add(struct stacks *stacks, const struct location *frames, size_t depth,
+		    uint32_t callers);
 
 void stacks_free(struct stacks *stacks);
 

@@ -4,6 +4,8 @@
 #include "util/text.h"
 
 #include <elfutils/libdwelf.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Takes over `elf`, which may be NULL. */
 static struct elf_file *adopt(Elf *elf, const char *path)
@@ -82,22 +84,54 @@ bool elf_file_has_code(const struct elf_file *file)
 	return true;
 }
 
+/* Empty if the section is damaged. */
+static const char *section_name(const struct elf_file *file, Elf_Scn *section, GElf_Shdr *header)
+{
+	const char *name = NULL;
+	size_t names;
+
+	if (gelf_getshdr(section, header) && elf_getshdrstrndx(file->elf, &names) == 0)
+		name = elf_strptr(file->elf, names, header->sh_name);
+	return name ? name : "";
+}
+
 bool elf_file_has_debug_info(const struct elf_file *file)
 {
 	GElf_Shdr header;
-	size_t names;
 
-	if (elf_getshdrstrndx(file->elf, &names) < 0)
-		return false;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-		const char *name = gelf_getshdr(section, &header)
-					   ? elf_strptr(file->elf, names, header.sh_name)
-					   : NULL;
-
-		if (name && text_ends_with(name, "debug_info"))
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+		if (text_ends_with(section_name(file, section, &header), "debug_info"))
 			return true;
-	}
 	return false;
+}
+
+/* The pages stay in the kernel's cache, and would be mapped again if they were touched. */
+static void release_pages(const struct elf_file *file, const GElf_Shdr *header)
+{
+	uintptr_t mask = (uintptr_t)sysconf(_SC_PAGESIZE) - 1;
+	uintptr_t start = (uintptr_t)elf_rawfile(file->elf, NULL) + header->sh_offset;
+	uintptr_t first = (start + mask) & ~mask, end = (start + header->sh_size) & ~mask;
+
+	if (first < end)
+		madvise((void *)first, end - first, MADV_DONTNEED);
+}
+
+void elf_file_inflate_debug_info(struct elf_file *file)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+		const char *name = section_name(file, section, &header);
+
+		if (!text_starts_with(name, ".debug_") || !(header.sh_flags & SHF_COMPRESSED))
+			continue;
+		if (text_starts_with(name, ".debug_loc")) {
+			header.sh_type = SHT_NOBITS;
+			gelf_update_shdr(section, &header);
+		} else if (elf_compress(section, 0, 0) > 0) {
+			release_pages(file, &header);
+		}
+	}
 }
 
 bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address)

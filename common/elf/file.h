@@ -31,6 +31,12 @@ void elf_file_close(struct elf_file *file);
 bool elf_file_has_code(const struct elf_file *file);
 bool elf_file_has_debug_info(const struct elf_file *file);
 
+/*
+ * Call before giving the file to libdw, which would otherwise inflate every compressed debug
+ * section and keep both forms in memory. The sections that locate variables are hidden from it.
+ */
+void elf_file_inflate_debug_info(struct elf_file *file);
+
 /* Between offsets in the file and its own addresses. False if no loaded segment holds the place. */
 bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address);
 bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset);

@@ -1,30 +1,6 @@
 #include "util/intern.h"
 
-#include <string.h>
-
-/* Two words at a time, in chains that run side by side, since whole call stacks pass through here.
- */
-static uint32_t hash_bytes(const char *data, size_t size)
-{
-	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-	uint64_t hash = size, other = 0, words[2], word;
-
-	for (; size >= sizeof(words); data += sizeof(words), size -= sizeof(words)) {
-		memcpy(words, data, sizeof(words));
-		hash = ((hash << 29 | hash >> 35) ^ words[0]) * odd;
-		other = ((other << 29 | other >> 35) ^ words[1]) * odd;
-	}
-	hash ^= other << 17 | other >> 47;
-
-	for (; size >= sizeof(word); data += sizeof(word), size -= sizeof(word)) {
-		memcpy(&word, data, sizeof(word));
-		hash = ((hash << 29 | hash >> 35) ^ word) * odd;
-	}
-	for (word = 0; size; size--)
-		word = word << 8 | (uint8_t)*data++;
-	hash = ((hash << 29 | hash >> 35) ^ word) * odd;
-	return (hash ^ hash >> 32) * odd >> 32;
-}
+#include "util/hash.h"
 
 static uint32_t *probe(const struct intern *table, const void *data, size_t size, uint32_t hash)
 {

@@ -101,7 +101,7 @@ int main(void)
 {
 	known_encodings();
 	every_width(unpack);
-	every_width(unpack_offset);
+	every_width(unpack_long);
 	strings_and_words();
 	bad_bytes();
 	return check_status();

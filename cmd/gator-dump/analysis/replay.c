@@ -44,14 +44,16 @@ static void on_sample(struct replay *replay, const struct event *event)
 {
 	struct view *view = replay->view;
 	struct sample sample = { .thread = threads_find(&view->threads, event->tid),
-				 .time = event->time };
+				 .time = event->time,
+				 .stack = event->sample.number };
 
 	if (replay->query.wanted & EVENT_BIT(EVENT_SWITCH))
 		schedule_sample(&replay->schedule, sample.thread, event);
 	if (!is_kept(view, sample.thread, event))
 		return;
-	if (replay->query.wanted & WHOLE_STACKS)
-		sample.stack = stacks_add_sample(&view->stacks, event);
+	if ((replay->query.wanted & WHOLE_STACKS) && sample.stack == EMPTY_STACK)
+		sample.stack = stacks_add(&view->stacks, event->sample.stack, event->sample.depth,
+					  EMPTY_STACK);
 	observers_tell(&replay->observers, sample, &sample);
 }
 

@@ -66,9 +66,11 @@ static bool links_to_special_file(Dwarf *dwarf)
 	       !S_ISREG(status.st_mode);
 }
 
-struct debug_info *debug_info_open(Elf *elf)
+struct debug_info *debug_info_open(struct elf_file *file)
 {
-	Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	elf_file_inflate_debug_info(file);
+
+	Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 	Dwarf_Die die;
 
 	if (!dwarf || links_to_special_file(dwarf)) {

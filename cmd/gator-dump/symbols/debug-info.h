@@ -1,9 +1,7 @@
 /* Source lines and inlining, from DWARF. Strings last until the debug information is closed. */
 #pragma once
 
-#include "util/vec.h"
-
-#include <libelf.h>
+#include "elf/file.h"
 
 struct source_line {
 	const char *file;      /* NULL if unknown */
@@ -18,8 +16,8 @@ struct inlined_call {
 
 typedef VEC(struct inlined_call) inlined_calls;
 
-/* NULL if the file has none. */
-struct debug_info *debug_info_open(Elf *elf);
+/* NULL if the file has none, which the other functions accept. The file must outlive it. */
+struct debug_info *debug_info_open(struct elf_file *file);
 void debug_info_close(struct debug_info *info);
 
 struct source_line debug_info_line(struct debug_info *info, uint64_t address);

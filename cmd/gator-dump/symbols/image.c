@@ -67,7 +67,7 @@ struct elf_image *elf_image_new(struct elf_file *code, struct elf_file *debug, b
 	symbol_table_sort(&image->functions);
 	symbol_table_sort(&image->regions);
 	if (use_debug_info)
-		image->debug_info = debug_info_open((debug ? debug : code)->elf);
+		image->debug_info = debug_info_open(debug ? debug : code);
 	return image;
 }
 

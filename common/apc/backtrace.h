@@ -1,0 +1,23 @@
+/*
+ * The body of a backtrace message, which is all that follows its time: the program's cookie, the
+ * pid and the tid, then pairs of a cookie and an offset, and then COOKIE_END.
+ */
+#pragma once
+
+#include "apc/pack.h"
+#include "capture/images.h"
+
+struct backtrace {
+	int32_t cookie, pid, tid;
+	struct slice callers; /* still packed, and part of the body */
+};
+
+/* Passes over a body without decoding it, and returns its bytes. */
+struct slice backtrace_skip(struct cursor *in);
+
+/*
+ * The first replaces `frames` with the top of the stack: its kernel frames, and the first in user
+ * space. The second appends the rest. Frames have cookies for images. Both return false for damage.
+ */
+bool backtrace_unpack_top(struct slice body, struct backtrace *backtrace, location_list *frames);
+bool backtrace_unpack_callers(const struct backtrace *backtrace, location_list *frames);

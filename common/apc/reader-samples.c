@@ -1,0 +1,177 @@
+#include "apc/reader-samples.h"
+
+#include "apc/backtrace.h"
+
+void sample_reader_free(struct sample_reader *reader)
+{
+	vec_free(&reader->frames);
+	stack_cache_free(&reader->bodies);
+	stack_cache_free(&reader->callers);
+}
+
+/* A frame of backtraces begins with the time of the first. */
+static bool begins_before(const struct apc_data *data, struct frame frame, int64_t time)
+{
+	struct buffer bytes = { 0 };
+
+	frame.size = MIN(frame.size, PACKED_MAX);
+	apc_data_load(data, &frame, &bytes);
+
+	struct cursor in = cursor_over(bytes.data, bytes.size);
+	bool is_before = unpack_time(&in) < time && !in.failed;
+
+	buffer_free(&bytes);
+	return is_before;
+}
+
+size_t sample_reader_first_frame(const struct sample_reader *reader,
+				 const struct frame_stream *stream)
+{
+	const struct apc_data *data = &reader->delivery->reader->data;
+	int64_t from = reader->query->from;
+	size_t first = 0;
+
+	if (!from || (reader->query->wanted & EARLIER_SAMPLES))
+		return 0;
+	while (first + 1 < stream->frames.count &&
+	       begins_before(data, stream->frames.items[first + 1], from))
+		first++;
+	return first;
+}
+
+bool sample_batch_fill(struct sample_batch *batch, const struct sample_reader *reader,
+		       struct decoder *decoder)
+{
+	enum decoded decoded = DECODED_ALL;
+	struct message message;
+	size_t count = 0;
+
+	while (count < SAMPLE_BATCH &&
+	       (decoded = decoder_next(decoder, &message)) == DECODED_MESSAGE) {
+		batch->samples[count] =
+			(struct batched_sample){ .offset = message.offset, .time = message.time };
+		batch->bodies[count++] = stack_key_for(message.bytes);
+	}
+	if (decoded == DECODED_DAMAGE)
+		doubt_damage(reader->delivery->doubts, message.offset);
+	stack_cache_prefetch(&reader->bodies, batch->bodies, count);
+	batch->next = 0;
+	batch->count = count;
+	return count;
+}
+
+static void replace_cookies(struct sample_reader *reader, size_t first)
+{
+	for (size_t i = first; i < reader->frames.count; i++)
+		reader->frames.items[i].image =
+			reader_image(reader->delivery->reader, reader->frames.items[i].image);
+}
+
+/* These return false for damage. The first begins the reader's frames, and the others go on. */
+static bool read_top(struct sample_reader *reader, struct slice body, struct backtrace *backtrace,
+		     struct known_stack *known)
+{
+	if (!backtrace_unpack_top(body, backtrace, &reader->frames))
+		return false;
+	replace_cookies(reader, 0);
+	*known = (struct known_stack){ .leaf = reader->frames.items[0],
+				       .executable = reader_image(reader->delivery->reader,
+								  backtrace->cookie),
+				       .pid = backtrace->pid,
+				       .tid = backtrace->tid };
+	return true;
+}
+
+static bool read_callers(struct sample_reader *reader, const struct backtrace *backtrace)
+{
+	size_t top = reader->frames.count;
+
+	if (!backtrace_unpack_callers(backtrace, &reader->frames))
+		return false;
+	replace_cookies(reader, top);
+	return true;
+}
+
+static bool number_stack(struct sample_reader *reader, const struct backtrace *backtrace,
+			 uint32_t *number)
+{
+	struct stacks *stacks = reader->query->stacks;
+	struct stack_key key = stack_key_for(backtrace->callers);
+	const struct known_stack *callers = stack_cache_find(&reader->callers, key);
+	struct known_stack new_callers = { 0 };
+	size_t top = reader->frames.count;
+
+	if (!callers) {
+		if (!read_callers(reader, backtrace))
+			return false;
+		new_callers.number = stacks_add_callers(stacks, reader->frames.items + top,
+							reader->frames.count - top);
+		stack_cache_add(&reader->callers, key, &new_callers);
+		callers = &new_callers;
+	}
+	*number = stacks_add(stacks, reader->frames.items, top, callers->number);
+	return true;
+}
+
+/* Finds what a body holds, decoding it only if the cache cannot say. False for damage. */
+static bool look_up(struct sample_reader *reader, struct stack_key body, bool wants_number,
+		    struct known_stack *known)
+{
+	struct known_stack *cached = stack_cache_find(&reader->bodies, body);
+	struct backtrace backtrace;
+
+	if (cached && (cached->number || !wants_number)) {
+		*known = *cached;
+		return true;
+	}
+	if (!read_top(reader, body.packed, &backtrace, known) ||
+	    (wants_number && !number_stack(reader, &backtrace, &known->number)))
+		return false;
+	if (cached)
+		*cached = *known;
+	else
+		stack_cache_add(&reader->bodies, body, known);
+	return true;
+}
+
+/* Emits the sample with as much of its stack as the query asks for. False for damage. */
+static bool deliver(struct sample_reader *reader, struct stack_key body, int32_t core, int64_t time)
+{
+	const struct event_query *query = reader->query;
+	bool wants_stack =
+		(query->wanted & WHOLE_STACKS) && time >= query->from && time < query->to;
+	struct event event = { .kind = EVENT_SAMPLE, .core = core, .time = time };
+	struct known_stack known;
+	struct backtrace backtrace;
+
+	if (wants_stack && !query->stacks) {
+		if (!read_top(reader, body.packed, &backtrace, &known) ||
+		    !read_callers(reader, &backtrace))
+			return false;
+		event.sample.stack = reader->frames.items;
+		event.sample.depth = reader->frames.count;
+	} else {
+		if (!look_up(reader, body, wants_stack, &known))
+			return false;
+		event.sample.stack = &known.leaf;
+		event.sample.depth = 1;
+	}
+	event.tid = known.tid;
+	event.sample.pid = known.pid;
+	event.sample.executable = known.executable;
+	event.sample.number = known.number;
+	event_emit(&reader->delivery->sink, &event);
+	return true;
+}
+
+void sample_batch_deliver(struct sample_batch *batch, struct sample_reader *reader,
+			  struct decoder *decoder)
+{
+	size_t i = batch->next++;
+
+	if (deliver(reader, batch->bodies[i], decoder->frame.core, MAX(batch->samples[i].time, 0)))
+		return;
+	doubt_damage(reader->delivery->doubts, batch->samples[i].offset);
+	batch->next = batch->count;
+	decoder->in.at = decoder->in.end;
+}
