@@ -10,6 +10,11 @@ $(WORKLOADS): $(O)/test/%: test/%.c
 	@mkdir -p $(@D)
 	$(call show,CC) $(CC) $(WORKLOAD_CFLAGS) -o $@ $<
 
+# The analysis is linked with the symbols alone, which shows that it needs no option or report.
+ANALYSIS_TESTS = $(filter $(O)/test/unit/analysis-%,$(UNIT_TESTS))
+$(ANALYSIS_TESTS): LIBS = $(DUMP_LIBS)
+$(ANALYSIS_TESTS): $(call objects_of,$(call sources_in,cmd/gator-dump/analysis cmd/gator-dump/symbols))
+
 $(UNIT_TESTS): $(O)/test/%: $(O)/obj/test/%.o $(O)/libgator.a
 	@mkdir -p $(@D)
 	$(call show,LINK) $(LINK)
