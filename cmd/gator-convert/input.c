@@ -1,5 +1,6 @@
 #include "gator-convert/input.h"
 
+#include "util/debug.h"
 #include "util/file.h"
 
 #include <errno.h>
@@ -70,7 +71,8 @@ int input_open(struct input *input, const char *path, struct error *error)
 
 	*input = (struct input){ .name = is_stdin ? "stdin" : path,
 				 .fd = is_stdin ? dup(STDIN_FILENO)
-						: open(path, O_RDONLY | O_NOCTTY) };
+						: debug_opened(open(path, O_RDONLY | O_NOCTTY),
+							       path) };
 	if (input->fd < 0 || fstat(input->fd, &status) < 0)
 		return fail(error, "cannot read %s: %m", path);
 	input->size = S_ISREG(status.st_mode) ? status.st_size : 0;

@@ -1,5 +1,7 @@
 #include "gator-convert/reading.h"
 
+#include "util/debug.h"
+
 #define SAMPLE_LINES 4000
 
 /* Of those that read equally well, the first is taken. */
@@ -120,6 +122,8 @@ static const struct dialect *best_dialect(const struct options *options,
 		if (options->columns && dialect->reader != &table_reader)
 			continue;
 		try_dialect(&trial, options, sample, dialect);
+		debug_trace("tried as %s: %" PRIu64 " records and %" PRIu64 " bad lines",
+			    dialect->name, trial.records, trial.bad);
 		if (chosen && score(&trial, dialect) <= score(best, chosen)) {
 			log_free(&trial);
 			continue;

@@ -14,7 +14,7 @@ struct frame_stream {
 	int rank; /* decides between equal times */
 };
 
-/* Opening fills this in, and passes only read it. */
+/* Opening fills this in, and later passes learn nothing new. */
 struct apc_reader {
 	struct event_source source;
 	char *path;
@@ -33,6 +33,7 @@ struct apc_reader {
 
 	/* Of perf frames only, where finding them again would mean decoding every record. */
 	VEC(struct event) thread_events;
+	unsigned passes; /* for the trace */
 };
 
 /* Where the events of one pass go. */

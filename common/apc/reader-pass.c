@@ -1,6 +1,7 @@
 /* One pass: merges a capture's streams of frames by time, and turns their messages into events. */
 #include "apc/protocol.h"
 #include "apc/reader-samples.h"
+#include "util/debug.h"
 #include "util/heap.h"
 
 /* How far the pass has come in one stream. */
@@ -19,6 +20,7 @@ struct pass {
 	const struct event_query *query;
 	struct delivery delivery;
 	size_t next_annotation;
+	uint64_t bytes_loaded;
 
 	struct sample_reader samples;
 };
@@ -95,12 +97,13 @@ static void deliver_message(struct pass *pass, const struct message *message, in
 	}
 }
 
-static bool next_frame(const struct pass *pass, struct stream_cursor *cursor)
+static bool next_frame(struct pass *pass, struct stream_cursor *cursor)
 {
 	if (cursor->next_frame == cursor->stream->frames.count)
 		return false;
 	decoder_start(&cursor->decoder, &pass->reader->data,
 		      &cursor->stream->frames.items[cursor->next_frame++]);
+	pass->bytes_loaded += cursor->decoder.frame.size;
 	return true;
 }
 
@@ -154,6 +157,9 @@ static bool is_wanted(const struct frame_stream *stream, unsigned wanted)
 	case FRAME_COUNTER:
 	case FRAME_BLOCK_COUNTER:
 		return wanted & EVENT_BIT(EVENT_COUNTER);
+	case FRAME_NAME:
+	case FRAME_ACTIVITY:
+		return wanted & EVENT_BIT(EVENT_THREAD);
 	case FRAME_IDLE:
 		return wanted & EVENT_BIT(EVENT_IDLE);
 	default:
@@ -256,6 +262,8 @@ void reader_pass(struct apc_reader *reader, const struct event_query *query, str
 	if (reader->energy && (query->wanted & PROBE_READINGS))
 		energy_reader_run(reader->energy, MIN(query->from, duration),
 				  MIN(query->to, duration), sink);
+	debug_trace("pass %u over %s read %" PRIu64 " of %" PRIu64 " bytes", ++reader->passes,
+		    reader->path, pass.bytes_loaded, reader->data.size);
 
 	for (size_t i = 0; i < reader->streams.count; i++) {
 		decoder_free(&cursors[i].decoder);

@@ -1,5 +1,6 @@
 #include "elf/file.h"
 
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -16,6 +17,7 @@ static struct elf_file *adopt(Elf *elf, const char *path)
 	GElf_Phdr segment;
 
 	if (!elf || !gelf_getehdr(elf, &header)) {
+		debug_trace("refused %s: it is not an ELF file", path);
 		elf_end(elf);
 		return NULL;
 	}

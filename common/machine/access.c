@@ -2,6 +2,7 @@
 
 #include "machine/cpus.h"
 #include "machine/sysfs.h"
+#include "util/debug.h"
 #include "util/file.h"
 
 #include <errno.h>
@@ -13,7 +14,14 @@
 int perf_open(struct perf_event_attr *attr, int pid, int core, int group_fd)
 {
 	attr->size = sizeof(*attr);
-	return (int)syscall(SYS_perf_event_open, attr, pid, core, group_fd, PERF_FLAG_FD_CLOEXEC);
+
+	int fd = (int)syscall(SYS_perf_event_open, attr, pid, core, group_fd, PERF_FLAG_FD_CLOEXEC);
+
+	debug_trace("perf event of type %" PRIu32 ", config 0x%" PRIx64 ", pid %d, core %d%s: %s",
+		    attr->type, (uint64_t)attr->config, pid, core,
+		    attr->exclude_kernel ? ", user space only" : "",
+		    fd < 0 ? strerror(errno) : "opened");
+	return fd;
 }
 
 static bool try_open(struct perf_event_attr attr, int pid, int core)

@@ -1,5 +1,6 @@
 #include "machine/sysfs.h"
 
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -78,7 +79,7 @@ static int compare_naturally(const void *a, const void *b)
 void machine_glob(string_list *paths, struct pool *pool, const char *format, ...)
 {
 	DECLARE_PATH(pattern, format);
-	glob_t found;
+	glob_t found = { 0 };
 
 	if (glob(pattern, GLOB_NOSORT, NULL, &found) == 0) {
 		qsort(found.gl_pathv, found.gl_pathc, sizeof(*found.gl_pathv), compare_naturally);
@@ -86,6 +87,7 @@ void machine_glob(string_list *paths, struct pool *pool, const char *format, ...
 			vec_push(paths,
 				 pool_strdup(pool, found.gl_pathv[i] + strlen(machine_root())));
 	}
+	debug_trace("searched for %s: %zu found", pattern, found.gl_pathc);
 	globfree(&found);
 }
 

@@ -1,5 +1,6 @@
 #include "machine/tracefs.h"
 
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -20,7 +21,7 @@ static int open_mounted(void)
 
 	for (struct mntent *entry; table && fd < 0 && (entry = getmntent(table));)
 		if (text_equal(entry->mnt_type, "tracefs"))
-			fd = open(entry->mnt_dir, DIRECTORY_FLAGS);
+			fd = debug_opened(open(entry->mnt_dir, DIRECTORY_FLAGS), entry->mnt_dir);
 	if (table)
 		endmntent(table);
 	return fd;
@@ -50,7 +51,7 @@ int tracefs_open(void)
 	if (pthread_create(&thread, NULL, mount_privately, &fd) == 0)
 		pthread_join(thread, NULL);
 	errno = fd < 0 ? -fd : 0;
-	return MAX(fd, -1);
+	return debug_opened(MAX(fd, -1), "a private mount of tracefs");
 }
 
 int tracefs_read_format(int tracefs, const char *tracepoint, struct buffer *format)

@@ -3,6 +3,7 @@
 #include "apc/protocol.h"
 #include "machine/probe.h"
 #include "machine/sysfs.h"
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -110,7 +111,7 @@ static void add_listing(struct target *target, char *text)
 static int add_file(struct target *target, const char *path, struct error *error)
 {
 	struct buffer text = { 0 };
-	int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC), result = 0;
+	int fd = debug_opened(open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC), path), result = 0;
 
 	if (fd < 0 || file_read_fd(fd, XML_FILE_MAX, &text) < 0)
 		result = fail(error, "cannot read %s: %m", path);

@@ -1,11 +1,13 @@
 #include "util/file.h"
 
+#include "util/debug.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-int file_open_regular(int directory, const char *path)
+static int open_regular(int directory, const char *path)
 {
 	struct stat status;
 
@@ -17,6 +19,11 @@ int file_open_regular(int directory, const char *path)
 		return -1;
 	}
 	return openat(directory, path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+int file_open_regular(int directory, const char *path)
+{
+	return debug_opened(open_regular(directory, path), path);
 }
 
 int file_read_fd(int fd, size_t limit, struct buffer *contents)

@@ -1,4 +1,5 @@
 /* Turning text into a document, within limits. */
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/slice.h"
 #include "util/text.h"
@@ -236,7 +237,7 @@ xmlNode *xml_load(const char *path, const char *wrapper, struct error *error)
 {
 	struct buffer text = { 0 };
 	xmlNode *root = NULL;
-	int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+	int fd = debug_opened(open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC), path);
 
 	if (fd >= 0 && file_read_fd(fd, XML_FILE_MAX, &text) == 0)
 		root = xml_parse((struct slice){ .data = text.data, .size = text.size }, path,

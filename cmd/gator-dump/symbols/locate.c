@@ -1,6 +1,7 @@
 #include "gator-dump/symbols/locate.h"
 
 #include "machine/cpus.h"
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -76,16 +77,34 @@ static void list_candidates(struct locator *locator, const char *path,
 	}
 
 	/* With no build id to go by, another machine's libc must not be taken for ours. */
-	if (*path == '/' && !image_is_jit_map(path) &&
-	    (recorded->build_id || locator->same_machine))
+	if (*path != '/' || image_is_jit_map(path))
+		return;
+	if (recorded->build_id || locator->same_machine)
 		vec_push(paths, path);
+	else
+		debug_trace("refused %s: nothing shows that this machine's is the target's", path);
 }
 
-static void refuse(struct locator *locator, const struct elf_file *file, const char *wanted)
+/* Another machine's file that merely has the same path is no cause for doubt. */
+static bool is_the_code(struct locator *locator, const struct elf_file *file, const char *wanted_id,
+			bool is_expected)
 {
-	doubts_add(locator->doubts, DOUBT_SYMBOLS,
-		   "%s is not used: its build id is %.12s, and the recorded one is %.12s",
-		   file->path, *file->build_id ? file->build_id : "missing", wanted);
+	const char *id = *file->build_id ? file->build_id : "missing";
+
+	if (wanted_id && !text_equal(file->build_id, wanted_id)) {
+		debug_trace("refused %s: its build id is %s, not %s", file->path, id, wanted_id);
+		if (is_expected)
+			doubts_add(
+				locator->doubts, DOUBT_SYMBOLS,
+				"%s is not used: its build id is %.12s, and the recorded one is %.12s",
+				file->path, id, wanted_id);
+		return false;
+	}
+	if (!elf_file_has_code(file)) {
+		debug_trace("refused %s: it holds no code", file->path);
+		return false;
+	}
+	return true;
 }
 
 static struct elf_file *find_code(struct locator *locator, const char *path)
@@ -94,15 +113,14 @@ static struct elf_file *find_code(struct locator *locator, const char *path)
 	struct elf_file *file = NULL;
 	string_list paths = { 0 };
 
+	debug_trace("searching for the image %s, with build id %s", path,
+		    recorded.build_id ? recorded.build_id : "unknown");
 	list_candidates(locator, path, &recorded, &paths);
 	for (size_t i = 0; !file && i < paths.count; i++) {
-		file = elf_file_open(paths.items[i]);
-		bool differs =
-			file && recorded.build_id && !text_equal(file->build_id, recorded.build_id);
+		bool is_expected = paths.items[i] != path || locator->same_machine;
 
-		if (differs && (paths.items[i] != path || locator->same_machine))
-			refuse(locator, file, recorded.build_id);
-		if (differs || (file && !elf_file_has_code(file))) {
+		file = elf_file_open(paths.items[i]);
+		if (file && !is_the_code(locator, file, recorded.build_id, is_expected)) {
 			elf_file_close(file);
 			file = NULL;
 		}
@@ -164,10 +182,12 @@ static struct elf_file *find_debug_file(struct locator *locator, const struct el
 	struct elf_file *file = NULL;
 	string_list paths = { 0 };
 
+	debug_trace("searching for the debug file of %s", code->path);
 	list_debug_candidates(locator, code, target_path, link ? path_base(link) : NULL, &paths);
 	for (size_t i = 0; !file && i < paths.count; i++) {
 		file = elf_file_open(paths.items[i]);
 		if (file && !belongs_to(file, code, checksum)) {
+			debug_trace("refused %s: it is not that file", file->path);
 			elf_file_close(file);
 			file = NULL;
 		}

@@ -1,5 +1,6 @@
 #include "gator-dump/symbols/source.h"
 
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/slice.h"
 #include "util/text.h"
@@ -65,6 +66,7 @@ const struct source_file *sources_get(struct sources *sources, struct source_lin
 	struct buffer text = { 0 };
 
 	if (!*file) {
+		debug_trace("searching for the source file %s", path);
 		*file = xzalloc(1, sizeof(**file));
 		(*file)->path = intern_get(&sources->paths, id);
 		if (*path && read_source(sources, path, &text))

@@ -4,6 +4,7 @@
 #include "apc/pack.h"
 #include "machine/sysfs.h"
 #include "util/clock.h"
+#include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -83,7 +84,7 @@ static int make_raw(int fd)
 
 int probe_open(const char *device, struct error *error)
 {
-	int fd = open(device, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+	int fd = debug_opened(open(device, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC), device);
 
 	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0 && make_raw(fd) == 0)
 		return fd;
