@@ -53,13 +53,13 @@ needs_root() {
 	((EUID == 0)) || skip "needs root"
 }
 
-# What perf allows is learnt from a short capture: "samples" of a command, or the "system".
+# needs_perf [system]
+# The kernel is asked, since a broken recorder must not excuse its own tests.
 needs_perf() {
-	local probe=$BATS_RUN_TMPDIR/probe.apc
-	[[ -d $probe ]] || gator-record -d 0.01 -o "$probe" >/dev/null 2>&1
-	(($(query .sample_rate "$probe") > 0)) || skip "this user may not use perf"
-	[[ ${1:-} != system || $(query .scope "$probe") == system ]] ||
-		skip "this user may not record the whole system"
+	local status=0
+	perf-allowed "$@" 2>/dev/null || status=$?
+	((status != 1)) || skip "this user may not use perf${1:+ on the whole system}"
+	return $status
 }
 
 # Our own check, and the independent decoder's where that is at hand.
