@@ -47,7 +47,7 @@ on_terminal() {
 
 @test "a path's total is its own samples and its children's totals" {
 	# shellcheck disable=SC2016 # jq's variables
-	assert_equal "$(query '. as $all | all(.id as $id |
+	assert_equal "$(query '. as $all | length > 0 and all(.id as $id |
 		.total == .self + ([$all[] | select(.parent == $id).total] | add // 0))' callpaths in.apc)" true
 }
 
@@ -60,7 +60,7 @@ on_terminal() {
 	assert_contains "$output" "No source available"
 	assert_contains "$output" "<blur>"
 	assert_equal "$(query 'map(.self) | add' code blur in.apc)" 105
-	assert_equal "$(query 'map(select(.total > 0).text | test("^call")) | all' code filter_frame in.apc)" true
+	assert_equal "$(query 'map(select(.total > 0).text | test("^call")) | length > 0 and all' code filter_frame in.apc)" true
 }
 
 @test "code lists a function without samples, and fails on one that does not exist" {

@@ -8,6 +8,7 @@ load convert-helpers
 @test "the reference schedule gives the same times in every spelling" {
 	needs_testdata
 	local log
+	assert_some "$GATOR_TESTDATA"/logs/one-schedule/*
 	for log in "$GATOR_TESTDATA"/logs/one-schedule/*; do
 		if [[ $log == */ticks-* ]]; then
 			converts --tick-rate 32768 --wrap 65536 <"$log"
@@ -58,6 +59,7 @@ btf_totals() {
 @test "public traces give the switches and running times that awk finds in them" {
 	needs_testdata
 	local log totals
+	assert_some "$GATOR_TESTDATA"/logs/public/*
 	for log in "$GATOR_TESTDATA"/logs/public/*; do
 		[[ $log == *.btf ]] && totals=btf_totals || totals=ftrace_totals
 		converts <"$log"
@@ -85,6 +87,7 @@ man_page_script() {
 	run -0 sh -e examples.sh
 	assert_lacks "$output" warning
 	local capture captures=(*.apc)
+	assert_some "${captures[@]}"
 	assert_equal "${#captures[@]}" "$(grep -c '^\$ gator-convert' "$ROOT/man/gator-convert.1")"
 	for capture in "${captures[@]}"; do
 		assert_equal "$capture $(query '.threads[0].running_ns' "$capture")" "$capture 40000000"

@@ -225,6 +225,7 @@ ROWS='.[] | "\(.spec) \(.counter) \(.event)"'
 	needs_testdata
 	local rows='map(select(.event) | "\(.counter) \(.event) \(.title): \(.name)") | sort[]'
 	local board=(--target "$GATOR_TESTDATA/targets/cortex-a9.txt")
+	assert_some "$(events "$rows" list "${board[@]}")"
 	diff <(events "$rows" list "${board[@]}" -e "$GATOR_TESTDATA/gator/5.16") <(events "$rows" list "${board[@]}")
 	assert_equal "$(events 'map(.spec) | join(" ")' list "${board[@]}" mmaped)" "mmaped_cnt0 mmaped_cnt1 mmaped_cnt2"
 }

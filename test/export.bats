@@ -75,6 +75,7 @@ convert_log() {
 }
 
 @test "a track's slices do not overlap, even in floating point" {
+	assert_between "$(trace 'map(select(.ph == "X")) | length' in.apc)" 100 1000
 	# shellcheck disable=SC2016 # jq's variables
 	assert_equal "$(trace 'map(select(.ph == "X")) | group_by(.tid) | map(sort_by(.ts) | . as $track |
 		range(1; length) | select($track[. - 1].ts + $track[. - 1].dur > $track[.].ts)) | length' in.apc)" 0

@@ -155,6 +155,7 @@ sys.exit(os.WIFSIGNALED(os.waitpid(pid, 0)[1]))' "$@"
 
 @test "random damage costs no report a crash, a hang or much memory" {
 	local capture
+	assert_some "$SEEDS"/*.apc
 	for capture in "$SEEDS"/*.apc; do
 		fresh_copy "$capture"
 		damage.py spoil in.apc "${DAMAGE_ROUNDS:-8}" "${REPORTS[@]/#/${CAPPED[*]} gator-dump }"
@@ -193,6 +194,7 @@ declare -gA REFUSALS=(
 refuses_xml() {
 	local kind document
 	echo '<secret' >private
+	assert_some "${!REFUSALS[@]}"
 	for kind in "${!REFUSALS[@]}"; do
 		document=$BATS_FILE_TMPDIR/$kind.xml
 		[[ -f $document ]] || hostile-xml.py "$kind" ROOT >"$document"

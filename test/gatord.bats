@@ -14,15 +14,14 @@ setup() {
 
 # each_capture JQ-FILTER REPORT: the filter lists the differences from $totals.
 each_capture() {
-	local totals found=0
+	local totals
+	assert_some "$CAPTURES"/*/*.totals.json
 	for totals in "$CAPTURES"/*/*.totals.json; do
 		echo "$totals"
 		gator-dump "$2" --format json --image "${totals%/*}/workload" "${totals%.totals.json}.apc" >report.json
 		jq -c "input as \$totals | $1" report.json "$totals" >differences
 		assert_equal "$(<differences)" ""
-		found=$((found + 1))
 	done
-	((found > 0))
 }
 
 copy_of() {

@@ -71,3 +71,8 @@ assert_valid() {
 	assert_equal "$(query '[.samples, .switches] | @csv' "$1")" \
 		"$(jq -r '[.samples, .switches] | @csv' <<<"$totals")"
 }
+
+# assert_some ITEM...: for a list that a test is about to loop over. A pattern that matched nothing is none.
+assert_some() {
+	[[ -n ${1:-} && $1 != *'*'* ]] || fail "there is nothing to test${1:+ in $1}"
+}

@@ -86,17 +86,21 @@ run_examples() {
 }
 
 @test "every long option is in its command's man page" {
-	local program option
+	local program option options
 	for program in "$ROOT"/cmd/*; do
-		for option in $("${program##*/}" --help | sed '/ --help /,$d' | grep -oE -- '--[a-z][a-z-]+'); do
+		mapfile -t options < <("${program##*/}" --help | sed '/ --help /,$d' | grep -oE -- '--[a-z][a-z-]+')
+		assert_some "${options[@]}"
+		for option in "${options[@]}"; do
 			grep -qE -- "-${option#--}\b" "$ROOT/man/${program##*/}.1" || fail "${program##*/}.1 lacks $option"
 		done
 	done
 }
 
 @test "every page that the manual refers to exists" {
-	local name section
-	while read -r _ name section _; do
-		[[ -f $ROOT/man/$name.$section ]] || fail "no page $name($section)"
-	done < <(grep -h '^\.Xr gator' "$ROOT"/man/*.[157])
+	local page pages
+	mapfile -t pages < <(awk '/^\.Xr gator/ { print $2 "." $3 }' "$ROOT"/man/*.[157] | sort -u)
+	assert_some "${pages[@]}"
+	for page in "${pages[@]}"; do
+		[[ -f $ROOT/man/$page ]] || fail "there is no page $page"
+	done
 }

@@ -73,6 +73,7 @@ record() {
 	record '--unwind tables' deep
 	assert_contains "$stderr" "raise --stack-size"
 	assert_between "$(percent_cut out.apc)" 90 100
+	assert_contains "$(stacks out.apc program)" ";at_bottom "
 	assert_equal "$(stacks out.apc program | grep at_bottom | grep -vE '^program(;descend)+;at_bottom ')" ""
 
 	record '--unwind tables --stack-size 60' deep
@@ -84,6 +85,7 @@ record() {
 	needs_tables
 	compile program cc -O2 -fomit-frame-pointer -fno-asynchronous-unwind-tables
 	record '--unwind tables' leaves
+	assert_contains "$(stacks out.apc program)" ";heavy "
 	assert_equal "$(stacks out.apc program | grep heavy | grep -v '^program;heavy ')" ""
 	assert_between "$(percent_cut out.apc)" 90 100
 	assert_contains "$(query '.warnings[]' out.apc)" "cut short; compile with -g or -funwind-tables"

@@ -65,6 +65,7 @@ setup_file() {
 }
 
 @test "A9: nothing but a caller follows a frame record" {
+	assert_contains "$(stacks fp-optimised.apc ../optimised)" ";compare "
 	assert_equal "$(stacks fp-optimised.apc ../optimised | grep -E ';(main|compare)[; ]' |
 		grep -vE '^optimised(;libc[^;]*)?;(main|compare)[; ]')" ""
 }
@@ -88,6 +89,9 @@ setup_file() {
 }
 
 @test "A9: what cannot be unwound is cut, counted and explained" {
+	assert_contains "$(stacks auto-bare.apc ../bare)" ";heavy "
+	assert_contains "$(stacks tables-deep.apc ../deep)" ";at_bottom "
+
 	# At a function's first and last instruction, its caller is known with no table.
 	assert_equal "$(stacks auto-bare.apc ../bare | grep heavy | grep -vE '^bare(;stage)?;heavy ')" ""
 	assert_contains "$(<auto-bare.log)" "cut short; compile with -marm -fno-omit-frame-pointer"

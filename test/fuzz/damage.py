@@ -49,7 +49,10 @@ def cut(capture, step):
         path.write_bytes(data[:size])
         return summary(capture)
 
-    for size in sorted(set(range(1, len(data), int(step))) - set(ends)):
+    sizes = sorted(set(range(1, len(data), int(step))) - set(ends))
+    if not sizes:
+        sys.exit(f"{path} has nowhere to cut")
+    for size in sizes:
         whole = max(end for end in ends if end < size)
         report = summary_at(size)
         if figures(report) != figures(summary_at(whole)):
@@ -61,6 +64,8 @@ def cut(capture, step):
 def spoil(capture, rounds, *commands):
     path = pathlib.Path(capture, "0000000000")
     clean = path.read_bytes()
+    if int(rounds) < 1 or not commands:
+        sys.exit("there is nothing to run")
     for seed in range(int(rounds)):
         rng, data = random.Random(seed), bytearray(clean)
         for _ in range(rng.randint(1, 3)):
