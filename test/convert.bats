@@ -68,6 +68,56 @@ btf_totals() {
 	done
 }
 
+# Core 0: sensor from 10 to 50 and from 80 to 100, and radio between. Core 1: radio from 20 to 45.
+@test "FreeRTOS's BTF names the core in the task, and calls a creation and every stop a preempt" {
+	converts <<-EOF
+		#version 2.2.0
+		#creator FreeRTOS on a desk
+		#timeScale ms
+		0,Core_0,0,C,Core_0,0,set_frequency,1000
+		0,Core_0,0,T,[0/0007]sensor,0,preempt,create pri:1
+		0,Core_0,0,T,[0/0008]radio,0,preempt,create pri:1
+		10,[0/0000],0,T,[0/0007]sensor,0,resume,
+		20,[1/0003]IDLE1,0,T,[1/0008]radio,0,resume,
+		30,Core_1,0,STI,queue,0,trigger,send
+		45,Core_1,0,T,[1/0008]radio,0,preempt,
+		45,[1/0008]radio,0,T,[1/0003]IDLE1,0,resume,
+		50,Core_0,0,T,[0/0007]sensor,0,preempt,
+		50,[0/0007]sensor,0,T,[0/0008]radio,0,resume,
+		80,Core_0,0,T,[0/0008]radio,0,preempt,
+		80,[0/0008]radio,0,T,[0/0007]sensor,0,resume,
+		100,Core_0,0,T,[0/0007]sensor,0,preempt,
+	EOF
+	assert_valid log.apc
+	assert_equal "$(query '.[] | select(.tid > 0) | "\(.tid) \(.name) \(.running_ns / 1e6) \(.runnable_ns)"' threads log.apc | xargs)" \
+		"7 sensor 60 null 8 radio 55 null"
+	assert_equal "$(query '.[] | select(.tid > 0).running_ns' threads --core 1 log.apc)" 25000000
+	assert_equal "$(query '.[].text' log log.apc)" "queue send"
+}
+
+# Core 0: sensor from 0 to 30. Core 1: radio from 10 to 20, and sensor from 35 to the last event at 50.
+@test "a trace of two cores keeps its times among other events, and gives their idle states and frequencies" {
+	converts <<-EOF
+		version = 6
+		cpus=2
+		  <idle>-0   [000]  7.000000: sched_switch:  swapper/0:0 [120] R ==> sensor:101 [120]
+		  <idle>-0   [001]  7.009000: cpu_idle:      state=4294967295 cpu_id=1
+		  sensor-101 [000]  7.009500: sched_wakeup:  radio:102 [120] success=1 CPU:001
+		  <idle>-0   [001]  7.010000: sched_switch:  swapper/1:0 [120] R ==> radio:102 [120]
+		   radio-102 [001]  7.020000: sched_switch:  radio:102 [120] S ==> swapper/1:0 [120]
+		  sensor-101 [000]  7.015000: cpu_frequency: state=800000 cpu_id=0
+		  <idle>-0   [001]  7.021000: cpu_idle:      state=1 cpu_id=1
+		  sensor-101 [000]  7.030000: sched_switch:  sensor:101 [120] R ==> swapper/0:0 [120]
+		  <idle>-0   [001]  7.035000: sched_switch:  swapper/1:0 [120] R ==> sensor:101 [120]
+		  sensor-101 [001]  7.050000: cpu_frequency: state=600000 cpu_id=1
+	EOF
+	assert_valid log.apc
+	assert_equal "$(query '.[] | select(.tid > 0) | "\(.name) \(.running_ns / 1e6) \(.runnable_ns / 1e6)"' threads log.apc | xargs)" \
+		"sensor 45 5 radio 10 0"
+	assert_equal "$(query '.[] | select(.name == "Frequency" and .core == 0).max' counters --per-core log.apc)" 800000000
+	assert_equal "$(query 'map(select(.message == "idle").core) | @csv' frames log.apc)" 1,1
+}
+
 @test "a random schedule in a random dialect keeps its running times" {
 	python3 "$ROOT/test/convert-random.py" 1 100
 }

@@ -214,15 +214,24 @@ bytes_received() {
 	assert_contains "$(counter Linux_sched_switch .note)" seccomp
 }
 
-@test "a board's Linux counters each give data or a reason" {
-	needs_testdata
-	gator-record -o out -C "$(grep -o 'Linux_[a-z_]*' "$GATOR_TESTDATA/targets/cortex-a9.txt" | paste -sd,)" \
-		-S yes -- sleep 0.3
+# each_gives_data_or_a_reason LISTING COUNT
+each_gives_data_or_a_reason() {
+	gator-record -o out -C "$(grep -o 'Linux_[a-z_]*' "$1" | paste -sd,)" -S yes -- sleep 0.3
 	assert_valid out.apc
-	assert_equal "$(query length counters out.apc)" 14
+	assert_equal "$(query length counters out.apc)" "$2"
 
 	# Cores that are busy throughout have no idle states to report.
 	assert_equal "$(query 'map(select(.note == "no data").counter) - ["Linux_power_cpu_idle"] | join(" ")' counters out.apc)" ""
+}
+
+@test "a board's Linux counters each give data or a reason" {
+	needs_testdata
+	each_gives_data_or_a_reason "$GATOR_TESTDATA/targets/cortex-a9.txt" 14
+}
+
+@test "so do those of the built-in catalogue" {
+	gator-events counters --target Cortex-A9 | grep Linux_ >listing
+	each_gives_data_or_a_reason listing "$(wc -l <listing)"
 }
 
 @test "board: sensors are in their units, and energy that wraps keeps counting" {

@@ -5,6 +5,8 @@ bats_require_minimum_version 1.5.0
 export PATH=$GATOR_BUILD:$GATOR_BUILD/test/workloads:$PATH
 export ROOT=${BASH_SOURCE[0]%/test/*}
 export FIXTURES=$ROOT/test/fixtures
+export PYTHONDONTWRITEBYTECODE=1
+SECOND_DECODER=$GATOR_TESTDATA/tools/apc-check
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -62,14 +64,25 @@ needs_perf() {
 	return $status
 }
 
-# Our own check, and the independent decoder's where that is at hand.
+# Our own check, and the second decoder's. Where that is missing, run.sh says how many went without.
 assert_valid() {
-	gator-dump check "$1" >&2
-	[[ -x $GATOR_TESTDATA/tools/apc-check ]] || return 0
-	local totals
-	totals=$("$GATOR_TESTDATA/tools/apc-check" "$1") || fail "$totals"
-	assert_equal "$(query '[.samples, .switches] | @csv' "$1")" \
-		"$(jq -r '[.samples, .switches] | @csv' <<<"$totals")"
+	gator-dump check "$1" >&2 || return
+	if [[ ! -x $SECOND_DECODER ]]; then
+		echo "$1" >>"${GATOR_CHECKED_ONCE:-/dev/null}"
+		return
+	fi
+	local ours theirs
+	theirs=$("$SECOND_DECODER" "$1") || fail "$theirs" || return
+	ours=$(gator-dump --format json "$1") || return
+	assert_equal "$(totals_in "$ours")" "$(totals_in "$theirs")"
+}
+
+# totals_in JSON: the first "samples" and "switches". Starting jq would cost more than both decoders.
+totals_in() {
+	local field
+	for field in samples switches; do
+		[[ $1 =~ \"$field\":\ *([0-9]+) ]] && echo "$field=${BASH_REMATCH[1]}" || echo "no $field in: $1"
+	done
 }
 
 # assert_some ITEM...: for a list that a test is about to loop over. A pattern that matched nothing is none.

@@ -200,3 +200,50 @@ three_entries() {
 	run -1 a9 --from configuration.xml -a Network:Receive
 	assert_contains "$output" "the shell empties a file before '>' writes it"
 }
+
+# A board's files as a later gatord leaves them, with counters that only its events.xml describes.
+two_cluster_board() {
+	local cluster
+	mkdir board
+	{
+		echo '<counters>'
+		printf '<counter name="%s"/>\n' ARMv8_Cortex_A{53,72}_{ccnt,cnt{0..5},freq} Linux_meminfo_memused2 Vendor_load
+		echo '</counters>'
+	} >board/counters.xml
+	{
+		echo '<events>'
+		for cluster in ARMv8_Cortex_A{53,72}; do
+			echo "<counter_set name='${cluster}_cnt' count='6'/><category name='$cluster' counter_set='${cluster}_cnt'>
+				<event counter='${cluster}_ccnt' event='0x11' title='Cycles' name='Busy'/>
+				<event event='0x01' title='Fetch' name='Miss'/><event event='0x04' title='Data' name='Access'/>
+				<event counter='${cluster}_freq' title='Clock' name='Frequency' class='absolute'/></category>"
+		done
+		echo '<category name="Other"><event counter="Linux_meminfo_memused2" title="Memory" name="Used"/>
+			<event counter="Vendor_load" title="Vendor" name="Load"/></category></events>'
+	} >board/events.xml
+}
+
+@test "a board's own files: a slot on both clusters in its spelling, and its configuration is accepted" {
+	two_cluster_board
+	assert_equal "$(gator-mkconfig --target board -a Cache:Instruction-refill -a Vendor:Load | entries)" \
+		"ARMv8_Cortex_A53_cnt0=0x01 ARMv8_Cortex_A72_cnt0=0x01 Vendor_load"
+	configuration 'counter="ARMv8_Cortex_A72_cnt4" event="0x4"' counter=\"{ARMv8_Cortex_A53_freq,Linux_meminfo_memused2}\" >own.xml
+	assert_equal "$(gator-mkconfig --target board --check own.xml 2>&1)" "ok: 3 counters"
+	assert_equal "$(gator-mkconfig --target board/counters.xml --check own.xml 2>&1)" "ok: 3 counters"
+}
+
+@test "a board's listing and a directory of fragments in the oldest style give the same as our catalogue" {
+	mkdir fragments
+	cat >fragments/events-core.xml <<-EOF
+		<counter_set name="ARM_Cortex-A9_cnt" count="6"/>
+		<category name="Cortex-A9" counter_set="ARM_Cortex-A9_cnt" per_cpu="yes">
+		  <event counter="ARM_Cortex-A9_ccnt" event="0xff" title="Clock" name="Cycles" display="hertz"/>
+		  <event event="0x01" title="Cache" name="Instruction refill"/>
+		</category>
+	EOF
+	echo '<category name="Linux"><event counter="Linux_block_rq_rd" title="Disk IO" name="Read"/></category>' \
+		>fragments/events-kernel.xml
+	echo ARM_Cortex-A9_{ccnt,cnt{0..5}} Linux_block_rq_{rd,wr} | xargs -n 3 >board.txt
+	diff <(three_entries) <(gator-mkconfig --target board.txt "${THREE[@]}")
+	diff <(three_entries) <(gator-mkconfig --target board.txt -e fragments "${THREE[@]}")
+}

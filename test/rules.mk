@@ -62,7 +62,7 @@ lint: $(TIDY_STAMPS) $(NODE_MODULES)
 	$(NODE_MODULES)/.bin/tsc -p test/browser
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SCRIPTS)
-	flake8 --max-line-length 120 test/*.py test/fixtures test/fuzz
+	flake8 --max-line-length 120 test/*.py test/fixtures test/fuzz test/synthetic
 	mandoc -T lint -W warning man/*.[157]
 
 .PHONY: demo check check-browser sanitize bench lint

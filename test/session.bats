@@ -190,3 +190,23 @@ repeat() {
 	run -1 gator-record "$sessions/quotes-eaten-by-the-shell.xml"
 	assert_contains "$output" "quotes-eaten-by-the-shell.xml:1: attribute values need quotes"
 }
+
+@test "a session as a desktop tool saves it: an image on the host, no energy, and settings for a live view" {
+	cat >session.xml <<-'EOF'
+		<?xml version="1.0" encoding="US-ASCII" ?>
+		<session version="2" sample_rate="low" buffer_mode="small" duration="0" target_address="" live_rate="50">
+		  <image path="D:\work\firmware" enabled="yes"/>
+		  <energy_capture version="1" type="none"><channel id="1" resistance="50" power="yes"/></energy_capture>
+		</session>
+	EOF
+	run -0 record session.xml -- true
+	assert_contains "$output" 'firmware is not copied'
+	assert_equal "$(stored sample_rate buffer_mode)" "low|small"
+	[[ ! -e out.apc/energy ]]
+	assert_valid out.apc
+
+	tr -d '"' <session.xml >unquoted.xml
+	mv unquoted.xml session.xml
+	rm -r out.apc
+	refused "session.xml:1: attribute values need quotes"
+}

@@ -58,6 +58,12 @@ gatord_tour() {
 	browse perCore "$capture"
 }
 
+@test "a capture in gatord's format, with counters split by core" {
+	"$ROOT/test/synthetic/gatord.py" .
+	tour worker-a - --image "$FIXTURES/release-1.0.0-recorded.apc/known-stacks" 9-system.apc
+	browse perCore 9-system.apc
+}
+
 @test "a converted log with markers and counters" {
 	convert_board_log
 	tour sensor - board.apc

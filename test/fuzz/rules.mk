@@ -19,8 +19,8 @@ fuzz:
 $(addprefix fuzz-,$(FUZZ)): fuzz-%: $(O)/test/fuzz/% $(O)/seeds
 	@test/fuzz/run.sh $* $(FUZZ_SECONDS)
 
-$(O)/seeds: test/fuzz/seeds.py $(wildcard test/fixtures/*.apc/*)
-	$(call show,GEN) rm -rf $@ && python3 $< $@
+$(O)/seeds: test/fuzz/seeds.py test/synthetic/apc.py $(wildcard test/fixtures/*.apc/*)
+	$(call show,GEN) rm -rf $@ && python3 -B $< $@
 
 $(O)/test/fuzz/frames $(O)/test/fuzz/perf-frames: LIBS = $(DUMP_LIBS)
 $(O)/test/fuzz/frames $(O)/test/fuzz/perf-frames: $(O)/embedded/page_sources.o \

@@ -8,29 +8,9 @@ import pathlib
 import struct
 import sys
 
-MS = 10**6
-EPOCH = 5000 * MS  # the clock at time zero
-
-
-def pack(*values):
-    """Numbers as signed LEB128, text as counted strings, and bytes as they are."""
-    out = bytearray()
-    for value in values:
-        if isinstance(value, str):
-            value = pack(len(value)) + value.encode()
-        if isinstance(value, bytes):
-            out += value
-            continue
-        while not -64 <= value <= 63:
-            out.append(value & 0x7F | 0x80)
-            value >>= 7
-        out.append(value & 0x7F)
-    return bytes(out)
-
-
-def counted(*values):
-    body = pack(*values)
-    return struct.pack("<I", len(body)) + body
+sys.path.insert(0, str(pathlib.Path(__file__).parent.parent / "synthetic"))
+from apc import (CALLCHAIN, EPOCH, GROUP_WITH_IDS, IP, MS, PERIOD, RAW, READ, REGS_USER, STACK_USER,  # noqa: E402
+                 STAMPED, attribute, counted, pack, padded, pair, perf_run, record, summary, trace_format, words, write)
 
 
 def pieces(stream, size, before=b""):
@@ -64,10 +44,6 @@ def captured_xml(attributes):
 </captured>""".encode()
 
 
-def summary(*extra):
-    return counted(1, 1, "1\n2\r\n3\r4\n\r5", 10**18, EPOCH, EPOCH, *extra, "", 3, 0, 0xD03, "A53")
-
-
 def protocol_23():
     data = [
         summary("uname", "Linux"),
@@ -93,30 +69,12 @@ def side_file(size):
 </capture_info>""".encode()
 
 
-# Bits of perf's sample_type and read_format.
-IP, TID, TIME, READ, CALLCHAIN, PERIOD, RAW = 1, 2, 4, 16, 32, 256, 1024
-REGS_USER, STACK_USER, IDENTIFIER = 1 << 12, 1 << 13, 1 << 16
-STAMPED = IDENTIFIER | TID | TIME
-GROUP_WITH_IDS = 4 | 8
 CLOCK_ID, COUNTER_ID, SWITCH_ID, IDLE_ID = 11, 12, 13, 14
-
-
-def words(*values):
-    return b"".join(struct.pack("<Q", value % 2**64) for value in values)
-
-
-def pair(low, high):
-    return struct.pack("<ii", low, high)
-
-
-def record(kind, misc, body):
-    body += bytes(-len(body) % 8)
-    return struct.pack("<IHH", kind, misc, 8 + len(body)) + body
 
 
 def side_record(kind, misc, ms, tid, body=b""):
     stamp = pair(100, tid) + words(EPOCH + ms * MS, CLOCK_ID)
-    return record(kind, misc, body + bytes(-len(body) % 8) + stamp)
+    return record(kind, misc, padded(body) + stamp)
 
 
 def program_sample(ms, tid, rest=b""):
@@ -147,21 +105,6 @@ def perf_records(user_state=b""):
         side_record(5, 0, 6, 100, words(0, 0, 0)),  # throttled
         side_record(4, 0, 7, 101, pair(100, 100) + pair(101, 100) + words(0)),  # exit
     ]
-
-
-def perf_run(core, records):
-    body = b"".join(records)
-    return pack(core) + counted(*struct.unpack(f"<{len(body) // 8}q", body))
-
-
-def attribute(key, kind, config, sample_type):
-    sample_id_all = 1 << 18
-    return pack(1, pair(kind, 48) + words(config, 1, sample_type, GROUP_WITH_IDS, sample_id_all), key)
-
-
-def trace_format(name, number, *fields):
-    lines = [f"field:int {field}; offset:{4 * i}; size:4; signed:1;" for i, field in enumerate(fields)]
-    return pack(3, "\n".join([f"name: {name}", f"ID: {number}", *lines, "\0"]).encode())
 
 
 def gatord_perf(system_wide):
@@ -251,11 +194,6 @@ def record_streams():
     layout = words(STAMPED | IP | READ | CALLCHAIN | RAW | REGS_USER | STACK_USER, GROUP_WITH_IDS, 3)
     user_state = counted(b"data") + words(2, 0x401000, 0x7000, 16, 1, 2, 8)
     return [bytes([options]) + layout + b"".join(perf_records(user_state)) for options in (0x44, 0x0F)]
-
-
-def write(path, contents):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(contents)
 
 
 def main(directory):
