@@ -104,13 +104,15 @@ overwrite() {
 }
 
 @test "clients that stall hold up nothing" {
-	record -- sh -c 'annotator connect sleep 60000 &
-		annotator connect bytes "41 4e" sleep 60000 &
-		annotator marker before bytes "6 50 0 0 0 1" sleep 60000 &
+	record -- sh -c 'annotator connect sleep 600000 & echo $! >>stalled
+		annotator connect bytes "41 4e" sleep 600000 & echo $! >>stalled
+		annotator marker before bytes "6 50 0 0 0 1" sleep 600000 & echo $! >>stalled
 		until gator-dump log out.apc 2>&1 | grep -q "  before$"; do sleep 0.1; done
-		annotator marker after'
+		annotator marker after' 3>&-
+
+	# The recording has ended, and each client is still there to be stopped.
+	xargs -n 1 kill <stalled
 	assert_equal "$(log .text)" "before after"
-	assert_between "$(query .duration_ns out.apc)" 0 3e10
 }
 
 @test "a client that floods is cut off, and leaves room for others" {
