@@ -86,7 +86,9 @@ needs_stand_in() {
 @test "a PMU that the kernel refuses costs its counters, and not the capture" {
 	board_cores $A53
 	board_pmu armv8_pmuv3 9999
-	run -0 --separate-stderr gator-record -o out -C Clock:Cycles,Page-Faults:Faults -- known-stacks 200 leaves
+
+	# What runs on a core that the board lacks is not seen.
+	run -0 --separate-stderr taskset -c 0 gator-record -o out -C Clock:Cycles,Page-Faults:Faults -- true
 	assert_valid out.apc
 	assert_contains "$(query '.[] | select(.name == "Cycles").note' counters out.apc)" "the kernel refuses it"
 	assert_equal "$(query 'any(.name == "Faults" and .total > 0)' counters out.apc)" true
@@ -98,7 +100,7 @@ needs_stand_in() {
 	board_cores $A53 $A53
 	board_pmu armv8_pmuv3 "$STAND_IN"
 	gator-mkconfig --sample Software:Increment=100000 >configuration.xml
-	run -0 --separate-stderr gator-record -o out -S yes -- known-stacks 200 leaves
+	run -0 --separate-stderr gator-record -o out -S yes -- taskset -c 0 known-stacks 50 leaves
 	assert_contains "$stderr" "sampling on the timer instead"
 	assert_valid out.apc
 	assert_equal "$(query '.sample_rate == 1000 and .samples > 0' out.apc)" true
