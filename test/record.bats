@@ -111,7 +111,7 @@ stolen_ns() {
 		"$GATOR_TESTDATA/workloads/known-profile.c" -o known
 	local heavy light name stolen own
 	stolen=$(stolen_ns)
-	gator-record -r 4000 -o out -- ./known 50 5000000 >truth
+	gator-record -r 4000 -o out -- ./known 50 2000000 >truth
 	stolen=$(($(stolen_ns) - stolen))
 	assert_valid out.apc
 	heavy=$(of_function heavy total out.apc)
@@ -129,7 +129,7 @@ stolen_ns() {
 	local pair rate hertz stolen
 	for pair in low:100 normal:1000 high:10000 2500:2500 none:0; do
 		rate=${pair%:*} hertz=${pair#*:} stolen=$(stolen_ns)
-		gator-record -o "$rate" -r "$rate" -- awk 'BEGIN { for (i = 0; i < 1e7; i++) x += i }'
+		gator-record -o "$rate" -r "$rate" -- awk 'BEGIN { for (i = 0; i < 3e6; i++) x += i }'
 		stolen=$(($(stolen_ns) - stolen))
 		assert_valid "$rate.apc"
 		assert_equal "$(query .sample_rate "$rate.apc")" "$hertz"

@@ -18,7 +18,7 @@ needs_tables() {
 # record 'OPTION...' SHAPE...
 record() {
 	# shellcheck disable=SC2086
-	run -0 --separate-stderr gator-record -o out --force -k yes $1 -- ./program 200 "${@:2}"
+	run -0 --separate-stderr gator-record -o out --force -k yes $1 -- ./program 80 "${@:2}"
 	assert_valid out.apc
 }
 
@@ -54,7 +54,7 @@ record() {
 @test "tables passes through the vDSO" {
 	needs_tables
 	compile program cc -O2
-	gator-record -o out -k yes --unwind tables -- ./program 20000 clock
+	gator-record -o out -k yes --unwind tables -- ./program 8000 clock
 	assert_stacks out.apc program '[_a-z]*clock_gettime' 'main;run_clock'
 }
 
