@@ -106,7 +106,7 @@ all_give() {
 	all_give "0 70000000 1 80000000" "$cycles | .core, .total" 'counters --per-core' "${ALL[@]}"
 	all_give "100 20 101 50 102 60 200 20" "$cycles | select(.total > 0) | .tid, .total / 1e6" \
 		'counters --per-thread' "${ALL[@]}"
-	all_give 150000000 'map(.["Cycles: Busy"]) | add / 100 | round' 'timeline --bin 10ms' "${ALL[@]}"
+	all_give 150000000 'map(.["Cycles: Busy Cycles"]) | add / 100 | round' 'timeline --bin 10ms' "${ALL[@]}"
 }
 
 @test "gatord's format: a level comes in block frames or among the attributes" {

@@ -253,7 +253,7 @@ class Recording:
         write(directory / "events.xml", f"""<events>
   <counter_set name="{cluster}_cnt" count="6"/>
   <category name="Core" counter_set="{cluster}_cnt" per_cpu="yes">
-    <event counter="{cluster}_ccnt" event="0x11" title="Cycles" name="Busy" display="hertz"/>
+    <event counter="{cluster}_ccnt" event="0x11" title="Cycles" name="Busy Cycles" display="hertz"/>
     <event event="0x01" title="Fetch" name="Miss"/>
   </category>
   <category name="Linux">
