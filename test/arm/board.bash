@@ -37,7 +37,7 @@ check() {
 assert_all_valid() {
 	local capture
 	assert_equal "$(cat failures 2>/dev/null)" ""
-	assert_some *.apc
+	assert_some ./*.apc
 	for capture in *.apc; do
 		assert_valid "$capture"
 	done

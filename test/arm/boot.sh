@@ -38,9 +38,11 @@ arm64) board=(qemu-system-aarch64 -machine virt -cpu cortex-a53 -kernel "$instal
 esac
 
 make_root
+
+# Under emulation the kernel's self-tests and its guards against speculation only cost time.
 timeout 900 "${board[@]}" -smp 2 -m 512 -nic none -display none -monitor none -no-reboot \
 	-serial "file:$work/serial" -initrd "$work/initrd" \
-	-append 'console=ttyAMA0 loglevel=1 panic=-1' </dev/null || true
+	-append 'console=ttyAMA0 loglevel=1 panic=-1 mitigations=off cryptomgr.notests' </dev/null || true
 
 tr -d '\r' <"$work/serial" >"$work/console"
 sed '/^BEGIN OUT$/,$d' "$work/console"

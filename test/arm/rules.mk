@@ -7,12 +7,14 @@ TRIPLET_arm64 = aarch64-linux-gnu
 # make check-arm ARM_TESTS=test/arm/cortex-a9.bats boots one board.
 ARM_TESTS = $(wildcard test/arm/*.bats)
 
-# Built as gator-arm(7) says.
+# Built as gator-arm(7) says, less the debug information that would only be stripped.
 $(addprefix cross-,$(ARM_ARCHITECTURES)): cross-%:
-	@$(MAKE) O=$(O)/$* CC=$(TRIPLET_$*)-gcc LDFLAGS='-static -s' \
+	@$(MAKE) O=$(O)/$* CC=$(TRIPLET_$*)-gcc CFLAGS=-O2 LDFLAGS='-static -s' \
 		CONFIGURE_FLAGS='--without-dump --with-unwind'
 
-check-arm: all $(addprefix cross-,$(ARM_ARCHITECTURES))
+cross-builds: $(addprefix cross-,$(ARM_ARCHITECTURES))
+
+check-arm: all cross-builds
 	@test/run.sh $(ARM_TESTS)
 
-.PHONY: check-arm $(addprefix cross-,$(ARM_ARCHITECTURES))
+.PHONY: check-arm cross-builds $(addprefix cross-,$(ARM_ARCHITECTURES))

@@ -36,21 +36,26 @@ work() {
 # is_watched CORE: the recorder holds this file of each core that it knows to be online.
 is_watched() {
 	for fd in "/proc/$PPID/fd/"*; do
-		[ "$(readlink "$fd")" = "/sys/devices/system/cpu/cpu$1/topology/core_id" ] &&
-			cat "$fd" >/dev/null 2>&1 && return
+		# shellcheck disable=SC3013 # busybox has -ef, and readlink would cost a process for each
+		[ "$fd" -ef "/sys/devices/system/cpu/cpu$1/topology/core_id" ] && return
 	done
 	return 1
+}
+
+is_recorder_asleep() {
+	read -r _ _ state _ <"/proc/$PPID/stat" && [ "$state" = S ]
 }
 
 # come_back CORE
 come_back() {
 	work $((1 - $1)) during
 	set_online "$1" 1
-	for _ in $(seq 30); do
-		is_watched "$1" && break
-		sleep 1
+
+	# The recorder opens the file first, and before it sleeps again has joined the core or closed it.
+	for _ in $(seq 600); do
+		is_watched "$1" && is_recorder_asleep && is_watched "$1" && break
+		usleep 100000
 	done
-	sleep 1
 	work "$1" after
 }
 

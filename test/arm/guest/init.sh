@@ -2,8 +2,8 @@
 # The emulated board's first process. The serial console is its only way out.
 export PATH=/bin:/card
 
-for applet in $(busybox --list); do
-	[ -e "/bin/$applet" ] || busybox ln -s busybox "/bin/$applet"
+for applet in base64 cat chmod cp ln mkdir mount mv poweroff rm seq stty tar usleep; do
+	busybox ln -s busybox "/bin/$applet"
 done
 mkdir -p /proc /sys /dev /tmp /card/out
 chmod 1777 /tmp /card/out
