@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A program's own text, markers and counters, and clients that misbehave.
+# Runs alone.
 # shellcheck disable=SC2016,SC2154 # jq and sh expand their own variables; run sets stderr
 
 load helpers

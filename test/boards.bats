@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Boards that the emulator cannot show, from a made-up sysfs and procfs.
+# Runs alone.
 # shellcheck disable=SC2154 # run sets stderr
 
 load helpers

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Recording counters: loads of a known size, and a made-up board whose numbers we set.
+# Runs alone.
 # shellcheck disable=SC2016,SC2154 # jq and sh expand their own variables; run sets stderr
 
 load helpers

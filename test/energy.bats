@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Energy: from a simulated probe, a stand-in for caiman, a copied folder and a made-up board.
+# Runs alone.
 # shellcheck disable=SC2016,SC2154 # jq and sh expand their own variables; run sets stderr
 
 load helpers

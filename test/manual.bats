@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The examples in the README and the man pages, run as they are written. Those that need a board, a
 # probe or a log of their own are run beside the tests of those.
+# Runs alone.
 
 load helpers
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # gator-record with little privilege, little room, or someone else's files in the way.
+# Runs alone.
 # shellcheck disable=SC2154 # run sets stderr
 
 load helpers

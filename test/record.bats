@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # gator-record on this machine: what it records, how it stops, and where it writes.
+# Runs alone.
 # shellcheck disable=SC2016,SC2030,SC2031 # jq and sh expand their own variables; run sets output
 
 load helpers

@@ -1,17 +1,70 @@
-#!/bin/sh
+#!/bin/bash
+# Usage: run.sh FILE...
 # Runs bats files, and ends with a line of totals.
-set -eu
+#
+# A file with the line "# Runs alone." times this machine, or counts what all of it does. Such files
+# run one after another, even across several runs of this script in one tree. They often sleep, so the
+# rest run meanwhile at idle priority, TEST_JOBS at a time. Only root can keep recorders apart, so for
+# any other user every file runs alone.
+set -euo pipefail
 
-{ bats --formatter tap --print-output-on-failure "$@" || echo "@@ bats failed"; } | awk '
-	/^@@ bats failed/ { broken = 1; next }
-	/^ok .* # skip/   { skipped++ }
-	/^ok /            { ok++ }
-	/^not ok /        { failed++ }
-	                  { print; fflush() }
-	END {
-		if (broken && !failed)
-			failed = 1
-		printf "%d passed, %d failed", ok - skipped, failed
-		print skipped ? ", " skipped " skipped" : ""
-		exit failed || !ok
-	}'
+here=$(cd "${0%/*}" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export GATOR_CHECKED_ONCE=$work/checked-once
+
+# A version manager's python3 is a script that takes longer than most of what the tests ask of it.
+if python=$(python3 -c 'import sys; print(sys.executable)' 2>/dev/null); then
+	mkdir "$work/bin"
+	ln -s "$python" "$work/bin/python3"
+	PATH=$work/bin:$PATH
+fi
+
+# A network namespace has annotation sockets of its own, so recorders in two files do not meet.
+APART=(unshare --net sh -c 'ip link set lo up && exec "$@"' -)
+"${APART[@]}" true 2>/dev/null || APART=()
+
+alone=() together=()
+for file; do
+	if ((${#APART[@]} == 0)) || grep -qsx '# Runs alone\.' "$file"; then
+		alone+=("$file")
+	else
+		together+=("$file")
+	fi
+done
+
+run_together() {
+	local priority=()
+	if ((${#alone[@]})) && chrt --idle 0 true; then
+		priority=(chrt --idle 0)
+	fi
+
+	# The shell would have a background job ignore Ctrl-C.
+	printf '%s\0' "${together[@]}" | env --default-signal=INT,QUIT "${priority[@]}" \
+		xargs -0 -n 1 -P "${TEST_JOBS:-$(nproc)}" "${APART[@]}" "$here/run-file.sh" "$work"
+}
+
+print_totals() {
+	if [[ -s $GATOR_CHECKED_ONCE ]]; then
+		echo "note: GATOR_TESTDATA has no second decoder, so $(wc -l <"$GATOR_CHECKED_ONCE") captures" \
+			"were checked only by gator-dump"
+	fi
+	awk -v expected=$# '
+		FNR == 1              { files++; file = $2; is_explained = 0 }
+		/^ok .* # skip/       { skipped++; next }
+		/^ok /                { passed++ }
+		/^not ok /            { failed++; is_explained = 1; print "failed: " file ": " $0 }
+		$0 == "# bats failed" { if (!is_explained) { failed++; print "failed: " file } }
+		END {
+			failed += expected - files
+			printf "%d passed, %d failed%s\n", passed, failed, skipped ? ", " skipped " skipped" : ""
+			exit failed || !(passed + skipped)
+		}' "$work"/*.tap
+}
+
+((${#together[@]} == 0)) || run_together &
+for file in "${alone[@]}"; do
+	flock --close "$here" "${APART[@]}" "$here/run-file.sh" "$work" "$file"
+done
+wait
+print_totals "$@"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # session.xml, as gator-record reads it and stores it.
+# Runs alone.
 
 load helpers
 

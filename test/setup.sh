@@ -8,14 +8,14 @@ architectures=
 
 for goal; do
 	case $goal in
-	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps dpkg-dev" ;;
+	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps iproute2 dpkg-dev" ;;
 	deb) packages="$packages dpkg-dev" ;;
 	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
 	lint) packages="$packages clang-format clang-tidy shellcheck flake8 mandoc npm" ;;
-	check-browser) packages="$packages bats jq npm chromium fonts-dejavu-core" ;;
+	check-browser) packages="$packages bats jq python3 iproute2 npm chromium fonts-dejavu-core" ;;
 	check-arm)
 		architectures='armhf arm64'
-		packages="$packages bats jq python3 cpio qemu-system-arm
+		packages="$packages bats jq python3 iproute2 cpio qemu-system-arm
 			g++-arm-linux-gnueabihf g++-aarch64-linux-gnu"
 		;;
 	bench) packages="$packages linux-perf mawk jq npm chromium" ;;

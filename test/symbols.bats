@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # How gator-dump finds images, debug files, names and sources.
+# Runs alone.
 # shellcheck disable=SC2154 # run sets stderr
 
 load helpers

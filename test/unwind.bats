@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Call stacks on this machine. test/arm has those of Arm.
+# Runs alone.
 # shellcheck disable=SC2154 # run sets stderr
 
 load helpers
