@@ -49,12 +49,13 @@ PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/libgator.a $(LIBS) $(XML_LIBS) -lm -pthread
 
-# make V=1 shows whole commands.
-show = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
+# make V=1 shows whole commands, and make --silent none.
+IS_SILENT = $(findstring s,$(firstword -$(MAKEFLAGS)))
+show = $(if $(V)$(IS_SILENT),,@printf '  %-5s %s\n' $(1) $@;)
 
 # Rewrites a file only when the text differs, so that a change of flags rebuilds what it affects.
-remember = @mkdir -p $(@D); printf '%s\n' '$(subst ','\'',$(1))' >$@.new; \
-	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+	printf '%s\n' "$$text" | cmp -s - $@ || printf '%s\n' "$$text" >$@
 
 all: $(PROGRAMS)
 

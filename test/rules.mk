@@ -25,7 +25,9 @@ demo: all $(O)/test/workloads/demo
 # make check TESTS=test/record.bats runs one file.
 TESTS = $(wildcard test/*.bats)
 
-check: all $(WORKLOADS) $(UNIT_TESTS)
+test-programs: all $(WORKLOADS) $(UNIT_TESTS)
+
+check: test-programs
 	@test/run.sh $(TESTS)
 
 # The page's tests and linters need Node.js. Building does not.
@@ -40,8 +42,16 @@ check-browser: all $(WORKLOADS) $(NODE_MODULES)
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-sanitize:
-	@GATOR_SANITIZED=1 $(MAKE) O=$(O)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' check
+SANITIZED = O=$(O)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+
+sanitized-programs:
+	@$(MAKE) $(SANITIZED) test-programs
+
+sanitize: sanitized-programs
+	@GATOR_SANITIZED=1 $(MAKE) $(SANITIZED) check
+
+# What the tests wait for. Once it is there, the goals can run side by side, each in its own make.
+test-builds: test-programs sanitized-programs cross-builds $(NODE_MODULES)
 
 # make bench BENCH=record runs one part.
 bench: all $(WORKLOADS) $(NODE_MODULES)
@@ -52,17 +62,38 @@ SCRIPTS = .ci/run $(sort $(shell find cmd common test -not -path '*/node_modules
 	\( -name '*.sh' -o -name '*.bash' -o -name '*.bats' \)))
 TIDY_STAMPS = $(patsubst %,$(O)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-$(TIDY_STAMPS): $(O)/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))
+# How many steps the static analyser may take through one function. This is clang's own default, and
+# the few functions that use it all take most of the time.
+TIDY_STEPS ?= 225000
+TIDY_FLAGS = $(PROJECT_CFLAGS) -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS)
+
+$(O)/tidy.flags: FORCE
+	$(call remember,$(TIDY_FLAGS))
+
+$(TIDY_STAMPS): $(O)/tidy/%.ok: % .clang-tidy $(O)/tidy.flags $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
-	$(call show,TIDY) clang-tidy --quiet $< -- $(PROJECT_CFLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	$(call show,TIDY) clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-lint: $(TIDY_STAMPS) $(NODE_MODULES)
-	$(NODE_MODULES)/.bin/eslint -c test/browser/eslint.config.js cmd test
-	$(NODE_MODULES)/.bin/tsc -p test/browser
-	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck -x $(SCRIPTS)
-	flake8 --max-line-length 120 test/*.py test/fixtures test/fuzz test/synthetic
-	mandoc -T lint -W warning man/*.[157]
+LINTERS = lint-shell lint-page lint-format lint-python lint-manual
 
-.PHONY: demo check check-browser sanitize bench lint
+lint: $(LINTERS) $(TIDY_STAMPS)
+
+lint-shell:
+	$(call show,LINT) shellcheck -x $(SCRIPTS)
+
+lint-page: $(NODE_MODULES)
+	$(call show,LINT) $(NODE_MODULES)/.bin/eslint -c test/browser/eslint.config.js cmd test && \
+		$(NODE_MODULES)/.bin/tsc -p test/browser
+
+lint-format:
+	$(call show,LINT) clang-format --dry-run --Werror $(C_FILES)
+
+lint-python:
+	$(call show,LINT) flake8 --max-line-length 120 test/*.py test/fixtures test/fuzz test/synthetic
+
+lint-manual:
+	$(call show,LINT) mandoc -T lint -W warning man/*.[157]
+
+.PHONY: demo test-programs check check-browser sanitized-programs sanitize test-builds bench
+.PHONY: lint $(LINTERS)
