@@ -72,6 +72,13 @@ all_give() {
 	assert_contains "$(query '.warnings[]' "$UNSWITCHED")" "running times are unavailable"
 }
 
+@test "gatord's format: without perf, a later protocol has the frames of protocol 23" {
+	local capture=$BATS_FILE_TMPDIR/6-unprivileged.apc
+	all_give "690 0 10 110000000 4000" '.protocol, .samples, .switches, .running_ns, (.counters[] | select(.name == "Used").mean)' \
+		summary "$capture"
+	all_give "worker-a=50 worker-b=40 app=10 app=10" '.[] | select(.tid > 0) | "\(.name)=\(.running_ns / 1e6)"' threads "$capture"
+}
+
 @test "gatord's format: switches that end before the samples earn a warning" {
 	assert_contains "$(query '.warnings[]' "$BATS_FILE_TMPDIR/9-half-switched.apc")" "switches end before its samples"
 }

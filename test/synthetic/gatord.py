@@ -12,6 +12,7 @@ every millisecond. While it is busy, core 0 counts a million cycles in each, and
 Core 1 loses 7 records. 1000 bytes of memory are used until 40, and 6000 after.
 
 9-half-switched.apc lacks the switches from 50 on, as when gatord stops tracing before it stops sampling.
+6-unprivileged.apc has no perf frames, and so only the switches and the memory.
 
 The program is /opt/app/known-stacks, of which fixtures/release-1.0.0-recorded.apc has a copy.
 """
@@ -73,7 +74,8 @@ MISC_KERNEL, MISC_USER, MISC_EXEC, MISC_OUT, MISC_PREEMPT, MISC_BUILD_ID = 1, 2,
 CONTEXT_KERNEL, CONTEXT_USER = -128, -512
 
 # Frames, and the messages of an attributes frame.
-BLOCK_COUNTER_FRAME, ATTRIBUTES_FRAME, DATA_FRAME, SYNC_FRAME = 5, 11, 12, 15
+NAME_FRAME, BLOCK_COUNTER_FRAME, SCHEDULER_FRAME, ACTIVITY_FRAME = 3, 5, 7, 13
+ATTRIBUTES_FRAME, DATA_FRAME, SYNC_FRAME = 11, 12, 15
 IDS, MAPS, NAME, SYMBOLS, COUNTERS = 2, 4, 5, 9, 10
 
 CYCLES_KEY, MEMORY_KEY, TIMER_KEY, SWITCH_KEY = 4, 6, 7, 8
@@ -94,6 +96,8 @@ def cycles_until(core, ms):
 
 
 class Recording:
+    kind = "Perf"
+
     def __init__(self, release, system_wide, switches_until=100):
         self.release, self.system_wide, self.switches_until = release, system_wide, switches_until
         self.is_32_bit = release == 5
@@ -241,7 +245,7 @@ class Recording:
         constant = '<counter key="0x9" counter="GPU_WIDTH" title="GPU" name="Width" class="constant"/>'
         write(directory / "0000000000", b"".join(self.frames()))
         write(directory / "captured.xml", f"""<?xml version="1.0" encoding="utf-8"?>
-<captured version="1" type="Perf" protocol="{protocol}" created="1000000000">
+<captured version="1" type="{self.kind}" protocol="{protocol}" created="1000000000">
   <target name="board" sample_rate="1000" cores="2"/>
   <counters>
     <counter key="{CYCLES_KEY:#x}" type="{cluster}_ccnt" event="0x11"/>
@@ -265,10 +269,25 @@ class Recording:
             write(directory / "session.xml", b'<session version="1" call_stack_unwinding="yes"/>\n')
 
 
+class UnprivilegedRecording(Recording):
+    kind = "Gator"
+
+    def frames(self):
+        link, thread_name, switch = 1, 2, 1
+        yield summary("uname", "Linux board 6.1.0 #1 SMP aarch64 GNU/Linux")
+        for thread, name in (APP, "app"), (WORKER_A, "worker-a"), (WORKER_B, "worker-b"), (CHILD, "app"):
+            yield counted(NAME_FRAME, 0, thread_name, 0, thread.tid, name)
+            yield counted(ACTIVITY_FRAME, link, 0, 0, *thread)
+        yield from self.memory_readings()
+        for core, runs in enumerate(SCHEDULE):
+            yield counted(SCHEDULER_FRAME, core, *(pack(switch, run.start * MS, run.thread.tid, 0) for run in runs))
+
+
 def main(directory):
     for release, scope in (5, "system"), (6, "application"), (9, "system"), (9, "application"):
         Recording(release, scope == "system").save(directory / f"{release}-{scope}.apc")
     Recording(9, True, switches_until=50).save(directory / "9-half-switched.apc")
+    UnprivilegedRecording(6, True).save(directory / "6-unprivileged.apc")
 
 
 if __name__ == "__main__":
