@@ -262,6 +262,27 @@ samples_before_last_frame() {
 	assert_contains "$output" "applies only to timeline"
 }
 
+@test "an option that a report ignores earns a warning, and changes nothing" {
+	local report option word
+	while read -r report option word; do
+		run -0 --separate-stderr gator-dump "$report" "$option" in.apc
+		assert_contains "$(grep warning <<<"$stderr")" "$word"
+		assert_equal "$output" "$(gator-dump "$report" in.apc)"
+	done <<-END
+		callpaths -n1 -n (--top) applies only to summary, threads, functions, timeline, energy, diff, not to callpaths
+		functions --per-thread --per-thread applies only to counters, energy, not to functions
+		threads --per-core --per-core applies only to timeline, counters
+		threads --image=in.apc/demo --image applies only to
+		counters --sysroot=. --sysroot applies only to
+		log --parse-debug-info=no --parse-debug-info applies only to
+		functions --source-dir=. --source-dir applies only to code, html
+		summary --high-resolution --high-resolution applies only to timeline, html
+		check --from=0.1 filters do not apply to check
+	END
+	run -0 gator-dump timeline -n1 --per-core --bin 10ms --high-resolution --format csv --to 0.1 in.apc
+	assert_lacks "$output" warning
+}
+
 @test "-o writes the report to a file, and a failed write is a failure" {
 	run -0 gator-dump threads -o report in.apc
 	assert_equal "$output" ""

@@ -273,59 +273,63 @@ static void take_format(struct options *options)
 	options->report = chosen;
 }
 
-/* What a report must heed for an option to have any effect; 0 if every report does. */
-static unsigned needed_for(int option)
+static void list_heeding(struct buffer *names, const struct report *among, unsigned option)
 {
-	switch (option) {
-	case OPTION_FROM:
-	case OPTION_TO:
-	case OPTION_PID:
-	case OPTION_TID:
-	case OPTION_THREAD:
-	case OPTION_CORE:
-		return HEEDS_FILTERS;
-	case OPTION_IMAGE:
-	case OPTION_SYSROOT:
-	case OPTION_DEBUG_INFO:
-		return HEEDS_SYMBOLS;
-	case OPTION_SOURCE_DIR:
-		return HEEDS_SOURCES;
-	case OPTION_HIGH_RESOLUTION:
-		return HEEDS_RESOLUTION;
-	case OPTION_FORMAT:
-		return HEEDS_FORMAT;
-	case 'n':
-		return HEEDS_TOP;
-	case OPTION_INVERT:
-	case OPTION_MIN_PERCENT:
-		return HEEDS_TREE;
-	case OPTION_BIN:
-		return HEEDS_BIN;
-	case OPTION_PER_CORE:
-		return HEEDS_PER_CORE;
-	case OPTION_PER_THREAD:
-		return HEEDS_PER_THREAD;
-	default:
-		return 0;
+	for (const struct report *report = among; report->name; report++) {
+		if (report->formats)
+			list_heeding(names, report->formats, option);
+		else if (report->heeds & option)
+			buffer_join(names, ", ", report->name);
 	}
 }
 
-static void warn_of_ignored(const struct report *report, const struct idmap *given)
+/* `subject` begins the warning, as in "--bin applies". */
+static void warn_if_ignored(const struct report *report, bool is_given, unsigned option,
+			    const char *subject)
 {
-	for (const struct option *option = long_options; option->name; option++)
-		if (idmap_find(given, option->val) && (needed_for(option->val) & ~report->heeds))
-			cli_warn("--%s is ignored: it does not apply to %s", option->name,
-				 report->name);
+	struct buffer names = { 0 };
+
+	if (!is_given || (report->heeds & option))
+		return;
+	list_heeding(&names, reports, option);
+	cli_warn("%s only to %s, not to %s", subject, buffer_text(&names), report->name);
+	buffer_free(&names);
+}
+
+static void check_relevance(const struct options *options)
+{
+	const struct report *report = options->report;
+	const struct filter *filter = &options->filter;
+	bool is_filtered = filter->from || filter->to != INT64_MAX || filter->has_cores ||
+			   filter_chooses_threads(filter);
+
+	/* An error, since a gate that was ignored would always pass. */
+	if (options->fail_above >= 0 && report->run != report_diff)
+		cli_usage_error("--fail-above applies only to diff");
+	if (is_filtered && !(report->heeds & HEEDS_FILTERS))
+		cli_warn("filters do not apply to %s", report->name);
+	if (options->format_name && !(report->heeds & HEEDS_FORMAT))
+		cli_warn("--format does not apply to %s", report->name);
+	warn_if_ignored(report, options->search.images.count, HEEDS_SYMBOLS, "--image applies");
+	warn_if_ignored(report, options->search.sysroots.count, HEEDS_SYMBOLS, "--sysroot applies");
+	warn_if_ignored(report, options->debug_info, HEEDS_SYMBOLS, "--parse-debug-info applies");
+	warn_if_ignored(report, options->source_directories.count, HEEDS_SOURCES,
+			"--source-dir applies");
+	warn_if_ignored(report, options->high_resolution, HEEDS_RESOLUTION,
+			"--high-resolution applies");
+	warn_if_ignored(report, options->top, HEEDS_TOP, "-n (--top) applies");
+	warn_if_ignored(report, options->invert || options->least_percent >= 0, HEEDS_TREE,
+			"--invert and --min-percent apply");
+	warn_if_ignored(report, options->bin_ns, HEEDS_BIN, "--bin applies");
+	warn_if_ignored(report, options->per_core, HEEDS_PER_CORE, "--per-core applies");
+	warn_if_ignored(report, options->per_thread, HEEDS_PER_THREAD, "--per-thread applies");
 }
 
 void options_parse(int argc, char **argv, struct options *options)
 {
-	struct idmap given = { 0 };
-
 	*options =
 		(struct options){ .filter.to = INT64_MAX, .fail_above = -1, .least_percent = -1 };
 	for (int option; (option = cli_next_option(argc, argv, "o:n:hV", long_options)) != -1;) {
-		idmap_put(&given, option);
 		take_filter_option(&options->filter, option);
 		take_analysis_option(options, option);
 		take_output_option(options, option);
@@ -334,12 +338,7 @@ void options_parse(int argc, char **argv, struct options *options)
 	if (options->filter.from >= options->filter.to)
 		cli_usage_error("--from must be earlier than --to");
 	take_format(options);
-
-	/* This one is an error, since a gate that was ignored would always pass. */
-	if (options->fail_above >= 0 && options->report->run != report_diff)
-		cli_usage_error("--fail-above applies only to diff");
-	warn_of_ignored(options->report, &given);
-	idmap_free(&given);
+	check_relevance(options);
 }
 
 void options_free(struct options *options)
