@@ -20,7 +20,7 @@ typedef VEC(struct range) range_list;
 struct debug_info {
 	Dwarf *dwarf;
 	range_list units;
-	struct idmap functions_by_unit; /* range lists, made on first need */
+	struct idmap ranges_within; /* range lists by a DIE's offset, made on first need */
 };
 
 static void add_ranges(range_list *ranges, Dwarf_Die *die)
@@ -91,11 +91,11 @@ void debug_info_close(struct debug_info *info)
 {
 	if (!info)
 		return;
-	idmap_foreach(slot, &info->functions_by_unit) {
+	idmap_foreach(slot, &info->ranges_within) {
 		vec_free((range_list *)slot->pointer);
 		free(slot->pointer);
 	}
-	idmap_free(&info->functions_by_unit);
+	idmap_free(&info->ranges_within);
 	vec_free(&info->units);
 	dwarf_end(info->dwarf);
 	free(info);
@@ -130,46 +130,35 @@ struct source_line debug_info_line(struct debug_info *info, uint64_t address)
 	return found;
 }
 
-static void index_functions(range_list *functions, Dwarf_Die *parent, int depth)
+/* Parents come before their children. A nested function's inlined calls are its own. */
+static void index_dies(range_list *ranges, Dwarf_Die *parent, int tag, int depth)
 {
 	Dwarf_Die die;
 
 	if (depth > NESTING_MAX || dwarf_child(parent, &die) != 0)
 		return;
 	do {
-		if (dwarf_tag(&die) == DW_TAG_subprogram)
-			add_ranges(functions, &die);
-		index_functions(functions, &die, depth + 1);
+		if (dwarf_tag(&die) == tag)
+			add_ranges(ranges, &die);
+		if (tag == DW_TAG_subprogram || dwarf_tag(&die) != DW_TAG_subprogram)
+			index_dies(ranges, &die, tag, depth + 1);
 	} while (dwarf_siblingof(&die, &die) == 0);
 }
 
-static Dwarf_Die *function_at(struct debug_info *info, Dwarf_Die *unit, uint64_t address)
+/* A unit's functions, by address, or a function's inlined calls, from the outside in. */
+static const range_list *ranges_within(struct debug_info *info, Dwarf_Die *parent, int tag)
 {
-	struct idmap_slot *slot = idmap_put(&info->functions_by_unit, dwarf_dieoffset(unit));
+	struct idmap_slot *slot = idmap_put(&info->ranges_within, dwarf_dieoffset(parent));
 
 	if (!slot->pointer) {
-		range_list *functions = xzalloc(1, sizeof(*functions));
+		range_list *ranges = xzalloc(1, sizeof(*ranges));
 
-		index_functions(functions, unit, 0);
-		vec_sort(functions, compare_ranges);
-		slot->pointer = functions;
+		index_dies(ranges, parent, tag, 0);
+		if (tag == DW_TAG_subprogram)
+			vec_sort(ranges, compare_ranges);
+		slot->pointer = ranges;
 	}
-	return die_at(slot->pointer, address);
-}
-
-/* Moves `scope` to its child that holds the address. */
-static bool descend(Dwarf_Die *scope, uint64_t address)
-{
-	Dwarf_Die child;
-
-	for (int more = dwarf_child(scope, &child); more == 0;
-	     more = dwarf_siblingof(&child, &child)) {
-		if (dwarf_haspc(&child, address) > 0) {
-			*scope = child;
-			return true;
-		}
-	}
-	return false;
+	return slot->pointer;
 }
 
 static struct inlined_call describe_call(Dwarf_Die *unit, Dwarf_Die *call)
@@ -194,17 +183,18 @@ static struct inlined_call describe_call(Dwarf_Die *unit, Dwarf_Die *call)
 void debug_info_inlined(struct debug_info *info, uint64_t address, inlined_calls *calls)
 {
 	Dwarf_Die *unit = info ? die_at(&info->units, address) : NULL;
-	Dwarf_Die *function = unit ? function_at(info, unit, address) : NULL;
+	Dwarf_Die *function =
+		unit ? die_at(ranges_within(info, unit, DW_TAG_subprogram), address) : NULL;
 
 	calls->count = 0;
 	if (!function)
 		return;
-	Dwarf_Die scope = *function;
+	const range_list *inlined = ranges_within(info, function, DW_TAG_inlined_subroutine);
 
-	for (int depth = 0; depth < NESTING_MAX && descend(&scope, address); depth++) {
-		if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+	vec_foreach(range, inlined) {
+		if (place_address(&address, range) != 0)
 			continue;
-		struct inlined_call call = describe_call(unit, &scope);
+		struct inlined_call call = describe_call(unit, &range->die);
 
 		if (call.name)
 			vec_push(calls, call);
