@@ -12,6 +12,5 @@ struct overview {
 	struct pool pool;
 };
 
-/* `usage` must be finished. */
 void overview_write(struct overview *overview, const struct usage *usage);
 void overview_free(struct overview *overview);

@@ -39,6 +39,11 @@ size_t sample_reader_first_frame(const struct sample_reader *reader,
 	return first;
 }
 
+static bool wants_stack(const struct event_query *query, int64_t time)
+{
+	return (query->wanted & WHOLE_STACKS) && MAX(time, 0) >= query->from && time < query->to;
+}
+
 bool sample_batch_fill(struct sample_batch *batch, const struct sample_reader *reader,
 		       struct decoder *decoder)
 {
@@ -50,7 +55,9 @@ bool sample_batch_fill(struct sample_batch *batch, const struct sample_reader *r
 	       (decoded = decoder_next(decoder, &message)) == DECODED_MESSAGE) {
 		batch->samples[count] =
 			(struct batched_sample){ .offset = message.offset, .time = message.time };
-		batch->bodies[count++] = stack_key_for(message.bytes);
+		batch->bodies[count++] = wants_stack(reader->query, message.time)
+						 ? stack_key_for(message.bytes)
+						 : (struct stack_key){ .packed = message.bytes };
 	}
 	if (decoded == DECODED_DAMAGE)
 		doubt_damage(reader->delivery->doubts, message.offset);
@@ -67,7 +74,7 @@ static void replace_cookies(struct sample_reader *reader, size_t first)
 			reader_image(reader->delivery->reader, reader->frames.items[i].image);
 }
 
-/* These return false for damage. The first begins the reader's frames, and the others go on. */
+/* From here on, false means damage. This begins the reader's frames, and the others add to them. */
 static bool read_top(struct sample_reader *reader, struct slice body, struct backtrace *backtrace,
 		     struct known_stack *known)
 {
@@ -113,48 +120,42 @@ static bool number_stack(struct sample_reader *reader, const struct backtrace *b
 	return true;
 }
 
-/* Finds what a body holds, decoding it only if the cache cannot say. False for damage. */
-static bool look_up(struct sample_reader *reader, struct stack_key body, bool wants_number,
-		    struct known_stack *known)
+/* Decodes a body only if the cache does not have it. */
+static bool look_up(struct sample_reader *reader, struct stack_key body, struct known_stack *known)
 {
-	struct known_stack *cached = stack_cache_find(&reader->bodies, body);
+	const struct known_stack *cached = stack_cache_find(&reader->bodies, body);
 	struct backtrace backtrace;
 
-	if (cached && (cached->number || !wants_number)) {
+	if (cached) {
 		*known = *cached;
 		return true;
 	}
 	if (!read_top(reader, body.packed, &backtrace, known) ||
-	    (wants_number && !number_stack(reader, &backtrace, &known->number)))
+	    !number_stack(reader, &backtrace, &known->number))
 		return false;
-	if (cached)
-		*cached = *known;
-	else
-		stack_cache_add(&reader->bodies, body, known);
+	stack_cache_add(&reader->bodies, body, known);
 	return true;
 }
 
-/* Emits the sample with as much of its stack as the query asks for. False for damage. */
+/* Emits the sample with as much of its stack as the query asks for. */
 static bool deliver(struct sample_reader *reader, struct stack_key body, int32_t core, int64_t time)
 {
-	const struct event_query *query = reader->query;
-	bool wants_stack =
-		(query->wanted & WHOLE_STACKS) && time >= query->from && time < query->to;
-	struct event event = { .kind = EVENT_SAMPLE, .core = core, .time = time };
+	bool is_whole = wants_stack(reader->query, time);
+	struct event event = { .kind = EVENT_SAMPLE, .core = core, .time = MAX(time, 0) };
 	struct known_stack known;
 	struct backtrace backtrace;
 
-	if (wants_stack && !query->stacks) {
-		if (!read_top(reader, body.packed, &backtrace, &known) ||
-		    !read_callers(reader, &backtrace))
-			return false;
-		event.sample.stack = reader->frames.items;
-		event.sample.depth = reader->frames.count;
-	} else {
-		if (!look_up(reader, body, wants_stack, &known))
+	if (is_whole && reader->query->stacks) {
+		if (!look_up(reader, body, &known))
 			return false;
 		event.sample.stack = &known.leaf;
 		event.sample.depth = 1;
+	} else {
+		if (!read_top(reader, body.packed, &backtrace, &known) ||
+		    (is_whole && !read_callers(reader, &backtrace)))
+			return false;
+		event.sample.stack = reader->frames.items;
+		event.sample.depth = reader->frames.count;
 	}
 	event.tid = known.tid;
 	event.sample.pid = known.pid;
@@ -169,7 +170,7 @@ void sample_batch_deliver(struct sample_batch *batch, struct sample_reader *read
 {
 	size_t i = batch->next++;
 
-	if (deliver(reader, batch->bodies[i], decoder->frame.core, MAX(batch->samples[i].time, 0)))
+	if (deliver(reader, batch->bodies[i], decoder->frame.core, batch->samples[i].time))
 		return;
 	doubt_damage(reader->delivery->doubts, batch->samples[i].offset);
 	batch->next = batch->count;

@@ -14,10 +14,11 @@ static uint32_t next_slot(uint32_t slot)
 	return (slot + 1) % STACK_CACHE_SLOTS;
 }
 
-struct known_stack *stack_cache_find(const struct stack_cache *cache, struct stack_key key)
+const struct known_stack *stack_cache_find(const struct stack_cache *cache, struct stack_key key)
 {
 	for (uint32_t slot = key.slot; cache->count && cache->slots[slot]; slot = next_slot(slot)) {
-		struct record *record = (void *)(cache->records.data + cache->slots[slot] - 1);
+		const struct record *record =
+			(const void *)(cache->records.data + cache->slots[slot] - 1);
 
 		if (record->size == key.packed.size &&
 		    memcmp(record->packed, key.packed.data, record->size) == 0)
@@ -64,5 +65,7 @@ void stack_cache_prefetch(const struct stack_cache *cache, const struct stack_ke
 
 		__builtin_prefetch((const void *)record);
 		__builtin_prefetch((const void *)(record + CACHE_LINE));
+		__builtin_prefetch(
+			(const void *)(record + sizeof(struct record) + keys[i].packed.size));
 	}
 }

@@ -19,7 +19,7 @@ struct stack_cache {
 /* For a list of callers, only the number means anything. */
 struct known_stack {
 	struct location leaf;
-	uint32_t number; /* in a table of stacks; 0 if it has not been put in one */
+	uint32_t number; /* in a table of stacks */
 	uint32_t executable;
 	int32_t pid, tid;
 };
@@ -37,8 +37,8 @@ static inline struct stack_key stack_key_for(struct slice packed)
 	};
 }
 
-/* NULL if it is not there. It may be changed, and lasts until the next is added. */
-struct known_stack *stack_cache_find(const struct stack_cache *cache, struct stack_key key);
+/* NULL if it is not there. It lasts until the next is added. */
+const struct known_stack *stack_cache_find(const struct stack_cache *cache, struct stack_key key);
 void stack_cache_add(struct stack_cache *cache, struct stack_key key,
 		     const struct known_stack *known);
 void stack_cache_free(struct stack_cache *cache);

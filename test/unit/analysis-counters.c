@@ -16,7 +16,6 @@ static struct series_summary summarise(struct story *story, int64_t from, int64_
 
 	replay_for(view,
 		   binning_observer(&binning, view, (struct binning_options){ .width = 100 * MS }));
-	binning_finish(&binning);
 	if (binning.series.count)
 		summary = series_summarise(&binning, binning.series.items[0]);
 	binning_free(&binning);
@@ -178,7 +177,6 @@ static void bins(void)
 
 	replay_for(view,
 		   binning_observer(&binning, view, (struct binning_options){ .width = 75 * MS }));
-	binning_finish(&binning);
 	CHECK(binning.count == ARRAY_SIZE(wanted) && binning.series.count == 1);
 	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
 		CHECK_NEAR(series_value(&binning, binning.series.items[0], i), wanted[i]);
@@ -231,7 +229,6 @@ static void polled_running_times(void)
 	struct view *view = story_view(&story, 50 * MS, 110 * MS);
 
 	replay_for(view, usage_observer(&usage, view));
-	usage_finish(&usage);
 	CHECK(usage.threads.count == 2 && usage.busy_ns == 50 * MS);
 	CHECK(usage.threads.items[0].thread->tid == 1 &&
 	      usage.threads.items[0].time[SPAN_RUNNING] == 30 * MS);

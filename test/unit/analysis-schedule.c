@@ -35,7 +35,6 @@ static void check_usage(struct story *story, int64_t from, int64_t to, const cha
 	struct usage usage;
 
 	replay_for(view, usage_observer(&usage, view));
-	usage_finish(&usage);
 	vec_foreach(row, &usage.threads) {
 		buffer_join(&got, ", ", row->thread->name);
 		array_foreach(time, row->time) {

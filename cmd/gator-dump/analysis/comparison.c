@@ -98,8 +98,6 @@ static void add_side(struct comparison *comparison, enum side side, struct view 
 
 	replay_for(view, usage_observer(&usage, view), profile_observer(&profile, view),
 		   binning_observer(&binning, view, options));
-	usage_finish(&usage);
-	binning_finish(&binning);
 	add_time(comparison, side, &usage);
 	add_functions(comparison, side, &profile, symbols);
 	add_counters(comparison, side, &binning);

@@ -11,6 +11,11 @@ bool counter_measures_power(const struct capture_counter *counter)
 	return !style->per_cpu && text_equal(style->units, style_is_increment(style) ? "J" : "W");
 }
 
+static bool is_electrical(const struct capture_counter *counter)
+{
+	return counter->is_probed || counter_measures_power(counter);
+}
+
 /* Several threads may report on one stretch of time, which was still measured only once. */
 static void count_time(struct meter *meter, int64_t start, int64_t end)
 {
@@ -23,8 +28,7 @@ static void on_level(void *self, const struct counter_span *level)
 	struct meter *meter = &((struct meters *)self)->all.items[level->counter];
 	double value = (double)level->value * meter->counter->style.multiplier;
 
-	if (level->start == level->end ||
-	    !(meter->counter->is_probed || counter_measures_power(meter->counter)))
+	if (level->start == level->end || !is_electrical(meter->counter))
 		return;
 	meter->sum += value * (double)(level->end - level->start) / NS_PER_SEC;
 	meter->peak = fmax(meter->peak, value);
@@ -54,7 +58,10 @@ struct observer meters_observer(struct meters *meters, const struct view *view)
 	*meters = (struct meters){ .view = view };
 	vec_foreach(counter, &view->facts->counters)
 		vec_push(&meters->all, (struct meter){ .counter = counter, .peak = NAN });
-	return (struct observer){ .self = meters, .amount = on_amount, .level = on_level };
+	return (struct observer){ .self = meters,
+				  .needs_counter = is_electrical,
+				  .amount = on_amount,
+				  .level = on_level };
 }
 
 void meters_free(struct meters *meters)

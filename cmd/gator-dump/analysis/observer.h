@@ -1,6 +1,7 @@
 /* What a replay tells those who watch it. All that it passes lasts only until the call returns. */
 #pragma once
 
+#include "capture/facts.h"
 #include "gator-dump/analysis/threads.h"
 
 enum span_state {
@@ -55,12 +56,18 @@ struct observer {
 	void (*span)(void *self, const struct span *span, enum span_state state);
 	void (*activity)(void *self, const struct span *span, enum cpu_mode mode);
 
+	/* Which counters the next two are about; NULL for all. They may be told of others too. */
+	bool (*needs_counter)(const struct capture_counter *counter);
+
 	/* An amount may reach outside the view's range, so it comes whole and with its share. */
 	void (*amount)(void *self, const struct counter_span *amount, struct share in_view);
 
 	/* A level is cut to the range, and is told once it has ended. */
 	void (*level)(void *self, const struct counter_span *level);
 	void (*annotation)(void *self, const struct thread *thread, const struct event *event);
+
+	/* Last of all. What the observer gathers is ready only after this. */
+	void (*end)(void *self);
 };
 
 /* Borrows the array. */

@@ -1,24 +1,45 @@
 #include "gator-dump/analysis/profile.h"
 
-uint32_t profile_add(struct profile *profile, const struct thread *thread, uint32_t stack,
-		     int64_t weight)
+static inline uint32_t add(struct profile *profile, struct pair key, int64_t weight)
 {
-	uint32_t number = pairs_number(&profile->tallies, stack, thread->index);
+	uint32_t number = pairs_number(&profile->tallies, key.first, key.second);
 
 	*vec_at(&profile->weights, number) += weight;
 	profile->total += weight;
 	return number;
 }
 
+uint32_t profile_add(struct profile *profile, const struct thread *thread, uint32_t stack,
+		     int64_t weight)
+{
+	return add(profile, (struct pair){ .first = stack, .second = thread->index }, weight);
+}
+
+static void count_batch(void *self)
+{
+	struct profile *profile = self;
+
+	for (size_t i = 0; i < profile->batched; i++)
+		add(profile, profile->batch[i], 1);
+	profile->batched = 0;
+}
+
 static void count_sample(void *self, const struct sample *sample)
 {
-	profile_add(self, sample->thread, sample->stack, 1);
+	struct profile *profile = self;
+
+	profile->batch[profile->batched++] =
+		(struct pair){ .first = sample->stack, .second = sample->thread->index };
+	if (profile->batched == PROFILE_BATCH)
+		count_batch(profile);
 }
 
 struct observer profile_observer(struct profile *profile, const struct view *view)
 {
 	*profile = (struct profile){ .view = view };
-	return (struct observer){ .self = profile, .needs_stacks = true, .sample = count_sample };
+	return (struct observer){
+		.self = profile, .needs_stacks = true, .sample = count_sample, .end = count_batch
+	};
 }
 
 void profile_free(struct profile *profile)

@@ -6,11 +6,17 @@
 
 #include "gator-dump/analysis/replay.h"
 
+#define PROFILE_BATCH 64
+
 struct profile {
 	const struct view *view;
 	struct pairs tallies; /* of a stack and a thread's index */
 	VEC(int64_t) weights; /* by tally */
 	int64_t total;
+
+	/* Finding a tally mostly waits for memory, and in a batch those waits overlap. */
+	struct pair batch[PROFILE_BATCH];
+	size_t batched;
 };
 
 struct tally {

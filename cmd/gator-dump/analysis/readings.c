@@ -41,13 +41,24 @@ struct share amount_share(const struct counter_span *amount, int64_t from, int64
 			       .whole = whole_before(amount, to) - whole_before(amount, from) };
 }
 
+static bool is_needed(struct observers observers, const struct capture_counter *counter)
+{
+	vec_foreach(observer, &observers)
+		if ((observer->amount || observer->level) &&
+		    (!observer->needs_counter || observer->needs_counter(counter)))
+			return true;
+	return false;
+}
+
 void readings_begin(struct readings *readings, struct view *view, struct observers observers)
 {
 	*readings =
 		(struct readings){ .view = view, .observers = observers, .idle_state_counter = -1 };
-	for (size_t i = 0; i < view->facts->counters.count; i++)
-		if (counter_names_match(view->facts->counters.items[i].name, COUNTER_IDLE_STATE))
-			readings->idle_state_counter = (int)i;
+	vec_foreach(counter, &view->facts->counters) {
+		if (counter_names_match(counter->name, COUNTER_IDLE_STATE))
+			readings->idle_state_counter = (int)readings->is_needed.count;
+		vec_push(&readings->is_needed, is_needed(observers, counter));
+	}
 }
 
 /* Threads that are polled together have values at one time, and all began at the poll before. */
@@ -132,6 +143,8 @@ static void take_reading(struct readings *readings, const struct event *event, u
 					.end = event->time,
 					.value = value };
 
+	if (!readings->is_needed.items[index])
+		return;
 	if (event->tid > 0 || (is_increment && counter->has_threads))
 		reading.thread = threads_find(&view->threads, event->tid);
 	else if (!counter->style.per_cpu)
@@ -165,6 +178,7 @@ void readings_end(struct readings *readings)
 
 		tell_level(readings, *level, known_until ? known_until : INT64_MAX);
 	}
+	vec_free(&readings->is_needed);
 	vec_free(&readings->polls);
 	vec_free(&readings->levels);
 	idmap_free(&readings->poll_by_key);

@@ -11,6 +11,7 @@ struct readings {
 	struct view *view;
 	struct observers observers;
 	int idle_state_counter; /* or -1 */
+	VEC(bool) is_needed;    /* by counter */
 	VEC(struct poll_times) polls;
 	VEC(struct counter_span) levels;        /* whose ends are not known yet */
 	struct idmap poll_by_key, level_by_key; /* a place in those, plus one */

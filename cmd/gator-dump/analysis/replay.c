@@ -96,9 +96,7 @@ void replay_feed(struct replay *replay, const struct event *event)
 		break;
 	case EVENT_COUNTER:
 	case EVENT_IDLE:
-		/* A source may give readings unasked, and they must not then raise a doubt. */
-		if (replay->query.wanted & EVENT_BIT(EVENT_COUNTER))
-			readings_feed(&replay->readings, event);
+		readings_feed(&replay->readings, event);
 		break;
 	case EVENT_ANNOTATION:
 		on_annotation(replay, event);
@@ -112,6 +110,9 @@ void replay_end(struct replay *replay)
 {
 	schedule_end(&replay->schedule);
 	readings_end(&replay->readings);
+	vec_foreach(observer, &replay->observers)
+		if (observer->end)
+			observer->end(observer->self);
 }
 
 static void take(void *replay, const struct event *event)

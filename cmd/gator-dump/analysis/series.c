@@ -196,6 +196,22 @@ static void add_activity(struct binning *binning, enum activity activity)
 	}
 }
 
+static int compare_series(const void *first, const void *second)
+{
+	const struct series *a = *(struct series *const *)first,
+			    *b = *(struct series *const *)second;
+
+	return COMPARE(track_key(a->order, a->core, a->thread),
+		       track_key(b->order, b->core, b->thread));
+}
+
+static void finish(void *self)
+{
+	struct binning *binning = self;
+
+	vec_sort(&binning->series, compare_series);
+}
+
 struct observer binning_observer(struct binning *binning, const struct view *view,
 				 struct binning_options options)
 {
@@ -211,21 +227,8 @@ struct observer binning_observer(struct binning *binning, const struct view *vie
 				  .span = on_span,
 				  .activity = on_activity,
 				  .amount = on_amount,
-				  .level = on_level };
-}
-
-static int compare_series(const void *first, const void *second)
-{
-	const struct series *a = *(struct series *const *)first,
-			    *b = *(struct series *const *)second;
-
-	return COMPARE(track_key(a->order, a->core, a->thread),
-		       track_key(b->order, b->core, b->thread));
-}
-
-void binning_finish(struct binning *binning)
-{
-	vec_sort(&binning->series, compare_series);
+				  .level = on_level,
+				  .end = finish };
 }
 
 void binning_free(struct binning *binning)

@@ -1,6 +1,6 @@
 /*
- * Counters, CPU activity and threads over time, in equal bins. Begin with the observer, replay,
- * and then finish. A binning owns its series, and borrows the view.
+ * Counters, CPU activity and threads over time, in equal bins. A binning is begun by making its
+ * observer. It owns its series, and borrows the view.
  */
 #pragma once
 
@@ -44,7 +44,7 @@ struct binning {
 	const struct view *view;
 	struct binning_options options;
 	size_t count;                /* of bins */
-	VEC(struct series *) series; /* only those with data; in order once finished */
+	VEC(struct series *) series; /* only those with data; in order at the end */
 
 	struct idmap series_by_key;
 	int derived[ACTIVITIES]; /* the capture's counter for each, or -1 */
@@ -55,7 +55,6 @@ int derived_activity(const struct capture_facts *facts, const struct capture_cou
 
 struct observer binning_observer(struct binning *binning, const struct view *view,
 				 struct binning_options options);
-void binning_finish(struct binning *binning);
 void binning_free(struct binning *binning);
 
 /* The last bin may be cut short by the end of the range. */

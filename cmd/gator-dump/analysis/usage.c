@@ -27,6 +27,12 @@ static void add_span(void *self, const struct span *span, enum span_state state)
 		row->longest_runnable = MAX(row->longest_runnable, length);
 }
 
+static bool is_polled_time(const struct capture_counter *counter)
+{
+	return text_equal(counter->name, COUNTER_IDLE_TIME) ||
+	       text_equal(counter->name, COUNTER_THREAD_TIME);
+}
+
 static void add_polled_time(void *self, const struct counter_span *amount, struct share in_view)
 {
 	struct usage *usage = self;
@@ -51,17 +57,6 @@ static bool has_polled_times(const struct capture_facts *facts)
 		if (text_equal(counter->name, COUNTER_THREAD_TIME))
 			return true;
 	return false;
-}
-
-struct observer usage_observer(struct usage *usage, const struct view *view)
-{
-	*usage = (struct usage){ .view = view };
-	return (struct observer){ .self = usage,
-				  .sample = count_sample,
-				  .switched = count_switch,
-				  .span = add_span,
-				  .amount =
-					  has_polled_times(view->facts) ? add_polled_time : NULL };
 }
 
 static int compare_rows(const void *first, const void *second)
@@ -94,8 +89,9 @@ static void mark_unknown(const struct capture_facts *facts, bool timed, struct t
 		row->time[SPAN_IO] = -1;
 }
 
-void usage_finish(struct usage *usage)
+static void finish(void *self)
 {
+	struct usage *usage = self;
 	const struct view *view = usage->view;
 	const struct thread *idle = threads_idle(&view->threads);
 	bool timed = !view->facts->no_switches || has_polled_times(view->facts);
@@ -120,6 +116,18 @@ void usage_finish(struct usage *usage)
 	usage->busy_ns = timed ? usage->busy_ns : -1;
 	usage->threads.count = kept;
 	vec_sort(&usage->threads, compare_rows);
+}
+
+struct observer usage_observer(struct usage *usage, const struct view *view)
+{
+	*usage = (struct usage){ .view = view };
+	return (struct observer){ .self = usage,
+				  .sample = count_sample,
+				  .switched = count_switch,
+				  .span = add_span,
+				  .needs_counter = is_polled_time,
+				  .amount = has_polled_times(view->facts) ? add_polled_time : NULL,
+				  .end = finish };
 }
 
 void usage_free(struct usage *usage)

@@ -1,6 +1,6 @@
 /*
- * How each thread spent its time. A time is -1 where the capture cannot know it. Begin with the
- * observer, replay, and then finish. It borrows the view.
+ * How each thread spent its time. A time is -1 where the capture cannot know it. It is begun by
+ * making its observer, and borrows the view.
  */
 #pragma once
 
@@ -15,11 +15,10 @@ struct thread_usage {
 
 struct usage {
 	const struct view *view;
-	VEC(struct thread_usage) threads; /* once finished, the active ones, busiest first */
+	VEC(struct thread_usage) threads; /* at the end, the active ones, busiest first */
 	int64_t samples, switches;
 	int64_t idle_ns, busy_ns;
 };
 
 struct observer usage_observer(struct usage *usage, const struct view *view);
-void usage_finish(struct usage *usage);
 void usage_free(struct usage *usage);

@@ -171,7 +171,6 @@ void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
 		   lanes_observer(&description.lanes, view, dump->finest_bin, LANES_SIZE_MAX),
 		   page_samples_observer(&description.samples, view, dump->symbols),
 		   (struct observer){ .self = &description, .annotation = on_annotation });
-	usage_finish(&description.usage);
 	lanes_pack(&description.lanes, bulk);
 	page_samples_pack(&description.samples, bulk);
 

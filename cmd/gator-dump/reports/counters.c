@@ -120,7 +120,6 @@ int report_counters(struct dump *dump)
 	struct binning binning;
 
 	replay_for(&dump->view, binning_observer(&binning, &dump->view, options));
-	binning_finish(&binning);
 	print_counters(dump, &binning, true);
 	binning_free(&binning);
 	return EXIT_SUCCESS;

@@ -97,7 +97,6 @@ static void print_estimates(struct dump *dump, const struct meters *meters, int6
 	struct usage usage;
 
 	replay_for(&dump->view, usage_observer(&usage, &dump->view));
-	usage_finish(&usage);
 	if (dump->options->format == TABLE_TEXT)
 		puts("An estimate: all the energy, idle time's too, shared among the recorded\n"
 		     "threads by their running time");
@@ -124,7 +123,6 @@ static int64_t measure_board(struct view *view, struct meters *meters)
 
 	view_set_filter(view, &everything);
 	replay_for(view, meters_observer(meters, view), usage_observer(&usage, view));
-	usage_finish(&usage);
 	usage_free(&usage);
 	view_set_filter(view, chosen);
 	return usage.busy_ns;

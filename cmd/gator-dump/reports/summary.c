@@ -117,8 +117,6 @@ int report_summary(struct dump *dump)
 
 	replay_for(view, usage_observer(&summary.usage, view), profile_observer(&profile, view),
 		   binning_observer(&summary.counters, view, options));
-	binning_finish(&summary.counters);
-	usage_finish(&summary.usage);
 	overview_write(&summary.overview, &summary.usage);
 
 	/* CSV is one row of totals, with no room for functions or doubts. */

@@ -48,7 +48,6 @@ int report_threads(struct dump *dump)
 	struct usage usage;
 
 	replay_for(&dump->view, usage_observer(&usage, &dump->view));
-	usage_finish(&usage);
 	print_threads(dump, &usage, 0, true);
 	usage_free(&usage);
 	return EXIT_SUCCESS;

@@ -18,7 +18,6 @@ static void choose_threads(struct dump *dump, struct idmap *chosen)
 	struct usage usage;
 
 	replay_for(&dump->view, usage_observer(&usage, &dump->view));
-	usage_finish(&usage);
 
 	size_t most = dump_rows(dump, usage.threads.count,
 				dump->options->format == TABLE_TEXT ? TEXT_THREADS : 0);
@@ -114,7 +113,6 @@ int report_timeline(struct dump *dump)
 		return EXIT_FAILURE;
 	}
 	replay_for(&dump->view, binning_observer(&binning, &dump->view, options));
-	binning_finish(&binning);
 	if (dump->options->format == TABLE_TEXT)
 		strips_print(&binning);
 	else

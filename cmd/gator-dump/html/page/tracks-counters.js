@@ -51,8 +51,8 @@ function readTotal({ counter, lanes }, range, hasEnd) {
   const shares = lanes.map(lane => lane.shareOf(range, hasEnd));
   const total = counter.multiplier * shares.reduce((sum, { whole }) => sum + whole, 0);
   const rate = counter.multiplier * shares.reduce((sum, { exact }) => sum + exact, 0) * 1e9 / (range.to - range.from);
-  const kind = shares.some(({ isEstimate }) => isEstimate) ? 'estimated' : 'total';
-  return [`${formatQuantity(total, counter.units)} ${kind}`, faint(formatReading(rate, counter))];
+  const caveat = shares.some(({ isEstimate }) => isEstimate) ? ', an estimate' : '';
+  return [`${formatQuantity(total, counter.units)} total`, faint(formatReading(rate, counter) + caveat)];
 }
 
 /**
