@@ -91,10 +91,18 @@ async function perCore(report, ...options) {
   }
 }
 
+/** Prints what a track reads for each range, which is given in seconds as FROM-TO. */
+async function readings(report, label, ...ranges) {
+  for (const range of ranges) {
+    await report.load(`#range=${range}`);
+    console.log(await report.reading(new RegExp(label)));
+  }
+}
+
 async function labels(report) {
   console.log((await report.texts('.tracks .label')).join('\n'));
 }
 
-const scenarios = { tour, outline, totals, hostile, perCore, labels, ...gestures };
+const scenarios = { tour, outline, totals, hostile, perCore, readings, labels, ...gestures };
 const [scenario, path, ...rest] = process.argv.slice(2);
 await withReport(path, report => scenarios[scenario](report, ...rest));
