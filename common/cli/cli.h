@@ -7,12 +7,16 @@
 
 #define EXIT_USAGE 2
 
-/* Call first. From then on, a failed write to stdout makes the exit a failure. */
+/*
+ * Call this first, with a name that lasts until exit. From then on, a failed write to stdout makes
+ * the exit a failure.
+ */
 void cli_start(const char *name);
 
 /*
- * For a command with something to clear away; the handler may raise its signal again. One that was
- * being ignored, as under nohup, still is, and a file size limit becomes a failed write.
+ * Catches the signals that stop a command, for one that has something to clear away. The handler
+ * may raise its signal again. A signal that was being ignored, as under nohup, stays ignored.
+ * Exceeding the file size limit becomes a failed write.
  */
 void cli_catch_stop_signals(void (*handler)(int number));
 

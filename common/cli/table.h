@@ -15,12 +15,13 @@ struct table_column {
 
 enum table_format table_format_or_die(const char *text);
 
-/* Prints to stdout. `columns` must outlive the table. */
+/* The table prints to stdout. It copies each cell, and borrows `columns` until it is closed. */
 struct table *table_open(enum table_format format, const struct table_column *columns,
 			 size_t count);
 /* A single row as the members of a JSON object, whose braces are the caller's to print. */
 struct table *table_open_members(const struct table_column *columns, size_t count);
 
+/* Prints the rows that are still held back, and frees the table. */
 void table_close(struct table *table);
 
 /* For a value that cannot be known: "-" in text, empty in CSV, null in JSON. */

@@ -25,10 +25,12 @@ struct replacement {
 	char *partial, *target;
 };
 
+/* After a successful open, either a commit or an abandon must release the descriptor and paths. */
 int replacement_open(struct replacement *file, const char *path);
+/* Puts the file in its target's place, and releases the replacement even if that fails. */
 int replacement_commit(struct replacement *file);
 
-/* Does nothing after a commit. Keeps errno. */
+/* Removes the partial file. It does nothing after a commit, and keeps errno. */
 void replacement_abandon(struct replacement *file);
 
 int file_replace(const char *path, const struct buffer *contents);

@@ -20,8 +20,10 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 	return ((hash << 29 | hash >> 35) ^ word) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
-/* Every sample's stack passes through here, so the last word overlaps instead of being pieced
- * together. */
+/*
+ * Every sample's stack passes through here, so the last word overlaps the one before it instead of
+ * being pieced together.
+ */
 static inline uint32_t hash_bytes(const char *data, size_t size)
 {
 	uint64_t hash = size, word = 0;

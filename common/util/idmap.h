@@ -1,4 +1,7 @@
-/* A hash map from 64-bit numbers to an index or a pointer. A zeroed one is empty. */
+/*
+ * A hash map from 64-bit numbers to an index or a pointer. A zeroed one is empty. It does not own
+ * what its pointers point to.
+ */
 #pragma once
 
 #include "util/base.h"
@@ -32,7 +35,7 @@ static inline size_t idmap_home(const struct idmap *map, uint64_t key)
 	return id_hash(key) & (map->capacity - 1);
 }
 
-/* Slots move when the map changes. */
+/* Returns NULL if the key is absent. A slot is valid until a key is added or removed. */
 static inline struct idmap_slot *idmap_find(const struct idmap *map, uint64_t key)
 {
 	if (!map->count)

@@ -1,4 +1,7 @@
-/* Numbers distinct byte strings from 0, in order of arrival. A zeroed table is empty. */
+/*
+ * Numbers distinct byte strings from 0, in order of arrival. A zeroed table is empty. It keeps its
+ * own copy of each string, which stays in place until the table is freed.
+ */
 #pragma once
 
 #include "util/pool.h"

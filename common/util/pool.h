@@ -1,4 +1,7 @@
-/* Many small allocations that live and die together. A zeroed pool is empty. */
+/*
+ * Many small allocations that are freed together. The pool owns all that it returns, which stays in
+ * place until pool_free(). A zeroed pool is empty.
+ */
 #pragma once
 
 #include "util/xalloc.h"
@@ -9,7 +12,7 @@ struct pool {
 	size_t left;
 };
 
-/* The copy is 8-byte aligned, never moves, and has a NUL after it. */
+/* The copy is 8-byte aligned, and has a NUL after it. */
 NEVER_NULL char *pool_copy(struct pool *pool, const void *data, size_t size);
 
 /* NULL gives NULL. */

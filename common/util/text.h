@@ -43,7 +43,7 @@ static inline struct slice slice_of(const char *text)
 
 bool text_ends_with(const char *text, const char *suffix);
 
-/* Cuts white space off both ends, in place. */
+/* Cuts white space off both ends, in place. The result points into `text`. */
 char *text_trim(char *text);
 
 /* The place of `word` among `count` words, in any letter case, or -1. Words may be NULL. */

@@ -1,4 +1,7 @@
-/* Growable arrays of any type. A zeroed one is empty; growing one moves its items. */
+/*
+ * Growable arrays of any type. A zeroed one is empty; growing one moves its items. An array owns
+ * its items, but not what they point to.
+ */
 #pragma once
 
 #include "util/xalloc.h"

@@ -1,4 +1,4 @@
-/* Allocation that exits with a message instead of failing. */
+/* Allocation that exits with a message instead of failing. The caller frees what is returned. */
 #pragma once
 
 #include "util/base.h"

@@ -1,6 +1,7 @@
 /*
- * libxml2 as this toolkit uses it: no network, no entities, bounded sizes, and names that match
- * in any letter case, since people type these files.
+ * libxml2 as this toolkit uses it: no network, no entities, bounded sizes, and names that match in
+ * any letter case, since people type these files. A document owns its elements and their strings.
+ * Whoever loads or creates one holds it by its root, and frees it with xml_free() or xml_finish().
  */
 #pragma once
 
@@ -45,7 +46,10 @@ void xml_describe_error(const xmlError *problem, const char *name, struct error 
 
 bool xml_is(const xmlNode *element, const char *name);
 
-/* An attribute's value without surrounding space, owned by the document, or NULL. */
+/*
+ * Returns an attribute's value, which the document owns, or NULL. Surrounding space is trimmed in
+ * the document itself, so an earlier result of xml_get_verbatim() may no longer be valid.
+ */
 const char *xml_get(const xmlNode *element, const char *name);
 
 /* The same with its space, for a pattern. An empty one counts as absent. */
@@ -62,7 +66,7 @@ int xml_fail_at(const xmlNode *element, struct error *error);
 xmlNode *xml_new(const char *root);
 xmlNode *xml_add(xmlNode *parent, const char *name);
 
-/* A NULL value sets nothing. */
+/* The value is copied and made printable. A NULL value sets nothing. */
 void xml_set(xmlNode *element, const char *name, const char *value);
 void xml_setf(xmlNode *element, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
 void xml_set_boolean(xmlNode *element, const char *name, bool value);
