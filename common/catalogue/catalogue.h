@@ -1,4 +1,8 @@
-/* The events that can be counted, as events-*.xml files describe them. See gator-events(5). */
+/*
+ * The events that can be counted, as events-*.xml files describe them. See gator-events(5). A
+ * catalogue owns the sets and events that it returns, which stay in place until it is freed. A
+ * zeroed one is empty.
+ */
 #pragma once
 
 #include "catalogue/names.h"
@@ -42,7 +46,7 @@ struct catalogue {
 	VEC(struct catalogue_event *) events;
 	struct idmap set_by_cpuid; /* names of sets */
 
-	/* The built-in one, where that is not in use: its titles and cpuids still serve. */
+	/* If files replace the built-in catalogue, this owns it, for its titles and cpuids. */
 	struct catalogue *builtin;
 
 	struct intern keys;
@@ -52,14 +56,17 @@ struct catalogue {
 
 void catalogue_free(struct catalogue *catalogue);
 
-/* load.c. A path is a file, or a directory of events-*.xml. */
+/* These add to the catalogue. A path is a file, or a directory of events-*.xml. */
 void catalogue_load_builtin(struct catalogue *catalogue);
 int catalogue_load(struct catalogue *catalogue, const char *path, struct error *error);
 
 /* Finds the set, or adds it with no slots. */
 struct counter_set *catalogue_add_set(struct catalogue *catalogue, const char *name);
 
-/* Copies the event, whose strings must last. It replaces one that another file defined. */
+/*
+ * Copies the event but not its strings, which must last as long as the catalogue. It replaces an
+ * event that another file defined.
+ */
 void catalogue_add(struct catalogue *catalogue, const struct catalogue_event *event);
 
 /* These take any spelling of a name, and return NULL for one that is not there. */
@@ -81,5 +88,5 @@ const struct catalogue_event *catalogue_raw_event(struct catalogue *catalogue,
 /* The name of a set without its "_cnt", as ${cluster} stands for. */
 const char *counter_set_prefix(const char *name, struct pool *pool);
 
-/* `counter` with its ${cluster} replaced by a set's prefix. */
+/* Replaces ${cluster} by a set's prefix. The result is in `pool`, or is `counter` if unchanged. */
 const char *counter_for_cluster(const char *counter, const char *set, struct pool *pool);

@@ -3,6 +3,7 @@
 
 #include "catalogue/catalogue.h"
 
+/* An entry borrows its strings: from its configuration, or from the inventory that supplied it. */
 struct entry {
 	const char *counter;
 	int64_t code;             /* or NO_EVENT_CODE */
@@ -11,12 +12,14 @@ struct entry {
 	const xmlNode *element;   /* where it was read, or NULL */
 };
 
+/* A configuration owns its entries, its document and its pool. A zeroed one is empty. */
 struct configuration {
 	VEC(struct entry) entries;
 	xmlNode *document; /* holds the strings of what was read */
 	struct pool pool;
 };
 
+/* Loads into an empty configuration, which must be freed even after a failure. */
 int configuration_load(struct configuration *configuration, const char *path, struct error *error);
 void configuration_format(const struct configuration *configuration, struct buffer *out);
 void configuration_free(struct configuration *configuration);

@@ -19,14 +19,20 @@ struct name_key {
 /* ARM_Cortex-A9_cnt0 and ARMv7_Cortex_A9_cnt0 have one key. */
 struct name_key counter_spelling_key(const char *name);
 
-/* So too, here, do Linux_sched_switch and each cluster's own, such as ARMv8_Cortex_A53_switch. */
+/*
+ * Like counter_spelling_key(), but a machine-wide name such as Linux_sched_switch also shares its
+ * key with each cluster's own, such as ARMv8_Cortex_A53_switch.
+ */
 struct name_key counter_name_key(const char *name);
 bool counter_names_match(const char *a, const char *b);
 
-/* Today's name for a counter of the kernel's, which may start with ${cluster}. Else `name`. */
+/*
+ * Returns today's name for a counter of the kernel's, which may start with ${cluster}. The result
+ * is a constant, or `name` itself if there is no other.
+ */
 const char *counter_modern_name(const char *name);
 
-/* The opposite: the one name for what each cluster has a counter of its own for. Else `name`. */
+/* Likewise, returns the machine-wide name for a counter that each cluster has its own copy of. */
 const char *counter_machine_wide_name(const char *name);
 
 /* Ignores case, and treats space, '-' and '_' alike. */

@@ -13,7 +13,7 @@ enum counter_display {
 	DISPLAY_AVERAGE,
 };
 
-/* No string is NULL. */
+/* A style borrows its strings, none of which is NULL. */
 struct counter_style {
 	const char *title, *name, *units, *description;
 	enum counter_class class;
@@ -23,7 +23,7 @@ struct counter_style {
 	bool derived; /* has no values: a reader works it out from switches and samples */
 };
 
-/* Increments with no unit, titled `title: name`. */
+/* Returns the style of increments that have no unit. It points to `title` and `name`. */
 struct counter_style style_plain(const char *title, const char *name);
 
 /* Whether values are increments, as opposed to levels. */

@@ -22,7 +22,10 @@ void perf_access_probe(struct perf_access *access);
 /* Describes the limit on locked memory as an obstacle. */
 void perf_explain_mlock(struct error *obstacle);
 
-/* The system call, with close-on-exec. It fills in the attribute's size. */
+/*
+ * Makes the system call, with close-on-exec, after filling in the attribute's size. The caller
+ * closes the descriptor.
+ */
 int perf_open(struct perf_event_attr *attr, int pid, int core, int group_fd);
 
 /* Whether an event can be opened for this process on any core. Sets errno. */

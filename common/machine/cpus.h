@@ -1,4 +1,4 @@
-/* The machine's cores, and what it calls itself. */
+/* The machine's cores, and what it calls itself. Returned strings belong to the given pool. */
 #pragma once
 
 #include "util/cpu-set.h"

@@ -3,6 +3,7 @@
 
 #include "util/base.h"
 
+/* The name and the module point into the line that was parsed. */
 struct kernel_symbol {
 	uint64_t address;
 	struct slice name, module; /* the module has its brackets, and is empty for the kernel */

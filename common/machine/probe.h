@@ -15,6 +15,7 @@ struct pmu {
 	struct cpu_set cores; /* where its events are opened */
 };
 
+/* A machine owns its PMUs, its tracefs descriptor and the reasons that its functions return. */
 struct machine {
 	struct perf_access access;
 	VEC(struct pmu *) pmus;
@@ -36,6 +37,7 @@ enum counter_source {
 	FROM_TRACEPOINT_FIELD,
 };
 
+/* Says where a counter's values come from. It borrows its PMU from the machine. */
 struct binding {
 	enum counter_source source;
 	const char *path; /* of the kernel's table */
@@ -47,18 +49,22 @@ struct binding {
 	struct trace_field field;
 };
 
-/* Adds to the catalogue what the machine itself describes. The catalogue must outlive it. */
+/*
+ * Adds to the catalogue the events that the machine itself describes. The catalogue must outlive
+ * the machine, which the caller frees.
+ */
 struct machine *machine_probe(struct catalogue *catalogue);
+/* Accepts NULL. */
 void machine_free(struct machine *machine);
 
 bool machine_has_set(const struct machine *machine, const struct counter_set *set);
 
-/* Both return why it cannot be done here, or NULL. `field` may be NULL. */
+/* Both fill in `binding` and return NULL, or return why it cannot be done. `field` may be NULL. */
 const char *machine_bind(struct machine *machine, const struct catalogue_event *event,
 			 struct binding *binding);
 const char *machine_bind_tracepoint(struct machine *machine, const char *tracepoint,
 				    const char *field, struct binding *binding);
 
-/* pmus.c and sensors.c */
+/* These are the steps of machine_probe(), in pmus.c and sensors.c. */
 void machine_find_pmus(struct machine *machine, struct catalogue *catalogue);
 void machine_find_sensors(struct catalogue *catalogue);

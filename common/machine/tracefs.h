@@ -3,7 +3,7 @@
 
 #include "util/buffer.h"
 
-/* A descriptor for the root of tracefs, or -1 with errno set. */
+/* Returns a descriptor for the root of tracefs, which the caller closes, or -1 with errno set. */
 int tracefs_open(void);
 
 /* Reads the format file of a tracepoint named as "kmem/kmalloc" or "kmem:kmalloc". */

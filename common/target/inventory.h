@@ -34,11 +34,11 @@ enum { OPTION_TARGET = 1024 };
 	"                             counters, a counters.xml or a capture; the\n"  \
 	"                             default is this machine\n" INVENTORY_FILE_USAGE
 
-/* Takes the option if it is one of the three. */
+/* Takes the option if it is one of the three. The options borrow `value`. */
 void inventory_take_option(struct inventory_options *options, int option, const char *value);
 void inventory_options_free(struct inventory_options *options);
 
-/* An event on one device. */
+/* An event on one device. All that it points to belongs to the inventory. */
 struct countable {
 	const struct catalogue_event *event;
 	const char *counter; /* with ${cluster} filled in; NULL if it needs a slot */
@@ -55,6 +55,7 @@ struct inventory {
 	bool is_default_target;
 };
 
+/* The options are not needed afterwards. A failure leaves nothing to close. */
 int inventory_open(struct inventory *inventory, const struct inventory_options *options,
 		   struct error *error);
 void inventory_close(struct inventory *inventory);

@@ -1,11 +1,14 @@
-/* The one slot allocator: gives the events that a user asks for their counters in a configuration.
+/*
+ * The one slot allocator, which gives each event that a user asks for a counter in a configuration.
+ * The entries that it adds borrow strings from the inventory, which must stay open while they are
+ * used.
  */
 #pragma once
 
 #include "catalogue/configuration.h"
 #include "target/inventory.h"
 
-/* The entry that already counts it, or NULL. */
+/* Returns the entry that already counts it, or NULL. Entries move when one is added. */
 struct entry *configuration_find(const struct configuration *configuration,
 				 const struct inventory *inventory,
 				 const struct countable *countable);

@@ -1,4 +1,7 @@
-/* What a board offers: the names of its counters, or else this machine as it is probed. */
+/*
+ * The board whose counters are in question, known by their names or by probing this machine. A
+ * target owns its machine and its copies of the names. A zeroed one has no counters.
+ */
 #pragma once
 
 #include "catalogue/catalogue.h"
@@ -14,7 +17,7 @@ struct target {
 int target_add(struct target *target, const struct catalogue *catalogue, const char *description,
 	       struct error *error);
 
-/* What gator's kernel module offers. Returns false if that is not loaded. */
+/* Adds the counters of gator's kernel module. Returns false if that is not loaded. */
 bool target_add_driver(struct target *target);
 
 void target_add_name(struct target *target, const char *name);
@@ -23,7 +26,7 @@ bool target_has(const struct target *target, const char *counter);
 /* Bit N is set if the target has the set's slot N. */
 uint64_t target_slots(const struct target *target, const struct counter_set *set);
 
-/* Why the target cannot count the event, or NULL if it can. */
+/* Returns why the target cannot count the event, or NULL. The text lasts as long as the target. */
 const char *target_lacks(const struct target *target, const struct catalogue_event *event);
 
 void target_free(struct target *target);
