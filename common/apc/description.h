@@ -1,4 +1,7 @@
-/* A capture's XML files, to and from what they describe. The caller frees the documents. */
+/*
+ * A capture's XML files, to and from what they describe. The caller frees every document, and the
+ * layout's keys. What is read is copied into the capture, so it outlasts the document.
+ */
 #pragma once
 
 #include "capture/capture.h"

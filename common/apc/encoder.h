@@ -6,6 +6,7 @@
 
 /* Both arguments must outlive the encoder. */
 struct apc_encoder *apc_encoder_new(const struct capture_facts *facts, const struct intern *images);
+/* Accepts NULL. What has not been drained is dropped. */
 void apc_encoder_free(struct apc_encoder *encoder);
 
 /*
@@ -18,7 +19,7 @@ void apc_encode(struct apc_encoder *encoder, const struct event *event);
 void apc_encode_external(struct apc_encoder *encoder, int32_t source, struct slice bytes);
 int32_t apc_encoder_new_source(struct apc_encoder *encoder);
 
-/* How many bytes are encoded and not yet drained. Stays valid until the encoder is freed. */
+/* Points to the count of bytes that are encoded and not yet drained, until the encoder is freed. */
 const size_t *apc_encoder_pending(const struct apc_encoder *encoder);
 
 /* Appends all that is pending as whole frames, with each name before its first use. */

@@ -4,8 +4,8 @@
 #include "capture/capture.h"
 
 /*
- * Adds the counters to the capture, which it does not keep. NULL without a folder, or with a bad
- * one that a doubt then explains.
+ * Adds the counters to the capture, and keeps neither argument. Returns NULL if there is no folder,
+ * or if it cannot be used, which a doubt then explains.
  */
 struct energy_reader *energy_reader_open(const char *path, struct capture *capture);
 

@@ -41,6 +41,7 @@ static inline int64_t energy_rows_before(const struct energy_layout *layout, int
 /* All three fields of each channel that has a resistance. */
 void energy_layout_for(struct energy_layout *layout, const struct energy_settings *settings);
 
+/* The caller frees the document. */
 xmlNode *energy_layout_to_xml(const struct energy_layout *layout, const char *target);
 int energy_layout_load(struct energy_layout *layout, const char *path, struct error *error);
 

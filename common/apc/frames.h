@@ -12,6 +12,7 @@ struct data_file {
 	uint64_t start, size;
 };
 
+/* Owns the descriptors of the data files. */
 struct apc_data {
 	VEC(struct data_file) files;
 	uint64_t size;
@@ -27,6 +28,7 @@ struct frame {
 
 enum scan_end { SCAN_WHOLE, SCAN_CUT_SHORT, SCAN_DAMAGED };
 
+/* One walk through the frames. It borrows the data, and has nothing to free. */
 struct frame_scan {
 	const struct apc_data *data;
 	uint64_t at;
@@ -37,6 +39,7 @@ struct frame_scan {
 	char window[512];
 };
 
+/* `data` must be zeroed, and must be closed even after a failure. */
 int apc_data_open(struct apc_data *data, const char *directory, struct error *error);
 void apc_data_close(struct apc_data *data);
 

@@ -35,7 +35,7 @@ enum message_type {
 	MESSAGE_TYPE_COUNT,
 };
 
-/* What it points to lasts until the next message is decoded. */
+/* What a message points to belongs to the decoder, and lasts until the next is decoded. */
 struct message {
 	enum message_type type;
 	uint64_t offset;
@@ -48,7 +48,7 @@ struct message {
 	size_t depth;
 };
 
-/* Owns a copy of the frame that it is on. */
+/* A decoder owns a copy of the frame that it is on, and borrows the layout. */
 struct decoder {
 	const struct apc_layout *layout;
 

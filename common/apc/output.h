@@ -10,6 +10,7 @@
 
 #include <sys/types.h>
 
+/* An output owns its strings and descriptors, until it is closed or discarded. */
 struct apc_output {
 	char *path;
 	int fd;
@@ -19,23 +20,27 @@ struct apc_output {
 	int parent; /* the directory that holds it, once there is a path */
 };
 
-/* Expands @F to `title` and @N to the first free number, adds ".apc", and makes the directory. */
+/*
+ * Expands @F to `title` and @N to the first free number, adds ".apc", and makes the directory. A
+ * failure leaves nothing to close.
+ */
 int apc_output_create(struct apc_output *output, const char *pattern, const char *title, bool force,
 		      struct error *error);
 
 /* The new capture is there to stay: removes the one that it replaces. */
 void apc_output_commit(struct apc_output *output);
 
-/* Removes the new capture, and puts back the one that it would have replaced. */
+/* Removes the new capture, puts back the one that it would have replaced, and closes the output. */
 void apc_output_discard(struct apc_output *output);
 
+/* Leaves the directory as it is. Closing twice is harmless. */
 void apc_output_close(struct apc_output *output);
 
 /* Makes a subdirectory, to be used and closed as an output of its own. */
 int apc_output_subdirectory(const struct apc_output *output, const char *name,
 			    struct apc_output *inner, struct error *error);
 
-/* Creates a file that must not exist yet. Returns its descriptor. */
+/* Creates a file that must not exist yet. Returns its descriptor, which the caller closes. */
 int apc_output_open(const struct apc_output *output, const char *name, struct error *error);
 
 /* These write or replace a whole file, atomically. The second frees the document. */

@@ -14,7 +14,7 @@ struct frame_stream {
 	int rank; /* decides between equal times */
 };
 
-/* Opening fills this in, and later passes learn nothing new. */
+/* It owns all that it points to. Opening fills it in, and later passes learn nothing new. */
 struct apc_reader {
 	struct event_source source;
 	char *path;
@@ -61,7 +61,10 @@ void doubt_damage(struct doubts *doubts, uint64_t offset);
 /* Takes a MESSAGE_COUNTER, and drops it unless captured.xml has its key. */
 void deliver_counter(const struct delivery *delivery, const struct message *value);
 
-/* perf-frames.c. It learns attributes while indexing, and takes the rest in each pass. */
+/*
+ * perf-frames.c turns gatord's perf records into events. It learns their attributes while the
+ * capture is indexed, and takes the rest in each pass. It borrows the reader that owns it.
+ */
 struct perf_frames *perf_frames_new(struct apc_reader *reader);
 void perf_frames_free(struct perf_frames *perf);
 void perf_frames_learn(struct perf_frames *perf, const struct message *message);
@@ -72,5 +75,5 @@ int64_t perf_frames_time(const struct perf_frames *perf, const struct message *r
 void perf_frames_deliver(struct perf_frames *perf, const struct message *message, int64_t time);
 void perf_frames_end(struct perf_frames *perf);
 
-/* Adds to the capture what the first pass showed. */
+/* Adds to the capture what the first pass showed. The images that it adds point into `perf`. */
 void perf_frames_conclude(const struct perf_frames *perf, struct capture *capture);

@@ -9,7 +9,10 @@
 
 #define SAMPLE_BATCH 32
 
-/* What the cores share during one pass. It begins zeroed but for the two that it borrows. */
+/*
+ * What the cores share during one pass. It begins zeroed but for `delivery` and `query`, which it
+ * borrows for the pass.
+ */
 struct sample_reader {
 	const struct delivery *delivery;
 	const struct event_query *query;

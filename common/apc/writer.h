@@ -1,4 +1,7 @@
-/* Writes a capture: its XML first, then whole frames, so that it is valid at every moment. */
+/*
+ * Writes a capture: its XML first, then whole frames, so that it is valid at every moment. The
+ * writer owns its buffered frames and the data file's descriptor, but not the directory.
+ */
 #pragma once
 
 #include "apc/encoder.h"
@@ -11,6 +14,7 @@
  */
 struct apc_writer *apc_writer_new(const struct apc_output *output, struct capture *capture,
 				  const struct intern *images);
+/* Accepts NULL. Frames that are still buffered are dropped. */
 void apc_writer_free(struct apc_writer *writer);
 
 /* Writes the XML files, and the summary frame from the clocks in the facts. */

@@ -1,4 +1,7 @@
-/* The executable mappings of one process. A zeroed set is empty. */
+/*
+ * The executable mappings of one process. A zeroed set is empty. A mapping names its file by a
+ * number in the caller's table of images.
+ */
 #pragma once
 
 #include "capture/event.h"
@@ -20,6 +23,7 @@ uint32_t maps_add(struct maps *maps, struct intern *images, int32_t pid, struct 
 uint32_t maps_add_listing(struct maps *maps, struct intern *images, int32_t pid,
 			  const char *listing);
 
+/* Returns NULL if the address is not mapped. The result is valid until the set changes. */
 const struct mapping *maps_find(const struct maps *maps, uint64_t address);
 void maps_copy(struct maps *to, const struct maps *from);
 void maps_free(struct maps *maps);

@@ -1,4 +1,6 @@
-/* The records of a perf ring buffer, as perf_event_open(2) lays them out. All are bounds-checked.
+/*
+ * Parses the records of a perf ring buffer, as perf_event_open(2) lays them out. Every read is
+ * checked against the record's size.
  */
 #pragma once
 
@@ -15,6 +17,7 @@ struct perf_layout {
 	uint64_t sample_type, read_format, user_registers;
 };
 
+/* The values and ids point into the record or the words that were parsed. */
 struct perf_reading {
 	uint64_t time_enabled, time_running;
 	size_t count, stride;

@@ -22,8 +22,13 @@ struct moment {
 	int64_t time;
 };
 
+/*
+ * The tracker borrows `images`, to which it adds paths, and the sink's context until it is freed.
+ * It copies what it needs of the records and strings that it is given.
+ */
 struct tracker *tracker_new(struct intern *images, struct event_sink sink,
 			    struct tracker_options options);
+/* Accepts NULL. */
 void tracker_free(struct tracker *tracker);
 
 /* What existed before the first record. A kernel thread has an empty `image`. */
@@ -47,7 +52,10 @@ void tracker_expect_switch(struct tracker *tracker, int32_t core, enum wait_reas
 /* The thread on a core, or IDLE_TID. */
 int32_t tracker_running(struct tracker *tracker, int32_t core);
 
-/* Whom to charge as `tid` leaves a core, though it may have lost its id. -1: not a known thread. */
+/*
+ * Returns the thread to charge as `tid` leaves a core, even if it is exiting and has lost its id.
+ * Returns -1 if the thread is not a known one.
+ */
 int32_t tracker_leaving(struct tracker *tracker, int32_t core, int32_t tid);
 
 /* NULL for a process that is not known. Valid until the next record. */
