@@ -1,4 +1,7 @@
-/* The command that is recorded. It waits between fork and exec, so that events can be attached. */
+/*
+ * The command that is recorded. It waits between fork and exec, so that events can be attached.
+ * This owns the child process and the channel to it, until command_end().
+ */
 #pragma once
 
 #include "util/error.h"
@@ -13,10 +16,14 @@ struct command {
 	int exit_status; /* as a shell would give it */
 };
 
-/* Fails if the command or the directory, which may be NULL, cannot be found. */
+/*
+ * Forks the child, and borrows argv[0] as its name. Fails if the command or the directory, which
+ * may be NULL, cannot be found. command_end() is needed even after a failure.
+ */
 int command_prepare(struct command *command, const char *const *argv, const char *directory,
 		    const sigset_t *signal_mask, struct error *error);
 
+/* Lets the waiting child call exec. Does nothing if there is no command. */
 int command_release(struct command *command, struct error *error);
 
 /* Notes the exit status once it has ended. */

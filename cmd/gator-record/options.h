@@ -1,4 +1,7 @@
-/* The command line, merged over the session file. */
+/*
+ * The command line, merged over session.xml. The options own their lists, whose strings are in argv
+ * or in the settings' pool.
+ */
 #pragma once
 
 #include "capture/settings.h"
@@ -20,6 +23,6 @@ struct options {
 	struct inventory_options inventory;
 };
 
-/* Exits on a bad option or session file. Strings go into the session's pool. */
+/* Fills in zeroed options, and overrides the settings. Exits on a bad option or session.xml. */
 void options_parse(int argc, char **argv, struct options *options, struct settings *settings);
 void options_free(struct options *options);

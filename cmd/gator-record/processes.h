@@ -14,7 +14,7 @@ struct task_status {
 	int32_t threads;
 };
 
-/* These append. */
+/* These append to a list that the caller frees. */
 void processes_list(pid_list *pids);
 void processes_list_own(pid_list *pids);
 void process_list_threads(int32_t pid, pid_list *tids);

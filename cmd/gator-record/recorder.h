@@ -1,4 +1,7 @@
-/* The state of one recording, and the interface between it and its sources of data. */
+/*
+ * The state of one recording, and the interface between it and its sources of data. The recorder
+ * owns its members and its sources, and outlives every source.
+ */
 #pragma once
 
 #include "apc/writer.h"
@@ -12,7 +15,10 @@
 
 #define TICK_NS (100 * NS_PER_MS)
 
-/* Any of these may be NULL. Sources are called in the order in which they were added. */
+/*
+ * Any of these but `close` may be NULL. Sources are called in the order in which they were added,
+ * and closed in the opposite order.
+ */
 struct source_operations {
 	/* The output exists, and time zero is now. A command has not been let go yet. */
 	int (*start)(void *self, struct error *error);
@@ -33,6 +39,7 @@ struct source_operations {
 	/* After the last frame is written: the time for files of the source's own. */
 	int (*finish)(void *self, struct error *error);
 
+	/* Frees `self`. It is called even if the recording never started. */
 	void (*close)(void *self);
 };
 
@@ -63,7 +70,7 @@ struct recorder {
 	VEC(struct pollfd) descriptors;
 	VEC(struct watcher) watchers; /* one for each descriptor */
 
-	struct perf_session *perf; /* NULL where perf is forbidden */
+	struct perf_session *perf; /* the perf source owns it; NULL where perf is forbidden */
 	uint64_t samples;
 	int64_t latest; /* the time of the last event written */
 };
@@ -79,10 +86,14 @@ source_opener annotations_open, energy_daq_open, energy_probe_open;
 /* counters/choose.c: fills in the requests, which the sources then serve. */
 int counters_choose(struct recorder *recorder, struct error *error);
 
+/* The recorder takes over `self`, and borrows `operations` until it has closed the source. */
 void recorder_add_source(struct recorder *recorder, const struct source_operations *operations,
 			 void *self);
 
-/* Calls `ready` whenever the descriptor has one of `events`, an error or a hang-up. */
+/*
+ * Calls `ready` whenever the descriptor has one of `events`, an error or a hang-up. The descriptor
+ * stays the caller's, who must unwatch it before closing it while the loop runs.
+ */
 void recorder_watch(struct recorder *recorder, int fd, short events, ready_function *ready,
 		    void *self);
 void recorder_unwatch(struct recorder *recorder, int fd);
@@ -103,7 +114,10 @@ void recorder_stop(struct recorder *recorder, enum stop_reason reason);
 void recorder_warn(struct recorder *recorder, const char *remedy, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 
-/* loop.c: from blocking the signals that stop a capture, to the capture's end. */
+/*
+ * These are in loop.c. The first blocks the signals that stop a capture, and returns the descriptor
+ * from which loop_run() reads them, or -1.
+ */
 int loop_block_signals(sigset_t *original);
 void loop_tick(struct recorder *recorder, int64_t now);
 int loop_run(struct recorder *recorder, int signal_fd, struct error *error);

@@ -3,6 +3,7 @@
 
 #include "util/buffer.h"
 
+/* Each client has one. It begins zeroed, and the caller frees `pending`. */
 struct sieve {
 	struct buffer pending; /* the caller appends what arrives */
 	bool greeted, is_rubbish;

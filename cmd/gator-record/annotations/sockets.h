@@ -6,7 +6,7 @@
 #define THREAD_SOCKET  "streamline-annotate"
 #define PROCESS_SOCKET "streamline-annotate-parent"
 
-/* A descriptor that does not block, or -1 with errno set. */
+/* Returns a descriptor that does not block, which the caller closes, or -1 with errno set. */
 int annotation_socket_listen(const char *name);
 
 /* For scripts: sends a marker, as from the calling process, to whichever recorder is running. */

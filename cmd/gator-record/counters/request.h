@@ -1,4 +1,7 @@
-/* The counters that this capture is to hold, from the user's choice to the source that reads each.
+/*
+ * The counters that this capture is to hold, each with the source that reads it. The recorder owns
+ * the requests. They borrow from its inventory and its facts, and do not move once the sources
+ * begin to open.
  */
 #pragma once
 
@@ -18,7 +21,10 @@ struct request {
 
 typedef VEC(struct request) request_list;
 
-/* A source does one of these for each request that is its to serve. */
+/*
+ * A source calls one of these for each request that is its to serve. Accepting copies the counter
+ * into the facts, so its style must be settled first. Skipping copies `reason`.
+ */
 void request_accept(struct recorder *recorder, struct request *request);
 void request_skip(struct recorder *recorder, const struct request *request, const char *reason);
 

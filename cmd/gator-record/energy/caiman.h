@@ -14,4 +14,5 @@ int caiman_start(struct caiman *caiman, const struct energy_settings *settings,
 		 const struct apc_output *folder, struct error *error);
 
 bool caiman_is_running(struct caiman *caiman);
+/* Interrupts caiman, kills it if it lingers, and reaps it. Call this even after a failed start. */
 void caiman_stop(struct caiman *caiman);

@@ -6,7 +6,7 @@
 
 struct probe_frames {
 	const struct energy_layout *layout;
-	struct buffer rows; /* the caller takes them away */
+	struct buffer rows; /* the caller writes them out, and resets the size */
 	int64_t next_row;   /* negative for frames from before the capture */
 	int64_t gaps, missing;
 	bool lost_framing; /* nothing more can be read, and rows from next_row on are false */
@@ -25,7 +25,9 @@ static inline size_t probe_frame_size(const struct energy_layout *layout)
 	return sizeof(uint16_t) * (1 + layout->count);
 }
 
-/* `started` is when the probe began, on the capture's clock. */
+/*
+ * Borrows the layout until it is freed. `started` is when the probe began, on the capture's clock.
+ */
 void probe_frames_init(struct probe_frames *frames, const struct energy_layout *layout,
 		       int64_t started);
 void probe_frames_free(struct probe_frames *frames);

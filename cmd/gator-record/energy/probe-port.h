@@ -5,15 +5,16 @@
 
 #define PROBE_CHANNELS 3
 
-/* The device of the first probe that is plugged in, or NULL. */
+/* Returns the device of the first probe that is plugged in, as a path in `pool`, or NULL. */
 const char *probe_find(struct pool *pool);
 
-/* A raw port that does not block, or -1. */
+/* Returns a raw, locked port that does not block, for probe_close() to close, or -1. */
 int probe_open(const char *device, struct error *error);
 
 /*
  * Resets the probe, checks what it is, chooses the channels and starts it. Its first frame is the
- * next thing to read. On failure errno is EPROTO if it answered wrongly, and not just failed to.
+ * next thing to read. On failure, errno is EPROTO if it answered wrongly, and ETIMEDOUT if it did
+ * not answer.
  */
 int probe_start(int fd, const struct energy_settings *settings, struct error *error);
 

@@ -1,4 +1,7 @@
-/* One core's perf ring buffer. Every event on that core writes into it. */
+/*
+ * One core's perf ring buffer. Every event on that core writes into it. The ring owns its mapping,
+ * and the descriptor of the dummy event that it is mapped from.
+ */
 #pragma once
 
 #include "perf/record.h"
@@ -23,7 +26,7 @@ void ring_close(struct ring *ring);
 /* Takes in what the kernel has written since the last call. */
 void ring_refresh(struct ring *ring);
 
-/* The oldest record, valid until the next call, or NULL. */
+/* Returns the oldest record, or NULL. It is valid until it is consumed or peeked at again. */
 const struct perf_event_header *ring_peek(struct ring *ring);
 
 /* Gives the room of the consumed records back to the kernel. */

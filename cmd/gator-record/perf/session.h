@@ -1,5 +1,8 @@
-/* Opens perf events on every core, for the whole system or for chosen threads, and merges their
- * records. */
+/*
+ * Opens perf events on every core, for the whole system or for chosen threads, and merges their
+ * records. The session owns its rings, its descriptors and its tracker. It borrows the recorder,
+ * and each event that is added.
+ */
 #pragma once
 
 #include "gator-record/perf/ring.h"
@@ -23,7 +26,7 @@ struct perf_event {
 	bool whole_core;                 /* whatever the capture's scope */
 	bool held;                       /* stays disabled until it is released */
 
-	/* NULL for an event that writes no samples. */
+	/* NULL for an event that writes no samples. A sample lasts only for the call. */
 	void (*on_sample)(void *context, struct moment at, const struct perf_sample *sample);
 
 	/* Optional: the event was opened afresh on a core, and counts from zero there. */
@@ -31,6 +34,7 @@ struct perf_event {
 	void *context;
 };
 
+/* An event as it is opened on one core for one target. */
 struct perf_handle {
 	struct perf_event *event;
 	int fd;
@@ -66,19 +70,23 @@ struct perf_session {
 	struct pool pool;     /* for events, which must last as long as the session */
 };
 
-/* Maps a ring for each core that takes one, as near to `size` as the mlock limit allows. Sets
- * errno. */
+/*
+ * Maps a ring for each core that takes one, as near to `size` as the mlock limit allows. On
+ * failure, errno says why.
+ */
 int perf_session_map_rings(struct perf_session *session, size_t size);
 
 /*
- * Opens the event, disabled, wherever it belongs; it must outlive the session. Adds the fields that
- * every record needs to its attributes. On failure nothing stays open, and errno says why.
+ * Opens the event, disabled, wherever it belongs, and adds the fields that every record needs to
+ * its attributes. The event must stay in place until the session is closed. On failure nothing
+ * stays open, and errno says why.
  */
 int perf_session_add(struct perf_session *session, struct perf_event *event);
 
 void perf_session_remove_last(struct perf_session *session);
 
 void perf_session_enable(struct perf_session *session, bool enable);
+/* Enables an event that was held. */
 void perf_session_release(struct perf_session *session, struct perf_event *event);
 
 /* Delivers every record up to a time, oldest first, unless the capture's buffer fills. */
@@ -99,6 +107,9 @@ bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t 
 /* counting.c: the event that counts what a binding names. */
 struct perf_event perf_event_for(const struct perf_session *session, const struct binding *binding);
 
-/* source.c: why an event did not open, as an error that ends the capture, and as a phrase. */
+/*
+ * These are in source.c, and say from errno why an event did not open. The first sets an error that
+ * ends the capture. The second returns a phrase that the recorder owns.
+ */
 int perf_explain_failure(const struct recorder *recorder, struct error *error);
 const char *perf_refusal(struct recorder *recorder);

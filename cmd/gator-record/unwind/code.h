@@ -20,6 +20,7 @@ struct site {
 	uint16_t bare_bytes;        /* how many before it make no frame; at most CODE_WINDOW */
 };
 
+/* A cache of sites. It begins zeroed but for `images` and `maps`, which it borrows. */
 struct code {
 	const struct intern *images;
 	const struct maps *maps; /* of the process at hand */

@@ -14,6 +14,7 @@ struct machine {
 	int sp, fp, lr;
 };
 
+/* A frame borrows the copy of the stack from its sample, and has nothing to free. */
 struct frame_state {
 	const struct machine *machine;
 	uint64_t pc;

@@ -13,6 +13,7 @@ struct origin {
 	bool is_stored;
 };
 
+/* A stored rule is only rule_size() bytes long, so it must not be copied by assignment. */
 struct rule {
 	struct origin cfa;
 	uint8_t return_register;

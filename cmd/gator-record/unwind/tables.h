@@ -1,4 +1,8 @@
-/* The unwind tables of the sampled programs: .eh_frame, .debug_frame and .ARM.exidx. */
+/*
+ * The unwind tables of the sampled programs: .eh_frame, .debug_frame and .ARM.exidx. The tables own
+ * the files that they open and the rules that they return, and borrow `images`, until they are
+ * freed.
+ */
 #pragma once
 
 #include "gator-record/unwind/rule.h"

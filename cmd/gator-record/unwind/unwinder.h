@@ -8,6 +8,7 @@
 #include "perf/maps.h"
 #include "perf/record.h"
 
+/* The unwinder borrows `images` until it is freed. It does not keep the options. */
 struct unwinder *unwinder_new(const struct options *options, const struct intern *images);
 void unwinder_free(struct unwinder *unwinder);
 
@@ -17,7 +18,10 @@ size_t unwinder_stack_size(const struct options *options);
 /* Asks for the registers and the stack that the method needs. */
 void unwinder_prepare(const struct unwinder *unwinder, struct perf_event_attr *attr);
 
-/* Replaces the sample's chain, until the next call. Returns false if the stack had to be cut. */
+/*
+ * Points the sample's chain at the unwinder's own, which lasts until the next call. `maps` may be
+ * NULL. Returns false if the stack had to be cut.
+ */
 bool unwinder_walk(struct unwinder *unwinder, const struct maps *maps, struct perf_sample *sample);
 
 /* The compiler flags and options that would leave fewer stacks cut. */
