@@ -18,9 +18,13 @@ struct decimal {
 	struct slice suffix;
 };
 
+/* The general case of decimal_parse(), which is the one to call. */
 bool decimal_parse_any(struct slice text, char mark, struct decimal *number);
 
-/* `mark` is the log's decimal mark, or 0 if that is not known. What follows goes in `suffix`. */
+/*
+ * `mark` is the log's decimal mark, or 0 if that is not known. `suffix` is left pointing to what
+ * follows the number in `text`.
+ */
 static inline bool decimal_parse(struct slice text, char mark, struct decimal *number)
 {
 	uint64_t whole = 0;

@@ -21,11 +21,17 @@ struct input {
 	struct buffer undecoded;
 };
 
-/* "-" is standard input. Reads the head of the log into `text`. */
+/*
+ * Reads the head of the log into `text`. The path is borrowed, and "-" is standard input. The input
+ * must be closed even after a failure.
+ */
 int input_open(struct input *input, const char *path, struct error *error);
 void input_close(struct input *input);
 
-/* Both give an empty block at the end. The second gives whole lines, made plain. */
+/*
+ * A block belongs to the input and lasts until the next call. At the end it is empty. The second
+ * function gives whole lines, made plain.
+ */
 int input_next_bytes(struct input *input, struct slice *block, struct error *error);
 int input_next_lines(struct input *input, struct slice *block, struct error *error);
 

@@ -1,6 +1,6 @@
 /*
- * One reading of a log: what the readers of each kind of log report to. A trial reads the head of
- * the log, keeps no rows and never stops; the next reading goes by what it found.
+ * What one reading of a log has found, as its reader reports it. A trial reads only the head of the
+ * log, keeps no rows and carries on past bad lines; the next reading goes by what it found.
  */
 #pragma once
 
@@ -30,7 +30,7 @@ struct log {
 	bool has_switch_outs; /* rows that say so in those words, and should match a switch in */
 
 	uint64_t line;
-	struct slice text; /* of the line */
+	struct slice text; /* of the line, borrowed while it is being read */
 	bool is_cut_off;   /* the line has no end */
 
 	uint64_t records, switches, others, skipped, bad;
@@ -56,6 +56,10 @@ struct log {
 	struct pool pool;
 };
 
+/*
+ * The log borrows the options, the name and the trial, which may be NULL. It owns the spool that it
+ * is later given, and its threads, counters and warnings.
+ */
 void log_init(struct log *log, const struct options *options, const char *name,
 	      const struct log *trial);
 void log_free(struct log *log);
@@ -87,7 +91,10 @@ bool log_begin_record(struct log *log, size_t stream, int64_t time);
 void log_add(struct log *log, const struct row *row);
 void log_add_marker(struct log *log, struct row row, struct slice text);
 
-/* Finds or adds the counter of this name, and returns its index. */
+/*
+ * Finds or adds the counter of this name, and returns its index, or INTERN_NONE if there are too
+ * many. The name is copied, but the style's strings are borrowed.
+ */
 uint32_t log_counter(struct log *log, struct slice name, struct counter_style style);
 
 /* Whether --idle names it. */

@@ -1,4 +1,4 @@
-/* gator-convert's command line. */
+/* gator-convert's command line. The options own their lists, and their strings point into argv. */
 #pragma once
 
 #include "gator-convert/vocabulary.h"

@@ -3,6 +3,7 @@
 
 #include "gator-convert/readers/reader.h"
 
+/* A reading owns its reader's state, and borrows the log until it is closed. */
 struct reading {
 	struct log *log;
 	const struct reader *reader;
@@ -16,8 +17,9 @@ void reading_close(struct reading *reading);
 void reading_feed(struct reading *reading, struct slice block);
 
 /*
- * Tries each dialect on the head of the log, and leaves the best one's findings in `trial`, which
- * must then be freed. Returns NULL if the log can be read two ways.
+ * Tries each dialect on the head of the log, and returns the best, which is a constant, or NULL if
+ * the log can be read two ways. In both cases it initialises `trial` with the findings. That
+ * borrows `options` and `name`, and the caller frees it.
  */
 const struct dialect *choose_dialect(const struct options *options, const char *name,
 				     struct slice head, bool is_whole, struct log *trial,

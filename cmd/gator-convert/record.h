@@ -5,7 +5,7 @@
 
 #define FIELDS (ROLES + COUNTERS_MAX)
 
-/* A field that is absent is empty. */
+/* The fields point into text that the reader holds. A field that is absent is empty. */
 struct record {
 	struct slice fields[FIELDS];
 	const struct time_unit *units[ROLES];

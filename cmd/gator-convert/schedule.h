@@ -19,7 +19,8 @@ struct schedule {
 	struct row first_stray;
 };
 
-/* Introduces the threads. */
+/* Introduces the threads to the sink. The schedule borrows the log and the sink's context. */
 void schedule_start(struct schedule *schedule, const struct log *log, struct event_sink sink);
 void schedule_take(struct schedule *schedule, const struct row *row, const char *text);
+/* Emits the pending switches and frees the cores. The log and the strays can still be consulted. */
 void schedule_finish(struct schedule *schedule);

@@ -23,15 +23,19 @@ struct row {
 	uint8_t kind, detail;
 };
 
+/* `text` is a marker's, and otherwise NULL. It and the row last only for the call. */
 typedef int row_function(void *context, const struct row *row, const char *text);
 
-/* Takes over a file that is open for reading and writing. */
+/* Takes over a file that is open for reading and writing. spool_free() closes it. */
 struct spool *spool_new(int fd);
 void spool_free(struct spool *spool);
 
-/* Cannot fail: spool_check() says whether all is well so far. */
+/* Copies the row, and a marker's text. A failed write is reported later, by spool_check(). */
 void spool_add(struct spool *spool, const struct row *row, const char *text);
 int spool_check(const struct spool *spool, struct error *error);
 
-/* Stops if `take` returns -1, having set the error. */
+/*
+ * Gives `take` the rows in order, and can be called only once. It stops if `take` returns -1, which
+ * must then have set the error.
+ */
 int spool_replay(struct spool *spool, row_function *take, void *context, struct error *error);

@@ -16,6 +16,9 @@ struct log_thread {
 	uint32_t rows;
 };
 
+/*
+ * Owns the threads and copies of their names. Threads move as more are added; their indexes stay.
+ */
 struct log_threads {
 	VEC(struct log_thread) all;
 	struct idmap by_number, by_name, by_folded_name;

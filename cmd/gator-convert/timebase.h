@@ -28,6 +28,7 @@ struct time_stream {
 	struct step_back pending; /* until the next time shows whether they carry on from it */
 };
 
+/* A timebase is part of a log, which frees `streams`. It borrows the options and the units. */
 struct timebase {
 	const struct options *options;
 	struct time_spelling expected, seen; /* in the sample, and in this reading */

@@ -3,7 +3,10 @@
 
 #include "util/slice.h"
 
-/* A timestamp times `ns`, over `per`, is in nanoseconds. Ticks have no `per` without a rate. */
+/*
+ * A timestamp multiplied by `ns` and divided by `per` is in nanoseconds. For ticks, `per` is 0
+ * until their rate is given.
+ */
 struct time_unit {
 	const char *name;
 	uint64_t ns, per;
@@ -57,6 +60,7 @@ struct word word_of(struct slice text);
 
 struct field_name field_name_parse(struct slice text);
 const char *role_name(enum role role);
+/* Returns a constant, or NULL if the text names no unit. */
 const struct time_unit *time_unit_named(struct slice text);
 enum action action_named(struct slice text);
 

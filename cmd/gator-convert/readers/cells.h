@@ -6,6 +6,10 @@
 
 #define CELLS_MAX 1024
 
+/*
+ * The cells point into the line or into `unquoted`, and last until the next split. This begins
+ * zeroed, and the caller frees `unquoted`.
+ */
 struct cells {
 	size_t count; /* without the empty ones at the end */
 	struct slice items[CELLS_MAX];
@@ -13,12 +17,14 @@ struct cells {
 	const char *open_quote; /* a double quote that the line does not close, or NULL */
 };
 
-/* Takes the first tuple off a line of several, as "[(101, 0), (102, 5)]", or else the whole line.
+/*
+ * Takes the first tuple off a line of several, such as "[(101, 0), (102, 5)]". Any other line is
+ * taken whole.
  */
 struct slice cells_take_tuple(struct slice *line, char separator);
 
 /* Cells are trimmed and unquoted. Brackets around the row, as in "(101, 0),", are dropped. */
 void cells_split(struct cells *cells, struct slice line, char separator);
 
-/* Makes one cell of `extra + 1` that white space had split. */
+/* Joins cell `first` and the `extra` cells after it, which a separator had split, into one. */
 void cells_merge(struct cells *cells, size_t first, size_t extra);

@@ -12,11 +12,17 @@ struct dialect {
 };
 
 struct reader {
-	/* Without these, `self` is the log. */
+	/*
+	 * `open` makes `self`, which borrows the log, and `close` frees it. Without them, `self` is
+	 * the log.
+	 */
 	void *(*open)(struct log *log, const struct dialect *dialect);
 	void (*close)(void *self);
 
-	/* One of these two. Lines are trimmed and never empty; the last block is empty. */
+	/*
+	 * A reader has one of these two, whose text lasts only for the call. Lines are trimmed and
+	 * never empty; the last block is empty.
+	 */
 	void (*line)(void *self, struct slice line);
 	void (*block)(void *self, struct slice bytes);
 
