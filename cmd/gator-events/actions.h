@@ -4,6 +4,7 @@
 #include "cli/table.h"
 #include "target/inventory.h"
 
+/* What an action works on. main() opens the inventory before the action, and closes it after. */
 struct request {
 	struct inventory inventory;
 	const char *operand; /* or NULL */

@@ -1,4 +1,7 @@
-/* The parts of gator-mkconfig. */
+/*
+ * The changes and checks that gator-mkconfig makes to a configuration. A changed configuration
+ * borrows strings from the inventory, which must stay open until it is written.
+ */
 #pragma once
 
 #include "target/slots.h"

@@ -4,7 +4,10 @@
 #include "gator-dump/symbols/image.h"
 #include "util/buffer.h"
 
-/* Decodes one function of an image that outlives it. NULL without its bytes or instruction set. */
+/*
+ * Prepares to decode one function, and borrows it and the image until it is closed. Returns NULL if
+ * the image lacks its bytes, or has an instruction set that is not known.
+ */
 struct disassembler *disassembler_open(const struct elf_image *image,
 				       const struct symbol *function);
 void disassembler_close(struct disassembler *disassembler);

@@ -4,7 +4,7 @@
 #include "gator-dump/symbols/image.h"
 #include "gator-dump/symbols/symbols.h"
 
-/* Borrows the first three. */
+/* A locator borrows the source, the search and the doubts until it is freed, and owns `given`. */
 struct locator {
 	const struct event_source *source;
 	const struct symbol_search *search;
@@ -19,7 +19,7 @@ void locator_init(struct locator *locator, const struct event_source *source,
 		  const struct symbol_search *search, struct doubts *doubts, bool debug_info);
 void locator_free(struct locator *locator);
 
-/* NULL if no acceptable file is found. The caller frees it. */
+/* Returns NULL if no acceptable file is found. The caller frees the image with elf_image_free(). */
 struct elf_image *locator_find_elf(struct locator *locator, const char *target_path);
 
 /* Reads a JIT runtime's map into `text`. */

@@ -25,7 +25,9 @@ struct symbols *symbols_new(const struct event_source *source, const struct symb
 			    struct doubts *doubts, bool debug_info);
 void symbols_free(struct symbols *symbols);
 
-/* Replaces `functions` with those at a location: inlined ones, innermost first, then the real one.
+/*
+ * Replaces the contents of the caller's list with the functions at a location: the inlined ones,
+ * innermost first, and then the real one.
  */
 void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
 		     function_list *functions);
@@ -39,5 +41,5 @@ struct source_line symbols_source_line(struct symbols *symbols, struct location 
 /* The ELF file that holds an image's code, or NULL. */
 struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image);
 
-/* About files that would name what is unresolved. */
+/* Returns advice on which files would give names to the locations that have none. */
 const string_list *symbols_hints(struct symbols *symbols);

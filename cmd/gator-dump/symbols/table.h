@@ -1,4 +1,7 @@
-/* Symbols sorted by address, from an ELF file, the kernel's list or a JIT runtime's map. */
+/*
+ * Symbols sorted by address, from an ELF file, the kernel's list or a JIT runtime's map. A table
+ * borrows its names from that file or text. The caller frees it with vec_free().
+ */
 #pragma once
 
 #include "util/vec.h"
@@ -14,9 +17,13 @@ struct symbol {
 
 typedef VEC(struct symbol) symbol_table;
 
+/* Also drops aliases and the labels inside functions, and ends unsized symbols at the next one. */
 void symbol_table_sort(symbol_table *table);
 
-/* The last symbol that starts at or before the address, and the one that holds it. Or NULL. */
+/*
+ * The first returns the last symbol that starts at or before the address, and the second the symbol
+ * that holds it. Both need a sorted table, and return NULL if there is no such symbol.
+ */
 const struct symbol *symbol_table_floor(const symbol_table *table, uint64_t address);
 const struct symbol *symbol_table_find(const symbol_table *table, uint64_t address);
 
