@@ -3,15 +3,25 @@
 rate=25000
 seconds=$((1000000 / rate / 2))
 
-gator-record -o ours -r $rate -- call-maze $seconds >/dev/null 2>&1
-perf record -q -e cpu-clock -F $rate -g --switch-events -o perf.data -- call-maze $seconds
-gator-record -o long -r $rate -- call-maze $((10 * seconds)) >/dev/null 2>&1
+# The project's own load has stacks of the same number and depth as the reference one.
+load=call-maze
+if [[ -f $GATOR_TESTDATA/workloads/deep-stacks.c ]]; then
+	load=./deep-stacks
+	cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -pthread -o $load \
+		"$GATOR_TESTDATA/workloads/deep-stacks.c"
+fi
+
+gator-record -o ours -r $rate -- $load $seconds >/dev/null 2>&1
+perf record -q -e cpu-clock -F $rate -g --switch-events -o perf.data -- $load $seconds
+gator-record -o long -r $rate -- $load $((10 * seconds)) >/dev/null 2>&1
 
 for _ in $(runs); do
 	timed ours.functions gator-dump functions ours.apc
-	timed peer.functions perf report --stdio --children -g none
+	timed ours.second gator-dump functions --from $((seconds / 2)) --to $((seconds / 2 + 1)) ours.apc
+	timed peer.functions perf report -i perf.data --stdio --children -g none
 	timed ours.folded gator-dump export --format folded ours.apc
-	timed peer.folded perf report --stdio --no-children -g folded
+	timed peer.folded perf report -i perf.data --stdio --no-children -g folded
+	timed ours.page gator-dump html ours.apc
 	timed long gator-dump functions long.apc
 done
 
@@ -19,14 +29,25 @@ samples_in() {
 	gator-dump --format json "$1" 2>/dev/null | jq .samples
 }
 
-section 'Analysing a million samples, beside perf report'
-row 'samples (millions)' "$(samples_in ours.apc)e-6" \
-	"$(perf report --stats | awk '/SAMPLE events/ { print $3; exit }')e-6"
-compare 'self and total by function (s)' ours.functions peer.functions "$WALL" 0.0667
-compare 'its peak memory (MB)' ours.functions peer.functions "$MEMORY" 0.2
-compare 'folded stacks (s)' ours.folded peer.folded "$WALL" 0.125
+# How many times over a report reads the capture's data.
+passes_of() {
+	GATOR_DEBUG=1 gator-dump "$@" 2>&1 >/dev/null |
+		awk '/debug: pass/ { read += $(NF - 3); size = $(NF - 1) } END { print read / size }'
+}
 
-section 'The same at ten times the length, beside ourselves'
+section "Analysing a million samples of ${load#./}, beside perf report"
+row 'samples (millions)' "$(samples_in ours.apc)e-6" \
+	"$(perf report -i perf.data --stats | awk '/SAMPLE events/ { print $3; exit }')e-6"
+compare 'self and total by function (s)' ours.functions peer.functions "$WALL" 0.0333
+compare 'its peak memory (MB)' ours.functions peer.functions "$MEMORY" 0.15
+compare 'the same for one second of them (s)' ours.second peer.functions "$WALL" 0.01
+compare 'folded stacks (s)' ours.folded peer.folded "$WALL" 0.0667
+
+section 'Writing the page, beside our report by function'
+compare 'time (s)' ours.page ours.functions "$WALL"
+limit 'passes over the capture' "$(passes_of html ours.apc)" 2
+
+section 'The report by function at ten times the length, beside ourselves'
 row 'samples (millions)' "$(samples_in long.apc)e-6" "$(samples_in ours.apc)e-6"
-compare 'self and total by function (s)' long ours.functions "$WALL" 10
-compare 'its peak memory (MB)' long ours.functions "$MEMORY" 1.25
+compare 'time (s)' long ours.functions "$WALL" 10
+compare 'peak memory (MB)' long ours.functions "$MEMORY" 1.25
