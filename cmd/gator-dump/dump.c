@@ -44,7 +44,8 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 	warn_of_empty_filter(&dump->view);
 }
 
-/* What the user was told while recording, or would be told by every report, waits for the summary.
+/*
+ * What the user was told while recording, or would be told by every report, waits for the summary.
  */
 static bool is_news(const struct doubt *doubt, const struct capture_facts *facts)
 {

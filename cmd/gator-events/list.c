@@ -150,7 +150,7 @@ static int compare_names(const void *a, const void *b)
 	return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void gather_offered_names(struct inventory *inventory)
+static void gather_countable_names(struct inventory *inventory)
 {
 	struct target *target = &inventory->target;
 
@@ -173,7 +173,7 @@ void list_counters(struct request *request)
 	string_list names = { 0 };
 
 	if (target->machine || target->runs_linux)
-		gather_offered_names(&request->inventory);
+		gather_countable_names(&request->inventory);
 	vec_foreach(name, &target->names.entries)
 		vec_push(&names, name->data);
 	vec_sort(&names, compare_names);

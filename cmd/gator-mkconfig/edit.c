@@ -3,7 +3,7 @@
 #include "gator-mkconfig/mkconfig.h"
 #include "util/text.h"
 
-static struct spec_match choose_or_die(struct inventory *inventory, const char *spec)
+static struct spec_match match_or_die(struct inventory *inventory, const char *spec)
 {
 	struct spec_match match;
 	struct error error;
@@ -57,7 +57,7 @@ static void add_match(struct configuration *configuration, struct inventory *inv
 
 void edit_add(struct configuration *configuration, struct inventory *inventory, const char *value)
 {
-	struct spec_match match = choose_or_die(inventory, value);
+	struct spec_match match = match_or_die(inventory, value);
 
 	add_match(configuration, inventory, value, &match);
 	vec_free(&match.countables);
@@ -120,7 +120,7 @@ void edit_sample(struct configuration *configuration, struct inventory *inventor
 		cli_usage_error("--sample takes SPEC=N, as in Clock:Cycles=1000000");
 	int64_t count = integer_or_die("--sample", equals + 1, 1, INT64_MAX);
 	const char *spec = pool_copy(&configuration->pool, value, equals - value);
-	struct spec_match match = choose_or_die(inventory, spec);
+	struct spec_match match = match_or_die(inventory, spec);
 
 	add_match(configuration, inventory, spec, &match);
 	vec_foreach(countable, &match.countables)

@@ -109,7 +109,7 @@ int command_prepare(struct command *command, const char *const *argv, const char
 	return cause ? fail_to_run(command, cause, error) : 0;
 }
 
-int command_release(struct command *command, struct error *error)
+int command_start(struct command *command, struct error *error)
 {
 	if (!command->pid)
 		return 0;

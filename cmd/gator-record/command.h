@@ -24,7 +24,7 @@ int command_prepare(struct command *command, const char *const *argv, const char
 		    const sigset_t *signal_mask, struct error *error);
 
 /* Lets the waiting child call exec. Does nothing if there is no command. */
-int command_release(struct command *command, struct error *error);
+int command_start(struct command *command, struct error *error);
 
 /* Notes the exit status once it has ended. */
 bool command_is_running(struct command *command);

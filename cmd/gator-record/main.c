@@ -19,7 +19,7 @@ static source_opener *const openers[] = {
 	perf_source_open,   hotplug_open,        sampling_open,
 	tracepoints_open,   proc_activity_open,  scheduler_counters_open,
 	perf_counting_open, kernel_tables_open,  counter_files_open,
-	images_open,        kernel_symbols_open, annotations_open,
+	images_open,        kernel_symbols_open, annotation_source_open,
 	energy_daq_open,    energy_probe_open,
 };
 
@@ -148,7 +148,7 @@ static int start(struct recorder *recorder, struct error *error)
 	if (apc_writer_start(recorder->writer, error) < 0)
 		return -1;
 	loop_tick(recorder, 0);
-	return command_release(&recorder->command, error);
+	return command_start(&recorder->command, error);
 }
 
 /* Every step is tried, so that one failure costs as little of the capture as it can. */

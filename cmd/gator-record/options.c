@@ -249,7 +249,7 @@ static void take_option(struct parser *parser, int option)
 	}
 }
 
-static void load_session(struct parser *parser)
+static void load_settings(struct parser *parser)
 {
 	const char *file = parser->session_file;
 	struct error error;
@@ -372,7 +372,7 @@ void options_parse(int argc, char **argv, struct options *options, struct settin
 		take_option(&parser, option);
 	if (optind == argc && (option == 'A' || optind > before))
 		cli_usage_error("a command must follow %s", argv[optind - 1]);
-	load_session(&parser);
+	load_settings(&parser);
 	if (optind < argc) {
 		set_command(options, argv + optind, &settings->pool);
 		settings->command = join_command(argv + optind, &settings->pool);

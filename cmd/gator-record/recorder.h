@@ -81,7 +81,7 @@ typedef int source_opener(struct recorder *recorder, struct error *error);
 source_opener perf_source_open, hotplug_open, sampling_open, tracepoints_open, perf_counting_open;
 source_opener scheduler_counters_open, kernel_tables_open, counter_files_open;
 source_opener proc_activity_open, images_open, kernel_symbols_open;
-source_opener annotations_open, energy_daq_open, energy_probe_open;
+source_opener annotation_source_open, energy_daq_open, energy_probe_open;
 
 /* counters/choose.c: fills in the requests, which the sources then serve. */
 int counters_choose(struct recorder *recorder, struct error *error);

@@ -159,7 +159,7 @@ static void add_frame(struct buffer *out, enum frame_type type, int32_t core, st
 	buffer_add(out, body.data, body.size);
 }
 
-int32_t apc_encoder_new_source(struct apc_encoder *encoder)
+int32_t apc_encoder_new_client(struct apc_encoder *encoder)
 {
 	return encoder->next_source++;
 }
@@ -187,7 +187,7 @@ static void encode_marker(struct apc_encoder *encoder, const struct event *event
 
 	if (!source) {
 		source = idmap_put(&encoder->marker_sources, event->tid);
-		source->index = apc_encoder_new_source(encoder);
+		source->index = apc_encoder_new_client(encoder);
 		annotation_add_greeting(&stream, event->tid, event->tid);
 	}
 	annotation_add_marker(&stream, encoder->facts->monotonic + event->time,

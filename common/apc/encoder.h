@@ -17,7 +17,7 @@ void apc_encode(struct apc_encoder *encoder, const struct event *event);
 
 /* Passes on a piece of an annotation client's stream. An empty piece says that it has gone. */
 void apc_encode_external(struct apc_encoder *encoder, int32_t source, struct slice bytes);
-int32_t apc_encoder_new_source(struct apc_encoder *encoder);
+int32_t apc_encoder_new_client(struct apc_encoder *encoder);
 
 /* Points to the count of bytes that are encoded and not yet drained, until the encoder is freed. */
 const size_t *apc_encoder_pending(const struct apc_encoder *encoder);

@@ -241,7 +241,8 @@ static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id
 		enum wait_reason why =
 			wait_reason_of_state(trace_field_value(&perf->prev_state, raw));
 
-		/* For one application the next thread is not traced, and its leaving goes unseen.
+		/*
+		 * For one application the next thread is not traced, and its leaving goes unseen.
 		 */
 		if (!perf->system_wide && perf->saw_switch_in)
 			tracker_expect_switch(perf->tracker, at.core, why);

@@ -56,7 +56,7 @@ static int load_side_file(struct apc_reader *reader, const char *path, struct er
 	return result;
 }
 
-static int load_session(struct apc_reader *reader, const char *path, struct error *error)
+static int load_settings(struct apc_reader *reader, const char *path, struct error *error)
 {
 	return settings_load(&reader->capture.settings, path, error);
 }
@@ -108,7 +108,7 @@ static const struct optional_file {
 	int (*load)(struct apc_reader *reader, const char *path, struct error *error);
 } optional_files[] = {
 	{ .name = APC_SIDE_FILE, .load = load_side_file },
-	{ .name = APC_SESSION_FILE, .load = load_session },
+	{ .name = APC_SESSION_FILE, .load = load_settings },
 	{ .name = APC_EVENTS_FILE, .load = load_events },
 };
 

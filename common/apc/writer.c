@@ -184,9 +184,9 @@ struct event_sink apc_writer_sink(struct apc_writer *writer)
 	return (struct event_sink){ .take = take_event, .context = writer };
 }
 
-int32_t apc_writer_new_source(struct apc_writer *writer)
+int32_t apc_writer_new_client(struct apc_writer *writer)
 {
-	return apc_encoder_new_source(writer->encoder);
+	return apc_encoder_new_client(writer->encoder);
 }
 
 void apc_write_external(struct apc_writer *writer, int32_t source, struct slice bytes)

@@ -23,7 +23,7 @@ int apc_writer_start(struct apc_writer *writer, struct error *error);
 /* These cannot fail. After a failed write they drop what comes, and the next flush says why. */
 void apc_write(struct apc_writer *writer, const struct event *event);
 struct event_sink apc_writer_sink(struct apc_writer *writer);
-int32_t apc_writer_new_source(struct apc_writer *writer);
+int32_t apc_writer_new_client(struct apc_writer *writer);
 void apc_write_external(struct apc_writer *writer, int32_t source, struct slice bytes);
 
 /* When streaming, appends what is buffered. Brings the side file up to date. */

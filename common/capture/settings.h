@@ -1,6 +1,6 @@
 /*
  * What a recording was asked to do, by session.xml or by options; the facts say what came of it.
- * Strings live in the settings' own pool. See gator-session(5).
+ * Strings live in its pool, or outlive it. See gator-session(5).
  */
 #pragma once
 

@@ -247,7 +247,8 @@ enum wait_reason wait_reason_of_state(int64_t state)
 	return (state & uninterruptible) && !(state & idle_before_4_14) ? WAIT_IO : WAIT_OTHER;
 }
 
-/* A record proves that its thread is on the core. If it is the first, it has been since the start.
+/*
+ * A record proves that its thread is on the core. If it is the first, it has been since the start.
  */
 static void note_running(struct tracker *tracker, struct moment at, int32_t pid, int32_t tid)
 {

@@ -140,7 +140,8 @@ static void count_element(void *parser, const xmlChar *name, const xmlChar *pref
 				      attribute_count, defaulted, attributes);
 }
 
-/* The text ends at the first fault. libxml2 would go on to word a complaint about each later one.
+/*
+ * The text ends at the first fault. libxml2 would go on to word a complaint about each later one.
  */
 static int supply_text(void *context, char *out, int room)
 {

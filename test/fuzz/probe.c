@@ -35,7 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		probe_frames_feed(&frames, piece, now);
 		frames_sent += (int64_t)(piece.size / (2 + 2 * layout.count) + 1);
 
-		/* A row's number is its time, and no gap invents more than a second of the future.
+		/*
+		 * A row's number is its time, and no gap invents more than a second of the future.
 		 */
 		require(frames.rows.size % energy_row_size(&layout) == 0);
 		rows += (int64_t)(frames.rows.size / energy_row_size(&layout));

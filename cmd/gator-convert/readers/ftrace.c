@@ -2,7 +2,8 @@
 #include "gator-convert/readers/reader.h"
 #include "gator-convert/record.h"
 
-/* A line reads "task-pid (tgid) [cpu] flags time: event: details". perf has "task pid/tid [cpu]".
+/*
+ * A line reads "task-pid (tgid) [cpu] flags time: event: details". perf has "task pid/tid [cpu]".
  */
 struct trace_line {
 	struct slice task, core, time, event, details;

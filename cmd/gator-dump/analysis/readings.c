@@ -161,7 +161,8 @@ static void take_reading(struct readings *readings, const struct event *event, u
 
 void readings_feed(struct readings *readings, const struct event *event)
 {
-	/* As a counter, an idle state is 0 while the core is awake, and else its number plus one.
+	/*
+	 * As a counter, an idle state is 0 while the core is awake, and else its number plus one.
 	 */
 	if (event->kind == EVENT_COUNTER)
 		take_reading(readings, event, event->counter.index, event->counter.value);

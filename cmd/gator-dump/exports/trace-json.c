@@ -7,7 +7,8 @@
 #include <math.h>
 #include <stdio.h>
 
-/* The format has only processes and threads, so cores pose as these. Linux's ids stay below 2^22.
+/*
+ * The format has only processes and threads, so cores pose as these. Linux's ids stay below 2^22.
  */
 #define CORES_PID      2000000000
 #define COUNTERS_PID   (CORES_PID - 1)
@@ -154,7 +155,8 @@ static void on_level(void *self, const struct counter_span *level)
 	add_value(self, level, level->start, (double)level->value);
 }
 
-/* A value holds until the track's next, so a rate is brought to zero if there is a gap before that.
+/*
+ * A value holds until the track's next, so a rate is brought to zero if there is a gap before that.
  */
 static void add_rate(struct trace *trace, const struct rate_track *rate, int64_t next)
 {

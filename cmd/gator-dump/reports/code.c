@@ -31,7 +31,8 @@ static bool is_named(const char *name, const char *wanted)
 	return text_starts_with(name, wanted) && strchr("(", name[strlen(wanted)]);
 }
 
-/* Or without its scope, return type and template arguments, or a clone's suffix such as ".isra.0".
+/*
+ * Or without its scope, return type and template arguments, or a clone's suffix such as ".isra.0".
  */
 static bool is_loosely_named(const char *name, const char *wanted)
 {

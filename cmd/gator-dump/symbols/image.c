@@ -64,8 +64,8 @@ struct elf_image *elf_image_new(struct elf_file *code, struct elf_file *debug, b
 	read_symbols(image, code->elf);
 	if (debug)
 		read_symbols(image, debug->elf);
-	symbol_table_sort(&image->functions);
-	symbol_table_sort(&image->regions);
+	symbol_table_finish(&image->functions);
+	symbol_table_finish(&image->regions);
 	if (use_debug_info)
 		image->debug_info = debug_info_open(debug ? debug : code);
 	return image;

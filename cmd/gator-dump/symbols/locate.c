@@ -69,8 +69,10 @@ static void list_candidates(struct locator *locator, const char *path,
 	vec_foreach(root, &locator->search->sysroots) {
 		vec_push(paths, pool_printf(pool, "%s/%s", *root, path + (*path == '/')));
 
-		/* Where /lib is a link to /usr/lib the target names one, and a toolchain has the
-		 * other. */
+		/*
+		 * Where /lib is a link to /usr/lib the target names one, and a toolchain has the
+		 * other.
+		 */
 		if (text_starts_with(path, "/usr/"))
 			vec_push(paths, pool_printf(pool, "%s%s", *root, path + strlen("/usr")));
 		vec_push(paths, pool_printf(pool, "%s/lib/%s", *root, name));

@@ -63,7 +63,8 @@ static const char *path_of(const struct symbols *symbols, uint32_t image)
 	return intern_get(symbols->source->images, image);
 }
 
-/* A recorder that was killed saved none. The running kernel's serve only if it is that very boot.
+/*
+ * A recorder that was killed saved none. The running kernel's serve only if it is that very boot.
  */
 static void load_kernel_symbols(struct symbols *symbols, struct image *image)
 {

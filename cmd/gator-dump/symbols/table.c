@@ -16,7 +16,7 @@ static int compare_symbols(const void *first, const void *second)
 	return a->rank != b->rank ? COMPARE(b->rank, a->rank) : strcmp(a->name, b->name);
 }
 
-void symbol_table_sort(symbol_table *table)
+void symbol_table_finish(symbol_table *table)
 {
 	struct symbol *last = NULL;
 
@@ -80,7 +80,7 @@ void symbol_table_read_kallsyms(symbol_table *table, char *text)
 					  .rank = (int)table->count,
 					  .unsized = true });
 	}
-	symbol_table_sort(table);
+	symbol_table_finish(table);
 }
 
 /* A line reads "start size name", in hexadecimal. Later code replaces earlier at one address. */
@@ -95,5 +95,5 @@ void symbol_table_read_jit_map(symbol_table *table, char *text)
 		if (symbol.size && *symbol.name)
 			vec_push(table, symbol);
 	}
-	symbol_table_sort(table);
+	symbol_table_finish(table);
 }

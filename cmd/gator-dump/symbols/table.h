@@ -18,7 +18,7 @@ struct symbol {
 typedef VEC(struct symbol) symbol_table;
 
 /* Also drops aliases and the labels inside functions, and ends unsized symbols at the next one. */
-void symbol_table_sort(symbol_table *table);
+void symbol_table_finish(symbol_table *table);
 
 /*
  * The first returns the last symbol that starts at or before the address, and the second the symbol

@@ -79,7 +79,7 @@ static void store(struct annotating *annotating, struct connection *connection)
 	accepted->size = 0;
 	sieve_filter(&connection->sieve, accepted);
 	if (accepted->size && connection->source < 0)
-		connection->source = apc_writer_new_source(writer);
+		connection->source = apc_writer_new_client(writer);
 	for (size_t at = 0; at < accepted->size; at += READ_SIZE)
 		apc_write_external(writer, connection->source,
 				   (struct slice){ .data = accepted->data + at,
@@ -219,7 +219,7 @@ static void close_source(void *self)
 	free(annotating);
 }
 
-int annotations_open(struct recorder *recorder, struct error *error)
+int annotation_source_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .drain = take_the_rest,
 							     .close = close_source };

@@ -84,8 +84,8 @@ static int add_spec(struct recorder *recorder, struct configuration *configurati
 	return result;
 }
 
-static int read_match(struct recorder *recorder, struct configuration *configuration,
-		      struct error *error)
+static int read_configuration(struct recorder *recorder, struct configuration *configuration,
+			      struct error *error)
 {
 	const struct options *options = &recorder->options;
 	const char *file = options->configuration;
@@ -116,7 +116,7 @@ int counters_choose(struct recorder *recorder, struct error *error)
 {
 	struct configuration configuration = { 0 };
 
-	if (read_match(recorder, &configuration, error) < 0) {
+	if (read_configuration(recorder, &configuration, error) < 0) {
 		configuration_free(&configuration);
 		return -1;
 	}

@@ -1,4 +1,5 @@
-/* Counters that are a number in a file: the machine's sensors, and the user's filesystem_* events.
+/*
+ * Counters that are a number in a file: the machine's sensors, and the user's filesystem_* events.
  */
 #include "gator-record/recorder.h"
 #include "machine/sysfs.h"

@@ -96,7 +96,8 @@ static bool is_disk(struct kernel_tables *tables, uint32_t device)
 	return tables->is_disk.items[device];
 }
 
-/* A line reads "major minor name numbers..." for a disk, and "name: numbers..." for an interface.
+/*
+ * A line reads "major minor name numbers..." for a disk, and "name: numbers..." for an interface.
  */
 static void poll_devices(struct kernel_tables *tables, struct polled *polled)
 {

@@ -31,7 +31,8 @@ bool requests_are_alike(const struct request *a, const struct request *b)
 	return is_titled(&a->counter.style, b->counter.style.title, b->counter.style.name);
 }
 
-/* A file that serves many boards names one event for each, and one of them is all that was meant.
+/*
+ * A file that serves many boards names one event for each, and one of them is all that was meant.
  */
 static bool is_news(const struct capture_facts *facts, size_t earlier,
 		    const struct skipped_counter *skipped)

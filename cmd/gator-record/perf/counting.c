@@ -49,7 +49,8 @@ static void account(struct group *group, struct moment at, int32_t tid, const st
 		return;
 	uint64_t enabled = now->enabled - before->enabled, running = now->running - before->running;
 
-	/* An event that follows a thread is enabled, but not running, while that is on other cores.
+	/*
+	 * An event that follows a thread is enabled, but not running, while that is on other cores.
 	 */
 	bool multiplexed = group->leader.whole_core && enabled - running > enabled / 100;
 

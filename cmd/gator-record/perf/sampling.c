@@ -123,7 +123,7 @@ static void check_interrupts(void *self, int64_t now)
 	recorder->capture.facts.sample_rate = recorder->capture.settings.sample_rate;
 	sampling->trigger = NULL;
 	if (sampling->timer && recorder->capture.facts.stop_reason == STOP_UNKNOWN)
-		perf_session_release(recorder->perf, sampling->timer);
+		perf_session_enable_held(recorder->perf, sampling->timer);
 }
 
 static int explain_cuts(void *self, struct error *error)

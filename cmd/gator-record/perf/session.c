@@ -158,7 +158,7 @@ void perf_session_remove_last(struct perf_session *session)
 	close_event(session, session->events.items[--session->events.count]);
 }
 
-void perf_session_release(struct perf_session *session, struct perf_event *event)
+void perf_session_enable_held(struct perf_session *session, struct perf_event *event)
 {
 	event->held = false;
 	vec_foreach(core, &session->cores)

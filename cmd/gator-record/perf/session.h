@@ -87,7 +87,7 @@ void perf_session_remove_last(struct perf_session *session);
 
 void perf_session_enable(struct perf_session *session, bool enable);
 /* Enables an event that was held. */
-void perf_session_release(struct perf_session *session, struct perf_event *event);
+void perf_session_enable_held(struct perf_session *session, struct perf_event *event);
 
 /* Delivers every record up to a time, oldest first, unless the capture's buffer fills. */
 void perf_session_drain(struct perf_session *session, int64_t until);

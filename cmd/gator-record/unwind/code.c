@@ -148,7 +148,8 @@ static void examine_arm(const uint32_t *here, uint64_t offset, struct site *site
 	}
 }
 
-static struct site read_site(const char *path, const struct machine *machine, uint64_t offset)
+static struct site read_site(const char *path, const struct architecture *architecture,
+			     uint64_t offset)
 {
 	uint32_t window[WORDS_BEFORE + WORDS_AFTER] = { 0 };
 	uint64_t even = offset & ~UINT64_C(1);
@@ -158,7 +159,7 @@ static struct site read_site(const char *path, const struct machine *machine, ui
 
 	if (fd >= 0 && pread(fd, (char *)window + skipped, sizeof(window) - skipped,
 			     (off_t)(even - before)) > (ssize_t)before) {
-		if (machine->elf_machine == EM_ARM)
+		if (architecture->elf_machine == EM_ARM)
 			examine_arm(window + WORDS_BEFORE, offset, &site);
 		else
 			examine_aarch64(window + WORDS_BEFORE, &site);
@@ -167,7 +168,7 @@ static struct site read_site(const char *path, const struct machine *machine, ui
 	return site;
 }
 
-struct site code_site(struct code *code, const struct machine *machine, uint64_t address)
+struct site code_site(struct code *code, const struct architecture *architecture, uint64_t address)
 {
 	const struct mapping *mapping = maps_find(code->maps, address);
 
@@ -178,7 +179,7 @@ struct site code_site(struct code *code, const struct machine *machine, uint64_t
 
 	if (!slot->index) {
 		vec_push(&code->sites,
-			 read_site(intern_get(code->images, mapping->image), machine, offset));
+			 read_site(intern_get(code->images, mapping->image), architecture, offset));
 		slot->index = code->sites.count;
 	}
 	return code->sites.items[slot->index - 1];

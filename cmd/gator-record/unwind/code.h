@@ -29,6 +29,6 @@ struct code {
 };
 
 /* All zero for an address outside the mappings. Each place is read once. */
-struct site code_site(struct code *code, const struct machine *machine, uint64_t address);
+struct site code_site(struct code *code, const struct architecture *architecture, uint64_t address);
 
 void code_free(struct code *code);

@@ -14,7 +14,7 @@ static const struct layout gcc_leaf = { .return_address = 0, .frame_pointer = 0,
 
 static uint64_t link_of(const struct frame_state *frame)
 {
-	return frame_plain_address(frame->registers[frame->machine->lr]);
+	return frame_plain_address(frame->registers[frame->architecture->lr]);
 }
 
 static uint64_t callee_of(uint64_t link, struct site call)
@@ -26,11 +26,11 @@ static uint64_t callee_of(uint64_t link, struct site call)
 static bool was_called_without_record(const struct frame_state *frame, struct code *code)
 {
 	uint64_t link = link_of(frame);
-	struct site call = code_site(code, frame->machine, link);
+	struct site call = code_site(code, frame->architecture, link);
 
 	return call.callee && !call.callee_is_thumb &&
 	       frame->pc - callee_of(link, call) <=
-		       code_site(code, frame->machine, frame->pc).bare_bytes;
+		       code_site(code, frame->architecture, frame->pc).bare_bytes;
 }
 
 static bool return_to_link(struct frame_state *frame)
@@ -45,8 +45,8 @@ bool arm_leave_empty_frame(struct frame_state *frame, struct code *code)
 	if (!frame->was_interrupted)
 		return false;
 	uint64_t link = link_of(frame);
-	struct site here = code_site(code, frame->machine, frame->pc);
-	struct site call = code_site(code, frame->machine, link);
+	struct site here = code_site(code, frame->architecture, frame->pc);
+	struct site call = code_site(code, frame->architecture, link);
 
 	return (here.is_in_plt || here.is_leaving || callee_of(link, call) == frame->pc) &&
 	       return_to_link(frame);
@@ -55,19 +55,21 @@ bool arm_leave_empty_frame(struct frame_state *frame, struct code *code)
 /* As when a program that keeps records has called memcpy. */
 static bool is_in_library_without_records(const struct frame_state *frame, struct code *code)
 {
-	const struct machine *machine = frame->machine;
-	uint64_t link = link_of(frame), callee = callee_of(link, code_site(code, machine, link));
+	const struct architecture *architecture = frame->architecture;
+	uint64_t link = link_of(frame),
+		 callee = callee_of(link, code_site(code, architecture, link));
 
 	return !(link & 1) && maps_find(code->maps, link) != maps_find(code->maps, frame->pc) &&
-	       code_site(code, machine, callee).is_in_plt &&
-	       code_site(code, machine, frame->pc & ~UINT64_C(3)).bare_bytes == CODE_WINDOW;
+	       code_site(code, architecture, callee).is_in_plt &&
+	       code_site(code, architecture, frame->pc & ~UINT64_C(3)).bare_bytes == CODE_WINDOW;
 }
 
 static bool holds_return(const struct frame_state *frame, struct code *code, uint64_t address)
 {
 	uint64_t word;
 
-	return frame_read(frame, address, &word) && code_site(code, frame->machine, word).is_return;
+	return frame_read(frame, address, &word) &&
+	       code_site(code, frame->architecture, word).is_return;
 }
 
 /* Told apart by which of their words is a return address. */
@@ -78,7 +80,7 @@ static const struct layout *layout_at(const struct frame_state *frame, struct co
 
 	if (holds_return(frame, code, record))
 		return &gcc;
-	if (frame->was_interrupted && code_site(code, frame->machine, frame->pc).is_in_leaf)
+	if (frame->was_interrupted && code_site(code, frame->architecture, frame->pc).is_in_leaf)
 		return &gcc_leaf;
 	if (frame_read(frame, record, &word) && maps_find(code->maps, word) &&
 	    holds_return(frame, code, record - 4))
@@ -88,16 +90,16 @@ static const struct layout *layout_at(const struct frame_state *frame, struct co
 
 bool arm_follow_frame_record(struct frame_state *frame, struct code *code)
 {
-	const struct machine *machine = frame->machine;
-	uint64_t *registers = frame->registers, record = registers[machine->fp];
-	uint64_t pc = registers[machine->lr], next;
+	const struct architecture *architecture = frame->architecture;
+	uint64_t *registers = frame->registers, record = registers[architecture->fp];
+	uint64_t pc = registers[architecture->lr], next;
 
 	if (frame->was_interrupted &&
 	    (was_called_without_record(frame, code) || is_in_library_without_records(frame, code)))
 		return return_to_link(frame);
 
 	/* Thumb code keeps no record in this register. */
-	if (record % 4 || record < registers[machine->sp] || (frame->pc & 1))
+	if (record % 4 || record < registers[architecture->sp] || (frame->pc & 1))
 		return false;
 	const struct layout *layout = layout_at(frame, code, record);
 
@@ -106,8 +108,8 @@ bool arm_follow_frame_record(struct frame_state *frame, struct code *code)
 		return false;
 	frame->pc = pc;
 	frame->was_interrupted = false;
-	registers[machine->fp] = next;
-	registers[machine->sp] = record + layout->end;
+	registers[architecture->fp] = next;
+	registers[architecture->sp] = record + layout->end;
 	return true;
 }
 
@@ -119,6 +121,6 @@ bool aarch64_is_frameless(const struct frame_state *frame, struct code *code)
 
 	if (!here || !caller || here != caller)
 		return here && caller;
-	return code_site(code, frame->machine, frame->pc).is_leaving ||
+	return code_site(code, frame->architecture, frame->pc).is_leaving ||
 	       was_called_without_record(frame, code);
 }

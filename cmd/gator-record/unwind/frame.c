@@ -7,7 +7,7 @@
 
 struct abi {
 	uint64_t kind; /* PERF_SAMPLE_REGS_ABI_32 or _64 */
-	struct machine machine;
+	struct architecture architecture;
 	int perf_pc;
 	const int8_t *numbers; /* by perf's number; NULL where the two agree */
 };
@@ -17,12 +17,12 @@ struct abi {
 static const int8_t x86_numbers[] = { 0, 3, 2, 1, 4, 5, 6, 7, [16] = 8, 9, 10, 11, 12, 13, 14, 15 };
 static const struct abi abis[] = {
 	{ .kind = PERF_SAMPLE_REGS_ABI_64,
-	  .machine = { .elf_machine = EM_X86_64,
-		       .word_size = 8,
-		       .registers = 17,
-		       .sp = 7,
-		       .fp = 6,
-		       .lr = NO_REGISTER },
+	  .architecture = { .elf_machine = EM_X86_64,
+			    .word_size = 8,
+			    .registers = 17,
+			    .sp = 7,
+			    .fp = 6,
+			    .lr = NO_REGISTER },
 	  .perf_pc = 8,
 	  .numbers = x86_numbers },
 };
@@ -33,20 +33,20 @@ static const struct abi abis[] = {
 
 static const struct abi abis[] = {
 	{ .kind = PERF_SAMPLE_REGS_ABI_64,
-	  .machine = { .elf_machine = EM_AARCH64,
-		       .word_size = 8,
-		       .registers = 32,
-		       .sp = 31,
-		       .fp = 29,
-		       .lr = 30 },
+	  .architecture = { .elf_machine = EM_AARCH64,
+			    .word_size = 8,
+			    .registers = 32,
+			    .sp = 31,
+			    .fp = 29,
+			    .lr = 30 },
 	  .perf_pc = 32 },
 	{ .kind = PERF_SAMPLE_REGS_ABI_32,
-	  .machine = { .elf_machine = EM_ARM,
-		       .word_size = 4,
-		       .registers = 16,
-		       .sp = 13,
-		       .fp = 11,
-		       .lr = 14 },
+	  .architecture = { .elf_machine = EM_ARM,
+			    .word_size = 4,
+			    .registers = 16,
+			    .sp = 13,
+			    .fp = 11,
+			    .lr = 14 },
 	  .perf_pc = 32 },
 };
 #define ALL_REGISTERS   (BIT(33) - 1)
@@ -57,12 +57,12 @@ static const struct abi abis[] = {
 
 static const struct abi abis[] = {
 	{ .kind = PERF_SAMPLE_REGS_ABI_32,
-	  .machine = { .elf_machine = EM_ARM,
-		       .word_size = 4,
-		       .registers = 16,
-		       .sp = 13,
-		       .fp = 11,
-		       .lr = 14 },
+	  .architecture = { .elf_machine = EM_ARM,
+			    .word_size = 4,
+			    .registers = 16,
+			    .sp = 13,
+			    .fp = 11,
+			    .lr = 14 },
 	  .perf_pc = 15 },
 };
 #define ALL_REGISTERS   (BIT(16) - 1)
@@ -86,7 +86,7 @@ static void load_registers(struct frame_state *frame, const struct abi *abi, con
 {
 	for (; mask; mask &= mask - 1) {
 		int number = __builtin_ctzll(mask);
-		uint64_t value = abi->machine.word_size == 4 ? (uint32_t)*values : *values;
+		uint64_t value = abi->architecture.word_size == 4 ? (uint32_t)*values : *values;
 
 		if (number == abi->perf_pc)
 			frame->pc = value;
@@ -101,13 +101,13 @@ static void load_registers(struct frame_state *frame, const struct abi *abi, con
 bool frame_from_sample(struct frame_state *frame, const struct perf_sample *sample, uint64_t mask)
 {
 	array_foreach(abi, abis) {
-		if (abi->kind != sample->register_abi || !(mask & BIT(abi->machine.sp)))
+		if (abi->kind != sample->register_abi || !(mask & BIT(abi->architecture.sp)))
 			continue;
-		*frame = (struct frame_state){ .machine = &abi->machine,
+		*frame = (struct frame_state){ .architecture = &abi->architecture,
 					       .was_interrupted = true,
 					       .stack = sample->stack };
 		load_registers(frame, abi, sample->registers, mask);
-		frame->stack_start = frame->registers[abi->machine.sp];
+		frame->stack_start = frame->registers[abi->architecture.sp];
 		return true;
 	}
 	return false;
@@ -116,7 +116,7 @@ bool frame_from_sample(struct frame_state *frame, const struct perf_sample *samp
 bool frame_read(const struct frame_state *frame, uint64_t address, uint64_t *word)
 {
 	uint64_t offset = address - frame->stack_start;
-	size_t size = frame->machine->word_size;
+	size_t size = frame->architecture->word_size;
 	uint32_t narrow;
 
 	if (offset > frame->stack.size || frame->stack.size - offset < size)

@@ -7,7 +7,7 @@
 #define REGISTERS_MAX 32
 #define NO_REGISTER   (-1)
 
-struct machine {
+struct architecture {
 	int elf_machine;
 	size_t word_size;
 	int registers; /* how many a rule may restore */
@@ -16,7 +16,7 @@ struct machine {
 
 /* A frame borrows the copy of the stack from its sample, and has nothing to free. */
 struct frame_state {
-	const struct machine *machine;
+	const struct architecture *architecture;
 	uint64_t pc;
 	bool was_interrupted; /* `pc` is the next instruction, and not a return address */
 	uint64_t registers[REGISTERS_MAX];

@@ -21,9 +21,10 @@ static bool was_popped(const struct origin *origin, const struct frame_state *fr
 
 bool rule_apply(const struct rule *rule, struct frame_state *frame)
 {
-	int sp = frame->machine->sp;
+	int sp = frame->architecture->sp;
 	struct frame_state caller = *frame;
-	bool knows_return = frame->was_interrupted && rule->return_register == frame->machine->lr;
+	bool knows_return =
+		frame->was_interrupted && rule->return_register == frame->architecture->lr;
 	uint64_t cfa;
 
 	if (rule->is_outermost || !fetch(&rule->cfa, frame, 0, &cfa))

@@ -14,13 +14,13 @@ struct tables *tables_new(const struct intern *images);
 void tables_free(struct tables *tables);
 
 /* NULL if no table covers the address. Each place is looked up once. */
-const struct rule *tables_find(struct tables *tables, const struct machine *machine,
+const struct rule *tables_find(struct tables *tables, const struct architecture *architecture,
 			       const struct mapping *mapping, uint64_t address);
 
 #else
 
-#define tables_new(images)                             NULL
-#define tables_free(tables)                            (void)0
-#define tables_find(tables, machine, mapping, address) NULL
+#define tables_new(images)                                  NULL
+#define tables_free(tables)                                 (void)0
+#define tables_find(tables, architecture, mapping, address) NULL
 
 #endif

@@ -140,12 +140,13 @@ static bool reaches_start_up(const struct unwinder *unwinder)
 
 static const struct rule *rule_for(struct unwinder *unwinder, const struct frame_state *frame)
 {
-	uint64_t pc = frame->machine->elf_machine == EM_ARM ? frame->pc & ~UINT64_C(1) : frame->pc;
+	uint64_t pc =
+		frame->architecture->elf_machine == EM_ARM ? frame->pc & ~UINT64_C(1) : frame->pc;
 	const struct mapping *mapping =
 		unwinder->tables ? maps_find(unwinder->code.maps, pc) : NULL;
 
 	/* A call may be the last instruction of its function. */
-	return mapping ? tables_find(unwinder->tables, frame->machine, mapping,
+	return mapping ? tables_find(unwinder->tables, frame->architecture, mapping,
 				     pc - !frame->was_interrupted)
 		       : NULL;
 }
@@ -160,12 +161,12 @@ static bool step_arm(struct unwinder *unwinder, struct frame_state *frame, const
 		      : unwinder->method != UNWIND_TABLES && arm_follow_frame_record(frame, code));
 
 	return stepped && (frame->was_interrupted || !frame->pc ||
-			   code_site(code, frame->machine, frame->pc).is_return);
+			   code_site(code, frame->architecture, frame->pc).is_return);
 }
 
 static bool walk_copy(struct unwinder *unwinder, struct frame_state *frame)
 {
-	bool is_arm = frame->machine->elf_machine == EM_ARM;
+	bool is_arm = frame->architecture->elf_machine == EM_ARM;
 
 	do {
 		const struct rule *rule = rule_for(unwinder, frame);
@@ -186,17 +187,17 @@ static bool walk_copy(struct unwinder *unwinder, struct frame_state *frame)
 static bool add_missed_callers(struct unwinder *unwinder, struct frame_state *frame,
 			       uint64_t first_found)
 {
-	const struct machine *machine = frame->machine;
+	const struct architecture *architecture = frame->architecture;
 	const struct rule *rule = rule_for(unwinder, frame);
-	uint64_t record = frame->registers[machine->fp];
+	uint64_t record = frame->registers[architecture->fp];
 
-	if (!rule && machine->elf_machine == EM_AARCH64) {
-		uint64_t link = frame_plain_address(frame->registers[machine->lr]);
+	if (!rule && architecture->elf_machine == EM_AARCH64) {
+		uint64_t link = frame_plain_address(frame->registers[architecture->lr]);
 
 		if (link != first_found && aarch64_is_frameless(frame, &unwinder->code))
 			add_caller(unwinder, link);
 	}
-	while (rule && rule_apply(rule, frame) && frame->registers[machine->fp] == record &&
+	while (rule && rule_apply(rule, frame) && frame->registers[architecture->fp] == record &&
 	       add_caller(unwinder, frame->pc))
 		rule = rule_for(unwinder, frame);
 	return rule && rule->is_outermost;
@@ -221,11 +222,12 @@ static bool walk_user(struct unwinder *unwinder, const struct perf_sample *sampl
 	if (!unwinder->code.maps)
 		return false;
 
-	/* Older 64-bit kernels leave the pc out of the registers that a 32-bit recorder asks for.
+	/*
+	 * Older 64-bit kernels leave the pc out of the registers that a 32-bit recorder asks for.
 	 */
 	frame.pc = user[0];
 	if (has_registers &&
-	    (unwinder->method == UNWIND_TABLES || frame.machine->elf_machine == EM_ARM))
+	    (unwinder->method == UNWIND_TABLES || frame.architecture->elf_machine == EM_ARM))
 		return walk_copy(unwinder, &frame);
 	if (has_registers && add_missed_callers(unwinder, &frame, count > 1 ? user[1] : 0))
 		return true;

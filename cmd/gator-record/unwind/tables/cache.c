@@ -102,13 +102,13 @@ static void open_debug_file(struct image *image)
 	free(path);
 }
 
-static Dwarf_CFI *debug_frame(struct image *image, const struct machine *machine)
+static Dwarf_CFI *debug_frame(struct image *image, const struct architecture *architecture)
 {
 	if (!image->tried_debug_frame) {
 		image->dwarf = dwarf_begin_elf(image->file->elf, DWARF_C_READ, NULL);
 
 		/* Elsewhere .eh_frame is the rule, and a debug file is slow to decompress. */
-		if (!image->dwarf && machine->elf_machine == EM_ARM)
+		if (!image->dwarf && architecture->elf_machine == EM_ARM)
 			open_debug_file(image);
 	}
 	image->tried_debug_frame = true;
@@ -116,20 +116,21 @@ static Dwarf_CFI *debug_frame(struct image *image, const struct machine *machine
 }
 
 /* .ARM.exidx comes last, since it is wrong inside a prologue or an epilogue. */
-static bool look_up(struct image *image, const struct machine *machine, uint64_t offset,
+static bool look_up(struct image *image, const struct architecture *architecture, uint64_t offset,
 		    struct rule *rule)
 {
 	uint64_t address;
 
-	return image->file->machine == machine->elf_machine &&
+	return image->file->machine == architecture->elf_machine &&
 	       elf_file_address(image->file, offset, &address) &&
-	       (cfi_rule(image->eh_frame, machine, address, rule) ||
-		cfi_rule(debug_frame(image, machine), machine, address, rule) ||
-		(machine->elf_machine == EM_ARM && exidx_rule(image->file, address, rule)) ||
-		(machine->elf_machine == EM_AARCH64 && sigreturn_rule(image->file, address, rule)));
+	       (cfi_rule(image->eh_frame, architecture, address, rule) ||
+		cfi_rule(debug_frame(image, architecture), architecture, address, rule) ||
+		(architecture->elf_machine == EM_ARM && exidx_rule(image->file, address, rule)) ||
+		(architecture->elf_machine == EM_AARCH64 &&
+		 sigreturn_rule(image->file, address, rule)));
 }
 
-const struct rule *tables_find(struct tables *tables, const struct machine *machine,
+const struct rule *tables_find(struct tables *tables, const struct architecture *architecture,
 			       const struct mapping *mapping, uint64_t address)
 {
 	struct image *image = vec_at(&tables->images, mapping->image);
@@ -147,7 +148,7 @@ const struct rule *tables_find(struct tables *tables, const struct machine *mach
 		return NULL;
 	struct idmap_slot *slot = idmap_put(&image->rules, offset);
 
-	if (look_up(image, machine, offset, &rule))
+	if (look_up(image, architecture, offset, &rule))
 		slot->pointer = (void *)intern_get(
 			&tables->rules, intern_bytes(&tables->rules, &rule, rule_size(&rule)));
 	return slot->pointer;

@@ -29,8 +29,10 @@ static bool take_operation(const Dwarf_Op *operation, struct origin *origin)
 	return base < REGISTERS_MAX;
 }
 
-/* The CFA's expression gives a value, and a register's gives the place of one, unless it says
- * otherwise. */
+/*
+ * The CFA's expression gives a value, and a register's gives the place of one, unless it says
+ * otherwise.
+ */
 static bool translate(const Dwarf_Op *operations, size_t count, bool is_cfa, struct origin *origin)
 {
 	uint8_t last = operations[count - 1].atom;
@@ -44,8 +46,10 @@ static bool translate(const Dwarf_Op *operations, size_t count, bool is_cfa, str
 	return count;
 }
 
-/* An x86-64 PLT entry has a word more on the stack from a stated byte on, and says so in
- * arithmetic. */
+/*
+ * An x86-64 PLT entry has a word more on the stack from a stated byte on, and says so in
+ * arithmetic.
+ */
 static bool translate_plt(const Dwarf_Op *operations, size_t count, uint64_t address,
 			  struct origin *cfa)
 {
@@ -74,7 +78,8 @@ static bool add_register(Dwarf_Frame *frame, int number, struct rule *rule)
 	return translate(operations, count, false, &rule->restored[rule->count++]);
 }
 
-bool cfi_rule(Dwarf_CFI *cfi, const struct machine *machine, uint64_t address, struct rule *rule)
+bool cfi_rule(Dwarf_CFI *cfi, const struct architecture *architecture, uint64_t address,
+	      struct rule *rule)
 {
 	Dwarf_Frame *frame;
 	Dwarf_Op *operations;
@@ -85,14 +90,14 @@ bool cfi_rule(Dwarf_CFI *cfi, const struct machine *machine, uint64_t address, s
 	*rule = (struct rule){ 0 };
 
 	int return_register = dwarf_frame_info(frame, NULL, NULL, &rule->is_signal_frame);
-	bool usable = return_register >= 0 && return_register < machine->registers &&
+	bool usable = return_register >= 0 && return_register < architecture->registers &&
 		      dwarf_frame_cfa(frame, &operations, &count) == 0 && count &&
 		      (translate(operations, count, true, &rule->cfa) ||
 		       translate_plt(operations, count, address, &rule->cfa));
 
 	rule->return_register = (uint8_t)return_register;
-	for (int number = 0; usable && number < machine->registers; number++)
-		usable = number == machine->sp || add_register(frame, number, rule);
+	for (int number = 0; usable && number < architecture->registers; number++)
+		usable = number == architecture->sp || add_register(frame, number, rule);
 	free(frame);
 	return usable;
 }

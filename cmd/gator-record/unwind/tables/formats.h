@@ -7,7 +7,8 @@
 #include <elfutils/libdw.h>
 
 /* .eh_frame and .debug_frame. `cfi` may be NULL. */
-bool cfi_rule(Dwarf_CFI *cfi, const struct machine *machine, uint64_t address, struct rule *rule);
+bool cfi_rule(Dwarf_CFI *cfi, const struct architecture *architecture, uint64_t address,
+	      struct rule *rule);
 
 bool exidx_rule(const struct elf_file *file, uint64_t address, struct rule *rule);
 bool sigreturn_rule(const struct elf_file *file, uint64_t address, struct rule *rule);
