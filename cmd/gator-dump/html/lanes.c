@@ -148,8 +148,10 @@ static bool can_merge(const struct lanes *lanes, const struct lane *lane, struct
 		return true;
 	if (lane->form != FORM_AMOUNTS && open->end == next.start && open->value == next.value)
 		return true;
-	return lanes->quantum && open->start != BEFORE_CAPTURE &&
-	       next.end - open->start <= lanes->quantum;
+
+	/* An amount that reaches outside the view stays apart, so that its share stays right. */
+	return lanes->quantum && next.end - open->start <= lanes->quantum &&
+	       open->start >= lanes->view->from && next.end <= lanes->view->to;
 }
 
 static void merge(struct lane *lane, struct interval next)
