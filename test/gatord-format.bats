@@ -116,6 +116,12 @@ all_give() {
 	all_give 150000000 'map(.["Cycles: Busy Cycles"]) | add / 100 | round' 'timeline --bin 10ms' "${ALL[@]}"
 }
 
+@test "gatord's format: an increase after readings that added nothing is not spread over those" {
+	local cycles='.[] | select(.title == "Cycles")'
+	all_give 0 "$cycles.total" 'counters --core 1 --from 25ms --to 55ms' "$SYSTEM"
+	all_give 20000000 "$cycles.total" 'counters --core 1 --from 55ms --to 70ms' "$SYSTEM"
+}
+
 @test "gatord's format: a level comes in block frames or among the attributes" {
 	all_give "B 1000 4000 6000" '.[] | select(.title == "Memory") | .units, .min, .mean, .max' counters "${ALL[@]}"
 }

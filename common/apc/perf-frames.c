@@ -29,6 +29,11 @@ struct attribute {
 	bool stamps_records;
 };
 
+struct last_reading {
+	uint64_t value;
+	int64_t unchanged_at; /* when it was last read and not passed on, or 0 */
+};
+
 struct perf_frames {
 	struct apc_reader *reader;
 	VEC(struct attribute) attributes;
@@ -47,7 +52,7 @@ struct perf_frames {
 	const struct delivery *delivery;
 	struct tracker *tracker;
 	struct idmap last_reading; /* by id and core: an index into `readings`, plus one */
-	VEC(uint64_t) readings;
+	VEC(struct last_reading) readings;
 	VEC(size_t) unscheduled; /* by core: such samples so far */
 	bool system_wide;
 };
@@ -206,6 +211,31 @@ static void emit_value(struct perf_frames *perf, struct moment at, int32_t tid, 
 	deliver_counter(perf->delivery, &message);
 }
 
+/*
+ * Most readings add nothing, and are not passed on. The last of those is, before one that does,
+ * so that the increase is not taken to have built up over the whole of the quiet time.
+ */
+static void emit_increase(struct perf_frames *perf, struct moment at, int32_t tid, int32_t key,
+			  uint64_t id, uint64_t value)
+{
+	struct idmap_slot *slot = idmap_put(&perf->last_reading, id * CORES_MAX + at.core);
+	bool is_first = !slot->index;
+
+	if (is_first)
+		slot->index = perf->readings.count + 1;
+	struct last_reading *last = vec_at(&perf->readings, slot->index - 1);
+
+	if (!is_first && value == last->value) {
+		last->unchanged_at = at.time;
+		return;
+	}
+	if (last->unchanged_at)
+		emit_value(perf, (struct moment){ .core = at.core, .time = last->unchanged_at },
+			   tid, key, 0);
+	emit_value(perf, at, tid, key, value - last->value);
+	*last = (struct last_reading){ .value = value };
+}
+
 /* A group read is cumulative; what it adds to the one before belongs to the running thread. */
 static void emit_reading(struct perf_frames *perf, struct moment at,
 			 const struct perf_sample *sample)
@@ -213,24 +243,12 @@ static void emit_reading(struct perf_frames *perf, struct moment at,
 	const struct perf_reading *reading = &sample->reading;
 
 	for (size_t i = 0; reading->ids && i < reading->count; i++) {
-		uint64_t id = reading->ids[i * reading->stride],
-			 value = reading->values[i * reading->stride];
+		uint64_t id = reading->ids[i * reading->stride];
 		const struct idmap_slot *key = idmap_find(&perf->key_by_id, id);
 
-		if (!key || !idmap_find(&perf->reader->counter_by_key, key->index))
-			continue;
-		struct idmap_slot *slot = idmap_put(&perf->last_reading, id * CORES_MAX + at.core);
-		bool first = !slot->index;
-
-		if (first) {
-			vec_push(&perf->readings, 0);
-			slot->index = perf->readings.count;
-		}
-		uint64_t *last = &perf->readings.items[slot->index - 1];
-
-		if (first || value != *last)
-			emit_value(perf, at, sample->tid, (int32_t)key->index, value - *last);
-		*last = value;
+		if (key && idmap_find(&perf->reader->counter_by_key, key->index))
+			emit_increase(perf, at, sample->tid, (int32_t)key->index, id,
+				      reading->values[i * reading->stride]);
 	}
 }
 

@@ -238,6 +238,26 @@ static void polled_running_times(void)
 	story_end(&story);
 }
 
+static void a_sleep_is_not_given_the_running_time_that_follows_it(void)
+{
+	struct story story;
+	struct usage usage;
+
+	story_begin(&story, 1, 1000 * MS);
+	add_counter(&story, COUNTER_IDLE_TIME, CLASS_DELTA)->style.per_cpu = true;
+	for (int64_t time = 0; time <= 1000 * MS; time += 100 * MS)
+		add_reading(&story, time, 0, 0);
+	add_counter(&story, COUNTER_THREAD_TIME, CLASS_DELTA)->has_threads = true;
+	add_reading(&story, 1000 * MS, 1, 80 * MS);
+
+	struct view *view = story_view(&story, 850 * MS, 950 * MS);
+
+	replay_for(view, usage_observer(&usage, view));
+	CHECK(usage.busy_ns == 40 * MS);
+	usage_free(&usage);
+	story_end(&story);
+}
+
 int main(void)
 {
 	steady_counter();
@@ -252,5 +272,6 @@ int main(void)
 	bins();
 	energy();
 	polled_running_times();
+	a_sleep_is_not_given_the_running_time_that_follows_it();
 	return check_status();
 }

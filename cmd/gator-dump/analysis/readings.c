@@ -50,35 +50,49 @@ static bool is_needed(struct observers observers, const struct capture_counter *
 	return false;
 }
 
-void readings_begin(struct readings *readings, struct view *view, struct observers observers)
+static int find_counter(const struct capture_facts *facts, const char *name)
 {
-	*readings =
-		(struct readings){ .view = view, .observers = observers, .idle_state_counter = -1 };
-	vec_foreach(counter, &view->facts->counters) {
-		if (counter_names_match(counter->name, COUNTER_IDLE_STATE))
-			readings->idle_state_counter = (int)readings->is_needed.count;
-		vec_push(&readings->is_needed, is_needed(observers, counter));
-	}
+	for (size_t i = facts->counters.count; i-- > 0;)
+		if (counter_names_match(facts->counters.items[i].name, name))
+			return (int)i;
+	return -1;
 }
 
-/* Threads that are polled together have values at one time, and all began at the poll before. */
-static int64_t previous_poll(struct readings *readings, const struct counter_span *reading)
+void readings_begin(struct readings *readings, struct view *view, struct observers observers)
 {
-	struct idmap_slot *slot =
-		idmap_put(&readings->poll_by_key, track_key(reading->counter, reading->core, NULL));
+	const struct capture_facts *facts = view->facts;
+
+	*readings = (struct readings){ .view = view,
+				       .observers = observers,
+				       .idle_state = find_counter(facts, COUNTER_IDLE_STATE),
+				       .idle_time = find_counter(facts, COUNTER_IDLE_TIME),
+				       .thread_time = find_counter(facts, COUNTER_THREAD_TIME) };
+	vec_foreach(counter, &facts->counters)
+		vec_push(&readings->is_needed, is_needed(observers, counter));
+}
+
+/*
+ * Notes that a counter was read, and returns when it was read before. Threads that are polled
+ * together have values at one time, and all began at the poll before.
+ */
+static int64_t note_poll(struct readings *readings, uint32_t counter, int32_t core, int64_t time)
+{
+	const struct capture_facts *facts = readings->view->facts;
+	bool per_cpu = facts->counters.items[counter].style.per_cpu;
+	struct idmap_slot *slot = idmap_put(&readings->poll_by_key,
+					    track_key(counter, per_cpu ? core : NO_CORE, NULL));
 
 	if (!slot->index) {
-		bool began_earlier = readings->view->facts->no_first_period;
-
 		vec_push(&readings->polls,
-			 (struct poll_times){ .earlier = began_earlier ? BEFORE_CAPTURE : 0 });
+			 (struct poll_times){ .earlier = facts->no_first_period ? BEFORE_CAPTURE
+										: 0 });
 		slot->index = readings->polls.count;
 	}
 	struct poll_times *times = &readings->polls.items[slot->index - 1];
 
-	if (reading->end > times->latest)
-		*times = (struct poll_times){ .earlier = times->latest, .latest = reading->end };
-	return MIN(times->earlier, reading->end);
+	if (time > times->latest)
+		*times = (struct poll_times){ .earlier = times->latest, .latest = time };
+	return MIN(times->earlier, time);
 }
 
 static bool reaches_range(const struct filter *filter, const struct counter_span *amount)
@@ -143,6 +157,10 @@ static void take_reading(struct readings *readings, const struct event *event, u
 					.end = event->time,
 					.value = value };
 
+	/* A poll that finds every thread asleep stores no thread's time, but still the idle time.
+	 */
+	if ((int)index == readings->idle_time && readings->thread_time >= 0)
+		note_poll(readings, readings->thread_time, NO_CORE, event->time);
 	if (!readings->is_needed.items[index])
 		return;
 	if (event->tid > 0 || (is_increment && counter->has_threads))
@@ -152,7 +170,7 @@ static void take_reading(struct readings *readings, const struct event *event, u
 
 	/* An incident, unlike a delta, happened at its own time. */
 	if (counter->style.class == CLASS_DELTA)
-		reading.start = previous_poll(readings, &reading);
+		reading.start = note_poll(readings, index, event->core, event->time);
 	if (is_increment)
 		tell_amount(readings, &reading);
 	else
@@ -166,9 +184,8 @@ void readings_feed(struct readings *readings, const struct event *event)
 	 */
 	if (event->kind == EVENT_COUNTER)
 		take_reading(readings, event, event->counter.index, event->counter.value);
-	else if (readings->idle_state_counter >= 0)
-		take_reading(readings, event, readings->idle_state_counter,
-			     (int64_t)event->idle_state + 1);
+	else if (readings->idle_state >= 0)
+		take_reading(readings, event, readings->idle_state, (int64_t)event->idle_state + 1);
 }
 
 void readings_end(struct readings *readings)

@@ -10,8 +10,8 @@
 struct readings {
 	struct view *view;
 	struct observers observers;
-	int idle_state_counter; /* or -1 */
-	VEC(bool) is_needed;    /* by counter */
+	int idle_state, idle_time, thread_time; /* the indexes of those counters, or -1 */
+	VEC(bool) is_needed;                    /* by counter */
 	VEC(struct poll_times) polls;
 	VEC(struct counter_span) levels;        /* whose ends are not known yet */
 	struct idmap poll_by_key, level_by_key; /* a place in those, plus one */
