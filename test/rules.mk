@@ -14,6 +14,7 @@ $(WORKLOADS): $(O)/test/%: test/%.c
 ANALYSIS_TESTS = $(filter $(O)/test/unit/analysis-%,$(UNIT_TESTS))
 $(ANALYSIS_TESTS): LIBS = $(DUMP_LIBS)
 $(ANALYSIS_TESTS): $(call objects_of,$(call sources_in,cmd/gator-dump/analysis cmd/gator-dump/symbols))
+$(O)/test/unit/analysis-lanes: $(call objects_of,cmd/gator-dump/html/lanes.c cmd/gator-dump/bytes.c)
 
 $(UNIT_TESTS): $(O)/test/%: $(O)/obj/test/%.o $(O)/libgator.a
 	@mkdir -p $(@D)

@@ -12,6 +12,12 @@ struct abi {
 	const int8_t *numbers; /* by perf's number; NULL where the two agree */
 };
 
+#define ARM_ARCHITECTURE                                                                    \
+	{                                                                                   \
+		.elf_machine = EM_ARM, .word_size = 4, .registers = 16, .sp = 13, .fp = 11, \
+		.lr = 14                                                                    \
+	}
+
 #if defined(__x86_64__)
 
 static const int8_t x86_numbers[] = { 0, 3, 2, 1, 4, 5, 6, 7, [16] = 8, 9, 10, 11, 12, 13, 14, 15 };
@@ -40,14 +46,7 @@ static const struct abi abis[] = {
 			    .fp = 29,
 			    .lr = 30 },
 	  .perf_pc = 32 },
-	{ .kind = PERF_SAMPLE_REGS_ABI_32,
-	  .architecture = { .elf_machine = EM_ARM,
-			    .word_size = 4,
-			    .registers = 16,
-			    .sp = 13,
-			    .fp = 11,
-			    .lr = 14 },
-	  .perf_pc = 32 },
+	{ .kind = PERF_SAMPLE_REGS_ABI_32, .architecture = ARM_ARCHITECTURE, .perf_pc = 32 },
 };
 #define ALL_REGISTERS   (BIT(33) - 1)
 #define ARM_REGISTERS   (BIT(7) | BIT(11) | BIT(13) | BIT(14))
@@ -56,14 +55,7 @@ static const struct abi abis[] = {
 #elif defined(__arm__)
 
 static const struct abi abis[] = {
-	{ .kind = PERF_SAMPLE_REGS_ABI_32,
-	  .architecture = { .elf_machine = EM_ARM,
-			    .word_size = 4,
-			    .registers = 16,
-			    .sp = 13,
-			    .fp = 11,
-			    .lr = 14 },
-	  .perf_pc = 15 },
+	{ .kind = PERF_SAMPLE_REGS_ABI_32, .architecture = ARM_ARCHITECTURE, .perf_pc = 15 },
 };
 #define ALL_REGISTERS   (BIT(16) - 1)
 #define FRAME_REGISTERS ALL_REGISTERS
