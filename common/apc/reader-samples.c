@@ -104,7 +104,7 @@ static bool number_stack(struct sample_reader *reader, const struct backtrace *b
 {
 	struct stacks *stacks = reader->query->stacks;
 	struct stack_key key = stack_key_for(backtrace->callers);
-	const struct known_stack *callers = stack_cache_find(&reader->callers, key);
+	const struct known_stack *callers = stack_cache_find(&reader->callers, &key);
 	struct known_stack new_callers = { 0 };
 	size_t top = reader->frames.count;
 
@@ -113,55 +113,50 @@ static bool number_stack(struct sample_reader *reader, const struct backtrace *b
 			return false;
 		new_callers.number = stacks_add_callers(stacks, reader->frames.items + top,
 							reader->frames.count - top);
-		stack_cache_add(&reader->callers, key, &new_callers);
+		stack_cache_add(&reader->callers, &key, &new_callers);
 		callers = &new_callers;
 	}
 	*number = stacks_add(stacks, reader->frames.items, top, callers->number);
 	return true;
 }
 
-/* Decodes a body only if the cache does not have it. */
-static bool look_up(struct sample_reader *reader, struct stack_key body, struct known_stack *known)
+static void emit(const struct sample_reader *reader, struct event *sample,
+		 const struct known_stack *known, const struct location *frames, size_t depth)
 {
-	const struct known_stack *cached = stack_cache_find(&reader->bodies, body);
-	struct backtrace backtrace;
-
-	if (cached) {
-		*known = *cached;
-		return true;
-	}
-	if (!read_top(reader, body.packed, &backtrace, known) ||
-	    !number_stack(reader, &backtrace, &known->number))
-		return false;
-	stack_cache_add(&reader->bodies, body, known);
-	return true;
+	sample->tid = known->tid;
+	sample->sample.pid = known->pid;
+	sample->sample.executable = known->executable;
+	sample->sample.number = known->number;
+	sample->sample.stack = frames;
+	sample->sample.depth = depth;
+	event_emit(&reader->delivery->sink, sample);
 }
 
 /* Emits the sample with as much of its stack as the query asks for. */
-static bool deliver(struct sample_reader *reader, struct stack_key body, int32_t core, int64_t time)
+static bool deliver(struct sample_reader *reader, const struct stack_key *body,
+		    struct event *sample)
 {
-	bool is_whole = wants_stack(reader->query, time);
-	struct event event = { .kind = EVENT_SAMPLE, .core = core, .time = MAX(time, 0) };
+	bool is_whole = wants_stack(reader->query, sample->time);
+	bool is_numbered = is_whole && reader->query->stacks;
+	const struct known_stack *cached =
+		is_numbered ? stack_cache_find(&reader->bodies, body) : NULL;
 	struct known_stack known;
 	struct backtrace backtrace;
 
-	if (is_whole && reader->query->stacks) {
-		if (!look_up(reader, body, &known))
-			return false;
-		event.sample.stack = &known.leaf;
-		event.sample.depth = 1;
-	} else {
-		if (!read_top(reader, body.packed, &backtrace, &known) ||
-		    (is_whole && !read_callers(reader, &backtrace)))
-			return false;
-		event.sample.stack = reader->frames.items;
-		event.sample.depth = reader->frames.count;
+	if (cached) {
+		emit(reader, sample, cached, &cached->leaf, 1);
+		return true;
 	}
-	event.tid = known.tid;
-	event.sample.pid = known.pid;
-	event.sample.executable = known.executable;
-	event.sample.number = known.number;
-	event_emit(&reader->delivery->sink, &event);
+	if (!read_top(reader, body->packed, &backtrace, &known))
+		return false;
+	if (is_numbered) {
+		if (!number_stack(reader, &backtrace, &known.number))
+			return false;
+		stack_cache_add(&reader->bodies, body, &known);
+	} else if (is_whole && !read_callers(reader, &backtrace)) {
+		return false;
+	}
+	emit(reader, sample, &known, reader->frames.items, reader->frames.count);
 	return true;
 }
 
@@ -169,8 +164,11 @@ void sample_batch_deliver(struct sample_batch *batch, struct sample_reader *read
 			  struct decoder *decoder)
 {
 	size_t i = batch->next++;
+	struct event sample = { .kind = EVENT_SAMPLE,
+				.core = decoder->frame.core,
+				.time = MAX(batch->samples[i].time, 0) };
 
-	if (deliver(reader, batch->bodies[i], decoder->frame.core, batch->samples[i].time))
+	if (deliver(reader, &batch->bodies[i], &sample))
 		return;
 	doubt_damage(reader->delivery->doubts, batch->samples[i].offset);
 	batch->next = batch->count;

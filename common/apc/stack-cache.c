@@ -14,25 +14,27 @@ static uint32_t next_slot(uint32_t slot)
 	return (slot + 1) % STACK_CACHE_SLOTS;
 }
 
-const struct known_stack *stack_cache_find(const struct stack_cache *cache, struct stack_key key)
+const struct known_stack *stack_cache_find(const struct stack_cache *cache,
+					   const struct stack_key *key)
 {
-	for (uint32_t slot = key.slot; cache->count && cache->slots[slot]; slot = next_slot(slot)) {
+	for (uint32_t slot = key->slot; cache->count && cache->slots[slot];
+	     slot = next_slot(slot)) {
 		const struct record *record =
 			(const void *)(cache->records.data + cache->slots[slot] - 1);
 
-		if (record->size == key.packed.size &&
-		    memcmp(record->packed, key.packed.data, record->size) == 0)
+		if (record->size == key->packed.size &&
+		    memcmp(record->packed, key->packed.data, record->size) == 0)
 			return &record->known;
 	}
 	return NULL;
 }
 
-void stack_cache_add(struct stack_cache *cache, struct stack_key key,
+void stack_cache_add(struct stack_cache *cache, const struct stack_key *key,
 		     const struct known_stack *known)
 {
 	size_t spare = _Alignof(struct record) - 1;
-	size_t size = (sizeof(struct record) + key.packed.size + spare) & ~spare;
-	uint32_t slot = key.slot;
+	size_t size = (sizeof(struct record) + key->packed.size + spare) & ~spare;
+	uint32_t slot = key->slot;
 
 	if (cache->count == STACK_CACHE_SLOTS / 2 || cache->records.size > RECORDS_MAX)
 		stack_cache_free(cache);
@@ -43,8 +45,8 @@ void stack_cache_add(struct stack_cache *cache, struct stack_key key,
 
 	struct record *record = (void *)buffer_reserve(&cache->records, size);
 
-	*record = (struct record){ .known = *known, .size = key.packed.size };
-	memcpy(record->packed, key.packed.data, key.packed.size);
+	*record = (struct record){ .known = *known, .size = key->packed.size };
+	memcpy(record->packed, key->packed.data, key->packed.size);
 	cache->slots[slot] = cache->records.size + 1;
 	cache->records.size += size;
 	cache->count++;

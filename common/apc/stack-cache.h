@@ -38,10 +38,11 @@ static inline struct stack_key stack_key_for(struct slice packed)
 }
 
 /* NULL if it is not there. The result lasts until the next addition. */
-const struct known_stack *stack_cache_find(const struct stack_cache *cache, struct stack_key key);
+const struct known_stack *stack_cache_find(const struct stack_cache *cache,
+					   const struct stack_key *key);
 
 /* Copies both the key's bytes and `known`. */
-void stack_cache_add(struct stack_cache *cache, struct stack_key key,
+void stack_cache_add(struct stack_cache *cache, const struct stack_key *key,
 		     const struct known_stack *known);
 void stack_cache_free(struct stack_cache *cache);
 
