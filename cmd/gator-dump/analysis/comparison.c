@@ -84,6 +84,7 @@ static void add_counters(struct comparison *comparison, enum side side,
 		else
 			row->value[side] =
 				summary.total + (isnan(row->value[side]) ? 0 : row->value[side]);
+		row->unrounded[side] += summary.unrounded_total;
 		free(label);
 	}
 }
@@ -181,5 +182,9 @@ bool comparison_regressed(const struct comparison *comparison, const struct comp
 	if (row->kind == COMPARED_FUNCTION)
 		return samples_grew(comparison, row->value, percent) ||
 		       samples_grew(comparison, row->total, percent);
+
+	/* Rounding alone can turn two like shares of a reading into 0 and 1. */
+	if (row->kind == COMPARED_COUNTER && !grew(row->unrounded, percent))
+		return false;
 	return row->is_cost && grew(row->value, percent);
 }

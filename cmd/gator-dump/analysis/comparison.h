@@ -12,9 +12,10 @@ enum compared_kind { COMPARED_TIME, COMPARED_FUNCTION, COMPARED_COUNTER };
 struct compared {
 	enum compared_kind kind;
 	const char *name, *image, *units;
-	double value[SIDES]; /* self samples, a counter's total, or a level's mean */
-	double total[SIDES]; /* of a function */
-	bool is_cost;        /* more of it is worse, and it is the recorded programs' doing */
+	double value[SIDES];     /* self samples, a counter's total, or a level's mean */
+	double total[SIDES];     /* of a function */
+	double unrounded[SIDES]; /* a counter's total, as the range's edges cut it */
+	bool is_cost;            /* more of it is worse, and it is the recorded programs' doing */
 };
 
 struct comparison {

@@ -297,8 +297,10 @@ struct series_summary series_summarise(const struct binning *binning, const stru
 	}
 	summary.mean = is_rate ? sum * rate_factor(binning, series, view_length(binning->view))
 			       : sum / held_ns * style->multiplier;
-	if (is_rate && !series->is_activity)
+	if (is_rate && !series->is_activity) {
 		summary.total = (double)series->total * style->multiplier;
+		summary.unrounded_total = sum * style->multiplier;
+	}
 	return summary;
 }
 

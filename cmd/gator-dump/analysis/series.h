@@ -69,6 +69,7 @@ double series_value(const struct binning *binning, const struct series *series, 
 /* For increments all but the total are rates per second. The total of anything else is NAN. */
 struct series_summary {
 	double total, low, mean, high;
+	double unrounded_total;
 };
 
 struct series_summary series_summarise(const struct binning *binning, const struct series *series);
