@@ -68,3 +68,22 @@ in_range() {
 	assert_between "$(GATOR_DEBUG=1 gator-dump html -o page.html "$FIXTURES/protocol-23-v1.apc" 2>&1 |
 		awk '/debug: pass/ { read += $(NF - 3); size = $(NF - 1) } END { print read / size }')" 0.9 1.1
 }
+
+@test "diff does not fail on a total that only rounding has raised" {
+	printf '%s\n' time_ms,tid,events 0,1,0 100,1,10 >before.csv
+	printf '%s\n' time_ms,tid,events 0,1,0 99,1,10 100,1, >after.csv
+	gator-convert --counter events:delta before.csv
+	gator-convert --counter events:delta after.csv
+	assert_equal "$(query '.[1] | [.before, .after] | @csv' diff --to 4.99ms before.apc after.apc)" 0,1
+	run -0 gator-dump diff --fail-above 50 --to 4.99ms before.apc after.apc
+}
+
+@test "one damaged time does not end a range early" {
+	local offset
+	cp -r "$FIXTURES/protocol-23-v1.apc" in.apc
+	offset=$(query 'map(select(.message == "backtrace" and .time_ns > 10e6))[0].offset' frames in.apc)
+
+	# The time has four bytes, and the greatest last one puts it at 133 ms.
+	printf '\x3f' | dd of=in.apc/0000000000 bs=1 seek=$((offset + 3)) conv=notrunc status=none
+	assert_equal "$(query .samples --to 0.1 in.apc)" $(($(query .samples --to 0.1 "$FIXTURES/protocol-23-v1.apc") - 1))
+}

@@ -8,7 +8,7 @@
 struct stream_cursor {
 	const struct frame_stream *stream;
 	size_t next_frame;
-	int64_t last_time; /* it ends after the first message at or past this */
+	int64_t last_time; /* what lies in later frames than this is not needed */
 	struct decoder decoder;
 	struct message message;     /* the next to deliver */
 	struct sample_batch *batch; /* in its place, for backtraces; otherwise NULL */
@@ -139,12 +139,18 @@ static bool next_message(struct pass *pass, struct stream_cursor *cursor)
 	return true;
 }
 
-/* Returns false at the end of the stream. */
+/*
+ * Returns false at the end of the stream. One damaged time must not end it, so the last of one
+ * frame and the first of the next must both be past the range.
+ */
 static bool advance(struct pass *pass, struct stream_cursor *cursor)
 {
-	if (cursor->time >= cursor->last_time)
+	bool was_past = cursor->time >= cursor->last_time;
+	size_t frame = cursor->next_frame;
+
+	if (!(cursor->batch ? next_sample(pass, cursor) : next_message(pass, cursor)))
 		return false;
-	return cursor->batch ? next_sample(pass, cursor) : next_message(pass, cursor);
+	return !was_past || cursor->next_frame == frame || cursor->time < cursor->last_time;
 }
 
 static bool is_wanted(const struct frame_stream *stream, unsigned wanted)
@@ -195,7 +201,8 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 		return false;
 	if (stream->type == FRAME_PROC)
 		deliver_preexisting(pass, cursor);
-	if (stream->type == FRAME_BACKTRACE || stream->type == FRAME_SCHEDULER)
+	if (stream->type == FRAME_BACKTRACE ||
+	    (stream->type == FRAME_SCHEDULER && !(pass->query->wanted & LATER_SWITCHES)))
 		cursor->last_time = pass->query->to;
 	if (stream->type == FRAME_BACKTRACE) {
 		cursor->batch = xzalloc(1, sizeof(*cursor->batch));

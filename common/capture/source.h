@@ -12,7 +12,8 @@
 /* Besides kinds of event, a query may ask for these. */
 #define WHOLE_STACKS    (1U << 16) /* otherwise a sample may have only its leaf */
 #define EARLIER_SAMPLES (1U << 17) /* those before the range too, if only their leaves */
-#define PROBE_READINGS  (1U << 18) /* the counters of an energy probe, which are many */
+#define LATER_SWITCHES  (1U << 18) /* all those after the range too */
+#define PROBE_READINGS  (1U << 19) /* the counters of an energy probe, which are many */
 
 #define ALL_EVENTS (~0U)
 

@@ -258,6 +258,29 @@ static void a_sleep_is_not_given_the_running_time_that_follows_it(void)
 	story_end(&story);
 }
 
+/* The second reading comes as the thread leaves, and the switch at that time is fed first. */
+static void a_thread_counts_only_while_it_runs(void)
+{
+	struct story story;
+
+	story_begin(&story, 1, 1000 * MS);
+
+	struct capture_counter *faults = add_counter(&story, "faults", CLASS_DELTA);
+
+	faults->has_threads = faults->style.per_cpu = true;
+	add_reading(&story, 200 * MS, IDLE_TID, 0);
+	add_switch(&story, 280 * MS, 0, 1, WAIT_OTHER);
+	add_reading(&story, 300 * MS, 1, 1000);
+	add_switch(&story, 310 * MS, 0, IDLE_TID, WAIT_OTHER);
+	add_switch(&story, 380 * MS, 0, 1, WAIT_OTHER);
+	add_switch(&story, 390 * MS, 0, IDLE_TID, WAIT_OTHER);
+	add_reading(&story, 390 * MS, 1, 50);
+	CHECK(summarise(&story, 100 * MS, 280 * MS).total == 0);
+	CHECK(summarise(&story, 280 * MS, 290 * MS).total == 500);
+	CHECK(summarise(&story, 290 * MS, 382 * MS).total == 500 + 10);
+	story_end(&story);
+}
+
 int main(void)
 {
 	steady_counter();
@@ -272,6 +295,7 @@ int main(void)
 	bins();
 	energy();
 	polled_running_times();
+	a_thread_counts_only_while_it_runs();
 	a_sleep_is_not_given_the_running_time_that_follows_it();
 	return check_status();
 }

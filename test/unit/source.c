@@ -160,7 +160,8 @@ int main(void)
 		const struct event_source *source = apc_reader_source(reader);
 		struct reading part = read_range(source, &images, 0, 150001, 150100);
 
-		CHECK(part.before < SAMPLES / 10 && part.after == CORES);
+		CHECK(part.before < SAMPLES / 10 && part.after >= CORES &&
+		      part.after < SAMPLES / 10);
 		CHECK(read_range(source, &images, EARLIER_SAMPLES, 20001, 20100).before == 20001);
 		read_range(source, &images, 0, 0, SAMPLES);
 	}

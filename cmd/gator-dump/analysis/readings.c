@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Within what a double and an int64_t both hold. */
-#define WHOLE_MAX 9e18
+/* The greatest double that an int64_t holds. */
+#define WHOLE_MAX (0x1p63 - 1024)
 
 /* The last two times at which a counter was read on a core. */
 struct poll_times {
@@ -58,17 +58,34 @@ static int find_counter(const struct capture_facts *facts, const char *name)
 	return -1;
 }
 
-void readings_begin(struct readings *readings, struct view *view, struct observers observers)
+void readings_begin(struct readings *readings, const struct schedule *schedule)
 {
-	const struct capture_facts *facts = view->facts;
+	const struct capture_facts *facts = schedule->view->facts;
 
-	*readings = (struct readings){ .view = view,
-				       .observers = observers,
+	*readings = (struct readings){ .view = schedule->view,
+				       .schedule = schedule,
+				       .observers = schedule->observers,
 				       .idle_state = find_counter(facts, COUNTER_IDLE_STATE),
 				       .idle_time = find_counter(facts, COUNTER_IDLE_TIME),
 				       .thread_time = find_counter(facts, COUNTER_THREAD_TIME) };
 	vec_foreach(counter, &facts->counters)
-		vec_push(&readings->is_needed, is_needed(observers, counter));
+		vec_push(&readings->is_needed, is_needed(readings->observers, counter));
+}
+
+/* Such a counter is read as a thread leaves its core, and counted only while it was there. */
+static bool counts_runs(const struct capture_counter *counter)
+{
+	return counter->has_threads && counter->style.per_cpu &&
+	       counter->style.class == CLASS_DELTA;
+}
+
+bool readings_need_switches(const struct readings *readings)
+{
+	for (size_t i = 0; i < readings->is_needed.count; i++)
+		if (readings->is_needed.items[i] &&
+		    counts_runs(&readings->view->facts->counters.items[i]))
+			return true;
+	return false;
 }
 
 /*
@@ -171,6 +188,13 @@ static void take_reading(struct readings *readings, const struct event *event, u
 	/* An incident, unlike a delta, happened at its own time. */
 	if (counter->style.class == CLASS_DELTA)
 		reading.start = note_poll(readings, index, event->core, event->time);
+	if (counts_runs(counter)) {
+		int64_t run_start =
+			schedule_run_start(readings->schedule, reading.thread, event->core);
+
+		if (run_start < reading.end)
+			reading.start = MAX(reading.start, run_start);
+	}
 	if (is_increment)
 		tell_amount(readings, &reading);
 	else

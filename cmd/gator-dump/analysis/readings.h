@@ -4,11 +4,11 @@
  */
 #pragma once
 
-#include "gator-dump/analysis/observer.h"
-#include "gator-dump/analysis/view.h"
+#include "gator-dump/analysis/schedule.h"
 
 struct readings {
 	struct view *view;
+	const struct schedule *schedule;
 	struct observers observers;
 	int idle_state, idle_time, thread_time; /* the indexes of those counters, or -1 */
 	VEC(bool) is_needed;                    /* by counter */
@@ -17,7 +17,12 @@ struct readings {
 	struct idmap poll_by_key, level_by_key; /* a place in those, plus one */
 };
 
-void readings_begin(struct readings *readings, struct view *view, struct observers observers);
+/* It has the schedule's view and observers, and borrows the schedule. */
+void readings_begin(struct readings *readings, const struct schedule *schedule);
+
+/* Whether the schedule must be fed, to say when the threads that counters belong to were running.
+ */
+bool readings_need_switches(const struct readings *readings);
 
 /* Takes an EVENT_COUNTER or an EVENT_IDLE. */
 void readings_feed(struct readings *readings, const struct event *event);

@@ -32,7 +32,9 @@ void replay_begin(struct replay *replay, struct view *view, struct observers obs
 		replay->query.wanted |= events_needed(observer);
 	threads_rewind(&view->threads);
 	schedule_begin(&replay->schedule, view, observers);
-	readings_begin(&replay->readings, view, observers);
+	readings_begin(&replay->readings, &replay->schedule);
+	if (readings_need_switches(&replay->readings))
+		replay->query.wanted |= EVENT_BIT(EVENT_SWITCH) | LATER_SWITCHES;
 }
 
 static bool is_kept(const struct view *view, const struct thread *thread, const struct event *event)

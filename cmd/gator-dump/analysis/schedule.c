@@ -3,6 +3,8 @@
 struct core_state {
 	const struct thread *thread; /* NULL until the first switch */
 	int64_t since, mode_since;
+	const struct thread *previous;
+	int64_t previous_since;
 	int64_t displaced; /* when a sample first showed another thread there, or 0 */
 };
 
@@ -108,7 +110,9 @@ void schedule_switch(struct schedule *schedule, const struct thread *incoming,
 	schedule->threads.items[incoming->index].core = event->core;
 	*core = (struct core_state){ .thread = incoming,
 				     .since = event->time,
-				     .mode_since = event->time };
+				     .mode_since = event->time,
+				     .previous = outgoing,
+				     .previous_since = core->since };
 }
 
 void schedule_sample(struct schedule *schedule, const struct thread *thread,
@@ -130,6 +134,18 @@ void schedule_sample(struct schedule *schedule, const struct thread *thread,
 void schedule_exit(struct schedule *schedule, const struct thread *thread, int64_t time)
 {
 	end_wait(schedule, thread, time);
+}
+
+int64_t schedule_run_start(const struct schedule *schedule, const struct thread *thread,
+			   int32_t core)
+{
+	if (core < 0 || (size_t)core >= schedule->cores.count)
+		return -1;
+	const struct core_state *state = &schedule->cores.items[core];
+
+	if (state->thread == thread)
+		return state->since;
+	return state->previous == thread ? state->previous_since : -1;
 }
 
 void schedule_end(struct schedule *schedule)

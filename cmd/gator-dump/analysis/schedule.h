@@ -21,5 +21,9 @@ void schedule_sample(struct schedule *schedule, const struct thread *thread,
 		     const struct event *event);
 void schedule_exit(struct schedule *schedule, const struct thread *thread, int64_t time);
 
+/* When the thread took the core, if it has it or was the last to leave it. Otherwise -1. */
+int64_t schedule_run_start(const struct schedule *schedule, const struct thread *thread,
+			   int32_t core);
+
 /* Ends the spans that are still open, and frees all. */
 void schedule_end(struct schedule *schedule);
