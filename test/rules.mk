@@ -43,7 +43,7 @@ check-browser: all $(WORKLOADS) $(NODE_MODULES)
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-SANITIZED = O=$(O)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+SANITIZED = O=$(O)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
 
 sanitized-programs:
 	@$(MAKE) $(SANITIZED) test-programs

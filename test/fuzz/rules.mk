@@ -11,7 +11,7 @@ FUZZ_CC = clang
 FUZZERS = $(addprefix $(O)/test/fuzz/,$(FUZZ))
 
 # clang counts adding zero to a null pointer as an overflow, and each loop over an empty VEC does.
-FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS) -fno-sanitize=pointer-overflow
+FUZZ_CFLAGS = -O1 -g1 -fsanitize=fuzzer-no-link $(SANITIZERS) -fno-sanitize=pointer-overflow
 
 fuzz:
 	@$(MAKE) O=$(O)/fuzz CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' $(addprefix fuzz-,$(FUZZ))

@@ -174,8 +174,7 @@ static void take_reading(struct readings *readings, const struct event *event, u
 					.end = event->time,
 					.value = value };
 
-	/* A poll that finds every thread asleep stores no thread's time, but still the idle time.
-	 */
+	/* A poll that finds every thread asleep stores only the idle time. */
 	if ((int)index == readings->idle_time && readings->thread_time >= 0)
 		note_poll(readings, readings->thread_time, NO_CORE, event->time);
 	if (!readings->is_needed.items[index])
@@ -203,9 +202,7 @@ static void take_reading(struct readings *readings, const struct event *event, u
 
 void readings_feed(struct readings *readings, const struct event *event)
 {
-	/*
-	 * As a counter, an idle state is 0 while the core is awake, and else its number plus one.
-	 */
+	/* As a counter, an idle state is its number plus one, so that awake is 0. */
 	if (event->kind == EVENT_COUNTER)
 		take_reading(readings, event, event->counter.index, event->counter.value);
 	else if (readings->idle_state >= 0)

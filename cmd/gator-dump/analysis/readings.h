@@ -20,8 +20,7 @@ struct readings {
 /* It has the schedule's view and observers, and borrows the schedule. */
 void readings_begin(struct readings *readings, const struct schedule *schedule);
 
-/* Whether the schedule must be fed, to say when the threads that counters belong to were running.
- */
+/* Whether the schedule must be fed, to say when a counter's threads were running. */
 bool readings_need_switches(const struct readings *readings);
 
 /* Takes an EVENT_COUNTER or an EVENT_IDLE. */

@@ -28,28 +28,28 @@ static void add_sample(struct page_samples *samples, const struct sample *sample
 /* Keeps every other sample of each thread. Returns false if that can gain nothing more. */
 static bool thin(struct page_samples *samples)
 {
-	struct profile old = samples->profile;
-	size_t count = samples->kept.count;
+	struct page_samples old = *samples;
 
-	if (samples->stride >= MIN(old.total, UINT32_MAX / 2))
+	if (old.stride >= MIN(old.profile.total, UINT32_MAX / 2))
 		return false;
-	samples->stride *= 2;
-	samples->profile = (struct profile){ .view = old.view };
-	samples->kept.count = 0;
-	vec_free(&samples->latest);
 
-	/* In place, since no sample moves to a later place. */
-	for (size_t i = 0; i < count; i++) {
-		struct kept_sample kept = samples->kept.items[i];
-		struct tally tally = profile_tally(&old, kept.tally);
+	/* The array is refilled in place, since no sample moves to a later place in it. */
+	*samples = (struct page_samples){ .profile.view = old.profile.view,
+					  .positions.symbols = old.positions.symbols,
+					  .stride = 2 * old.stride,
+					  .kept = { .items = old.kept.items,
+						    .capacity = old.kept.capacity } };
+	for (size_t i = 0; i < old.kept.count; i++) {
+		struct kept_sample kept = old.kept.items[i];
+		struct tally tally = profile_tally(&old.profile, kept.tally);
+		struct sample sample = { .thread = tally.thread,
+					 .time = kept.time,
+					 .stack = tally.stack };
 
-		add_sample(samples,
-			   &(struct sample){ .thread = tally.thread,
-					     .time = kept.time,
-					     .stack = tally.stack },
-			   kept.weight);
+		add_sample(samples, &sample, kept.weight);
 	}
-	profile_free(&old);
+	old.kept.items = NULL;
+	page_samples_free(&old);
 	return true;
 }
 
@@ -145,13 +145,10 @@ static void pack_times(const struct page_samples *samples, struct buffer *out)
 
 void page_samples_pack(struct page_samples *samples, struct buffer *out)
 {
-	struct symbols *symbols = samples->positions.symbols;
 	struct buffer stacks = { 0 };
 
 	pack_stacks(samples, &stacks);
 	while (stacks.size > STACKS_SIZE_MAX && thin(samples)) {
-		positions_free(&samples->positions);
-		samples->positions = (struct positions){ .symbols = symbols };
 		stacks.size = 0;
 		pack_stacks(samples, &stacks);
 	}
