@@ -101,7 +101,7 @@ needs_stand_in() {
 	board_cores $A53 $A53
 	board_pmu armv8_pmuv3 "$STAND_IN"
 	gator-mkconfig --sample Software:Increment=100000 >configuration.xml
-	run -0 --separate-stderr gator-record -o out -S yes -- taskset -c 0 known-stacks 50 leaves
+	run -0 --separate-stderr gator-record -o out -S yes -- taskset -c 0 known-stacks 25 leaves
 	assert_contains "$stderr" "sampling on the timer instead"
 	assert_valid out.apc
 	assert_equal "$(query '.sample_rate == 1000 and .samples > 0' out.apc)" true

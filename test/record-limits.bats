@@ -172,7 +172,7 @@ needs_small_disk() {
 	needs_perf
 	local mode
 	for mode in streaming small; do
-		run -1 prlimit --fsize=20000 gator-record -b $mode -r high -o $mode -- known-stacks 100 deep
+		run -1 prlimit --fsize=20000 gator-record -b $mode -r high -o $mode -- known-stacks 50 deep
 		assert_contains "$output" "File too large"
 		assert_valid $mode.apc
 		assert_equal "$(query '"\(.complete) \(.stop_reason)"' $mode.apc)" "false error"

@@ -19,7 +19,7 @@ needs_tables() {
 # record 'OPTION...' SHAPE...
 record() {
 	# shellcheck disable=SC2086
-	run -0 --separate-stderr gator-record -o out --force -k yes $1 -- ./program 80 "${@:2}"
+	run -0 --separate-stderr gator-record -o out --force -k yes $1 -- ./program 30 "${@:2}"
 	assert_valid out.apc
 }
 
@@ -55,7 +55,7 @@ record() {
 @test "tables passes through the vDSO" {
 	needs_tables
 	compile program cc -O2
-	gator-record -o out -k yes --unwind tables -- ./program 8000 clock
+	gator-record -o out -k yes --unwind tables -- ./program 30 clock
 	assert_stacks out.apc program '[_a-z]*clock_gettime' 'main;run_clock'
 }
 

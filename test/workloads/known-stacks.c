@@ -1,7 +1,9 @@
 /*
- * Spends its time at the ends of known call stacks. A unit is about a millisecond on a PC.
+ * Spends its time at the ends of known call stacks. Each shape lasts until the kernel's clock has
+ * interrupted it TICKS times, at least 4 ms apart. A fixed amount of work would give few samples on
+ * a fast machine, and a fixed time few on an emulator whose host delivers the interrupts late.
  *
- * Usage: known-stacks UNITS SHAPE...
+ * Usage: known-stacks TICKS SHAPE...
  *
  *   leaves    a thread: worker, stage, then heavy (3/4 of the time) and light (1/4)
  *   calls     main, run_calls, busy_caller, tiny: mostly prologues and epilogues
@@ -13,8 +15,10 @@
 #include <err.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <time.h>
 
 #if defined(__clang__)
@@ -28,7 +32,27 @@
 
 #define UNIT 1000000L
 
-static long units;
+static sigset_t tick_signal;
+static long ticks_left;
+
+/* The signal is blocked and polled for, so that no handler's frames are on the stacks. */
+static void start_ticks(void)
+{
+	struct timeval period = { .tv_usec = 4000 };
+	struct itimerval timer = { .it_interval = period, .it_value = period };
+
+	sigemptyset(&tick_signal);
+	sigaddset(&tick_signal, SIGPROF);
+	if (sigprocmask(SIG_BLOCK, &tick_signal, NULL) || setitimer(ITIMER_PROF, &timer, NULL))
+		err(1, "cannot count ticks");
+}
+
+static bool has_ticks_left(void)
+{
+	if (sigtimedwait(&tick_signal, NULL, &(struct timespec){ 0 }) == SIGPROF)
+		ticks_left--;
+	return ticks_left > 0;
+}
 
 /* Needs no stack, so that an optimising compiler gives its caller no frame. */
 static inline __attribute__((always_inline)) void spin(long turns)
@@ -61,7 +85,7 @@ static KEEP void *worker(void *unused)
 
 	for (size_t i = 0; i < sizeof(secret); i++)
 		secret[i] = "hush"[i % 4];
-	for (long i = 0; i < units; i += 2)
+	while (has_ticks_left())
 		stage();
 	return unused;
 }
@@ -88,8 +112,9 @@ static KEEP void busy_caller(void)
 
 static KEEP void run_calls(void)
 {
-	for (long i = 0; i < units * (UNIT / 5); i++)
-		busy_caller();
+	while (has_ticks_left())
+		for (long i = 0; i < UNIT / 20; i++)
+			busy_caller();
 }
 
 static KEEP int compare(const void *a, const void *b)
@@ -100,7 +125,7 @@ static KEEP int compare(const void *a, const void *b)
 
 static KEEP void run_library(void)
 {
-	for (long i = 0; i < units; i++) {
+	while (has_ticks_left()) {
 		int numbers[] = { 5, 2, 7, 1, 8, 3, 6, 4 };
 
 		qsort(numbers, sizeof(numbers) / sizeof(*numbers), sizeof(*numbers), compare);
@@ -122,13 +147,13 @@ static KEEP void on_signal(int number)
 static KEEP void run_signal(void)
 {
 	signal(SIGUSR1, on_signal);
-	for (long i = 0; i < units; i++)
+	while (has_ticks_left())
 		raise(SIGUSR1);
 }
 
 static KEEP void at_bottom(void)
 {
-	spin(2 * units * UNIT);
+	spin(2 * UNIT);
 }
 
 static KEEP void descend(int levels)
@@ -144,16 +169,17 @@ static KEEP void descend(int levels)
 
 static KEEP void run_deep(void)
 {
-	descend(40);
-	STAY();
+	while (has_ticks_left())
+		descend(40);
 }
 
 static KEEP void run_clock(void)
 {
 	struct timespec now;
 
-	for (long i = 0; i < units * (UNIT / 2000); i++)
-		clock_gettime(CLOCK_MONOTONIC, &now);
+	while (has_ticks_left())
+		for (long i = 0; i < UNIT / 20; i++)
+			clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
 static const struct shape {
@@ -175,9 +201,11 @@ static const struct shape *shape_named(const char *name)
 int main(int argc, char **argv)
 {
 	if (argc < 3)
-		errx(2, "usage: known-stacks UNITS SHAPE...");
-	units = strtol(argv[1], NULL, 10);
-	for (int i = 2; i < argc; i++)
+		errx(2, "usage: known-stacks TICKS SHAPE...");
+	start_ticks();
+	for (int i = 2; i < argc; i++) {
+		ticks_left = strtol(argv[1], NULL, 10);
 		shape_named(argv[i])->run();
+	}
 	return EXIT_SUCCESS;
 }

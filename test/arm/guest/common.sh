@@ -1,5 +1,6 @@
 #!/bin/sh
-# Sourced on both boards. Work is a fixed amount, so that a busy host gives no fewer samples.
+# Sourced on both boards. Work is counted in ticks of the board's clock, so that a busy host gives
+# no fewer samples.
 
 # record NAME [OPTION]...
 record() {
@@ -14,12 +15,12 @@ as=
 record_stacks() {
 	method=$1 program=$2
 	shift 2
-	record "$method-$program" -k yes --unwind "$method" -- "./$program" 40 "$@"
+	record "$method-$program" -k yes --unwind "$method" -- "./$program" 30 "$@"
 }
 
-# record_reference METHOD PROGRAM
+# record_reference METHOD PROGRAM: the limit on its CPU time is what ends it.
 record_reference() {
-	[ ! -f "$2" ] || record "$1-$2" --unwind "$1" -- "./$2" 20 200000
+	[ ! -f "$2" ] || record "$1-$2" --unwind "$1" -- sh -c "ulimit -t 1; ./$2 1000000 200000 || true"
 }
 
 # set_online CORE 0|1
@@ -30,7 +31,7 @@ set_online() {
 # work CORE THREAD-NAME
 work() {
 	ln -sf frames "$2"
-	run-as core "$1" "./$2" 60 leaves
+	run-as core "$1" "./$2" 30 leaves
 }
 
 # is_watched CORE: the recorder holds this file of each core that it knows to be online.
@@ -89,8 +90,8 @@ record_hotplug() {
 
 record_unprivileged() {
 	as='run-as user 1000'
-	record unprivileged -- ./frames 60 leaves
+	record unprivileged -- ./frames 30 leaves
 	echo 2 >/proc/sys/kernel/perf_event_paranoid
-	record permitted -- ./frames 40 leaves
+	record permitted -- ./frames 30 leaves
 	as=
 }

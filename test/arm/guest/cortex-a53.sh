@@ -5,7 +5,7 @@
 # Under emulation, sampling both cores at the normal rate takes most of one of them.
 record cycles -r low -S yes -C Clock:Cycles -- sh -c '. ./common.sh; work 0 first; work 1 second'
 gator-mkconfig --sample Clock:Cycles=1000000 >sample.xml
-record sampled -c sample.xml -- ./frames 60 leaves
+record sampled -c sample.xml -- ./frames 30 leaves
 
 record_stacks auto frames leaves calls library signal
 record_stacks fp frames leaves calls library
@@ -14,7 +14,7 @@ record_stacks auto arm leaves calls
 record_stacks tables thumb leaves library signal
 record_reference auto reference-frames
 record_reference tables reference-omitted
-./record32 -o out/record32-arm -k yes -- ./arm 40 leaves
+./record32 -o out/record32-arm -k yes -- ./arm 30 leaves
 
 record_hotplug
 record_plugging plug-first yes go_and_come_back 0
