@@ -105,14 +105,16 @@ stolen_ns() {
 	awk -v tick="$(getconf CLK_TCK)" '$1 == "cpu" { printf "%.0f\n", $9 * 1e9 / tick }' /proc/stat
 }
 
+# The program's 3 to 1 is in turns of a loop. That is time only if both copies of the loop lie alike in
+# the cache, and take turns faster than a shared core changes speed.
 @test "a known profile comes out as it is" {
 	needs_perf
 	needs_testdata
-	cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -pthread \
+	cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -falign-functions=64 -pthread \
 		"$GATOR_TESTDATA/workloads/known-profile.c" -o known
 	local heavy light name stolen own
 	stolen=$(stolen_ns)
-	gator-record -r 4000 -o out -- ./known 50 2000000 >truth
+	gator-record -r 4000 -o out -- ./known 400 600000 >truth
 	stolen=$(($(stolen_ns) - stolen))
 	assert_valid out.apc
 	heavy=$(of_function heavy total out.apc)
