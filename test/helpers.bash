@@ -47,6 +47,9 @@ query() {
 	json=$(gator-dump --format json "${@:2}") && jq -r "$1" <<<"$json"
 }
 
+# A jq filter for an array. From 1.7, jq prints 100.000 as it was written unless it has computed with it.
+export PLAIN_NUMBERS='map(if type == "number" then . + 0 else . end)'
+
 needs_testdata() {
 	[[ -d $GATOR_TESTDATA/captures ]] || skip "no reference data in GATOR_TESTDATA"
 }

@@ -61,7 +61,7 @@ in_range() {
 	printf '%s\n' time_ms,tid,depth 0,1,5 100,1,7 200,1,9 300,1,2 400,0,2 >queue.csv
 	gator-convert --counter depth queue.csv
 	assert_equal "$(gator-dump export --format trace-json --from 0.25 --to 0.35 queue.apc |
-		jq -c '[.traceEvents[] | select(.ph == "C") | [.ts, .args.value]]')" "[[250000,9],[300000,2]]"
+		jq -c '[.traceEvents[] | select(.ph == "C") | [.ts, .args.value] | '"$PLAIN_NUMBERS]")" "[[250000,9],[300000,2]]"
 }
 
 @test "the page is written in one pass over the samples and switches" {

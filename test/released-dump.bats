@@ -38,7 +38,7 @@ assert_fields() {
 
 # rows FIELDS REPORT [OPTION]... CAPTURE: those fields of each object, with text in quotes.
 rows() {
-	query "[.] | flatten[] | [.${1//,/,.}] | tojson[1:-1]" "${@:2}"
+	query "[.] | flatten[] | [.${1//,/,.}] | $PLAIN_NUMBERS | tojson[1:-1]" "${@:2}"
 }
 
 # The names in libc depend on the machine that reads the capture.
@@ -265,7 +265,7 @@ own() {
 @test "1.0.0: export as trace-json" {
 	gator-dump export --format trace-json "$CONVERTED" >trace.json
 	diff - <(jq -c '.displayTimeUnit, (.traceEvents | map(select(.ts == 10000 and .name != "bytes")) | sort_by(.name)[] |
-		[.ph, .pid, .tid, .name, .dur, .cat, .args.core, .args.tid, .args.value])' trace.json) <<-EOF
+		[.ph, .pid, .tid, .name, .dur, .cat, .args.core, .args.tid, .args.value] | '"$PLAIN_NUMBERS)" trace.json) <<-EOF
 		"ns"
 		["X",100,102,"Running",15000,null,0,102,null]
 		["C",1999999999,1999999999,"depth",null,null,null,null,5]
