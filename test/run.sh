@@ -13,8 +13,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export GATOR_CHECKED_ONCE=$work/checked-once
 
-# A version manager's python3 is a script that takes longer than most of what the tests ask of it.
-if python=$(python3 -c 'import sys; print(sys.executable)' 2>/dev/null); then
+# The system's python3 starts several times faster than a version manager's.
+if python=$(command -pv python3); then
 	mkdir "$work/bin"
 	ln -s "$python" "$work/bin/python3"
 	PATH=$work/bin:$PATH
