@@ -12,13 +12,13 @@ for goal; do
 	deb) packages="$packages dpkg-dev" ;;
 	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
 	lint) packages="$packages clang-format clang-tidy shellcheck flake8 mandoc npm" ;;
-	check-browser) packages="$packages bats jq python3 iproute2 npm chromium fonts-dejavu-core" ;;
+	check-browser) packages="$packages bats jq python3 iproute2 npm chromium-headless-shell fonts-dejavu-core" ;;
 	check-arm)
 		architectures='armhf arm64'
 		packages="$packages bats jq python3 iproute2 cpio qemu-system-arm
 			g++-arm-linux-gnueabihf g++-aarch64-linux-gnu"
 		;;
-	bench) packages="$packages linux-perf mawk jq npm chromium" ;;
+	bench) packages="$packages linux-perf mawk jq npm chromium-headless-shell" ;;
 	esac
 done
 

@@ -5,9 +5,11 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
+// The headless shell draws pages as the whole browser does, and starts in much less time.
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+
 function findChromium() {
-  const paths = process.env.PATH.split(delimiter)
-    .flatMap(directory => ['chromium', 'chromium-browser', 'google-chrome'].map(name => join(directory, name)));
+  const paths = BROWSERS.flatMap(name => process.env.PATH.split(delimiter).map(directory => join(directory, name)));
   return paths.find(existsSync) ?? assert.fail('chromium is not on the PATH');
 }
 
