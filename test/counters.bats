@@ -92,6 +92,27 @@ bytes_received() {
 	assert_between "$(total_of_thread PERF_COUNT_SW_PAGE_FAULTS known-load)" $pages $((pages + 500))
 }
 
+# record_late COMMAND...: the faults, by a recorder that shares the command's core and keeps losing it.
+record_late() {
+	cc -shared -fPIC -o late.so "$FIXTURES/late-counters.c"
+	taskset -c 0 env LD_PRELOAD=./late.so "ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0" \
+		gator-record -o out -C Page-Faults:Faults -- "$@"
+	assert_valid out.apc
+}
+
+@test "counts stay with their thread when the recorder is late to read them" {
+	needs_perf system
+	local pages=$((256 * MIB / $(getconf PAGESIZE)))
+	record_late known-load memory 256
+	assert_between "$(total_of_thread PERF_COUNT_SW_PAGE_FAULTS known-load)" $pages $((pages + 500))
+}
+
+@test "a counter that is read late has data while it does not move" {
+	needs_perf system
+	record_late sleep 1
+	assert_equal "$(counter PERF_COUNT_SW_PAGE_FAULTS '.total | type' --core 0 --from 0.3 --to 0.6)" number
+}
+
 @test "the switch counter agrees with the switches" {
 	needs_perf system
 	gator-record -o out -S yes -C Scheduler:Switch -- demo 0.2

@@ -8,7 +8,12 @@
 #define MEMBERS_MAX 32
 
 struct totals {
-	uint64_t enabled, running, values[MEMBERS_MAX];
+	uint64_t enabled, running, switches, values[MEMBERS_MAX];
+};
+
+struct core_counts {
+	struct totals accounted;
+	bool tick_is_owed; /* the next switch stands in for it */
 };
 
 struct group {
@@ -19,7 +24,7 @@ struct group {
 	size_t size;
 	struct request *requests[MEMBERS_MAX];
 	struct perf_event members[MEMBERS_MAX];
-	VEC(struct totals) previous; /* by core */
+	VEC(struct core_counts) cores;
 };
 
 struct counting {
@@ -34,17 +39,19 @@ static void add_reading(const struct group *group, const struct perf_reading *re
 
 	totals->enabled += reading->time_enabled;
 	totals->running += reading->time_running;
+	if (group->at_switches && reading->count)
+		totals->switches = reading->values[0];
 	for (size_t i = 0; i < group->size && first + i < reading->count; i++)
 		totals->values[i] += reading->values[(first + i) * reading->stride];
 }
 
 /* `tid` is negative for counts that are not the capture's. Zeros mark the time, at ticks only. */
-static void account(struct group *group, struct moment at, int32_t tid, const struct totals *now,
-		    bool is_tick)
+static void account(struct group *group, struct moment at, int32_t tid, const struct totals *now)
 {
-	struct totals *before = vec_at(&group->previous, at.core);
+	struct core_counts *core = vec_at(&group->cores, at.core);
+	const struct totals *before = &core->accounted;
 
-	/* A tick's reading overtakes records that are still in the ring. */
+	/* The differences below are unsigned. */
 	if (now->enabled < before->enabled || now->running < before->running)
 		return;
 	uint64_t enabled = now->enabled - before->enabled, running = now->running - before->running;
@@ -66,11 +73,11 @@ static void account(struct group *group, struct moment at, int32_t tid, const st
 				true;
 		}
 		request->total += delta;
-		if (delta > 0 || is_tick)
+		if (delta > 0 || core->tick_is_owed)
 			recorder_emit_counter(group->recorder, request->index, at.time, at.core,
 					      MAX(tid, 0), MAX(delta, 0));
 	}
-	*before = *now;
+	*core = (struct core_counts){ .accounted = *now, .tick_is_owed = false };
 }
 
 static void on_switch(void *context, struct moment at, const struct perf_sample *sample)
@@ -80,17 +87,19 @@ static void on_switch(void *context, struct moment at, const struct perf_sample 
 
 	add_reading(group, &sample->reading, &now);
 	account(group, at, tracker_leaving(group->recorder->perf->tracker, at.core, sample->tid),
-		&now, false);
+		&now);
 }
 
 static void on_reopen(void *context, int core)
 {
-	*vec_at(&((struct group *)context)->previous, core) = (struct totals){ 0 };
+	*vec_at(&((struct group *)context)->cores, core) = (struct core_counts){ 0 };
 }
 
 static void poll_group(struct group *group, struct moment at)
 {
 	struct perf_session *session = group->recorder->perf;
+	struct core_counts *core = vec_at(&group->cores, at.core);
+	bool is_last = group->recorder->capture.facts.stop_reason != STOP_UNKNOWN;
 	uint64_t words[MEMBERS_MAX + 4];
 	struct perf_reading reading;
 	struct totals now = { 0 };
@@ -104,11 +113,20 @@ static void poll_group(struct group *group, struct moment at)
 			any = true;
 		}
 	}
+	if (!any)
+		return;
+	core->tick_is_owed = true;
+
+	/*
+	 * If the core has switched since its ring was drained, the reading mixes several threads.
+	 * The records of those switches will share it out, unless the capture ends here.
+	 */
+	if (now.switches != core->accounted.switches && !is_last)
+		return;
 	if (group->at_switches)
 		tid = tracker_leaving(session->tracker, at.core,
 				      tracker_running(session->tracker, at.core));
-	if (any)
-		account(group, at, tid, &now, true);
+	account(group, at, tid, &now);
 }
 
 static void tick(void *self, int64_t now)
@@ -125,7 +143,7 @@ static void close_source(void *self)
 	struct counting *counting = self;
 
 	vec_foreach(group, &counting->groups)
-		vec_free(&(*group)->previous);
+		vec_free(&(*group)->cores);
 	vec_free(&counting->groups);
 	free(counting);
 }
