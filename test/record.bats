@@ -105,22 +105,35 @@ stolen_ns() {
 	awk -v tick="$(getconf CLK_TCK)" '$1 == "cpu" { printf "%.0f\n", $9 * 1e9 / tick }' /proc/stat
 }
 
-# The program's 3 to 1 is in turns of a loop. That is time only if both copies of the loop lie alike in
-# the cache, and take turns faster than a shared core changes speed.
-@test "a known profile comes out as it is" {
+build_known_profile() {
 	needs_perf
 	needs_testdata
 	cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -falign-functions=64 -pthread \
 		"$GATOR_TESTDATA/workloads/known-profile.c" -o known
-	local heavy light name stolen own
-	stolen=$(stolen_ns)
-	gator-record -r 4000 -o out -- ./known 400 600000 >truth
-	stolen=$(($(stolen_ns) - stolen))
+}
+
+# The program's 3 to 1 is in turns of a loop. That is time only if both copies of the loop lie alike in
+# the cache, and take turns faster than a shared core changes speed.
+@test "a known profile comes out as it is" {
+	local heavy light
+	build_known_profile
+	gator-record -r 4000 -o out -- ./known 400 600000
 	assert_valid out.apc
 	heavy=$(of_function heavy total out.apc)
 	light=$(of_function light total out.apc)
 	assert_near "$heavy" $((3 * light)) 10
 	assert_near "$(of_function stage total out.apc)" $((heavy + light)) 2
+}
+
+# A thread's clock may start at its wake-up, which in a guest is some 40 us before the switch to it.
+# So the rounds, each of which ends in a sleep, are few and long.
+@test "a thread's running time is what its own clock says" {
+	local name stolen own
+	build_known_profile
+	stolen=$(stolen_ns)
+	gator-record -r 4000 -o out -- ./known 25 9600000 >truth
+	stolen=$(($(stolen_ns) - stolen))
+	assert_valid out.apc
 	for name in worker-a worker-b; do
 		own=$(awk -v name=$name '$1 == name { printf "%.0f", $2 * 1e9 }' truth)
 		assert_between "$(of_thread $name running_ns out.apc)" $((own * 95 / 100)) $((own * 105 / 100 + stolen))
