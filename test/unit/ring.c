@@ -13,9 +13,9 @@ struct numbered {
 static struct perf_event_mmap_page control;
 static _Alignas(uint64_t) char data[SIZE];
 
-static bool kernel_write(uint64_t number)
+static bool kernel_write(uint32_t type, uint64_t number)
 {
-	struct numbered record = { .header = { .type = PERF_RECORD_SAMPLE, .size = sizeof(record) },
+	struct numbered record = { .header = { .type = type, .size = sizeof(record) },
 				   .number = number };
 	char bytes[sizeof(record)];
 
@@ -33,11 +33,11 @@ static void a_reader_that_keeps_pace_loses_nothing(void)
 	uint64_t written = 0, read = 0;
 
 	while (control.data_head < SIZE * 9 / 10)
-		CHECK(kernel_write(written++));
+		CHECK(kernel_write(PERF_RECORD_SAMPLE, written++));
 	for (int drain = 0; drain < 5; drain++) {
 		ring_refresh(&ring);
 		for (const struct perf_event_header *record; (record = ring_peek(&ring));) {
-			CHECK(kernel_write(written++));
+			CHECK(kernel_write(PERF_RECORD_SAMPLE, written++));
 			CHECK(((const struct numbered *)record)->number == read++);
 			ring_consume(&ring, record);
 		}
@@ -48,8 +48,29 @@ static void a_reader_that_keeps_pace_loses_nothing(void)
 	buffer_free(&ring.unwrapped);
 }
 
+/* It goes round the ring several times, so that the switch is sometimes past the wrap. */
+static void a_switch_is_seen_until_it_is_consumed(uint32_t type)
+{
+	struct ring ring = { .fd = -1, .control = &control, .data = data, .size = SIZE };
+
+	control.data_head = control.data_tail = 0;
+	while (control.data_head < 4 * SIZE) {
+		CHECK(kernel_write(PERF_RECORD_SAMPLE, 0));
+		CHECK(!ring_holds_switch(&ring));
+		CHECK(kernel_write(type, 0));
+		for (int left = 2; left > 0; left--) {
+			CHECK(ring_holds_switch(&ring));
+			ring_consume(&ring, ring_peek(&ring));
+		}
+		CHECK(!ring_holds_switch(&ring));
+	}
+	buffer_free(&ring.unwrapped);
+}
+
 int main(void)
 {
 	a_reader_that_keeps_pace_loses_nothing();
+	a_switch_is_seen_until_it_is_consumed(PERF_RECORD_SWITCH);
+	a_switch_is_seen_until_it_is_consumed(PERF_RECORD_SWITCH_CPU_WIDE);
 	return check_status();
 }

@@ -13,7 +13,7 @@ struct totals {
 
 struct core_counts {
 	struct totals accounted;
-	bool tick_is_owed; /* the next switch stands in for it */
+	bool tick_is_owed; /* the next reading that is used stands in for it */
 };
 
 struct group {
@@ -95,10 +95,20 @@ static void on_reopen(void *context, int core)
 	*vec_at(&((struct group *)context)->cores, core) = (struct core_counts){ 0 };
 }
 
+/*
+ * Whether the tracker is behind the core at which `now` was just read. The count shows switches
+ * between threads that we do not follow. The ring shows one that the drain cut in two, after its
+ * sample and before the record of who came in.
+ */
+static bool has_switched(struct group *group, int32_t core, const struct totals *now)
+{
+	return now->switches != vec_at(&group->cores, core)->accounted.switches ||
+	       ring_holds_switch(&group->recorder->perf->cores.items[core].ring);
+}
+
 static void poll_group(struct group *group, struct moment at)
 {
 	struct perf_session *session = group->recorder->perf;
-	struct core_counts *core = vec_at(&group->cores, at.core);
 	bool is_last = group->recorder->capture.facts.stop_reason != STOP_UNKNOWN;
 	uint64_t words[MEMBERS_MAX + 4];
 	struct perf_reading reading;
@@ -115,17 +125,14 @@ static void poll_group(struct group *group, struct moment at)
 	}
 	if (!any)
 		return;
-	core->tick_is_owed = true;
-
-	/*
-	 * If the core has switched since its ring was drained, the reading mixes several threads.
-	 * The records of those switches will share it out, unless the capture ends here.
-	 */
-	if (now.switches != core->accounted.switches && !is_last)
-		return;
-	if (group->at_switches)
+	vec_at(&group->cores, at.core)->tick_is_owed = true;
+	if (group->at_switches) {
+		/* Later records will say whose the counts are, unless the capture ends here. */
+		if (!is_last && has_switched(group, at.core, &now))
+			return;
 		tid = tracker_leaving(session->tracker, at.core,
 				      tracker_running(session->tracker, at.core));
+	}
 	account(group, at, tid, &now);
 }
 

@@ -78,6 +78,23 @@ const struct perf_event_header *ring_peek(struct ring *ring)
 	return (const void *)ring->unwrapped.data;
 }
 
+bool ring_holds_switch(struct ring *ring)
+{
+	ring_refresh(ring);
+
+	/* Records are aligned, so a header never wraps. */
+	for (uint64_t at = ring->tail; at < ring->head;) {
+		const struct perf_event_header *header =
+			(const void *)(ring->data + (at & (ring->size - 1)));
+
+		if (header->type == PERF_RECORD_SWITCH ||
+		    header->type == PERF_RECORD_SWITCH_CPU_WIDE)
+			return true;
+		at += header->size;
+	}
+	return false;
+}
+
 void ring_release(struct ring *ring)
 {
 	if (!ring->control)

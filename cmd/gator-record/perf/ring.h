@@ -29,6 +29,9 @@ void ring_refresh(struct ring *ring);
 /* Returns the oldest record, or NULL. It is valid until it is consumed or peeked at again. */
 const struct perf_event_header *ring_peek(struct ring *ring);
 
+/* Whether the kernel has written a record of a switch that is not consumed yet. */
+bool ring_holds_switch(struct ring *ring);
+
 /* Gives the room of the consumed records back to the kernel. */
 void ring_release(struct ring *ring);
 
