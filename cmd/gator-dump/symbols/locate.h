@@ -22,5 +22,8 @@ void locator_free(struct locator *locator);
 /* Returns NULL if no acceptable file is found. The caller frees the image with elf_image_free(). */
 struct elf_image *locator_find_elf(struct locator *locator, const char *target_path);
 
+/* The file with an image's instructions, or NULL. The caller closes it. */
+struct elf_file *locator_find_code(struct locator *locator, const char *target_path);
+
 /* Reads a JIT runtime's map into `text`. */
 bool locator_read_jit_map(struct locator *locator, const char *target_path, struct buffer *text);

@@ -1,0 +1,113 @@
+/* Which file on this host holds the code that was sampled. A file that may be another is refused. */
+#include "gator-dump/symbols/locate.h"
+#include "util/debug.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#define JIT_MAP_MAX (512 * MIB)
+
+static struct capture_image recorded_image(const struct locator *locator, const char *path)
+{
+	struct buffer stored = { 0 };
+	struct capture_image found = { .path = path };
+
+	text_add_printable(&stored, path);
+	vec_foreach(image, &locator->source->capture->facts.images)
+		if (text_equal(image->path, buffer_text(&stored)))
+			found = *image;
+	buffer_free(&stored);
+	return found;
+}
+
+/* The places where an image may be, the most deliberate first. */
+static void list_candidates(struct locator *locator, const char *path,
+			    const struct capture_image *recorded, string_list *paths)
+{
+	struct pool *pool = &locator->pool;
+	const char *name = path_base(path);
+
+	vec_foreach(file, &locator->given)
+		if (recorded->build_id && text_equal((*file)->build_id, recorded->build_id))
+			vec_push(paths, (*file)->path);
+	vec_foreach(given, &locator->search->images)
+		if (text_equal(path_base(*given), name))
+			vec_push(paths, *given);
+	vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path,
+				    recorded->copy ? recorded->copy : name));
+	vec_foreach(root, &locator->search->sysroots) {
+		vec_push(paths, pool_printf(pool, "%s/%s", *root, path + (*path == '/')));
+
+		/*
+		 * Where /lib is a link to /usr/lib the target names one, and a toolchain has the
+		 * other.
+		 */
+		if (text_starts_with(path, "/usr/"))
+			vec_push(paths, pool_printf(pool, "%s%s", *root, path + strlen("/usr")));
+		vec_push(paths, pool_printf(pool, "%s/lib/%s", *root, name));
+	}
+
+	/* With no build id to go by, another machine's libc must not be taken for ours. */
+	if (*path != '/' || image_is_jit_map(path))
+		return;
+	if (recorded->build_id || locator->same_machine)
+		vec_push(paths, path);
+	else
+		debug_trace("refused %s: nothing shows that this machine's is the target's", path);
+}
+
+/* Another machine's file that merely has the same path is no cause for doubt. */
+static bool is_the_code(struct locator *locator, const struct elf_file *file, const char *wanted_id,
+			bool is_expected)
+{
+	const char *id = *file->build_id ? file->build_id : "missing";
+
+	if (wanted_id && !text_equal(file->build_id, wanted_id)) {
+		debug_trace("refused %s: its build id is %s, not %s", file->path, id, wanted_id);
+		if (is_expected)
+			doubts_add(
+				locator->doubts, DOUBT_SYMBOLS,
+				"%s is not used: its build id is %.12s, and the recorded one is %.12s",
+				file->path, id, wanted_id);
+		return false;
+	}
+	if (!elf_file_has_code(file)) {
+		debug_trace("refused %s: it holds no code", file->path);
+		return false;
+	}
+	return true;
+}
+
+struct elf_file *locator_find_code(struct locator *locator, const char *path)
+{
+	struct capture_image recorded = recorded_image(locator, path);
+	struct elf_file *file = NULL;
+	string_list paths = { 0 };
+
+	debug_trace("searching for the image %s, with build id %s", path,
+		    recorded.build_id ? recorded.build_id : "unknown");
+	list_candidates(locator, path, &recorded, &paths);
+	for (size_t i = 0; !file && i < paths.count; i++) {
+		bool is_expected = paths.items[i] != path || locator->same_machine;
+
+		file = elf_file_open(paths.items[i]);
+		if (file && !is_the_code(locator, file, recorded.build_id, is_expected)) {
+			elf_file_close(file);
+			file = NULL;
+		}
+	}
+	vec_free(&paths);
+	return file;
+}
+
+bool locator_read_jit_map(struct locator *locator, const char *target_path, struct buffer *text)
+{
+	string_list paths = { 0 };
+	bool found = false;
+
+	list_candidates(locator, target_path, &(struct capture_image){ .path = target_path },
+			&paths);
+	vec_foreach(path, &paths)
+		found = found || file_read(AT_FDCWD, *path, JIT_MAP_MAX, text) == 0;
+	vec_free(&paths);
+	return found;
+}
