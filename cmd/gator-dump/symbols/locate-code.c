@@ -1,4 +1,5 @@
-/* Which file on this host holds the code that was sampled. A file that may be another is refused. */
+/* Which file on this host holds the code that was sampled. A file that may be another is refused.
+ */
 #include "gator-dump/symbols/locate.h"
 #include "util/debug.h"
 #include "util/file.h"
@@ -17,6 +18,11 @@ static struct capture_image recorded_image(const struct locator *locator, const 
 			found = *image;
 	buffer_free(&stored);
 	return found;
+}
+
+const char *locator_recorded_build_id(const struct locator *locator, const char *target_path)
+{
+	return recorded_image(locator, target_path).build_id;
 }
 
 /* The places where an image may be, the most deliberate first. */

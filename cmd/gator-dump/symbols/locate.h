@@ -25,5 +25,8 @@ struct elf_image *locator_find_elf(struct locator *locator, const char *target_p
 /* The file with an image's instructions, or NULL. The caller closes it. */
 struct elf_file *locator_find_code(struct locator *locator, const char *target_path);
 
+/* NULL if none was recorded. */
+const char *locator_recorded_build_id(const struct locator *locator, const char *target_path);
+
 /* Reads a JIT runtime's map into `text`. */
 bool locator_read_jit_map(struct locator *locator, const char *target_path, struct buffer *text);
