@@ -8,6 +8,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
 /* Takes over `elf`, which may be NULL. */
 static struct elf_file *adopt(Elf *elf, const char *path)
 {
@@ -136,6 +140,46 @@ void elf_file_inflate_debug_info(struct elf_file *file)
 	}
 }
 
+bool elf_file_has_zstd_sections(const struct elf_file *file)
+{
+	GElf_Shdr header;
+	GElf_Chdr compression;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+		if (text_starts_with(section_name(file, section, &header), ".debug_") &&
+		    gelf_getchdr(section, &compression) && compression.ch_type == ELFCOMPRESS_ZSTD)
+			return true;
+	return false;
+}
+
+Elf_Data *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+		if (!text_equal(section_name(file, section, header), name))
+			continue;
+		Elf_Data *data = elf_rawdata(section, NULL);
+
+		return data && data->d_buf ? data : NULL;
+	}
+	return NULL;
+}
+
+bool elf_file_is_little_endian(const struct elf_file *file)
+{
+	return elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2LSB;
+}
+
+uint64_t elf_number_at(struct slice bytes, size_t offset, size_t size)
+{
+	uint64_t number = 0;
+
+	if (offset > bytes.size || size > bytes.size - offset)
+		return 0;
+	while (size--)
+		number = number << 8 | (uint8_t)bytes.data[offset + size];
+	return number;
+}
+
 bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address)
 {
 	vec_foreach(segment, &file->loaded_segments) {
@@ -182,8 +226,13 @@ struct slice elf_file_bytes(const struct elf_file *file, uint64_t address)
 
 char *elf_file_debug_path(const struct elf_file *file, const char *root)
 {
-	const char *id = file->build_id;
+	return elf_build_id_debug_path(file->build_id, root);
+}
 
-	return *id ? xasprintf("%s" ELF_DEBUG_ROOT "/.build-id/%.2s/%s.debug", root, id, id + 2)
-		   : NULL;
+char *elf_build_id_debug_path(const char *build_id, const char *root)
+{
+	if (!*build_id)
+		return NULL;
+	return xasprintf("%s" ELF_DEBUG_ROOT "/.build-id/%.2s/%s.debug", root, build_id,
+			 build_id + 2);
 }

@@ -37,6 +37,22 @@ bool elf_file_has_debug_info(const struct elf_file *file);
  */
 void elf_file_inflate_debug_info(struct elf_file *file);
 
+/* After that, whether some are still compressed with zstd, as libelf may not know it. */
+bool elf_file_has_zstd_sections(const struct elf_file *file);
+
+/* The contents and the header of a section. NULL if it is missing, empty or damaged. */
+Elf_Data *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header);
+
+static inline struct slice elf_data_bytes(const Elf_Data *data)
+{
+	return (struct slice){ .data = data->d_buf, .size = data->d_size };
+}
+
+bool elf_file_is_little_endian(const struct elf_file *file);
+
+/* The little-endian number of `size` bytes at an offset, or 0 if they are not all there. */
+uint64_t elf_number_at(struct slice bytes, size_t offset, size_t size);
+
 /* Between offsets in the file and its own addresses. False if no loaded segment holds the place. */
 bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address);
 bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset);
@@ -46,3 +62,4 @@ struct slice elf_file_bytes(const struct elf_file *file, uint64_t address);
 
 /* Where under `root` a distribution puts the debug file. NULL without a build id. To be freed. */
 char *elf_file_debug_path(const struct elf_file *file, const char *root);
+char *elf_build_id_debug_path(const char *build_id, const char *root);
