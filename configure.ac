@@ -13,6 +13,10 @@ AC_ARG_WITH([unwind],
 	[AS_HELP_STRING([--without-unwind], [leave out gator-record's --unwind tables, and libdw])],
 	[], [with_unwind=check])
 
+AC_ARG_WITH([debuginfod],
+	[AS_HELP_STRING([--without-debuginfod], [leave out gator-dump's use of DEBUGINFOD_URLS])],
+	[], [with_debuginfod=check])
+
 AS_CASE([" $LDFLAGS "], [*" -static "*], [static=--static], [static=])
 
 dnl GATOR_PACKAGES(PREFIX, PACKAGES, IF-MISSING): sets PREFIX_CFLAGS and PREFIX_LIBS.
@@ -41,11 +45,23 @@ AS_CASE([$static,$XML_LIBS], [--static,*-licudata*], [
 have_dump=no
 AS_IF([test "$with_dump" != no], [
 	have_dump=yes
-	GATOR_PACKAGES([DUMP], [libdw libelf capstone zlib], [have_dump=no])
+	GATOR_PACKAGES([DUMP], [libdw libelf capstone zlib liblzma], [have_dump=no])
 	AC_CHECK_LIB([iberty], [cplus_demangle], [DUMP_LIBS="$DUMP_LIBS -liberty"], [have_dump=no])
 	AS_CASE([$have_dump,$with_dump],
 		[no,yes], [AC_MSG_ERROR([gator-dump lacks a library; 'make setup' installs it])],
 		[no,*], [AC_MSG_WARN([gator-dump is left out for want of a library; see 'make setup'])])
+])
+
+dnl libdebuginfod is loaded only when a server is named, which a static program cannot do.
+AS_IF([test "$have_dump" = yes && test "$with_debuginfod" != no], [
+	have_debuginfod=no
+	AS_IF([test -z "$static"], [AC_CHECK_HEADER([elfutils/debuginfod.h], [have_debuginfod=yes])])
+	AS_CASE([$have_debuginfod,$with_debuginfod],
+		[yes,*], [
+			DUMP_CFLAGS="$DUMP_CFLAGS -DHAVE_DEBUGINFOD"
+			AC_CHECK_FUNC([dlopen], [], [DUMP_LIBS="$DUMP_LIBS -ldl"])
+		],
+		[no,yes], [AC_MSG_ERROR([debuginfod needs libdebuginfod and dynamic linking])])
 ])
 
 dnl When cross-compiling, pkg-config may be describing the host's library, so link with it too.

@@ -3,16 +3,19 @@
 set -eu
 
 packages='gcc libc6-dev make autoconf pkg-config libxml2-dev libdw-dev libelf-dev
-	libcapstone-dev libiberty-dev zlib1g-dev'
+	libcapstone-dev libiberty-dev zlib1g-dev liblzma-dev libdebuginfod-dev'
 architectures=
 
 for goal; do
 	case $goal in
-	check | sanitize) packages="$packages bats jq python3 g++ binutils util-linux procps iproute2 dpkg-dev" ;;
+	check | sanitize)
+		packages="$packages bats jq python3 g++ binutils util-linux procps iproute2 dpkg-dev
+			debuginfod dwz xz-utils"
+		;;
 	deb) packages="$packages dpkg-dev" ;;
 	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
 	lint) packages="$packages clang-format clang-tidy shellcheck flake8 mandoc npm" ;;
-	check-browser) packages="$packages bats jq python3 iproute2 npm chromium-headless-shell fonts-dejavu-core" ;;
+	check-browser) packages="$packages bats jq python3 g++ binutils iproute2 npm chromium-headless-shell fonts-dejavu-core" ;;
 	check-arm)
 		architectures='armhf arm64'
 		packages="$packages bats jq python3 iproute2 cpio qemu-system-arm

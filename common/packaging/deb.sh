@@ -27,6 +27,7 @@ Architecture: $DEB_HOST_ARCH
 Maintainer: ${DEBFULLNAME:-$package} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${depends#*=}
+Suggests: libdebuginfod1
 Section: devel
 Priority: optional
 Description: offline profiling for Linux on Arm
