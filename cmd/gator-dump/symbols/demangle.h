@@ -3,3 +3,6 @@
 
 /* A C++ or Rust name as its source spells it, or NULL for any other. To be freed. */
 char *demangle(const char *name);
+
+/* The same, less the type that a function template returns. */
+char *demangle_without_result(const char *name);
