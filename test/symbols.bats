@@ -144,6 +144,22 @@ cross_listing() {
 	assert_lacks "$output" "<names inner>"
 }
 
+@test "lambdas and methods of one name each have the time that they spent" {
+	needs_perf
+	needs_testdata
+	command -v g++ >/dev/null || skip "needs g++"
+	g++ -O2 -g -o same "$GATOR_TESTDATA/workloads/same-names.cpp"
+	gator-record -o same -- ./same
+	gator-dump functions --format json same.apc >functions.json
+	assert_equal "$(jq -r '.[0].function' functions.json)" "mix()"
+
+	local spent lambda='()::{lambda(int)#1}::operator()'
+	for spent in "mix()=500" "physics$lambda=300" "render$lambda=200" "audio$lambda=100" \
+		"(anonymous namespace)::"{Parser::run=300,Printer::run=100}; do
+		assert_near "$(jq --arg name "${spent%=*}" '.[] | select(.function == $name).total' functions.json)" "${spent#*=}" 10
+	done
+}
+
 @test "a program at a fixed address is named, and recursion counts once" {
 	record_names -fno-PIE -no-pie
 	assert_contains "$(sampled names.apc)" "<names recurse>"
@@ -156,7 +172,7 @@ cross_listing() {
 	local hottest='map(select(.kind == "line")) | max_by(.total).text'
 	assert_contains "$(query "$hottest" code inner names.apc)" "// in inner"
 	assert_contains "$(query "$hottest" code outer names.apc)" "// in outer"
-	assert_contains "$(gator-dump code outer --parse-debug-info no names.apc)" $'No source available\n\nDisassembly'
+	assert_contains "$(gator-dump code outer --parse-debug-info no names.apc)" $'No source available\n(debug information is turned off'
 	mkdir moved
 	mv names.cc moved
 	assert_contains "$(gator-dump code outer names.apc)" "--source-dir"

@@ -7,6 +7,7 @@
 #include "apc/reader.h"
 #include "gator-dump/analysis/view.h"
 #include "gator-dump/options.h"
+#include "gator-dump/symbols/labels.h"
 
 struct dump {
 	const struct options *options;
@@ -22,6 +23,13 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 
 /* Warns of what reading the capture and searching for symbols found. */
 void dump_close(struct dump *dump);
+
+/* How functions are named for people to read. CSV and JSON have no use for short names. */
+static inline enum label_style dump_label_style(const struct dump *dump)
+{
+	return dump->options->full_names || dump->options->format != TABLE_TEXT ? LABEL_WHOLE
+										: LABEL_SHORT;
+}
 
 /* How many of `count` rows --top leaves, given the report's own limit, where 0 is none. */
 static inline size_t dump_rows(const struct dump *dump, size_t count, size_t limit)

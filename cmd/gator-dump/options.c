@@ -29,6 +29,7 @@ static const char usage_tail[] =
 	"                             trace-json\n"
 	"  -o, --output FILE          write here instead of to standard output\n"
 	"  -n, --top N                only the first N threads or functions\n"
+	"      --full-names           show parameters and template arguments in text\n"
 	"      --invert               callpaths: from the leaves to their callers\n"
 	"      --min-percent PERCENT  callpaths: hide smaller paths (0.5 in text)\n"
 	"      --bin TIME             timeline: the width of a bin\n"
@@ -56,6 +57,7 @@ enum {
 	OPTION_DEBUG_INFO,
 	OPTION_HIGH_RESOLUTION,
 	OPTION_FORMAT,
+	OPTION_FULL_NAMES,
 	OPTION_INVERT,
 	OPTION_MIN_PERCENT,
 	OPTION_BIN,
@@ -79,6 +81,7 @@ static const struct option long_options[] = {
 	{ "format", required_argument, NULL, OPTION_FORMAT },
 	{ "output", required_argument, NULL, 'o' },
 	{ "top", required_argument, NULL, 'n' },
+	{ "full-names", no_argument, NULL, OPTION_FULL_NAMES },
 	{ "invert", no_argument, NULL, OPTION_INVERT },
 	{ "min-percent", required_argument, NULL, OPTION_MIN_PERCENT },
 	{ "bin", required_argument, NULL, OPTION_BIN },
@@ -200,6 +203,9 @@ static void take_output_option(struct options *options, int option)
 	case 'n':
 		options->top = integer_or_die("--top", optarg, 1, INT32_MAX);
 		break;
+	case OPTION_FULL_NAMES:
+		options->full_names = true;
+		break;
 	case OPTION_INVERT:
 		options->invert = true;
 		break;
@@ -313,6 +319,7 @@ static void check_relevance(const struct options *options)
 	warn_if_ignored(report, options->search.images.count, HEEDS_SYMBOLS, "--image applies");
 	warn_if_ignored(report, options->search.sysroots.count, HEEDS_SYMBOLS, "--sysroot applies");
 	warn_if_ignored(report, options->debug_info, HEEDS_SYMBOLS, "--parse-debug-info applies");
+	warn_if_ignored(report, options->full_names, HEEDS_SYMBOLS, "--full-names applies");
 	warn_if_ignored(report, options->source_directories.count, HEEDS_SOURCES,
 			"--source-dir applies");
 	warn_if_ignored(report, options->high_resolution, HEEDS_RESOLUTION,

@@ -20,7 +20,7 @@ struct options {
 	enum setting high_resolution, debug_info;
 	int64_t bin_ns; /* 0: choose */
 	size_t top;     /* 0: the report's default */
-	bool invert, per_core, per_thread;
+	bool invert, per_core, per_thread, full_names;
 	double fail_above, least_percent; /* negative if not given */
 };
 

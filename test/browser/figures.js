@@ -8,6 +8,14 @@ export function dump(report, options) {
     { stdio: 'pipe', maxBuffer: Infinity }));
 }
 
+/** The same rows, each with the label that the text report gives it in its last column. */
+function dumpLabelled(report, options, heading) {
+  const [headings, ...lines] = execFileSync('gator-dump', [...report, ...options],
+    { stdio: 'pipe', maxBuffer: Infinity, encoding: 'utf8' }).split('\n');
+  const labels = lines.map(line => line.slice(headings.indexOf(heading)).replace(/^ *(\[\d+\] )?/, ''));
+  return dump(report, options).map((row, i) => ({ ...row, label: row.image === null ? row.function : labels[i] }));
+}
+
 export const count = text => Number(text.replaceAll(',', ''));
 const sorted = rows => rows.map(row => row.join(' ')).sort();
 
@@ -60,7 +68,7 @@ export async function compareFunctions(report, options) {
   await report.show('Functions');
   assert.deepEqual(
     sorted((await report.table()).map(row => [row.Function, row.Image, count(row.Self), count(row.Total)])),
-    sorted(dump(['functions'], options).map(row => [row.function, row.image, row.self, row.total])));
+    sorted(dumpLabelled(['functions'], options, 'FUNCTION').map(row => [row.label, row.image, row.self, row.total])));
 }
 
 /** Only the heavier paths start open, so the page shows some of the rows. */
@@ -68,8 +76,8 @@ export async function compareCallPaths(report, options) {
   await report.show('Call paths');
   for (const invert of [['--invert'], []]) {
     await report.click('Invert');
-    const rows = dump(['callpaths', ...invert], options);
-    const expected = new Set(sorted(rows.map(row => [row.function, row.total, row.self])));
+    const rows = dumpLabelled(['callpaths', '--min-percent', '0', ...invert], options, 'CALL PATH');
+    const expected = new Set(sorted(rows.map(row => [row.label, row.total, row.self])));
     const shown = sorted((await report.table()).map(row => [row['Call path'].slice(1), count(row.Total), count(row.Self)]));
     assert.ok(shown.length > 2);
     assert.deepEqual(shown.filter(row => !expected.has(row)), []);

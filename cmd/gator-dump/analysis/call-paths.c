@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+static uint32_t pack_frame(const struct function *function, bool is_inlined)
+{
+	return function->index << 1 | is_inlined;
+}
+
 /* Returns each frame's path, by number. To be freed. */
 static uint32_t *resolve_frames(struct call_paths *paths, const struct profile *profile,
 				struct symbols *symbols)
@@ -22,7 +27,10 @@ static uint32_t *resolve_frames(struct call_paths *paths, const struct profile *
 		symbols_resolve(symbols, stack_location(stacks, frame),
 				uses.items[frame] == FRAME_IS_LEAF, &functions);
 		for (size_t i = functions.count; i-- > 0;)
-			path = pairs_number(&paths->steps, path, functions.items[i]->index) + 1;
+			path = pairs_number(
+				       &paths->steps, path,
+				       pack_frame(functions.items[i], i + 1 < functions.count)) +
+			       1;
 		path_of[frame] = path;
 	}
 	vec_free(&functions);
@@ -59,13 +67,16 @@ void call_paths_free(struct call_paths *paths)
 	vec_free(&paths->tallies);
 }
 
-void call_paths_list(const struct call_paths *paths, uint32_t path, function_list *functions)
+void call_paths_list(const struct call_paths *paths, uint32_t path, path_frames *frames)
 {
-	functions->count = 0;
+	const function_list *all = symbols_functions(paths->symbols);
+
+	frames->count = 0;
 	while (path != EMPTY_PATH) {
 		struct pair step = paths->steps.all.items[path - 1];
 
-		vec_push(functions, symbols_function(paths->symbols, step.second));
+		vec_push(frames, (struct path_frame){ .function = all->items[step.second >> 1],
+						      .is_inlined = step.second & 1 });
 		path = step.first;
 	}
 }
@@ -80,7 +91,7 @@ static int compare_counts(const void *first, const void *second)
 		return COMPARE(b->total, a->total);
 	int order = strcmp(a->function->name, b->function->name);
 
-	return order ? order : strcmp(a->function->image, b->function->image);
+	return order ? order : function_compare_places(a->function, b->function);
 }
 
 /* `counts` is by the function's index, with gaps. */
@@ -88,18 +99,20 @@ static void add_up_functions(const struct call_paths *paths, bool with_idle,
 			     function_counts *counts)
 {
 	VEC(const struct path_tally *) last_counted = { 0 };
-	function_list functions = { 0 };
+	path_frames frames = { 0 };
 
 	vec_foreach(tally, &paths->tallies) {
 		if (!with_idle && thread_is_idle(tally->thread))
 			continue;
-		call_paths_list(paths, tally->path, &functions);
-		vec_foreach(function, &functions) {
-			struct function_count *count = vec_at(counts, (*function)->index);
-			const struct path_tally **last = vec_at(&last_counted, (*function)->index);
+		call_paths_list(paths, tally->path, &frames);
+		vec_foreach(frame, &frames) {
+			struct function_count *count = vec_at(counts, frame->function->index);
+			const struct path_tally **last =
+				vec_at(&last_counted, frame->function->index);
 
-			count->function = *function;
-			if (function == functions.items)
+			count->function = frame->function;
+			count->inlining |= inlining_of(frame);
+			if (frame == frames.items)
 				count->self += tally->weight;
 			if (*last != tally)
 				count->total += tally->weight;
@@ -107,7 +120,7 @@ static void add_up_functions(const struct call_paths *paths, bool with_idle,
 		}
 	}
 	vec_free(&last_counted);
-	vec_free(&functions);
+	vec_free(&frames);
 }
 
 void profile_count_functions(const struct profile *profile, struct symbols *symbols, bool with_idle,

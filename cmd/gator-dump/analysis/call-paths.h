@@ -18,7 +18,7 @@ struct path_tally {
 
 struct call_paths {
 	const struct symbols *symbols;
-	struct pairs steps;             /* of a caller's path and a function's index */
+	struct pairs steps;             /* of a caller's path and a packed frame */
 	VEC(struct path_tally) tallies; /* in order of first appearance */
 	int64_t total;
 };
@@ -27,12 +27,28 @@ void call_paths_build(struct call_paths *paths, const struct profile *profile,
 		      struct symbols *symbols);
 void call_paths_free(struct call_paths *paths);
 
-/* Replaces `functions` with the path's, the innermost first. */
-void call_paths_list(const struct call_paths *paths, uint32_t path, function_list *functions);
+struct path_frame {
+	const struct function *function;
+	bool is_inlined;
+};
+
+typedef VEC(struct path_frame) path_frames;
+
+/* Replaces `frames` with the path's, the innermost first. */
+void call_paths_list(const struct call_paths *paths, uint32_t path, path_frames *frames);
+
+/* How the frames that are counted together came about. These are bits. */
+enum inlining { NEVER_INLINED = 1, ALWAYS_INLINED, PARTLY_INLINED };
+
+static inline enum inlining inlining_of(const struct path_frame *frame)
+{
+	return frame->is_inlined ? ALWAYS_INLINED : NEVER_INLINED;
+}
 
 struct function_count {
 	const struct function *function;
 	int64_t self, total; /* a recursive function counts once in a stack's total */
+	enum inlining inlining;
 };
 
 typedef VEC(struct function_count) function_counts;

@@ -21,7 +21,7 @@ static uint32_t add_weight(struct builder *builder, struct call_node child, int6
 }
 
 static void add_path(struct builder *builder, const struct path_tally *tally,
-		     const function_list *functions, bool inverted)
+		     const path_frames *frames, bool inverted)
 {
 	const struct thread *thread = tally->thread;
 	uint32_t node = add_weight(
@@ -30,14 +30,15 @@ static void add_path(struct builder *builder, const struct path_tally *tally,
 
 	node = add_weight(builder, (struct call_node){ .thread = thread, .parent = node },
 			  tally->weight);
-	for (size_t i = 0; i < functions->count; i++) {
-		size_t frame = inverted ? i : functions->count - 1 - i;
+	for (size_t i = 0; i < frames->count; i++) {
+		size_t frame = inverted ? i : frames->count - 1 - i;
 
 		node = add_weight(builder,
 				  (struct call_node){ .thread = thread,
-						      .function = functions->items[frame],
+						      .function = frames->items[frame].function,
 						      .parent = node },
 				  tally->weight);
+		builder->nodes.items[node].inlining |= inlining_of(&frames->items[frame]);
 		if (frame == 0)
 			builder->nodes.items[node].self += tally->weight;
 	}
@@ -88,14 +89,14 @@ static void arrange(call_tree *tree, const call_tree *nodes)
 void call_tree_build(call_tree *tree, const struct call_paths *paths, bool inverted)
 {
 	struct builder builder = { 0 };
-	function_list functions = { 0 };
+	path_frames frames = { 0 };
 
 	vec_foreach(tally, &paths->tallies) {
-		call_paths_list(paths, tally->path, &functions);
-		add_path(&builder, tally, &functions, inverted);
+		call_paths_list(paths, tally->path, &frames);
+		add_path(&builder, tally, &frames, inverted);
 	}
 	idmap_free(&builder.children);
 	arrange(tree, &builder.nodes);
 	vec_free(&builder.nodes);
-	vec_free(&functions);
+	vec_free(&frames);
 }

@@ -10,6 +10,7 @@ struct call_node {
 	const struct function *function; /* NULL for a process or a thread */
 	int64_t self, total;
 	uint32_t parent, depth;
+	enum inlining inlining; /* of a function */
 };
 
 typedef VEC(struct call_node) call_tree;

@@ -1,7 +1,6 @@
 #include "gator-dump/analysis/comparison.h"
 
 #include "catalogue/names.h"
-#include "gator-dump/analysis/call-paths.h"
 #include "gator-dump/analysis/series.h"
 #include "gator-dump/analysis/usage.h"
 #include "util/text.h"
@@ -14,55 +13,57 @@
 /* Among thousands of small functions, some always grow by chance. */
 #define LEAST_SHARE 0.01
 
+/* For the running time and the counters. */
 static struct compared *row_of(struct comparison *comparison, enum compared_kind kind,
-			       const char *name, const char *image)
+			       const char *name)
 {
-	char *key = xasprintf("%d/%s/%s", kind, image ? image : "", name);
+	char *key = xasprintf("%d/%s", kind, name);
 	uint32_t number = intern_text(&comparison->keys, key);
-	struct pool *pool = &comparison->pool;
 
 	free(key);
 	if (number == comparison->rows.count)
-		vec_push(&comparison->rows, (struct compared){ .kind = kind,
-							       .name = pool_strdup(pool, name),
-							       .image = pool_strdup(pool, image),
-							       .units = "",
-							       .value = { NAN, NAN },
-							       .total = { NAN, NAN } });
+		vec_push(&comparison->rows,
+			 (struct compared){ .kind = kind,
+					    .name = pool_strdup(&comparison->pool, name),
+					    .units = "",
+					    .value = { NAN, NAN },
+					    .total = { NAN, NAN } });
 	return &comparison->rows.items[number];
 }
 
 static void add_time(struct comparison *comparison, enum side side, const struct usage *usage)
 {
-	struct compared *row = row_of(comparison, COMPARED_TIME, "running", NULL);
+	struct compared *row = row_of(comparison, COMPARED_TIME, "running");
 
 	row->units = "s";
 	row->is_cost = true;
 	row->value[side] = usage->busy_ns < 0 ? NAN : (double)usage->busy_ns / NS_PER_SEC;
 }
 
-static void add_functions(struct comparison *comparison, enum side side,
-			  const struct profile *profile, struct symbols *symbols)
+static void add_functions(struct comparison *comparison, const function_counts counts[SIDES])
 {
-	double scale = side == AFTER ? comparison->scale : 1;
-	function_counts counts;
+	size_t first = comparison->rows.count;
+	paired_counts paired;
 
-	profile_count_functions(profile, symbols, false, &counts);
-	vec_foreach(count, &counts) {
-		struct compared *row = row_of(comparison, COMPARED_FUNCTION, count->function->name,
-					      count->function->image);
+	pairing_make(&paired, counts);
+	vec_foreach(entry, &paired) {
+		const struct function_count *count = entry->count;
+		struct compared *row = vec_at(&comparison->rows, first + entry->pair);
+		double scale = entry->side == AFTER ? comparison->scale : 1;
 
-		if (!row->is_cost)
-			*row = (struct compared){ .kind = row->kind,
-						  .name = row->name,
-						  .image = row->image,
-						  .units = "samples",
-						  .is_cost = true };
-		row->value[side] += (double)count->self * scale;
-		row->total[side] += (double)count->total * scale;
-		comparison->samples[side] += (double)count->self * scale;
+		if (!row->function || entry->side == AFTER)
+			row->function = count->function;
+		row->kind = COMPARED_FUNCTION;
+		row->name = row->function->name;
+		row->image = row->function->image;
+		row->units = "samples";
+		row->is_cost = true;
+		row->inlining |= count->inlining;
+		row->value[entry->side] += (double)count->self * scale;
+		row->total[entry->side] += (double)count->total * scale;
+		comparison->samples[entry->side] += (double)count->self * scale;
 	}
-	vec_free(&counts);
+	vec_free(&paired);
 }
 
 /* By title, since one event may be given another slot in the next run. */
@@ -73,7 +74,7 @@ static void add_counters(struct comparison *comparison, enum side side,
 		const struct series *series = *entry;
 		struct series_summary summary = series_summarise(binning, series);
 		char *label = series_label(series);
-		struct compared *row = row_of(comparison, COMPARED_COUNTER, label, NULL);
+		struct compared *row = row_of(comparison, COMPARED_COUNTER, label);
 		bool is_others = !facts_cover_all_threads(binning->view->facts) &&
 				 text_starts_with(series->counter->name, "Linux_");
 
@@ -90,7 +91,7 @@ static void add_counters(struct comparison *comparison, enum side side,
 }
 
 static void add_side(struct comparison *comparison, enum side side, struct view *view,
-		     struct symbols *symbols)
+		     struct symbols *symbols, function_counts *counts)
 {
 	struct binning_options options = { .width = summary_bin_width(view) };
 	struct binning binning;
@@ -100,7 +101,7 @@ static void add_side(struct comparison *comparison, enum side side, struct view 
 	replay_for(view, usage_observer(&usage, view), profile_observer(&profile, view),
 		   binning_observer(&binning, view, options));
 	add_time(comparison, side, &usage);
-	add_functions(comparison, side, &profile, symbols);
+	profile_count_functions(&profile, symbols, false, counts);
 	add_counters(comparison, side, &binning);
 	binning_free(&binning);
 	profile_free(&profile);
@@ -119,7 +120,9 @@ static int compare_rows(const void *first, const void *second)
 		return COMPARE(change_b, change_a);
 	if (a->kind == COMPARED_FUNCTION && a->total[AFTER] != b->total[AFTER])
 		return COMPARE(b->total[AFTER], a->total[AFTER]);
-	return strcmp(a->name, b->name);
+	int order = strcmp(a->name, b->name);
+
+	return order || !a->function ? order : function_compare_places(a->function, b->function);
 }
 
 static bool is_sampled(const struct capture_facts *facts)
@@ -141,12 +144,16 @@ void comparison_make(struct comparison *comparison, struct view *const views[SID
 		     struct symbols *const symbols[SIDES])
 {
 	int rates[SIDES] = { views[BEFORE]->facts->sample_rate, views[AFTER]->facts->sample_rate };
+	function_counts counts[SIDES];
 
 	*comparison = (struct comparison){ .scale = rates[BEFORE] && rates[AFTER]
 							    ? (double)rates[BEFORE] / rates[AFTER]
 							    : 1 };
-	add_side(comparison, BEFORE, views[BEFORE], symbols[BEFORE]);
-	add_side(comparison, AFTER, views[AFTER], symbols[AFTER]);
+	add_side(comparison, BEFORE, views[BEFORE], symbols[BEFORE], &counts[BEFORE]);
+	add_side(comparison, AFTER, views[AFTER], symbols[AFTER], &counts[AFTER]);
+	add_functions(comparison, counts);
+	vec_free(&counts[BEFORE]);
+	vec_free(&counts[AFTER]);
 	vec_sort(&comparison->rows, compare_rows);
 	if (!is_sampled(views[BEFORE]->facts))
 		mark_unsampled(comparison, BEFORE);

@@ -1,10 +1,7 @@
-/* Two captures side by side: running time, functions and counters. It owns copies of all names. */
+/* Two captures side by side: running time, functions and counters. It borrows the functions. */
 #pragma once
 
-#include "gator-dump/analysis/view.h"
-#include "gator-dump/symbols/symbols.h"
-
-enum side { BEFORE, AFTER, SIDES };
+#include "gator-dump/analysis/pairing.h"
 
 enum compared_kind { COMPARED_TIME, COMPARED_FUNCTION, COMPARED_COUNTER };
 
@@ -12,6 +9,8 @@ enum compared_kind { COMPARED_TIME, COMPARED_FUNCTION, COMPARED_COUNTER };
 struct compared {
 	enum compared_kind kind;
 	const char *name, *image, *units;
+	const struct function *function; /* the later one, if both sides have it; or NULL */
+	enum inlining inlining;
 	double value[SIDES];     /* self samples, a counter's total, or a level's mean */
 	double total[SIDES];     /* of a function */
 	double unrounded[SIDES]; /* a counter's total, as the range's edges cut it */

@@ -10,8 +10,8 @@
 struct lister {
 	struct listing *listing;
 	struct symbols *symbols;
-	struct sources *sources;
-	struct idmap listed_symbols;
+	struct listing_context *context;
+	struct intern listed; /* the locations at which extents begin */
 	function_list functions;
 };
 
@@ -26,7 +26,11 @@ static void keep_if_own(struct lister *lister, struct listed_instruction instruc
 			symbols_source_line(lister->symbols, instruction.location, level);
 
 		if (place.file && place.line > 0) {
-			instruction.file = sources_get(lister->sources, place);
+			const struct elf_image *elf =
+				symbols_elf(lister->symbols, instruction.location.image);
+
+			instruction.file =
+				sources_get(&lister->context->sources, place, elf->code->build_id);
 			instruction.line = place.line;
 		}
 		instruction.text = pool_strdup(&lister->listing->pool, instruction.text);
@@ -37,23 +41,29 @@ static void keep_if_own(struct lister *lister, struct listed_instruction instruc
 
 static void list_around(struct lister *lister, struct location seen)
 {
-	const struct elf_image *elf = symbols_elf(lister->symbols, seen.image);
+	struct elf_image *elf = symbols_elf(lister->symbols, seen.image);
+	struct disassembler *disassembler = NULL;
 	uint64_t seen_at = seen.offset, address;
-	const struct symbol *symbol = elf && elf_file_address(elf->code, seen.offset, &seen_at)
-					      ? symbol_table_find(&elf->functions, seen_at)
-					      : NULL;
-
-	if (idmap_find(&lister->listed_symbols, (uintptr_t)symbol))
-		return;
-	struct disassembler *disassembler = symbol ? disassembler_open(elf, symbol) : NULL;
 	struct buffer text = { 0 };
+	struct symbol extent;
+	struct location start;
 
+	if (elf && elf_file_address(elf->code, seen.offset, &seen_at) &&
+	    elf_image_extent(elf, seen_at, &extent)) {
+		start = (struct location){ .image = seen.image, .offset = extent.address };
+		if (intern_find(&lister->listed, &start, sizeof(start)) != INTERN_NONE)
+			return;
+		disassembler = disassembler_open(elf, &extent, lister->context->short_names);
+	}
 	if (!disassembler) {
+		if (!lister->listing->no_disassembly)
+			lister->listing->no_disassembly =
+				symbols_why_no_disassembly(lister->symbols, seen);
 		keep_if_own(lister, (struct listed_instruction){
 					    .location = seen, .address = seen_at, .size = 1 });
 		return;
 	}
-	idmap_put(&lister->listed_symbols, (uintptr_t)symbol);
+	intern_bytes(&lister->listed, &start, sizeof(start));
 	for (size_t size; (size = disassembler_next(disassembler, &address, &text));)
 		keep_if_own(lister,
 			    (struct listed_instruction){
@@ -116,17 +126,21 @@ static void list_lines(struct listing *listing)
 	vec_free(&with_code);
 }
 
-void listing_build(struct listing *listing, struct symbols *symbols, struct sources *sources,
+void listing_build(struct listing *listing, struct listing_context *context,
 		   const struct function *function, const location_list *seen)
 {
-	struct lister lister = { .listing = listing, .symbols = symbols, .sources = sources };
+	struct lister lister = { .listing = listing,
+				 .symbols = context->symbols,
+				 .context = context };
 
 	*listing = (struct listing){ .function = function };
 	vec_foreach(location, seen)
 		list_around(&lister, *location);
 	vec_sort(&listing->instructions, compare_instructions);
 	list_lines(listing);
-	idmap_free(&lister.listed_symbols);
+	if (!listing->lines.count && seen->count)
+		listing->no_source = symbols_why_no_source(context->symbols, seen->items[0].image);
+	intern_free(&lister.listed);
 	vec_free(&lister.functions);
 }
 

@@ -32,11 +32,21 @@ struct listing {
 	const struct function *function;
 	VEC(struct listed_instruction) instructions; /* by location */
 	VEC(struct listed_line) lines;               /* by file and number */
+
+	/* Why there are no lines, or no text for the instructions, and what would help; or NULL. */
+	const char *no_source, *no_disassembly;
 	struct pool pool;
 };
 
+/* What a report's listings are made from. It borrows the symbols, and owns the sources. */
+struct listing_context {
+	struct symbols *symbols;
+	struct sources sources;
+	bool short_names; /* for the targets of branches */
+};
+
 /* Lists the function's code in each symbol that holds one of `seen`: several, if it is inlined. */
-void listing_build(struct listing *listing, struct symbols *symbols, struct sources *sources,
+void listing_build(struct listing *listing, struct listing_context *context,
 		   const struct function *function, const location_list *seen);
 void listing_free(struct listing *listing);
 

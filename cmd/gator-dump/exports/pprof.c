@@ -27,7 +27,7 @@ enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER };
 enum { MAPPING_ID = 1, MAPPING_LIMIT = 3, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_START_LINE };
 
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
 
@@ -35,6 +35,7 @@ struct pprof {
 	struct buffer profile, message, inner; /* each is nested in the one before */
 	struct intern strings;
 	struct positions positions;
+	struct labels labels;      /* pprof takes functions of one name for one */
 	struct idmap function_ids; /* by function and file */
 	struct idmap mapped_images;
 	int64_t period_ns; /* 0 unless the timer took the samples */
@@ -110,9 +111,9 @@ static void add_sample(struct pprof *pprof, const struct stacks *stacks, struct 
 
 static uint32_t file_of(struct pprof *pprof, struct source_line place)
 {
-	if (!place.file || *place.file == '/' || !place.directory || *place.directory != '/')
-		return intern_text(&pprof->strings, place.file ? place.file : "");
-	char *path = xasprintf("%s/%s", place.directory, place.file);
+	if (!place.file)
+		return intern_text(&pprof->strings, "");
+	char *path = source_line_path(place);
 	uint32_t string = intern_text(&pprof->strings, path);
 
 	free(path);
@@ -128,8 +129,10 @@ static uint64_t function_id(struct pprof *pprof, const struct function *function
 	if (!slot->index) {
 		slot->index = pprof->function_ids.count;
 		add_number(&pprof->inner, FUNCTION_ID, slot->index);
-		add_string(pprof, &pprof->inner, FUNCTION_NAME, function->name);
+		add_string(pprof, &pprof->inner, FUNCTION_NAME,
+			   pprof->labels.texts[function->index]);
 		add_number(&pprof->inner, FUNCTION_FILE, file_string);
+		add_number(&pprof->inner, FUNCTION_START_LINE, function->line);
 		add_bytes(&pprof->profile, PROFILE_FUNCTION, &pprof->inner);
 	}
 	return slot->index;
@@ -189,6 +192,7 @@ static void encode(struct pprof *pprof, const struct dump *dump, const struct pr
 
 	for (size_t i = 0; i < profile_tally_count(profile); i++)
 		add_sample(pprof, &dump->view.stacks, profile_tally(profile, i));
+	labels_make(&pprof->labels, symbols_functions(dump->symbols), LABEL_WHOLE);
 	add_program_mapping(pprof, dump);
 	for (uint32_t i = 0; i < intern_count(&pprof->positions.table); i++)
 		add_location(pprof, dump, i);
@@ -217,6 +221,7 @@ int export_pprof(struct dump *dump)
 	buffer_free(&pprof.inner);
 	intern_free(&pprof.strings);
 	positions_free(&pprof.positions);
+	labels_free(&pprof.labels);
 	idmap_free(&pprof.function_ids);
 	idmap_free(&pprof.mapped_images);
 	return EXIT_SUCCESS;

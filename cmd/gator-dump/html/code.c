@@ -52,15 +52,18 @@ static void add_sites(struct buffer *json, const struct listing *listing,
 	json_close(json, ']');
 }
 
-static void add_listing(struct buffer *json, struct positions *positions, struct sources *sources,
-			const struct function *function, struct intern *files)
+static void add_listing(struct buffer *json, struct positions *positions,
+			struct listing_context *context, const struct function *function,
+			struct intern *files)
 {
 	const location_list *seen = &positions->by_function.items[function->index].locations;
 	struct listing listing;
 
-	listing_build(&listing, positions->symbols, sources, function, seen);
+	listing_build(&listing, context, function, seen);
 	json_open(json, NULL, '{');
 	json_integer(json, "function", function->index);
+	json_text(json, "noSource", listing.no_source);
+	json_text(json, "noDisassembly", listing.no_disassembly);
 	add_lines(json, &listing, files);
 	add_instructions(json, &listing);
 	add_sites(json, &listing, positions, seen);
@@ -68,32 +71,49 @@ static void add_listing(struct buffer *json, struct positions *positions, struct
 	listing_free(&listing);
 }
 
-static void add_functions(struct buffer *json, const struct positions *positions)
+static void add_functions(struct buffer *json, const struct dump *dump,
+			  const struct positions *positions)
 {
+	const function_list *functions = symbols_functions(dump->symbols);
+	struct labels whole, shown;
+
+	labels_make(&whole, functions, LABEL_WHOLE);
+	labels_make(&shown, functions, dump_label_style(dump));
 	json_open(json, "functions", '[');
-	vec_foreach(seen, &positions->by_function) {
+	for (size_t i = 0; i < positions->by_function.count; i++) {
+		const struct function *function = positions->by_function.items[i].function;
+
 		json_open(json, NULL, '{');
-		json_text(json, "name", seen->function ? seen->function->name : "");
-		json_text(json, "image", seen->function ? seen->function->image : "");
+		json_text(json, "name", function ? shown.texts[i] : "");
+		json_text(json, "wholeName", function ? whole.texts[i] : "");
+		json_text(json, "image", function ? function->image : "");
+		if (function && function->file)
+			json_text(json, "file", function_file_end(function, 1));
+		if (function && function->line)
+			json_integer(json, "line", function->line);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
+	labels_free(&whole);
+	labels_free(&shown);
 }
 
-bool page_add_code(struct buffer *json, struct page_samples *samples,
-		   const string_list *source_directories)
+bool page_add_code(struct buffer *json, struct page_samples *samples, const struct dump *dump)
 {
-	struct sources sources = { .directories = source_directories };
+	struct listing_context context = { .symbols = dump->symbols,
+					   .sources.directories =
+						   &dump->options->source_directories,
+					   .short_names = dump_label_style(dump) == LABEL_SHORT };
 	function_counts hottest;
 	struct intern files = { 0 };
 	size_t listed = 0;
 
-	add_functions(json, &samples->positions);
+	add_functions(json, dump, &samples->positions);
 	profile_count_functions(&samples->profile, samples->positions.symbols, true, &hottest);
 	json_open(json, "listings", '[');
 	for (size_t end = json->size + LISTINGS_SIZE_MAX;
 	     listed < hottest.count && json->size < end;)
-		add_listing(json, &samples->positions, &sources, hottest.items[listed++].function,
+		add_listing(json, &samples->positions, &context, hottest.items[listed++].function,
 			    &files);
 	json_close(json, ']');
 	json_open(json, "files", '[');
@@ -105,6 +125,6 @@ bool page_add_code(struct buffer *json, struct page_samples *samples,
 
 	vec_free(&hottest);
 	intern_free(&files);
-	sources_free(&sources);
+	sources_free(&context.sources);
 	return all;
 }

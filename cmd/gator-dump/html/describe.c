@@ -182,8 +182,7 @@ void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
 	buffer_add(json, description.log.data, description.log.size);
 	json_close(json, ']');
 	json_integer(json, "stride", description.samples.stride);
-	json_boolean(json, "listsAllCode",
-		     page_add_code(json, &description.samples, &dump->options->source_directories));
+	json_boolean(json, "listsAllCode", page_add_code(json, &description.samples, dump));
 	add_overview(json, &description.usage);
 	add_doubts(json, dump);
 	add_omissions(json, &description);

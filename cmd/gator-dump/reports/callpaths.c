@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "gator-dump/analysis/call-tree.h"
 #include "gator-dump/reports.h"
+#include "gator-dump/reports/function-cells.h"
 
 #define TEXT_LEAST_PERCENT 0.5
 
@@ -20,10 +21,12 @@ static const struct table_column columns[] = {
 	{ .field = "total", .heading = "TOTAL" },
 	{ .heading = "%" },
 	{ .field = "self", .heading = "SELF" },
+	FUNCTION_COLUMNS,
 	{ .heading = "CALL PATH", .alignment = ALIGN_LEFT },
 };
 
-static void add_label(struct table *table, const struct call_node *node)
+static void add_label(struct table *table, const struct call_node *node,
+		      const struct labels *labels)
 {
 	int indent = 2 * (int)MIN(node->depth, INDENT_MAX);
 
@@ -34,14 +37,15 @@ static void add_label(struct table *table, const struct call_node *node)
 		table_printf(table, "  %s (thread %" PRId32 ")", node->thread->name,
 			     node->thread->tid);
 	else if (node->depth > INDENT_MAX)
-		table_printf(table, "%*s[%" PRIu32 "] %s", indent, "", node->depth,
-			     node->function->name);
+		table_printf(table, "%*s[%" PRIu32 "] %s%s", indent, "", node->depth,
+			     labels->texts[node->function->index], inlining_mark(node->inlining));
 	else
-		table_printf(table, "%*s%s", indent, "", node->function->name);
+		table_printf(table, "%*s%s%s", indent, "", labels->texts[node->function->index],
+			     inlining_mark(node->inlining));
 }
 
 static void add_row(struct table *table, const call_tree *tree, const struct call_node *node,
-		    int64_t samples)
+		    int64_t samples, const struct labels *labels)
 {
 	static const char *const kinds[] = { "process", "thread", "function" };
 
@@ -56,7 +60,8 @@ static void add_row(struct table *table, const call_tree *tree, const struct cal
 	table_integer(table, node->total);
 	table_percent(table, (double)node->total, (double)samples);
 	table_integer(table, node->self);
-	add_label(table, node);
+	add_function_cells(table, node->function, node->inlining);
+	add_label(table, node, labels);
 }
 
 int report_callpaths(struct dump *dump)
@@ -65,6 +70,7 @@ int report_callpaths(struct dump *dump)
 	double least = options->least_percent;
 	struct profile profile;
 	struct call_paths paths;
+	struct labels labels;
 	call_tree tree = { 0 };
 	size_t hidden = 0;
 
@@ -73,6 +79,7 @@ int report_callpaths(struct dump *dump)
 	replay_for(&dump->view, profile_observer(&profile, &dump->view));
 	call_paths_build(&paths, &profile, dump->symbols);
 	call_tree_build(&tree, &paths, options->invert);
+	labels_make(&labels, symbols_functions(dump->symbols), dump_label_style(dump));
 
 	struct table *table = table_open(options->format, columns, ARRAY_SIZE(columns));
 
@@ -80,12 +87,13 @@ int report_callpaths(struct dump *dump)
 		if (100 * (double)node->total < least * (double)profile.total)
 			hidden++;
 		else
-			add_row(table, &tree, node, profile.total);
+			add_row(table, &tree, node, profile.total, &labels);
 	}
 	table_close(table);
 	if (hidden && options->least_percent < 0)
 		cli_note("%zu paths below %g%% are hidden; --min-percent 0 shows them", hidden,
 			 least);
+	labels_free(&labels);
 	vec_free(&tree);
 	call_paths_free(&paths);
 	profile_free(&profile);

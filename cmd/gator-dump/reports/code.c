@@ -3,7 +3,6 @@
 #include "gator-dump/analysis/listing.h"
 #include "gator-dump/analysis/positions.h"
 #include "gator-dump/reports.h"
-#include "gator-dump/symbols/demangle.h"
 #include "gator-dump/symbols/image.h"
 #include "util/text.h"
 
@@ -18,6 +17,7 @@
 			{ .field = "line", .heading = "LINE" },                                  \
 			{ .field = "address", .heading = (address_heading) },                    \
 			{ .field = "text", .heading = (text_heading), .alignment = ALIGN_LEFT }, \
+			{ .field = "function_file" }, { .field = "function_line" },              \
 	}
 
 static const struct table_column line_columns[] = CODE_COLUMNS(NULL, "SOURCE");
@@ -50,49 +50,64 @@ static bool is_loosely_named(const char *name, const char *wanted)
 	return false;
 }
 
-static bool has_function(const struct positions *positions, name_test *test, const char *wanted)
+static void choose_by_name(function_list *chosen, const struct positions *positions,
+			   name_test *test, const char *wanted)
 {
 	vec_foreach(seen, &positions->by_function)
 		if (seen->function && test(seen->function->name, wanted))
-			return true;
-	return false;
+			vec_push(chosen, seen->function);
+}
+
+/* A name may be given just as another report showed it. */
+static void choose_by_label(function_list *chosen, const struct positions *positions,
+			    enum label_style style, const char *wanted)
+{
+	struct labels labels;
+
+	labels_make(&labels, symbols_functions(positions->symbols), style);
+	vec_foreach(seen, &positions->by_function)
+		if (seen->function && text_equal(labels.texts[seen->function->index], wanted))
+			vec_push(chosen, seen->function);
+	labels_free(&labels);
 }
 
 static void add_unsampled(struct positions *positions, uint32_t image, name_test *test,
 			  const char *wanted)
 {
 	const struct elf_image *elf = symbols_elf(positions->symbols, image);
+	struct buffer name = { 0 };
 	uint64_t offset;
 
 	if (!elf)
 		return;
 	vec_foreach(symbol, &elf->functions) {
-		char *readable = demangle(symbol->name);
-
-		if (test(readable ? readable : symbol->name, wanted) &&
+		name.size = 0;
+		symbol_add_name(&name, symbol, false);
+		if (test(buffer_text(&name), wanted) &&
 		    elf_file_offset(elf->code, symbol->address, &offset))
 			positions_add(positions,
 				      (struct location){ .image = image, .offset = offset }, false);
-		free(readable);
 	}
+	buffer_free(&name);
 }
 
-/* The strictest test that finds the function, or NULL. Functions with samples come first. */
-static name_test *find_function(const struct dump *dump, struct positions *positions)
+/* By the strictest test that finds any. Functions with samples come first. */
+static void choose_functions(function_list *chosen, const struct dump *dump,
+			     struct positions *positions)
 {
 	static name_test *const tests[] = { is_named, is_loosely_named };
+	static const enum label_style styles[] = { LABEL_SHORT, LABEL_WHOLE };
 	const char *wanted = dump->options->operand;
 
-	for (size_t i = 0; i < ARRAY_SIZE(tests); i++)
-		if (has_function(positions, tests[i], wanted))
-			return tests[i];
-	for (size_t i = 0; i < ARRAY_SIZE(tests); i++) {
+	for (size_t i = 0; !chosen->count && i < ARRAY_SIZE(tests); i++)
+		choose_by_name(chosen, positions, tests[i], wanted);
+	for (size_t i = 0; !chosen->count && i < ARRAY_SIZE(styles); i++)
+		choose_by_label(chosen, positions, styles[i], wanted);
+	for (size_t i = 0; !chosen->count && i < ARRAY_SIZE(tests); i++) {
 		for (size_t image = 0; image < intern_count(dump->view.source->images); image++)
 			add_unsampled(positions, image, tests[i], wanted);
-		if (has_function(positions, tests[i], wanted))
-			return tests[i];
+		choose_by_name(chosen, positions, tests[i], wanted);
 	}
-	return NULL;
 }
 
 static void start_row(struct table *table, const struct listing *listing, const char *kind,
@@ -111,6 +126,13 @@ static void start_row(struct table *table, const struct listing *listing, const 
 	}
 }
 
+static void end_row(struct table *table, const struct listing *listing, const char *text)
+{
+	table_text(table, text);
+	table_text(table, listing->function->file);
+	table_integer_or_null(table, listing->function->line, listing->function->line);
+}
+
 static void add_line(struct table *table, const struct listing *listing,
 		     const struct listed_line *line, bool blank_zeros)
 {
@@ -118,7 +140,7 @@ static void add_line(struct table *table, const struct listing *listing,
 	table_text(table, line->file->path);
 	table_integer(table, line->number);
 	table_null(table);
-	table_text(table, source_file_line(line->file, line->number));
+	end_row(table, listing, source_file_line(line->file, line->number));
 }
 
 static void add_instructions(struct table *table, const struct listing *listing, bool blank_zeros)
@@ -128,7 +150,7 @@ static void add_instructions(struct table *table, const struct listing *listing,
 		table_text(table, instruction->file ? instruction->file->path : NULL);
 		table_integer_or_null(table, instruction->line, instruction->file);
 		table_printf(table, "0x%" PRIx64, instruction->address);
-		table_text(table, instruction->text);
+		end_row(table, listing, instruction->text);
 	}
 }
 
@@ -143,7 +165,7 @@ static void print_source(const struct listing *listing)
 		cli_print_line(file->lines.count ? "Source" : "No source available for ", 9,
 			       file->path);
 		if (!file->lines.count)
-			puts("(--source-dir DIR says where to look)");
+			puts("(the file was not found; --source-dir DIR says where to look)");
 
 		struct table *table =
 			table_open(TABLE_TEXT, line_columns, ARRAY_SIZE(line_columns));
@@ -154,19 +176,29 @@ static void print_source(const struct listing *listing)
 	}
 }
 
-static void print_text(const struct listing *listing, bool is_first)
+static void print_absence(const char *what, const char *reason)
+{
+	char *line = xasprintf("(%s)", reason);
+
+	printf("\nNo %s available\n", what);
+	cli_print_line("", 0, line);
+	free(line);
+}
+
+static void print_text(const struct listing *listing, const char *label, bool is_first)
 {
 	if (!is_first)
 		putchar('\n');
-	cli_print_line("Function", 9, listing->function->name);
+	cli_print_line("Function", 9, label);
 	cli_print_line("Image", 9, listing->function->path);
-	if (listing->lines.count)
-		print_source(listing);
+	if (listing->no_source)
+		print_absence("source", listing->no_source);
 	else
-		puts("\nNo source available");
-	puts(listing->instructions.count && listing->instructions.items[0].text
-		     ? "\nDisassembly"
-		     : "\nNo disassembly available: the image's code is not at hand");
+		print_source(listing);
+	if (listing->no_disassembly)
+		print_absence("disassembly", listing->no_disassembly);
+	else
+		puts("\nDisassembly");
 
 	struct table *table =
 		table_open(TABLE_TEXT, instruction_columns, ARRAY_SIZE(instruction_columns));
@@ -175,56 +207,70 @@ static void print_text(const struct listing *listing, bool is_first)
 	table_close(table);
 }
 
+static void add_rows(struct table *table, const struct listing *listing)
+{
+	vec_foreach(line, &listing->lines)
+		add_line(table, listing, line, false);
+	add_instructions(table, listing, false);
+	if (listing->no_source)
+		cli_note("no source for %s: %s", listing->function->name, listing->no_source);
+	if (listing->no_disassembly)
+		cli_note("no disassembly for %s: %s", listing->function->name,
+			 listing->no_disassembly);
+}
+
 static void print_listings(const struct dump *dump, const struct profile *profile,
-			   const struct positions *positions, name_test *test)
+			   const struct positions *positions, const function_list *chosen)
 {
 	const struct options *options = dump->options;
-	struct sources sources = { .directories = &options->source_directories };
+	struct listing_context context = { .symbols = dump->symbols,
+					   .sources.directories = &options->source_directories,
+					   .short_names = dump_label_style(dump) == LABEL_SHORT };
 	struct table *rows =
 		options->format == TABLE_TEXT
 			? NULL
 			: table_open(options->format, line_columns, ARRAY_SIZE(line_columns));
-	size_t printed = 0;
+	struct labels labels;
 
-	vec_foreach(seen, &positions->by_function) {
+	labels_make(&labels, symbols_functions(dump->symbols), dump_label_style(dump));
+	vec_foreach(function, chosen) {
+		uint32_t index = (*function)->index;
 		struct listing listing;
 
-		if (!seen->function || !test(seen->function->name, options->operand))
-			continue;
-		listing_build(&listing, positions->symbols, &sources, seen->function,
-			      &seen->locations);
+		listing_build(&listing, &context, *function,
+			      &positions->by_function.items[index].locations);
 		listing_count(&listing, profile, dump->symbols);
-		if (rows) {
-			vec_foreach(line, &listing.lines)
-				add_line(rows, &listing, line, false);
-			add_instructions(rows, &listing, false);
-		} else {
-			print_text(&listing, !printed++);
-		}
+		if (rows)
+			add_rows(rows, &listing);
+		else
+			print_text(&listing, labels.texts[index], function == chosen->items);
 		listing_free(&listing);
 	}
 	if (rows)
 		table_close(rows);
-	sources_free(&sources);
+	labels_free(&labels);
+	sources_free(&context.sources);
 }
 
 int report_code(struct dump *dump)
 {
-	const char *wanted = dump->options->operand;
+	function_list chosen = { 0 };
 	struct positions positions;
 	struct profile profile;
 
 	replay_for(&dump->view, profile_observer(&profile, &dump->view));
 	positions_gather(&positions, &profile, dump->symbols);
+	choose_functions(&chosen, dump, &positions);
 
-	name_test *found = find_function(dump, &positions);
+	bool found = chosen.count;
 
 	if (found) {
-		print_listings(dump, &profile, &positions, found);
+		print_listings(dump, &profile, &positions, &chosen);
 	} else {
-		cli_note("no function is named '%s'", wanted);
+		cli_note("no function is named '%s'", dump->options->operand);
 		cli_hint("the functions report lists them");
 	}
+	vec_free(&chosen);
 	positions_free(&positions);
 	profile_free(&profile);
 	return found ? EXIT_SUCCESS : EXIT_FAILURE;

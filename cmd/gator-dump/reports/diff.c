@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "gator-dump/analysis/comparison.h"
 #include "gator-dump/reports.h"
+#include "gator-dump/reports/function-cells.h"
 
 #include <math.h>
 
@@ -19,6 +20,7 @@ static const struct table_column columns[] = {
 	{ .field = "total_before", .heading = "TOTAL" },
 	{ .field = "total_after", .heading = "THEN" },
 	{ .field = "regressed" },
+	FUNCTION_COLUMNS,
 	{ .heading = "NAME", .alignment = ALIGN_LEFT },
 };
 
@@ -35,7 +37,8 @@ static const char *verdict(const struct comparison *comparison, const struct com
 								: "  <- total regressed";
 }
 
-static void add_row(struct table *table, const struct compared *row, const char *mark)
+static void add_row(struct table *table, const struct compared *row, const char *label,
+		    const char *mark)
 {
 	static const char *const kinds[] = { "time", "function", "counter" };
 	double change = row->value[AFTER] - row->value[BEFORE];
@@ -51,7 +54,21 @@ static void add_row(struct table *table, const struct compared *row, const char 
 	table_real(table, row->total[BEFORE]);
 	table_real(table, row->total[AFTER]);
 	table_boolean(table, *mark);
-	table_printf(table, "%s%s", row->name, mark);
+	add_function_cells(table, row->function, row->inlining);
+	table_printf(table, "%s%s%s", label, inlining_mark(row->inlining), mark);
+}
+
+/* In the order of the rows that are functions. */
+static void label_rows(struct labels *labels, const struct comparison *comparison,
+		       enum label_style style)
+{
+	function_list functions = { 0 };
+
+	vec_foreach(row, &comparison->rows)
+		if (row->function)
+			vec_push(&functions, row->function);
+	labels_make(labels, &functions, style);
+	vec_free(&functions);
 }
 
 /* Returns how many rows regressed. Those are shown whatever the limit on rows. */
@@ -62,16 +79,22 @@ static size_t print_rows(const struct dump *dump, const struct comparison *compa
 	size_t room = dump_rows(dump, comparison->rows.count,
 				options->format == TABLE_TEXT ? TEXT_FUNCTIONS : 0);
 	size_t functions = 0, regressions = 0;
+	struct labels labels;
 
+	label_rows(&labels, comparison, dump_label_style(dump));
 	vec_foreach(row, &comparison->rows) {
 		const char *mark = verdict(comparison, row, options->fail_above);
 		bool regressed = *mark;
 
 		regressions += regressed;
-		if (row->kind != COMPARED_FUNCTION || functions++ < room || regressed)
-			add_row(table, row, mark);
+		if (!row->function)
+			add_row(table, row, row->name, mark);
+		else if (functions < room || regressed)
+			add_row(table, row, labels.texts[functions], mark);
+		functions += row->function != NULL;
 	}
 	table_close(table);
+	labels_free(&labels);
 	return regressions;
 }
 

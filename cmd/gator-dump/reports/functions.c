@@ -1,4 +1,5 @@
 /* The functions report. */
+#include "gator-dump/reports/function-cells.h"
 #include "gator-dump/reports/tables.h"
 
 /* A name can be very long, so in text it comes last. */
@@ -9,6 +10,7 @@ static const struct table_column columns[] = {
 	{ .heading = "%" },
 	{ .field = "total", .heading = "TOTAL" },
 	{ .heading = "%" },
+	FUNCTION_COLUMNS,
 	{ .heading = "IMAGE", .alignment = ALIGN_LEFT },
 	{ .heading = "FUNCTION", .alignment = ALIGN_LEFT },
 };
@@ -17,7 +19,9 @@ void print_functions(const struct dump *dump, const function_counts *counts, siz
 {
 	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
 	double samples = 0;
+	struct labels labels;
 
+	labels_make(&labels, symbols_functions(dump->symbols), dump_label_style(dump));
 	vec_foreach(count, counts)
 		samples += (double)count->self;
 	for (size_t i = 0; i < dump_rows(dump, counts->count, limit); i++) {
@@ -29,10 +33,13 @@ void print_functions(const struct dump *dump, const function_counts *counts, siz
 		table_percent(table, (double)count->self, samples);
 		table_integer(table, count->total);
 		table_percent(table, (double)count->total, samples);
+		add_function_cells(table, count->function, count->inlining);
 		table_text(table, count->function->image);
-		table_text(table, count->function->name);
+		table_printf(table, "%s%s", labels.texts[count->function->index],
+			     inlining_mark(count->inlining));
 	}
 	table_close(table);
+	labels_free(&labels);
 }
 
 int report_functions(struct dump *dump)

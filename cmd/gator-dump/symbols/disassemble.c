@@ -1,6 +1,5 @@
 #include "gator-dump/symbols/disassemble.h"
 
-#include "gator-dump/symbols/demangle.h"
 #include "util/slice.h"
 
 #include <capstone.h>
@@ -20,17 +19,18 @@ static const struct instruction_set {
 };
 
 struct disassembler {
-	const struct elf_image *image;
+	struct elf_image *image;
 	const struct instruction_set *set;
 	const struct symbol *function;
 	csh handle;
 	cs_insn *instruction;
 	uint64_t address;
 	struct slice rest;
-	bool thumb;
+	bool thumb, short_names;
 };
 
-struct disassembler *disassembler_open(const struct elf_image *image, const struct symbol *function)
+struct disassembler *disassembler_open(struct elf_image *image, const struct symbol *function,
+				       bool short_names)
 {
 	struct slice bytes = elf_file_bytes(image->code, function->address);
 	csh handle;
@@ -52,7 +52,8 @@ struct disassembler *disassembler_open(const struct elf_image *image, const stru
 						       .handle = handle,
 						       .instruction = xallocated(cs_malloc(handle)),
 						       .address = function->address,
-						       .rest = bytes };
+						       .rest = bytes,
+						       .short_names = short_names };
 		return disassembler;
 	}
 	return NULL;
@@ -91,14 +92,16 @@ static void name_target(const struct disassembler *disassembler, struct buffer *
 	const char *operand = disassembler->instruction->op_str;
 	char *end;
 	uint64_t target = strtoull(operand + (*operand == '#'), &end, 16);
-	const struct symbol *symbol = symbol_table_find(&disassembler->image->functions, target);
 
-	if (*end || !strstr(operand, "0x") || !symbol || symbol == disassembler->function)
+	if (*end || !strstr(operand, "0x"))
 		return;
-	char *readable = demangle(symbol->name);
+	const struct symbol *symbol = elf_image_symbol(disassembler->image, target);
 
-	buffer_printf(text, " <%s>", readable ? readable : symbol->name);
-	free(readable);
+	if (!symbol || symbol->address == disassembler->function->address)
+		return;
+	buffer_add_text(text, " <");
+	symbol_add_name(text, symbol, disassembler->short_names);
+	buffer_add_text(text, ">");
 }
 
 static size_t add_instruction(struct disassembler *disassembler, bool thumb, struct buffer *text)

@@ -6,10 +6,11 @@
 
 /*
  * Prepares to decode one function, and borrows it and the image until it is closed. Returns NULL if
- * the image lacks its bytes, or has an instruction set that is not known.
+ * the image lacks its bytes, or has an instruction set that is not known. `short_names` is for the
+ * targets of branches.
  */
-struct disassembler *disassembler_open(const struct elf_image *image,
-				       const struct symbol *function);
+struct disassembler *disassembler_open(struct elf_image *image, const struct symbol *function,
+				       bool short_names);
 void disassembler_close(struct disassembler *disassembler);
 
 /* Replaces `text` with the next instruction or word of data, and returns its size. 0 at the end. */

@@ -32,84 +32,174 @@ void locator_free(struct locator *locator)
 	vec_foreach(file, &locator->given)
 		elf_file_close(*file);
 	vec_free(&locator->given);
+	vec_free(&locator->debug_paths);
+	debuginfod_free(&locator->debuginfod);
 	pool_free(&locator->pool);
 }
 
-static void list_debug_candidates(struct locator *locator, const struct elf_file *code,
-				  const char *target_path, const char *link, string_list *paths)
+/* A debug file, as the file that needs it knows it. */
+struct debug_link {
+	const struct elf_file *from;
+	const char *build_id; /* empty if it has none */
+	const char *name;     /* a path, absolute or from the directory of `from`; or NULL */
+	uint32_t checksum;    /* for want of a build id */
+};
+
+/* The sysroots, and then this machine. */
+static const char *root_of(const struct locator *locator, size_t index)
+{
+	return index < locator->search->sysroots.count ? locator->search->sysroots.items[index]
+						       : "";
+}
+
+static int directory_length(const char *path)
+{
+	return (int)(path_base(path) - path);
+}
+
+static void list_debug_candidates(struct locator *locator, const struct debug_link *link,
+				  const char *target_path, string_list *paths)
 {
 	struct pool *pool = &locator->pool;
-	int here = (int)(path_base(code->path) - code->path),
-	    there = (int)(path_base(target_path) - target_path);
-	const char *id = code->build_id;
+	const char *id = link->build_id, *from = link->from->path;
+	const char *name = link->name ? path_base(link->name) : NULL;
 
 	vec_foreach(file, &locator->given)
 		if (*id ? text_equal((*file)->build_id, id)
-			: link && text_equal(path_base((*file)->path), link))
+			: name && text_equal(path_base((*file)->path), name))
 			vec_push(paths, (*file)->path);
-	if (link) {
-		vec_push(paths, pool_printf(pool, "%.*s%s", here, code->path, link));
-		vec_push(paths, pool_printf(pool, "%.*s.debug/%s", here, code->path, link));
-		vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path, link));
+	if (name) {
+		vec_push(paths, pool_printf(pool, "%.*s%s", directory_length(from), from, name));
+		vec_push(paths,
+			 pool_printf(pool, "%.*s.debug/%s", directory_length(from), from, name));
+		vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path, name));
 	}
 	for (size_t i = 0; i <= locator->search->sysroots.count; i++) {
-		const char *root = i < locator->search->sysroots.count
-					   ? locator->search->sysroots.items[i]
-					   : "";
-		char *by_id = elf_file_debug_path(code, root);
+		char *by_id = elf_build_id_debug_path(id, root_of(locator, i));
 
 		if (by_id)
 			vec_push(paths, pool_strdup(pool, by_id));
 		free(by_id);
-		if (link)
-			vec_push(paths, pool_printf(pool, "%s" ELF_DEBUG_ROOT "%.*s%s", root, there,
-						    target_path, link));
+		if (name)
+			vec_push(paths,
+				 pool_printf(pool, "%s" ELF_DEBUG_ROOT "%.*s%s",
+					     root_of(locator, i), directory_length(target_path),
+					     target_path, name));
 	}
 }
 
-static bool belongs_to(const struct elf_file *debug, const struct elf_file *code, uint32_t checksum)
+/* A relative link is from where the file really is, and not from a link to it in .build-id. */
+static void list_linked_paths(struct locator *locator, const struct debug_link *link,
+			      string_list *paths)
+{
+	char *from = realpath(link->from->path, NULL);
+
+	if (*link->name == '/')
+		for (size_t i = 0; i <= locator->search->sysroots.count; i++)
+			vec_push(paths, pool_printf(&locator->pool, "%s%s", root_of(locator, i),
+						    link->name));
+	else if (from)
+		vec_push(paths, pool_printf(&locator->pool, "%.*s%s", directory_length(from), from,
+					    link->name));
+	free(from);
+}
+
+static bool is_linked(const struct elf_file *file, const struct debug_link *link)
 {
 	size_t size = 0;
 
-	if (text_equal(debug->path, code->path))
+	if (text_equal(file->path, link->from->path))
 		return false;
-	if (*code->build_id)
-		return text_equal(debug->build_id, code->build_id);
-	const char *bytes = elf_rawfile(debug->elf, &size);
+	if (*link->build_id)
+		return text_equal(file->build_id, link->build_id);
+	const char *bytes = elf_rawfile(file->elf, &size);
 
-	return bytes && crc32_z(0, (const Bytef *)bytes, size) == checksum;
+	return bytes && crc32_z(0, (const Bytef *)bytes, size) == link->checksum;
+}
+
+/* Accepts a NULL path. */
+static struct elf_file *open_linked(const char *path, const struct debug_link *link)
+{
+	struct elf_file *file = path ? elf_file_open(path) : NULL;
+
+	if (!file || is_linked(file, link))
+		return file;
+	debug_trace("refused %s: it is not that file", file->path);
+	elf_file_close(file);
+	return NULL;
+}
+
+/* Tries the paths, which it frees, and then debuginfod. */
+static struct elf_file *follow_link(struct locator *locator, const struct debug_link *link,
+				    string_list *paths)
+{
+	struct elf_file *file = NULL;
+
+	debug_trace("searching for the debug file of %s", link->from->path);
+	for (size_t i = 0; !file && i < paths->count; i++)
+		file = open_linked(paths->items[i], link);
+	if (!file)
+		file = open_linked(debuginfod_fetch(&locator->debuginfod, DEBUGINFOD_DEBUG_FILE,
+						    link->build_id, NULL),
+				   link);
+	if (file)
+		vec_push(&locator->debug_paths, pool_strdup(&locator->pool, file->path));
+	vec_free(paths);
+	return file;
 }
 
 static struct elf_file *find_debug_file(struct locator *locator, const struct elf_file *code,
 					const char *target_path)
 {
-	GElf_Word checksum = 0;
-	const char *link = dwelf_elf_gnu_debuglink(code->elf, &checksum);
-	struct elf_file *file = NULL;
+	struct debug_link link = { .from = code, .build_id = code->build_id };
 	string_list paths = { 0 };
 
-	debug_trace("searching for the debug file of %s", code->path);
-	list_debug_candidates(locator, code, target_path, link ? path_base(link) : NULL, &paths);
-	for (size_t i = 0; !file && i < paths.count; i++) {
-		file = elf_file_open(paths.items[i]);
-		if (file && !belongs_to(file, code, checksum)) {
-			debug_trace("refused %s: it is not that file", file->path);
-			elf_file_close(file);
-			file = NULL;
-		}
+	link.name = dwelf_elf_gnu_debuglink(code->elf, &link.checksum);
+	list_debug_candidates(locator, &link, target_path, &paths);
+	return follow_link(locator, &link, &paths);
+}
+
+static struct debug_info *open_debug_info(struct locator *locator, struct elf_file *file,
+					  const char *target_path)
+{
+	struct debug_info *info = debug_info_open(file);
+	struct debug_link link = { .from = file };
+	string_list paths = { 0 };
+
+	if (debug_info_shared_link(info, &link.name, &link.build_id)) {
+		list_debug_candidates(locator, &link, target_path, &paths);
+		list_linked_paths(locator, &link, &paths);
+		debug_info_share(info, follow_link(locator, &link, &paths));
 	}
-	vec_free(&paths);
-	return file;
+	return info;
+}
+
+static struct elf_file *fetch_code(struct locator *locator, const char *target_path)
+{
+	const char *id = locator_recorded_build_id(locator, target_path);
+	const char *path = debuginfod_fetch(&locator->debuginfod, DEBUGINFOD_EXECUTABLE, id, NULL);
+	struct elf_file *file = path ? elf_file_open(path) : NULL;
+
+	if (file && text_equal(file->build_id, id) && elf_file_has_code(file))
+		return file;
+	elf_file_close(file);
+	return NULL;
 }
 
 struct elf_image *locator_find_elf(struct locator *locator, const char *target_path)
 {
-	struct elf_file *code = locator_find_code(locator, target_path);
+	struct elf_file *code = locator_find_code(locator, target_path), *debug = NULL;
 
 	if (!code)
+		code = fetch_code(locator, target_path);
+	if (!code)
 		return NULL;
-	return elf_image_new(
-		code,
-		elf_file_has_debug_info(code) ? NULL : find_debug_file(locator, code, target_path),
-		locator->debug_info);
+	if (!elf_file_has_debug_info(code))
+		debug = find_debug_file(locator, code, target_path);
+
+	struct elf_image *image = elf_image_new(code, debug);
+
+	if (locator->debug_info)
+		image->debug_info = open_debug_info(locator, debug ? debug : code, target_path);
+	return image;
 }

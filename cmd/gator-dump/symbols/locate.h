@@ -1,6 +1,7 @@
 /* Finds the file on this host that is the image on the target, and its debug file. */
 #pragma once
 
+#include "gator-dump/symbols/debuginfod.h"
 #include "gator-dump/symbols/image.h"
 #include "gator-dump/symbols/symbols.h"
 
@@ -12,6 +13,8 @@ struct locator {
 	bool debug_info;
 	bool same_machine;
 	VEC(struct elf_file *) given; /* what --image named, where that is ELF */
+	string_list debug_paths;      /* of the debug files that were taken */
+	struct debuginfod debuginfod;
 	struct pool pool;
 };
 

@@ -22,12 +22,18 @@ static bool read_under(const char *directory, const char *path, struct buffer *t
 	return found;
 }
 
-static bool read_source(const struct sources *sources, const char *path, struct buffer *text)
+static bool read_source(struct sources *sources, const char *path, const char *build_id,
+			struct buffer *text)
 {
 	vec_foreach(directory, sources->directories)
 		if (read_under(*directory, path, text))
 			return true;
-	return file_read(AT_FDCWD, path, SOURCE_SIZE_MAX, text) == 0;
+	if (file_read(AT_FDCWD, path, SOURCE_SIZE_MAX, text) == 0)
+		return true;
+	if (*path != '/')
+		return false;
+	path = debuginfod_fetch(&sources->debuginfod, DEBUGINFOD_SOURCE_FILE, build_id, path);
+	return path && file_read(AT_FDCWD, path, SOURCE_SIZE_MAX, text) == 0;
 }
 
 static void split_lines(struct sources *sources, struct source_file *file, struct slice text)
@@ -53,14 +59,10 @@ static void split_lines(struct sources *sources, struct source_file *file, struc
 	buffer_free(&expanded);
 }
 
-const struct source_file *sources_get(struct sources *sources, struct source_line place)
+const struct source_file *sources_get(struct sources *sources, struct source_line place,
+				      const char *build_id)
 {
-	while (text_starts_with(place.file, "./"))
-		place.file += strlen("./");
-
-	char *path = *place.file != '/' && place.directory && !text_equal(place.directory, ".")
-			     ? xasprintf("%s/%s", place.directory, place.file)
-			     : xstrdup(place.file);
+	char *path = source_line_path(place);
 	uint32_t id = intern_text(&sources->paths, path);
 	struct source_file **file = vec_at(&sources->files, id);
 	struct buffer text = { 0 };
@@ -69,7 +71,7 @@ const struct source_file *sources_get(struct sources *sources, struct source_lin
 		debug_trace("searching for the source file %s", path);
 		*file = xzalloc(1, sizeof(**file));
 		(*file)->path = intern_get(&sources->paths, id);
-		if (*path && read_source(sources, path, &text))
+		if (*path && read_source(sources, path, build_id, &text))
 			split_lines(sources, *file,
 				    (struct slice){ .data = text.data, .size = text.size });
 	}
@@ -86,5 +88,6 @@ void sources_free(struct sources *sources)
 	}
 	vec_free(&sources->files);
 	intern_free(&sources->paths);
+	debuginfod_free(&sources->debuginfod);
 	pool_free(&sources->pool);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gator-dump/symbols/debug-info.h"
+#include "gator-dump/symbols/debuginfod.h"
 #include "util/intern.h"
 
 struct source_file {
@@ -16,11 +17,13 @@ struct sources {
 	const string_list *directories;
 	struct intern paths;
 	VEC(struct source_file *) files;
+	struct debuginfod debuginfod;
 	struct pool pool;
 };
 
-/* Reads the file on first need. */
-const struct source_file *sources_get(struct sources *sources, struct source_line place);
+/* Reads the file on first need. `build_id` is that of the image that was compiled from it. */
+const struct source_file *sources_get(struct sources *sources, struct source_line place,
+				      const char *build_id);
 void sources_free(struct sources *sources);
 
 /* NULL if the file has no such line. */

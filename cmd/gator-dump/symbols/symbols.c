@@ -1,33 +1,12 @@
-#include "gator-dump/symbols/symbols.h"
-
 #include "gator-dump/symbols/demangle.h"
-#include "gator-dump/symbols/locate.h"
+#include "gator-dump/symbols/short-name.h"
+#include "gator-dump/symbols/symbols-internal.h"
 #include "machine/cpus.h"
 #include "util/file.h"
 #include "util/text.h"
 
-#define HINTS_MAX 4
-
-struct image {
-	bool loaded;
-	struct elf_image *elf;
-	symbol_table listed; /* the kernel's or a JIT runtime's */
-	struct buffer listing;
-	struct idmap sites; /* by offset: where in `chains` its functions start, plus one */
-	size_t unresolved, unresolved_leaves;
-};
-
-struct symbols {
-	const struct event_source *source;
-	struct locator locator;
-	VEC(struct image) images;
-	struct intern keys; /* a function's image and name */
-	function_list functions;
-	function_list chains; /* runs that each end with NULL */
-	inlined_calls calls;
-	string_list hints;
-	struct pool pool;
-};
+/* As GDB shows it. */
+#define SIGNAL_RETURN_NAME "<signal handler called>"
 
 struct symbols *symbols_new(const struct event_source *source, const struct symbol_search *search,
 			    struct doubts *doubts, bool debug_info)
@@ -48,19 +27,15 @@ void symbols_free(struct symbols *symbols)
 		idmap_free(&image->sites);
 	}
 	vec_free(&symbols->images);
-	vec_free(&symbols->functions);
+	function_set_free(&symbols->functions);
+	idmap_free(&symbols->described);
 	vec_free(&symbols->chains);
 	vec_free(&symbols->calls);
 	vec_free(&symbols->hints);
-	intern_free(&symbols->keys);
+	runtimes_free(&symbols->runtimes);
 	locator_free(&symbols->locator);
 	pool_free(&symbols->pool);
 	free(symbols);
-}
-
-static const char *path_of(const struct symbols *symbols, uint32_t image)
-{
-	return intern_get(symbols->source->images, image);
 }
 
 /*
@@ -84,7 +59,7 @@ static struct image *image_of(struct symbols *symbols, uint32_t index)
 
 	if (image->loaded)
 		return image;
-	const char *path = path_of(symbols, index);
+	const char *path = symbols_path(symbols, index);
 
 	image->loaded = true;
 	if (index == IMAGE_KERNEL)
@@ -102,55 +77,181 @@ struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image)
 	return image_of(symbols, image)->elf;
 }
 
-static void add_to_chain(struct symbols *symbols, const char *path, const char *symbol)
+static const struct function *add_declared(struct symbols *symbols, struct function function,
+					   const struct declaration *declaration)
 {
-	char *readable = demangle(symbol);
-	struct buffer key = { 0 };
+	char *file = declaration && declaration->place.line ? source_line_path(declaration->place)
+							    : NULL;
 
-	buffer_add(&key, path, strlen(path) + 1);
-	buffer_add_text(&key, readable ? readable : symbol);
-
-	uint32_t index = intern_bytes(&symbols->keys, key.data, key.size);
-
-	if (index == symbols->functions.count) {
-		const char *kept = intern_get(&symbols->keys, index);
-		struct function function = { .index = index,
-					     .name = kept + strlen(kept) + 1,
-					     .image = path_base(kept),
-					     .path = kept };
-
-		vec_push(&symbols->functions,
-			 (const void *)pool_copy(&symbols->pool, &function, sizeof(function)));
+	if (file) {
+		function.file = file;
+		function.line = declaration->place.line;
+		function.column = declaration->column;
+		function.is_external = declaration->is_external;
 	}
-	vec_push(&symbols->chains, symbols->functions.items[index]);
-	buffer_free(&key);
+	const struct function *added = function_set_add(&symbols->functions, function);
+
+	free(file);
+	return added;
+}
+
+static const struct function *add_inlined(struct symbols *symbols, const char *path,
+					  const struct declaration *declaration)
+{
+	char *readable = demangle(declaration->name);
+	struct function function = { .name = readable ? readable : declaration->name,
+				     .path = path,
+				     .is_external = declaration->is_external };
+
+	if (readable || declaration->lacks_mangling)
+		function.linkage_name = declaration->name;
+
+	const struct function *added = add_declared(symbols, function, declaration);
+
 	free(readable);
+	return added;
+}
+
+/* Identical functions may be folded into one, with the symbol of one and the declaration of
+ * another. */
+static bool are_named_alike(const struct symbol *symbol, const struct declaration *declaration)
+{
+	struct buffer declared = { 0 }, linked = { 0 };
+
+	short_name_add(&declared, declaration->name, 0);
+	short_name_add(&linked, symbol->name, 0);
+
+	const char *scope_end = strrchr(buffer_text(&declared), ':');
+	bool alike = strstr(buffer_text(&linked), scope_end ? scope_end : declared.data);
+
+	buffer_free(&declared);
+	buffer_free(&linked);
+	return alike;
+}
+
+/* The same name as an inlined copy of the function has, and a clone's suffix. To be freed. */
+static char *common_name_of(const struct symbol *symbol, const struct declaration *declaration)
+{
+	if (!declaration || !declaration->lacks_mangling || !are_named_alike(symbol, declaration))
+		return NULL;
+	return xasprintf("%s%s", declaration->name, strchrnul(symbol->name, '.'));
+}
+
+static const struct function *add_from_elf(struct symbols *symbols, const char *path,
+					   struct elf_image *elf, const struct symbol *symbol)
+{
+	const struct declaration *declaration =
+		debug_info_function(elf->debug_info, symbol->address);
+	char *common_name = common_name_of(symbol, declaration);
+	struct buffer name = { 0 };
+
+	symbol_add_name(&name, symbol, false);
+
+	struct function function = { .name = buffer_text(&name),
+				     .path = path,
+				     .file = symbol->origin,
+				     .entry = symbol->address,
+				     .is_external = symbol->kind == SYMBOL_GLOBAL,
+				     .common_name = common_name };
+
+	if (!text_starts_with(function.name, symbol->name))
+		function.linkage_name = symbol->kind == SYMBOL_STUB ? function.name : symbol->name;
+
+	const struct function *added = add_declared(symbols, function, declaration);
+
+	buffer_free(&name);
+	free(common_name);
+	return added;
+}
+
+/* A runtime lists a function again each time that it compiles it, so only the name counts. */
+static const struct function *add_listed(struct symbols *symbols, uint32_t image,
+					 const struct symbol *symbol)
+{
+	char *readable = demangle(symbol->name);
+	struct function function = { .name = readable ? readable : symbol->name,
+				     .path = symbol->origin ? symbol->origin
+							    : symbols_path(symbols, image),
+				     .entry = image == IMAGE_KERNEL ? symbol->address : 0,
+				     .is_external = image != IMAGE_KERNEL,
+				     .linkage_name = readable ? symbol->name : NULL };
+	const struct function *added = function_set_add(&symbols->functions, function);
+
+	free(readable);
+	return added;
+}
+
+static const struct function *function_of_symbol(struct symbols *symbols, uint32_t image,
+						 const struct symbol *symbol)
+{
+	struct idmap_slot *slot = idmap_put(&symbols->described, (uintptr_t)symbol);
+	struct elf_image *elf = symbols_elf(symbols, image);
+
+	if (!slot->pointer && elf)
+		slot->pointer =
+			(void *)add_from_elf(symbols, symbols_path(symbols, image), elf, symbol);
+	else if (!slot->pointer)
+		slot->pointer = (void *)add_listed(symbols, image, symbol);
+	return slot->pointer;
+}
+
+static void chain_inlined(struct symbols *symbols, uint32_t image, uint64_t address)
+{
+	debug_info_inlined(symbols_elf(symbols, image)->debug_info, address, &symbols->calls);
+	for (size_t i = symbols->calls.count; i-- > 0;) {
+		const struct declaration *callee = symbols->calls.items[i].callee;
+		struct idmap_slot *slot = idmap_put(&symbols->described, (uintptr_t)callee);
+
+		if (!slot->pointer)
+			slot->pointer =
+				(void *)add_inlined(symbols, symbols_path(symbols, image), callee);
+		vec_push(&symbols->chains, slot->pointer);
+	}
+}
+
+/* `extent` is in offsets in the file. */
+static const struct function *add_unnamed(struct symbols *symbols, uint32_t image,
+					  const struct symbol *extent)
+{
+	const char *path = symbols_path(symbols, image);
+	struct buffer name = { 0 };
+
+	if (extent->kind == SYMBOL_SIGNAL_RETURN)
+		buffer_add_text(&name, SIGNAL_RETURN_NAME);
+	else
+		buffer_printf(&name, "%s+0x%" PRIx64, path_base(path), extent->address);
+	if (extent->kind == SYMBOL_UNNAMED_RUN)
+		buffer_printf(&name, "..0x%" PRIx64, extent->address + extent->size);
+
+	struct function function = { .name = buffer_text(&name),
+				     .path = path,
+				     .is_external = true };
+	const struct function *added = function_set_add(&symbols->functions, function);
+
+	buffer_free(&name);
+	return added;
 }
 
 static void add_chain(struct symbols *symbols, struct image *image, struct location location,
 		      bool is_leaf)
 {
-	const char *path = path_of(symbols, location.image);
 	const struct symbol *symbol = symbol_table_find(&image->listed, location.offset);
+	struct symbol extent = { .address = location.offset, .kind = SYMBOL_UNNAMED };
 	uint64_t address;
 
 	if (image->elf && elf_file_address(image->elf->code, location.offset, &address)) {
-		symbol = symbol_table_find(&image->elf->functions, address);
-		debug_info_inlined(image->elf->debug_info, address, &symbols->calls);
-		for (size_t i = symbols->calls.count; i-- > 0;)
-			add_to_chain(symbols, path, symbols->calls.items[i].name);
+		chain_inlined(symbols, location.image, address);
+		symbol = elf_image_symbol(image->elf, address);
+		if (!symbol && elf_image_extent(image->elf, address, &extent))
+			extent.address += location.offset - address;
 	}
-	if (symbol) {
-		add_to_chain(symbols, symbol->module ? symbol->module : path, symbol->name);
-	} else {
-		char *name = xasprintf("%s+0x%" PRIx64, path_base(path), location.offset);
-
-		add_to_chain(symbols, path, name);
-		image->unresolved++;
-		image->unresolved_leaves += is_leaf;
-		free(name);
-	}
+	vec_push(&symbols->chains, symbol ? function_of_symbol(symbols, location.image, symbol)
+					  : add_unnamed(symbols, location.image, &extent));
 	vec_push(&symbols->chains, NULL);
+	if (!symbol && extent.kind != SYMBOL_SIGNAL_RETURN) {
+		image->unnamed++;
+		image->unnamed_leaves += is_leaf;
+	}
 }
 
 void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
@@ -168,9 +269,9 @@ void symbols_resolve(struct symbols *symbols, struct location location, bool is_
 		vec_push(functions, symbols->chains.items[i]);
 }
 
-const struct function *symbols_function(const struct symbols *symbols, uint32_t index)
+const function_list *symbols_functions(const struct symbols *symbols)
 {
-	return symbols->functions.items[index];
+	return &symbols->functions.all;
 }
 
 struct source_line symbols_source_line(struct symbols *symbols, struct location location,
@@ -185,85 +286,4 @@ struct source_line symbols_source_line(struct symbols *symbols, struct location 
 		return debug_info_line(elf->debug_info, address);
 	debug_info_inlined(elf->debug_info, address, &symbols->calls);
 	return symbols->calls.items[symbols->calls.count - level].called_from;
-}
-
-static const char *hint_for(struct symbols *symbols, uint32_t index)
-{
-	const struct image *image = &symbols->images.items[index];
-	const char *path = path_of(symbols, index);
-
-	if (index == IMAGE_KERNEL)
-		return image->listed.count
-			       ? NULL
-			       : "the capture has no kernel symbols; copy the target's /proc/kallsyms into it, from the same boot";
-	if (image_is_jit_map(path))
-		return pool_printf(
-			&symbols->pool,
-			"generated code has no names; have the runtime write %s, and supply it with --image",
-			path);
-	if (*path != '/')
-		return NULL;
-	if (!image->elf)
-		return pool_printf(
-			&symbols->pool,
-			"no symbols for %s; supply it with --image FILE or --sysroot DIR", path);
-	if (image->unresolved_leaves && !image->elf->debug &&
-	    !elf_file_has_debug_info(image->elf->code))
-		return pool_printf(
-			&symbols->pool,
-			"%s is stripped; supply its debug file or an unstripped copy with --image",
-			path);
-	return NULL;
-}
-
-static bool is_wanted(const struct symbols *symbols, const struct elf_file *file)
-{
-	for (size_t i = 0; i < intern_count(symbols->source->images); i++)
-		if (text_equal(path_base(path_of(symbols, i)), path_base(file->path)))
-			return true;
-	vec_foreach(recorded, &symbols->source->capture->facts.images)
-		if (recorded->build_id && text_equal(recorded->build_id, file->build_id))
-			return true;
-	vec_foreach(image, &symbols->images)
-		if (image->elf && image->elf->debug &&
-		    text_equal(image->elf->debug->path, file->path))
-			return true;
-	return false;
-}
-
-/* Someone who is told to supply a file, and believes that they have, needs to know this. */
-static void hint_at_unwanted(struct symbols *symbols)
-{
-	vec_foreach(file, &symbols->locator.given)
-		if (!is_wanted(symbols, *file))
-			vec_push(
-				&symbols->hints,
-				pool_printf(
-					&symbols->pool,
-					"%s is not used: no image in the capture has its file name or build id",
-					(*file)->path));
-}
-
-const string_list *symbols_hints(struct symbols *symbols)
-{
-	size_t known = symbols->hints.count;
-
-	/* Each round takes the image that leaves the most unnamed. */
-	while (symbols->hints.count < HINTS_MAX) {
-		struct image *worst = NULL;
-
-		vec_foreach(image, &symbols->images)
-			if (image->unresolved > (worst ? worst->unresolved : 0))
-				worst = image;
-		if (!worst)
-			break;
-		const char *hint = hint_for(symbols, worst - symbols->images.items);
-
-		if (hint)
-			vec_push(&symbols->hints, hint);
-		worst->unresolved = 0;
-	}
-	if (!known && symbols->hints.count)
-		hint_at_unwanted(symbols);
-	return &symbols->hints;
 }

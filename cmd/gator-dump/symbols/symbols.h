@@ -6,19 +6,11 @@
 
 #include "capture/source.h"
 #include "gator-dump/symbols/debug-info.h"
+#include "gator-dump/symbols/function.h"
 
 struct symbol_search {
 	string_list images, sysroots;
 };
-
-struct function {
-	uint32_t index;    /* counts from 0 */
-	const char *name;  /* demangled; "image+0xoffset" if there is no symbol */
-	const char *image; /* a base name, "[kernel]" or "[module]" */
-	const char *path;  /* of the image, on the target */
-};
-
-typedef VEC(const struct function *) function_list;
 
 /* The first three must outlive the symbols. A file that is refused adds to `doubts`. */
 struct symbols *symbols_new(const struct event_source *source, const struct symbol_search *search,
@@ -32,7 +24,8 @@ void symbols_free(struct symbols *symbols);
 void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
 		     function_list *functions);
 
-const struct function *symbols_function(const struct symbols *symbols, uint32_t index);
+/* All that have been resolved so far, by index. */
+const function_list *symbols_functions(const struct symbols *symbols);
 
 /* Where in the source a location is, for the `level`th of the functions resolved there. */
 struct source_line symbols_source_line(struct symbols *symbols, struct location location,
@@ -41,5 +34,9 @@ struct source_line symbols_source_line(struct symbols *symbols, struct location 
 /* The ELF file that holds an image's code, or NULL. */
 struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image);
 
-/* Returns advice on which files would give names to the locations that have none. */
+/* Advice on which files would give the names that are missing. Ask once the report is made. */
 const string_list *symbols_hints(struct symbols *symbols);
+
+/* For code that lacks one or the other: the cause, and what would supply it. */
+const char *symbols_why_no_source(struct symbols *symbols, uint32_t image);
+const char *symbols_why_no_disassembly(struct symbols *symbols, struct location location);

@@ -1,11 +1,26 @@
 #include "gator-dump/symbols/table.h"
 
+#include "gator-dump/symbols/demangle.h"
+#include "gator-dump/symbols/short-name.h"
 #include "machine/kallsyms.h"
 
 #include <string.h>
 
 /* The kernel's list gives no sizes. Further than this from a symbol is generated code. */
 #define KERNEL_FUNCTION_MAX (256 * KIB)
+
+void symbol_add_name(struct buffer *out, const struct symbol *symbol, bool is_short)
+{
+	char *readable = demangle(symbol->name);
+
+	if (readable && is_short)
+		short_name_add(out, symbol->name, 0);
+	else
+		buffer_add_text(out, readable ? readable : symbol->name);
+	if (symbol->kind == SYMBOL_STUB)
+		buffer_add_text(out, "@plt");
+	free(readable);
+}
 
 static int compare_symbols(const void *first, const void *second)
 {
@@ -75,7 +90,7 @@ void symbol_table_read_kallsyms(symbol_table *table, char *text)
 			 (struct symbol){ .address = found.address,
 					  .size = KERNEL_FUNCTION_MAX,
 					  .name = terminate(found.name),
-					  .module = found.module.size ? terminate(found.module)
+					  .origin = found.module.size ? terminate(found.module)
 								      : NULL,
 					  .rank = (int)table->count,
 					  .unsized = true });

@@ -4,18 +4,32 @@
  */
 #pragma once
 
+#include "util/buffer.h"
 #include "util/vec.h"
+
+enum symbol_kind {
+	SYMBOL_LOCAL,
+	SYMBOL_GLOBAL,
+	SYMBOL_STUB,          /* in the PLT; it has the name of the function that it jumps to */
+	SYMBOL_SIGNAL_RETURN, /* this and the rest come from an unwind table, and have no name */
+	SYMBOL_UNNAMED,
+	SYMBOL_UNNAMED_RUN, /* may be several functions */
+};
 
 struct symbol {
 	uint64_t address, size;
 	const char *name;
-	const char *module; /* a kernel module's, or NULL */
+	const char *origin; /* a kernel symbol's module, a local symbol's source file, or NULL */
 	int rank;           /* of several at one address, the highest is kept */
+	uint8_t kind;       /* an enum symbol_kind */
 	bool unsized;       /* `size` is only a bound, and the next symbol ends it sooner */
 	bool thumb;
 };
 
 typedef VEC(struct symbol) symbol_table;
+
+/* Appends a symbol's name as people know it, such as "labs@plt", whole or short. */
+void symbol_add_name(struct buffer *out, const struct symbol *symbol, bool is_short);
 
 /* Also drops aliases and the labels inside functions, and ends unsized symbols at the next one. */
 void symbol_table_finish(symbol_table *table);

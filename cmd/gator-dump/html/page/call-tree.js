@@ -45,6 +45,13 @@ class CallNode {
     return this.depth === CallDepth.process ? `process ${pid}` : `thread ${tid}`;
   }
 
+  /** Of a function, over the paths that the filter leaves. */
+  get inlining() {
+    const level = this.depth - CallDepth.firstFunction;
+    const index = this.tree.inverted ? level : -1 - level;
+    return this.paths.reduce((bits, path) => (path.samples ? bits | (path.inlining.at(index) ?? 0) : bits), 0);
+  }
+
   get self() {
     if (this.tree.inverted) return this.depth === CallDepth.firstFunction ? this.total : 0;
     return this.children.reduce((left, child) => left - child.total, this.total);

@@ -20,14 +20,20 @@ class FlameGraph {
     this.flames = [];
     this.canvas.onpointermove = event => {
       const node = this.nodeAt(event);
-      const share = node && formatPercent(node.total / state.capture.profile.samples);
-      this.canvas.title = node ? `${node.name} (${node.detail})\n${formatCounted(node.total, 'sample')}, ${share}` : '';
+      this.canvas.title = node ? this.titleOf(node) : '';
     };
     this.canvas.onclick = event => state.set({ flame: this.nodeAt(event)?.key ?? '' });
     this.canvas.ondblclick = event => {
       const node = this.nodeAt(event);
       if (node?.isFunction) state.openFunction(node.id);
     };
+  }
+
+  /** @param {CallNode} node */
+  titleOf(node) {
+    const { profile, description } = this.state.capture;
+    const name = node.isFunction ? functionTitle(description.functions[node.id]) : node.name;
+    return `${name} (${node.detail})\n${formatCounted(node.total, 'sample')}, ${formatPercent(node.total / profile.samples)}`;
   }
 
   /** @param {MouseEvent} event */
@@ -59,7 +65,10 @@ class FlameGraph {
    */
   colourOf(node, theme) {
     const { images } = this;
-    if (this.state.chosen.search) return this.state.matches(node.name) ? CATEGORY_COLOURS[1] : theme('other');
+    if (this.state.chosen.search) {
+      const isMatch = node.isFunction ? this.state.matchesFunction(node.id) : this.state.matches(node.name);
+      return isMatch ? CATEGORY_COLOURS[1] : theme('other');
+    }
     if (!node.isFunction) return theme('other');
     if (!images.includes(node.detail)) images.push(node.detail);
     return CATEGORY_COLOURS[images.indexOf(node.detail) % CATEGORY_COLOURS.length];
@@ -77,7 +86,8 @@ class FlameGraph {
     for (const { node, x, width: wide } of this.flames) {
       const y = node.depth * FLAME_ROW_PX;
       painter.rectangle(this.colourOf(node, painter.theme), x, y, wide - 1, FLAME_ROW_PX - 1);
-      painter.text(node.isFunction ? node.name : `${node.name} (${node.detail})`, x + 4, y + 9.5, TEXT_ON_COLOUR, wide - 8);
+      const label = node.name + (node.isFunction ? inliningMark(node.inlining) : ` (${node.detail})`);
+      painter.text(label, x + 4, y + 9.5, TEXT_ON_COLOUR, wide - 8);
     }
   }
 }

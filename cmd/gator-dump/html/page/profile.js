@@ -1,7 +1,17 @@
 // The samples (see samples.h), and their sums for a range and a choice of threads.
 
-/** @typedef {{thread: number, functions: number[], samples: number}} CallPath the leaf is first */
+/**
+ * @typedef {object} CallPath
+ * @property {number} thread
+ * @property {number[]} functions the leaf is first
+ * @property {number[]} inlining of each of those
+ * @property {number} samples
+ */
+
 /** @typedef {{frame: number, path: CallPath}} Tally one thread's stack of addresses */
+
+/** How the frames that are counted together came about. These are bits. */
+const Inlining = { never: 1, always: 2, partly: 3 };
 
 class Profile {
   /**
@@ -45,8 +55,8 @@ class Profile {
     /** @type {Map<number, number>} */
     const known = new Map();
     for (let frame = 1; frame < numbers.length; frame++) {
-      numbers[frame] = this.positions[this.framePositions[frame]].reduceRight((caller, id) => {
-        const key = caller * this.description.functions.length + id;
+      numbers[frame] = this.positions[this.framePositions[frame]].reduceRight((caller, id, level, ids) => {
+        const key = 2 * (caller * this.description.functions.length + id) + Number(level + 1 < ids.length);
         return known.get(key) ?? known.set(key, known.size + 1).size;
       }, numbers[this.parents[frame]]);
     }
@@ -64,7 +74,7 @@ class Profile {
     const tallies = bulk.list(() => {
       const [thread, frame] = [bulk.unsigned(), bulk.unsigned()];
       const key = numbers[frame] * this.description.threads.length + thread;
-      const path = paths.get(key) ?? { thread, functions: this.functionsFrom(frame), samples: 0 };
+      const path = paths.get(key) ?? this.pathFrom(frame, thread);
       paths.set(key, path);
       return { frame, path };
     });
@@ -72,13 +82,22 @@ class Profile {
     return tallies;
   }
 
-  /** @param {number} leaf */
-  functionsFrom(leaf) {
+  /**
+   * @param {number} leaf
+   * @param {number} thread
+   * @returns {CallPath}
+   */
+  pathFrom(leaf, thread) {
     const functions = [];
+    const inlining = [];
     for (let frame = leaf; frame; frame = this.parents[frame]) {
-      for (const id of this.positions[this.framePositions[frame]]) functions.push(id);
+      for (const id of this.positions[this.framePositions[frame]]) {
+        functions.push(id);
+        inlining.push(Inlining.always);
+      }
+      inlining[inlining.length - 1] = Inlining.never;
     }
-    return functions;
+    return { thread, functions, inlining, samples: 0 };
   }
 
   /**
@@ -102,9 +121,14 @@ class Profile {
 
   /** Most self samples first. */
   countFunctions() {
-    const rows = this.description.functions.map(({ name, image }, id) => ({ name, image, id, self: 0, total: 0, last: -1 }));
-    this.selected.forEach(({ functions, samples }, stack) => {
-      for (let depth = 0; depth < functions.length; depth++) addHit(rows[functions[depth]], stack, samples, depth === 0);
+    const rows = this.description.functions.map(
+      ({ name, image }, id) => ({ name, image, id, inlining: 0, self: 0, total: 0, last: -1 }));
+    this.selected.forEach(({ functions, inlining, samples }, stack) => {
+      for (let depth = 0; depth < functions.length; depth++) {
+        const row = rows[functions[depth]];
+        addHit(row, stack, samples, depth === 0);
+        row.inlining |= inlining[depth];
+      }
     });
     return rows.filter(row => row.total).sort((a, b) => b.self - a.self || b.total - a.total);
   }

@@ -136,13 +136,19 @@ class State {
 
   /** @param {number} id */
   openFunction(id) {
-    const { name, image } = this.capture.description.functions[id];
-    this.set({ tab: 'code', function: name, image });
+    const { wholeName, image } = this.capture.description.functions[id];
+    this.set({ tab: 'code', function: wholeName, image });
   }
 
   /** @param {string} text */
   matches(text) {
     return text.toLowerCase().includes(this.chosen.search.toLowerCase());
+  }
+
+  /** @param {number} id */
+  matchesFunction(id) {
+    const { name, wholeName } = this.capture.description.functions[id];
+    return this.matches(name) || this.matches(wholeName);
   }
 
   applyFilter() {

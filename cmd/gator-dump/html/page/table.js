@@ -51,11 +51,29 @@ function showTable(scroller, columns, items, makeRow) {
   refill(scroller, items.length ? table : box('empty', NOTHING_MATCHES));
 }
 
+/** @param {number} inlining */
+function inliningMark(inlining) {
+  if (inlining === Inlining.partly) return ' [partly inlined]';
+  return inlining === Inlining.always ? ' [inlined]' : '';
+}
+
+/**
+ * The whole name, and where it is declared.
+ * @param {ProfiledFunction} described
+ */
+function functionTitle({ wholeName, file, line }) {
+  return file ? `${wholeName}\n${file}${line ? `:${line}` : ''}` : wholeName;
+}
+
 /**
  * @param {State} state
  * @param {number} id
+ * @param {number} inlining
  */
-function functionLink(state, id) {
-  const { name } = state.capture.description.functions[id];
-  return button(name, () => state.openFunction(id), { className: 'plain', title: name });
+function functionLink(state, id, inlining) {
+  const described = state.capture.description.functions[id];
+  const link = new DocumentFragment();
+  link.append(button(described.name, () => state.openFunction(id), { className: 'plain', title: functionTitle(described) }));
+  if (inlining !== Inlining.never) link.append(element('span', { className: 'faint mark' }, inliningMark(inlining)));
+  return link;
 }

@@ -3,9 +3,17 @@
 
 /**
  * @typedef {{pid: number, tid: number, name: string, leader: number}} Thread
- * @typedef {{name: string, image: string}} ProfiledFunction
  * @typedef {{time: number, thread: number, group: ?string, channel: ?string, text: string}} LogEntry
  * @typedef {{from: number, to: number}} TimeRange
+ */
+
+/**
+ * @typedef {object} ProfiledFunction
+ * @property {string} name as it is shown
+ * @property {string} wholeName no other function in the image has it
+ * @property {string} image
+ * @property {string} [file] where it is declared
+ * @property {number} [line]
  */
 
 /**
@@ -25,6 +33,8 @@
 /**
  * @typedef {object} Listing
  * @property {number} function
+ * @property {?string} noSource why there are no lines, and what would supply them
+ * @property {?string} noDisassembly likewise
  * @property {[file: number, line: number, text: ?string][]} lines
  * @property {[address: string, text: ?string, line: number][]} instructions
  * @property {[position: number, instruction: number][]} sites

@@ -67,7 +67,7 @@ class CallPathsView {
       this.toggled.set(node.key, !isOpen);
       this.update();
     });
-    const branch = box('branch', toggle, node.isFunction ? functionLink(this.state, node.id) : node.name);
+    const branch = box('branch', toggle, node.isFunction ? functionLink(this.state, node.id, node.inlining) : node.name);
     if (!node.children.length) toggle.style.visibility = 'hidden';
     branch.style.paddingLeft = `${Math.min(node.depth, 40) * 14}px`;
     const row = tableRow(CALL_PATH_COLUMNS, [
@@ -84,7 +84,7 @@ class CallPathsView {
     const { search, inverted } = state.chosen;
     const root = this.roots[Number(inverted)];
     root.total = profile.samples;
-    this.matching = description.functions.map(({ name }) => search !== '' && state.matches(name));
+    this.matching = description.functions.map((_, id) => search !== '' && state.matchesFunction(id));
     const found = search && samplesOf(profile.selected.filter(path => this.hasMatch(path)));
     this.status.textContent = found === ''
       ? 'Click a flame to zoom in, or double-click for its code'

@@ -46,7 +46,8 @@ class CodeView {
     this.status = box('aside');
     this.source = box('scroller source');
     this.disassembly = box('scroller disassembly');
-    this.elements = [box('toolbar', this.choice, this.status), box('panes', this.source, this.disassembly)];
+    this.absences = box('absences');
+    this.elements = [box('toolbar', this.choice, this.status), this.absences, box('panes', this.source, this.disassembly)];
   }
 
   /**
@@ -94,9 +95,14 @@ class CodeView {
   /** @param {Listing} listing */
   disassemblyTable({ instructions }) {
     const kind = instructions.some(([address]) => address.length > 7) ? 'address' : 'address short';
-    const heading = instructions.some(([, text]) => text !== null) ? 'Instruction' : 'No disassembly available';
-    return this.listingTable([{ heading: 'Address', kind }, { heading }],
+    return this.listingTable([{ heading: 'Address', kind }, { heading: 'Instruction' }],
       instructions.map(([address, text, line]) => ({ line, cells: [faint(address), text ?? ''] })));
+  }
+
+  /** @param {Listing | undefined} listing */
+  explainAbsences(listing) {
+    const reasons = [['source', listing?.noSource], ['disassembly', listing?.noDisassembly]].filter(([, why]) => why);
+    this.absences.replaceChildren(...reasons.map(([what, why]) => element('p', {}, `No ${what} available: ${why}.`)));
   }
 
   /** @param {number} id */
@@ -107,6 +113,7 @@ class CodeView {
     this.shown = id;
     this.source.hidden = listing?.lines.length === 0;
     this.disassembly.hidden = !listing;
+    this.explainAbsences(listing);
     if (!listing) {
       this.source.replaceChildren(box('empty',
         id < 0 ? NOTHING_MATCHES : 'Only the hottest functions are listed in this page. "gator-dump code" shows any.'));
@@ -143,8 +150,8 @@ class CodeView {
   update() {
     const { chosen, capture: { profile, description: { functions } } } = this.state;
     const counts = profile.countFunctions();
-    const named = functions.findIndex(({ name, image }) => (
-      name !== '' && name === chosen.function && (!chosen.image || image === chosen.image)));
+    const named = functions.findIndex(({ wholeName, image }) => (
+      wholeName !== '' && wholeName === chosen.function && (!chosen.image || image === chosen.image)));
     const id = named >= 0 ? named : this.firstChoice(counts);
     const { self, total } = counts.find(row => row.id === id) ?? noHits();
     const hottest = counts.slice(0, FUNCTION_CHOICES_MAX).map(row => row.id);
@@ -152,7 +159,6 @@ class CodeView {
     this.choice.value = String(id);
     this.showListing(id);
     this.status.textContent = id < 0 ? '' : [
-      ...(this.source.hidden ? ['No source available'] : []),
       functions[id].image, `${formatCount(self)} self and ${formatCount(total)} total samples`,
     ].join(' · ');
   }

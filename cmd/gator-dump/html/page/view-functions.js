@@ -46,13 +46,13 @@ function functionsView(state) {
 
   function update() {
     const { field, ascends } = functionOrder(state);
-    const rows = profile.countFunctions().filter(row => state.matches(row.name) || state.matches(row.image));
+    const rows = profile.countFunctions().filter(row => state.matchesFunction(row.id) || state.matches(row.image));
     rows.sort((a, b) => (ascends ? 1 : -1) * (Number(a[field] > b[field]) - Number(a[field] < b[field])));
     status.textContent = formatCounted(rows.length, 'function');
     showTable(scroller, sortableColumns(state), rows, row => tableRow(FUNCTION_COLUMNS, [
       formatCount(row.self), formatPercent(row.self / profile.samples),
       formatCount(row.total), formatPercent(row.total / profile.samples),
-      functionLink(state, row.id), faint(row.image),
+      functionLink(state, row.id, row.inlining), faint(row.image),
     ]));
   }
 
