@@ -1,6 +1,8 @@
 // Usage: node scenarios.js SCENARIO REPORT.HTML [ARGUMENT]...
 import assert from 'node:assert/strict';
-import { assertShows, compareAll, compareCode, compareCounters, compareThreads, compareTotals, dump } from './figures.js';
+import {
+  assertShows, compareAll, compareCallPaths, compareCode, compareCounters, compareFunctions, compareThreads, compareTotals, dump,
+} from './figures.js';
 import * as gestures from './gestures.js';
 import { withReport } from './report.js';
 
@@ -103,6 +105,22 @@ async function labels(report) {
   console.log((await report.texts('.tracks .label')).join('\n'));
 }
 
-const scenarios = { tour, outline, totals, hostile, perCore, readings, labels, ...gestures };
+async function names(report, ...options) {
+  await compareCallPaths(report, options);
+  await compareFunctions(report, options);
+  for (const [name, text] of [['helper (a.cc)', /first/], ['helper (b.cc)', /second/], ['Printer::run', /sink = 2/]]) {
+    await report.show('Functions');
+    await report.click(name);
+    await report.load(await report.fragment());
+    assert.match(await report.text('.source'), text);
+    assert.equal(await report.text('.absences'), '');
+  }
+  await report.show('Functions');
+  assert.match(await report.button('geometry::alone').getAttribute('title'), /alone\(char const\*, long\)\nnamesakes.cc:24/);
+  await report.click('library.so+0x10');
+  assert.match(await report.text('.absences'), /No source available: .* was not found.*No disassembly available: /);
+}
+
+const scenarios = { tour, outline, totals, hostile, perCore, readings, labels, names, ...gestures };
 const [scenario, path, ...rest] = process.argv.slice(2);
 await withReport(path, report => scenarios[scenario](report, ...rest));
