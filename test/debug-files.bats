@@ -205,7 +205,7 @@ teardown() {
 		    open(f"damaged-{seed}", "wb").write(data)
 	EOF
 	for seed in {0..11}; do
-		timeout 60 gator-dump export --format folded --image "damaged-$seed" app.apc >folded
-		assert_equal "$(awk '{ sum += $NF } END { print sum }' folded)" "$total"
+		timeout 60 gator-dump export --format folded --image "damaged-$seed" app.apc >stacks
+		assert_equal "$(awk '{ sum += $NF } END { print sum }' stacks)" "$total"
 	done
 }

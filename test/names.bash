@@ -23,9 +23,10 @@ capture() {
 	python3 "$ROOT/test/synthetic/samples.py" "$1.apc"
 }
 
-# instructions PROGRAM [OBJDUMP-OPTION]...: "offset address label mnemonic" for each, as $OBJDUMP has them.
+# instructions PROGRAM [OBJDUMP-OPTION]...: "offset address label mnemonic" for each, as objdump has them.
+# TOOLS is the prefix of a cross toolchain.
 instructions() {
-	"${OBJDUMP:-objdump}" -d -F --no-show-raw-insn "${@:2}" "$1" | awk "$AWK_HEX"'
+	"${TOOLS:-}objdump" -d -F --no-show-raw-insn "${@:2}" "$1" | awk "$AWK_HEX"'
 		/^[0-9a-f]+ </ { label = substr($2, 2, length($2) - 2); base = hex($1) - hex($5) }
 		/^ *[0-9a-f]+:\t/ { printf "%x %x %s %s\n", hex($1) - base, hex($1), label, $2 }'
 }

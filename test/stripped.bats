@@ -8,7 +8,7 @@ load names
 # build PREFIX [FLAG]...: with the toolchain whose programs have that prefix.
 build() {
 	needs "$1gcc"
-	TOOLS=$1 OBJDUMP=$1objdump
+	export TOOLS=$1
 	"$1gcc" -O1 -fno-builtin "${@:2}" -o app "$FIXTURES/stubs.c" 2>/dev/null
 }
 

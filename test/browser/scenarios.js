@@ -1,7 +1,8 @@
 // Usage: node scenarios.js SCENARIO REPORT.HTML [ARGUMENT]...
 import assert from 'node:assert/strict';
 import {
-  assertShows, compareAll, compareCallPaths, compareCode, compareCounters, compareFunctions, compareThreads, compareTotals, dump,
+  assertShows, compareAll, compareCallPaths, compareCode, compareCounters, compareFunctions, compareThreads,
+  compareTotals, dump,
 } from './figures.js';
 import * as gestures from './gestures.js';
 import { withReport } from './report.js';

@@ -33,7 +33,8 @@ class FlameGraph {
   titleOf(node) {
     const { profile, description } = this.state.capture;
     const name = node.isFunction ? functionTitle(description.functions[node.id]) : node.name;
-    return `${name} (${node.detail})\n${formatCounted(node.total, 'sample')}, ${formatPercent(node.total / profile.samples)}`;
+    const share = formatPercent(node.total / profile.samples);
+    return `${name} (${node.detail})\n${formatCounted(node.total, 'sample')}, ${share}`;
   }
 
   /** @param {MouseEvent} event */
