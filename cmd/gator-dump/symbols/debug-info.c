@@ -4,7 +4,6 @@
 #include "gator-dump/symbols/scopes.h"
 #include "gator-dump/symbols/split-dwarf.h"
 
-#include <elfutils/libdwelf.h>
 #include <unistd.h>
 
 struct range {
@@ -20,6 +19,7 @@ struct debug_info {
 	Dwarf *dwarf, *shared_dwarf;
 	struct elf_file *shared;
 	range_list units;
+	bool is_split;
 	struct idmap ranges_within; /* range lists by DIE, made on first need */
 	struct idmap declarations;  /* likewise */
 	struct scopes scopes;
@@ -74,20 +74,17 @@ static Dwarf_Die *die_at(const range_list *ranges, uint64_t address)
 	return found ? &found->die : NULL;
 }
 
-/* Returns whether any of them is split. */
-static bool index_units(struct debug_info *info)
+static void index_units(struct debug_info *info)
 {
-	bool is_split = false;
 	Dwarf_Die die;
 
 	info->units.count = 0;
 	for (Dwarf_CU *unit = NULL;
 	     dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;) {
 		add_ranges(&info->units, &die);
-		is_split |= split_dwarf_is_skeleton(&die);
+		info->is_split |= split_dwarf_is_skeleton(&die);
 	}
 	vec_sort(&info->units, compare_ranges);
-	return is_split;
 }
 
 struct debug_info *debug_info_open(struct elf_file *file)
@@ -104,7 +101,8 @@ struct debug_info *debug_info_open(struct elf_file *file)
 		return info;
 	}
 	info->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-	if (index_units(info)) {
+	index_units(info);
+	if (info->is_split) {
 		dwarf_end(info->dwarf);
 		info->dwarf = split_dwarf_begin(file->path);
 		index_units(info);
@@ -157,7 +155,7 @@ void debug_info_share(struct debug_info *info, struct elf_file *shared)
 		elf_file_inflate_debug_info(shared);
 		info->shared_dwarf = dwarf_begin_elf(shared->elf, DWARF_C_READ, NULL);
 	}
-	if (info->shared_dwarf) {
+	if (info->shared_dwarf && !links_to_shared_file(info->shared_dwarf)) {
 		dwarf_setalt(info->dwarf, info->shared_dwarf);
 	} else if (debug_info_shared_link(info, &path, &build_id)) {
 		info->problem = pool_printf(
@@ -165,8 +163,11 @@ void debug_info_share(struct debug_info *info, struct elf_file *shared)
 			"a part of it is in %s, which was not found; supply that with --image or --sysroot",
 			path);
 
-		/* libdw would use what is there unchecked, be it another build's or a FIFO. */
-		if (access(path, F_OK) == 0)
+		/*
+		 * libdw would use what is there unchecked, be it another build's or a FIFO. It can
+		 * follow a relative path only from a file that was opened as split.
+		 */
+		if (*path == '/' ? access(path, F_OK) == 0 : info->is_split)
 			info->units.count = 0;
 	}
 }

@@ -4,7 +4,7 @@
 #include "util/text.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
 
 /* How far to follow entries that hold or refer to each other, as damaged ones may do for ever. */
 #define DIE_NESTING_MAX 200
@@ -61,4 +61,13 @@ static inline const char *die_mangled_name(Dwarf_Die *die)
 static inline uintptr_t die_identity(const Dwarf_Die *die)
 {
 	return (uintptr_t)die->addr;
+}
+
+/* No tool gives a shared or split file a link of its own, and libdw would follow one unchecked. */
+static inline bool links_to_shared_file(Dwarf *dwarf)
+{
+	const char *path;
+	const void *build_id;
+
+	return dwelf_dwarf_gnu_debugaltlink(dwarf, &path, &build_id) > 0;
 }

@@ -79,7 +79,7 @@ const char *split_dwarf_find(Dwarf_Die *skeleton, const char *path, Dwarf_Die *u
 	/* libdw opens these with no precautions, and would wait on a FIFO. */
 	if (is_special_file(package) || is_special_file(beside) || is_special_file(built) ||
 	    dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, unit, NULL, NULL, NULL) != 0 ||
-	    !unit->addr)
+	    !unit->addr || links_to_shared_file(dwarf_cu_getdwarf(unit->cu)))
 		return explain(built, package, pool);
 	return NULL;
 }
