@@ -186,6 +186,7 @@ sample_helpers() {
 	done
 	assert_equal "$(query '.[0].function_line' code 'work::{lambda#2}::operator()' app.apc)" 37
 	assert_equal "$(query '.[0].function_line' code Printer::run app.apc)" 13
+	assert_equal "$(query 'map(.function) | unique | join(" ")' code work app.apc)" "work()"
 }
 
 @test "clang's functions are found at the same lines" {

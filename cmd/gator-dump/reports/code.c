@@ -25,10 +25,22 @@ static const struct table_column instruction_columns[] = CODE_COLUMNS("ADDRESS",
 
 typedef bool name_test(const char *name, const char *wanted);
 
+/* What follows a function's name in the name of a lambda within it, as in "f(int)::{lambda". */
+static bool leads_into_body(const char *rest)
+{
+	for (int depth = 0; *rest; rest++) {
+		depth += (*rest == '<' || *rest == '(') - (*rest == '>' || *rest == ')');
+		if (!depth && text_starts_with(rest, ")::"))
+			return true;
+	}
+	return false;
+}
+
 /* A C++ function may be asked for without its parameters. */
 static bool is_named(const char *name, const char *wanted)
 {
-	return text_starts_with(name, wanted) && strchr("(", name[strlen(wanted)]);
+	return text_starts_with(name, wanted) && strchr("(", name[strlen(wanted)]) &&
+	       !leads_into_body(name + strlen(wanted));
 }
 
 /*
@@ -42,7 +54,8 @@ static bool is_loosely_named(const char *name, const char *wanted)
 		if (!depth && (c == name || strchr(" :", c[-1])) && text_starts_with(c, wanted)) {
 			const char *rest = c + strlen(wanted);
 
-			if (strchr("(<.[", *rest) || text_starts_with(rest, "::<"))
+			if ((strchr("(<.[", *rest) || text_starts_with(rest, "::<")) &&
+			    !leads_into_body(rest))
 				return true;
 		}
 		depth += (*c == '<' || *c == '(') - (*c == '>' || *c == ')');
