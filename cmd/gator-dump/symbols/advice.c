@@ -119,14 +119,14 @@ const string_list *symbols_hints(struct symbols *symbols)
 		return &symbols->hints;
 	symbols->has_hinted = true;
 	add_hint(symbols, debuginfod_problem(&symbols->locator.debuginfod));
+	for (uint32_t i = 0; i < symbols->images.count; i++)
+		add_hint(symbols, debug_info_hint(symbols, i));
 	vec_foreach(image, &symbols->images)
 		if (image->unnamed)
 			vec_push(&worst, image);
 	vec_sort(&worst, compare_unnamed);
 	vec_foreach(image, &worst)
 		add_hint(symbols, hint_for(symbols, *image - symbols->images.items));
-	for (uint32_t i = 0; i < symbols->images.count; i++)
-		add_hint(symbols, debug_info_hint(symbols, i));
 	if (symbols->hints.count)
 		hint_at_unwanted(symbols);
 	vec_free(&worst);
