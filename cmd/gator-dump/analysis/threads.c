@@ -71,6 +71,10 @@ struct thread *threads_follow(struct threads *threads, const struct event *event
 		return thread;
 	if (event->thread.change == THREAD_EXITED)
 		thread->exited = true;
+
+	/* A thread that calls exec takes over its first thread's id, and is then given a name. */
+	if (event->thread.change == THREAD_NAMED)
+		thread->exited = false;
 	if (event->thread.change != THREAD_LINKED || !thread->exited)
 		return thread;
 	if (!thread->successor)
