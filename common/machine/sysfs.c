@@ -10,13 +10,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define MACHINE_FILE_MAX (64 * MIB)
-
 static const char *machine_root(void)
 {
 	const char *root = secure_getenv("GATOR_MACHINE_ROOT");
 
 	return root ? root : "";
+}
+
+bool machine_is_this_one(void)
+{
+	return !*machine_root();
 }
 
 const char *machine_path(struct pool *pool, const char *path)

@@ -8,6 +8,11 @@
 #include "util/pool.h"
 #include "util/vec.h"
 
+#define MACHINE_FILE_MAX (64 * MIB)
+
+/* False if saved files stand in. */
+bool machine_is_this_one(void);
+
 /* Returns the path under that directory, in `pool`, for a caller that opens the file itself. */
 const char *machine_path(struct pool *pool, const char *path);
 

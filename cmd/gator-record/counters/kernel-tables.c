@@ -1,12 +1,16 @@
 /* The counters that the kernel publishes as text: disks, network, interrupts, memory and clocks. */
 #include "gator-record/recorder.h"
 #include "machine/sysfs.h"
+#include "util/file.h"
 #include "util/text.h"
+
+#include <unistd.h>
 
 #define SECTOR_SIZE 512
 
 struct polled {
 	const struct request *request;
+	int fd;                /* of its table, or -1 if that is opened each time */
 	struct idmap previous; /* by device or core: a place in `readings`, plus one */
 };
 
@@ -21,10 +25,21 @@ struct kernel_tables {
 	int64_t now;
 };
 
-static const char *table_text(struct kernel_tables *tables, const char *path)
+/* The kernel writes a table afresh whenever it is read from the start. */
+static bool read_table(const struct polled *polled, struct buffer *text)
 {
+	if (polled->fd < 0)
+		return machine_read(text, "%s", polled->request->binding.path);
+	return lseek(polled->fd, 0, SEEK_SET) == 0 &&
+	       file_read_fd(polled->fd, MACHINE_FILE_MAX, text) == 0;
+}
+
+static const char *table_text(struct kernel_tables *tables, const struct polled *polled)
+{
+	const char *path = polled->request->binding.path;
+
 	if (!tables->text_path || !text_equal(tables->text_path, path))
-		tables->text_path = machine_read(&tables->text, "%s", path) ? path : NULL;
+		tables->text_path = read_table(polled, &tables->text) ? path : NULL;
 	return tables->text_path ? tables->text.data : "";
 }
 
@@ -102,7 +117,7 @@ static bool is_disk(struct kernel_tables *tables, uint32_t device)
 static void poll_devices(struct kernel_tables *tables, struct polled *polled)
 {
 	const struct binding *binding = &polled->request->binding;
-	const char *text = table_text(tables, binding->path);
+	const char *text = table_text(tables, polled);
 	bool disks = binding->source == FROM_DISKS;
 	int64_t total = 0;
 	uint64_t value;
@@ -147,7 +162,7 @@ static void add_interrupt_row(interrupt_columns *columns, const char *line)
 
 static void poll_interrupts(struct kernel_tables *tables, struct polled *polled)
 {
-	const char *at = table_text(tables, polled->request->binding.path), *rows = next_line(at);
+	const char *at = table_text(tables, polled), *rows = next_line(at);
 	interrupt_columns columns = { 0 };
 	uint64_t core;
 
@@ -164,7 +179,7 @@ static void poll_interrupts(struct kernel_tables *tables, struct polled *polled)
 static void poll_memory(struct kernel_tables *tables, struct polled *polled)
 {
 	const struct binding *binding = &polled->request->binding;
-	const char *text = table_text(tables, binding->path);
+	const char *text = table_text(tables, polled);
 	int64_t kib, unused = 0;
 
 	if (find_keyed_number(text, binding->key ? binding->key : "MemTotal", &kib) &&
@@ -203,14 +218,22 @@ static void close_source(void *self)
 {
 	struct kernel_tables *tables = self;
 
-	vec_foreach(polled, &tables->counters)
+	vec_foreach(polled, &tables->counters) {
+		file_close(&polled->fd);
 		idmap_free(&polled->previous);
+	}
 	vec_free(&tables->counters);
 	vec_free(&tables->readings);
 	vec_free(&tables->is_disk);
 	intern_free(&tables->devices);
 	buffer_free(&tables->text);
 	free(tables);
+}
+
+/* To open a table costs as much as to read it. A saved file in its place may be replaced. */
+static int hold_table(const char *path)
+{
+	return path && machine_is_this_one() ? file_open_regular(AT_FDCWD, path) : -1;
 }
 
 int kernel_tables_open(struct recorder *recorder, struct error *error)
@@ -227,7 +250,9 @@ int kernel_tables_open(struct recorder *recorder, struct error *error)
 		if (source >= ARRAY_SIZE(pollers) || !pollers[source])
 			continue;
 		request_accept(recorder, request);
-		vec_push(&tables->counters, (struct polled){ .request = request });
+		vec_push(&tables->counters,
+			 (struct polled){ .request = request,
+					  .fd = hold_table(request->binding.path) });
 	}
 	return 0;
 }
