@@ -2,10 +2,14 @@
 #include "apc/protocol.h"
 #include "gator-record/recorder.h"
 #include "machine/kallsyms.h"
+#include "util/file.h"
 #include "util/idmap.h"
 
-#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+/* More than the largest page. */
+#define BLOCK_SIZE (68 * KIB)
 
 struct kernel_symbols {
 	struct recorder *recorder;
@@ -35,7 +39,8 @@ static int compare_needs(const void *a, const void *b)
 	return COMPARE(((const struct need *)a)->address, ((const struct need *)b)->address);
 }
 
-static void keep_if_nearest(need_list *needs, uint64_t address, const char *line)
+/* The first need at or above an address, or the end. */
+static size_t first_need_from(const need_list *needs, uint64_t address)
 {
 	size_t low = 0, high = needs->count;
 
@@ -47,30 +52,67 @@ static void keep_if_nearest(need_list *needs, uint64_t address, const char *line
 		else
 			high = middle;
 	}
-	if (low == needs->count || needs->items[low].symbol_address > address)
-		return;
-	needs->items[low].symbol_address = address;
-	needs->items[low].line.size = 0;
-	buffer_add_text(&needs->items[low].line, line);
+	return low;
 }
 
-static void scan(FILE *list, need_list *needs)
+static void keep_nearest(need_list *needs, char *lines)
 {
-	uint64_t lowest = needs->items[0].address, highest = needs->items[needs->count - 1].address;
-	uint64_t text_start = 0;
 	struct kernel_symbol symbol;
-	char line[1024];
 
-	while (fgets_unlocked(line, sizeof(line), list)) {
-		if (!kallsyms_parse(line, &symbol))
+	for (char *line; (line = strsep(&lines, "\n"));) {
+		size_t place = kallsyms_parse(line, &symbol)
+				       ? first_need_from(needs, symbol.address)
+				       : needs->count;
+
+		if (place == needs->count || needs->items[place].symbol_address > symbol.address)
 			continue;
-		text_start = text_start ? text_start : symbol.address;
-
-		/* The kernel's own symbols are sorted, and each line costs it time to produce. */
-		if (!symbol.module.size && lowest >= text_start && symbol.address > highest)
-			break;
-		keep_if_nearest(needs, symbol.address, line);
+		needs->items[place].symbol_address = symbol.address;
+		needs->items[place].line.size = 0;
+		buffer_printf(&needs->items[place].line, "%s\n", line);
 	}
+}
+
+/* The address at which a block begins, if that is with one of the kernel's own functions; or 0. */
+static uint64_t start_of(const char *block)
+{
+	char *line = xstrndup(block, strcspn(block, "\n"));
+	struct kernel_symbol symbol;
+	bool is_own = kallsyms_parse(line, &symbol) && !symbol.module.size;
+
+	free(line);
+	return is_own ? symbol.address : 0;
+}
+
+/*
+ * The kernel gives whole lines, about a page at a time, and its own symbols come first and are
+ * sorted. So most blocks need not be parsed. Nor need the rest be asked for, which costs the kernel
+ * more than all else that the recorder does, unless a module was sampled.
+ */
+static void scan(int fd, need_list *needs)
+{
+	static char blocks[2][BLOCK_SIZE];
+	char *previous = blocks[0], *block = blocks[1];
+	uint64_t text_start = 0, previous_start = 0;
+	ssize_t size;
+
+	do {
+		size = read(fd, block, BLOCK_SIZE - 1);
+		block[MAX(size, 0)] = '\0';
+
+		uint64_t start = start_of(block);
+		char *spare = previous;
+
+		if (!start || !previous_start ||
+		    first_need_from(needs, previous_start) != first_need_from(needs, start))
+			keep_nearest(needs, previous);
+		text_start = text_start ? text_start : start;
+		if (start && needs->items[0].address >= text_start &&
+		    first_need_from(needs, start) == needs->count)
+			return;
+		previous = block;
+		previous_start = start;
+		block = spare;
+	} while (size > 0);
 }
 
 static int finish(void *self, struct error *error)
@@ -86,15 +128,10 @@ static int finish(void *self, struct error *error)
 		return 0;
 	vec_sort(&needs, compare_needs);
 
-	FILE *list = fopen("/proc/kallsyms", "re");
-	char block[16 * KIB];
+	int fd = file_open_regular(AT_FDCWD, "/proc/kallsyms");
 
-	if (list) {
-		/* stdio would ask /proc for 1 KiB at a time. */
-		setvbuf(list, block, _IOFBF, sizeof(block));
-		scan(list, &needs);
-		fclose(list);
-	}
+	scan(fd, &needs);
+	file_close(&fd);
 	vec_foreach(need, &needs) {
 		buffer_add(&text, need->line.data, need->line.size);
 		buffer_free(&need->line);
