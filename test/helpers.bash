@@ -8,6 +8,9 @@ export FIXTURES=$ROOT/test/fixtures
 export PYTHONDONTWRITEBYTECODE=1
 SECOND_DECODER=$GATOR_TESTDATA/tools/apc-check
 
+# No test may ask the servers that the user has chosen.
+unset DEBUGINFOD_URLS
+
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
@@ -52,6 +55,14 @@ export PLAIN_NUMBERS='map(if type == "number" then . + 0 else . end)'
 
 needs_testdata() {
 	[[ -d $GATOR_TESTDATA/captures ]] || skip "no reference data in GATOR_TESTDATA"
+}
+
+# needs PROGRAM...
+needs() {
+	local program
+	for program; do
+		command -v "$program" >/dev/null || skip "needs $program"
+	done
 }
 
 needs_root() {

@@ -1,8 +1,6 @@
 # For the tests of names: captures with samples at chosen instructions, and what binutils say of those.
 # shellcheck disable=SC2016 # jq and awk expand their own variables
 
-unset DEBUGINFOD_URLS
-
 # Only GNU awk has a function for this.
 AWK_HEX='function hex(text,    i, value) {
 	gsub(/^0x|[^0-9a-f]/, "", text)
@@ -10,13 +8,6 @@ AWK_HEX='function hex(text,    i, value) {
 		value = 16 * value + index("0123456789abcdef", substr(text, i, 1)) - 1
 	return value
 }'
-
-needs() {
-	local program
-	for program; do
-		command -v "$program" >/dev/null || skip "needs $program"
-	done
-}
 
 # capture NAME: makes NAME.apc of the lines that synthetic/samples.py takes.
 capture() {

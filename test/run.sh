@@ -13,9 +13,6 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export GATOR_CHECKED_ONCE=$work/checked-once
 
-# No test may ask the servers that the user has chosen.
-unset DEBUGINFOD_URLS
-
 # The system's python3 starts several times faster than a version manager's.
 if python=$(command -pv python3); then
 	mkdir "$work/bin"

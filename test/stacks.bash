@@ -47,3 +47,21 @@ assert_signal() {
 percent_cut() {
 	query '100 * .cut_stacks / .samples' "$1"
 }
+
+# percent_under CAPTURE PROGRAM FUNCTIONS: how many stacks have one of them among their outermost frames.
+# Samples of the loader and of the kernel's exec come before any of the program's own code.
+percent_under() {
+	stacks "$1" "$2" | awk -v outer="^[^;]*(;[^;]*)?(;[^;]*)?(;[^;]*)?;($3)[; ]" '
+		$0 ~ outer                       { under += $NF; all += $NF; next }
+		!/^[^;]*(;_start)?;(_dl_|ld-)/   { all += $NF }
+		END                              { print (all >= 100 ? 100 * under / all : "too few: " all) }'
+}
+
+# commonest_cut CAPTURE: its cause, and its image's name.
+commonest_cut() {
+	query '.cuts | max_by(.samples) | "\(.cause) \(.image | split("/")[-1])"' "$1"
+}
+
+needs_tables() {
+	grep -q 'HAVE_UNWIND_TABLES = 1' "$GATOR_BUILD/config.mk" || skip "built without libdw"
+}

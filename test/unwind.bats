@@ -12,10 +12,6 @@ setup() {
 	needs_perf
 }
 
-needs_tables() {
-	grep -q 'HAVE_UNWIND_TABLES = 1' "$GATOR_BUILD/config.mk" || skip "built without libdw"
-}
-
 # record 'OPTION...' SHAPE...
 record() {
 	# shellcheck disable=SC2086
@@ -39,6 +35,88 @@ record() {
 	assert_calls out.apc program
 	assert_stacks out.apc program in_handler on_signal
 	assert_lacks "$stderr" "cut short"
+}
+
+@test "auto needs no frame pointers, and passes through libc, the vDSO and signal handlers" {
+	needs_tables
+	compile program cc -O2
+	record '' leaves calls library signal clock
+	assert_leaves out.apc program
+	assert_calls out.apc program
+	assert_library out.apc program
+	assert_signal out.apc program
+	assert_stacks out.apc program '[_a-z]*clock_gettime' 'main;run_clock'
+	assert_between "$(percent_cut out.apc)" 0 2
+}
+
+@test "auto takes the frame pointer where there is no table, and tables again beyond" {
+	needs_tables
+	compile program cc -O0 -fno-omit-frame-pointer -fno-asynchronous-unwind-tables
+	record '' library
+	assert_stacks out.apc program compare '__libc_start_main;[^;]*;main;run_library;.*qsort.*'
+	assert_between "$(percent_cut out.apc)" 0 2
+}
+
+@test "auto finds the caller of assembly code that has no table and uses the frame pointer" {
+	needs_tables
+	local flag
+	for flag in -fomit-frame-pointer -fno-omit-frame-pointer; do
+		compile program cc -O2 $flag
+		record '' assembly
+		assert_stacks out.apc program by_hand '__libc_start_main;[^;]*;main;run_assembly'
+	done
+}
+
+@test "auto goes on by the kernel's walk where the copy ends, and repeats no frame" {
+	needs_tables
+	compile program cc -O2 -fno-omit-frame-pointer -momit-leaf-frame-pointer
+	record '' deep
+	assert_stacks out.apc program at_bottom "main;run_deep$(printf ';descend%.0s' {1..40})"
+	assert_between "$(percent_cut out.apc)" 0 2
+}
+
+@test "a stack is counted by why it is cut, and the advice fits" {
+	needs_tables
+	compile program cc -O2 -fno-omit-frame-pointer
+	(($(</proc/sys/kernel/perf_event_max_stack) < 200)) || skip "the kernel's limit has been raised"
+	record '' abyss
+	assert_equal "$(commonest_cut out.apc)" "kernel-limit program"
+	assert_contains "$stderr" "sysctl kernel.perf_event_max_stack"
+	assert_lacks "$stderr" "frame-pointer"
+	assert_equal "$(query '.cut_stacks - (.cuts | map(.samples) | add)' out.apc)" 0
+
+	compile program cc -O2 -fomit-frame-pointer
+	record '' deep
+	assert_equal "$(commonest_cut out.apc)" "stack-size program"
+	assert_contains "$stderr" "deeper than the 32 KiB that were copied; raise --stack-size"
+	record '--stack-size 60' deep
+	assert_lacks "$stderr" "cut short"
+}
+
+@test "a buffer that was never touched does not go on stopping the kernel's copy" {
+	needs_tables
+	compile program cc -O2 -fno-stack-clash-protection
+	run -0 gator-record -o out -k yes -- ./program 150 sparse
+	assert_stacks out.apc program with_buffer '[^;]+;[^;]+' 70
+}
+
+@test "a static program's stacks are whole by every method" {
+	needs_tables
+	compile program cc -O0 -static -fno-omit-frame-pointer
+	local method
+	for method in auto fp tables; do
+		record "--unwind $method --stack-size 60" leaves deep
+		assert_between "$(percent_cut out.apc)" 0 2
+		assert_stacks out.apc program 'heavy|light' 'start_thread;worker;stage'
+		assert_stacks out.apc program at_bottom '__libc_start_call_main;main;run_deep(;descend)+'
+	done
+}
+
+@test "a signal's trampoline and the function that it interrupted are named" {
+	needs_tables
+	compile program cc -O2 -static
+	record '' signal
+	assert_stacks out.apc program in_handler 'main;run_signal;(gsignal|raise);[^;]*pthread_kill[^;]*;__restore_rt;on_signal'
 }
 
 @test "tables needs no frame pointers, and passes through libc and signal handlers" {
@@ -89,13 +167,14 @@ record() {
 	assert_contains "$(stacks out.apc program)" ";heavy "
 	assert_equal "$(stacks out.apc program | grep heavy | grep -v '^program;heavy ')" ""
 	assert_between "$(percent_cut out.apc)" 90 100
-	assert_contains "$(query '.warnings[]' out.apc)" "cut short; compile with -g or -funwind-tables"
+	assert_contains "$(query '.warnings[]' out.apc)" "in program, which has no unwind table there; compile it with -funwind-tables"
 }
 
-@test "with no frame pointers, fp advises them or tables" {
+@test "with no frame pointers, fp advises the default" {
+	needs_tables
 	compile program cc -O2 -fomit-frame-pointer
 	record '--unwind fp' leaves
-	assert_contains "$stderr" "-fno-omit-frame-pointer, or record with --unwind tables"
+	assert_contains "$stderr" "in program, which keeps no frame pointer there; record without --unwind fp"
 }
 
 @test "only addresses are stored, and no byte of the stack" {
@@ -123,4 +202,16 @@ record() {
 		assert_valid out.apc
 		assert_stacks out.apc program 'heavy|light' 'worker_a;stage'
 	done
+}
+
+@test "the reference's odd lives: a handler, and 400 frames" {
+	needs_testdata
+	needs_tables
+	cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -pthread -o program \
+		"$GATOR_TESTDATA/workloads/odd-lives.c"
+	gator-record -o handler -- ./program handler
+	assert_stacks handler.apc program busy 'main;interrupted;.*;(__restore_rt|<signal handler called>);handler'
+	gator-record -o deep -- ./program deep
+	assert_equal "$(stacks deep.apc program | grep ';main;descend;.*;busy ' | grep -o descend | wc -l)" 401
+	assert_between "$(percent_cut deep.apc)" 0 2
 }

@@ -104,6 +104,12 @@ static void wait_until(struct recorder *recorder, int64_t deadline)
 	}
 }
 
+/* Asking /proc is a good part of a tick's cost, so between flushes it is asked only with reason. */
+static bool may_have_ended(const struct recorder *recorder, int64_t now)
+{
+	return !recorder->perf || now - recorder->last_exit < FLUSH_NS;
+}
+
 static int record_until_stopped(struct recorder *recorder, int64_t end, struct error *error)
 {
 	int64_t next_tick = TICK_NS, next_flush = 0;
@@ -120,7 +126,8 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 			continue;
 		loop_tick(recorder, now);
 		next_tick = now - now % TICK_NS + TICK_NS;
-		if (recorder->options.pids.count)
+		if (recorder->options.pids.count &&
+		    (now >= next_flush || may_have_ended(recorder, now)))
 			check_subjects(recorder);
 		if (now < next_flush)
 			continue;

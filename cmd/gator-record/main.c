@@ -138,6 +138,9 @@ static int start(struct recorder *recorder, struct error *error)
 	struct capture_facts *facts = &recorder->capture.facts;
 
 	recorder->writer = apc_writer_new(&recorder->output, &recorder->capture, &recorder->images);
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->survey)
+			source->operations->survey(source->self);
 	facts->wall_clock = clock_ns(CLOCK_REALTIME);
 	facts->uptime = clock_ns(CLOCK_BOOTTIME);
 	facts->monotonic = clock_ns(CAPTURE_CLOCK);
@@ -223,6 +226,7 @@ static void release(struct recorder *recorder)
 	vec_free(&recorder->watchers);
 	apc_writer_free(recorder->writer);
 	apc_output_close(&recorder->output);
+	mapped_files_free(recorder->files);
 	intern_free(&recorder->images);
 	vec_free(&recorder->requests);
 	inventory_close(&recorder->inventory);
@@ -239,6 +243,7 @@ int main(int argc, char **argv)
 	cli_start("gator-record");
 	capture_init(&recorder.capture);
 	images_init(&recorder.images);
+	recorder.files = mapped_files_new(&recorder.images, &recorder.capture.facts.wall_clock);
 	options_parse(argc, argv, options, &recorder.capture.settings);
 	if (options->awaited_process) {
 		cli_note("waiting for a process named %s", options->awaited_process);

@@ -32,7 +32,7 @@ static const char usage[] =
 	"  -b, --buffer-mode MODE     streaming (default), small, medium or large\n"
 	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
 	"      --unwind METHOD        auto (default), fp or tables\n"
-	"      --stack-size KIB       how much stack to unwind (16 for tables)\n"
+	"      --stack-size KIB       how much stack to copy (32, or 16 on 32-bit)\n"
 	"\nCounters:\n"
 	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
 	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n" INVENTORY_FILE_USAGE
@@ -190,7 +190,8 @@ static void take_source_option(struct parser *parser, int option)
 		break;
 	case OPTION_STACK_SIZE:
 		/* A whole record, with its call chain, must fit in 64 KiB. */
-		options->stack_size = integer_or_die("--stack-size", optarg, 1, 60) * KIB;
+		options->stack_size =
+			integer_or_die("--stack-size", optarg, 1, STACK_SIZE_MAX / KIB) * KIB;
 		break;
 	case OPTION_ENERGY_CHANNEL:
 		vec_push(&parser->energy_channels, optarg);

@@ -10,6 +10,9 @@
 
 enum unwind_method { UNWIND_AUTO, UNWIND_FP, UNWIND_TABLES };
 
+/* A record's size has 16 bits, and the stack shares it with the call chain and the registers. */
+#define STACK_SIZE_MAX (60 * KIB)
+
 struct options {
 	string_list command; /* with a NULL after the last, or empty */
 	pid_list pids;

@@ -99,11 +99,16 @@ bool task_read_status(int32_t pid, int32_t tid, struct task_status *status)
 	return true;
 }
 
+static bool has_ended(const struct task_status *first_thread)
+{
+	return first_thread->state == 'Z' && first_thread->threads <= 1;
+}
+
 bool process_is_alive(int32_t pid)
 {
 	struct task_status status;
 
-	return task_read_status(pid, pid, &status) && (status.state != 'Z' || status.threads > 1);
+	return task_read_status(pid, pid, &status) && !has_ended(&status);
 }
 
 int32_t process_of_thread(int32_t tid)
@@ -115,6 +120,34 @@ int32_t process_of_thread(int32_t tid)
 		find_keyed_number(text.data, "Tgid", &pid);
 	buffer_free(&text);
 	return (int32_t)pid;
+}
+
+int32_t process_live_thread(int32_t pid)
+{
+	struct task_status status;
+	pid_list tids = { 0 };
+	int32_t live = pid;
+
+	if (task_read_status(pid, pid, &status) && status.state == 'Z')
+		process_list_threads(pid, &tids);
+	vec_foreach(tid, &tids)
+		live = live == pid ? *tid : live;
+	vec_free(&tids);
+	return live;
+}
+
+/* The line has a number for each namespace, from ours inwards. */
+int32_t process_own_pid(int32_t pid)
+{
+	struct buffer text = { 0 };
+	char *at = NULL;
+
+	if (file_read(AT_FDCWD, proc_path(pid, "status").text, MIB, &text) == 0)
+		at = strstr(text.data, "\nNSpid:");
+	for (at = at ? strchr(at, '\t') : NULL; at && *at == '\t';)
+		pid = (int32_t)strtol(at + 1, &at, 10);
+	buffer_free(&text);
+	return pid;
 }
 
 void processes_add_descendants(pid_list *pids)
@@ -147,9 +180,9 @@ static bool goes_by(int32_t pid, const char *name)
 {
 	struct task_status status;
 
-	if (pid == getpid() || !task_read_status(pid, pid, &status) || status.state == 'Z')
+	if (pid == getpid() || !task_read_status(pid, pid, &status) || has_ended(&status))
 		return false;
-	char *program = process_executable(pid);
+	char *program = process_executable(status.state == 'Z' ? process_live_thread(pid) : pid);
 	bool matches = text_equal(status.name, name) || text_equal(program, name) ||
 		       text_equal(path_base(program), name);
 

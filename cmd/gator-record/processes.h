@@ -26,6 +26,15 @@ bool process_is_alive(int32_t pid);
 /* The process that a thread belongs to, or 0. */
 int32_t process_of_thread(int32_t tid);
 
+/*
+ * A thread under whose number /proc shows the process's mappings and program. That is the first,
+ * unless it has exited before the others.
+ */
+int32_t process_live_thread(int32_t pid);
+
+/* Its number in its own pid namespace, or `pid` if that is not known. */
+int32_t process_own_pid(int32_t pid);
+
 /* The program's path, to be freed. It is empty for a kernel thread. */
 char *process_executable(int32_t pid);
 

@@ -7,6 +7,7 @@
 #include "apc/writer.h"
 #include "gator-record/command.h"
 #include "gator-record/counters/request.h"
+#include "gator-record/images/files.h"
 #include "gator-record/options.h"
 #include "machine/access.h"
 #include "util/clock.h"
@@ -20,6 +21,9 @@
  * and closed in the opposite order.
  */
 struct source_operations {
+	/* Just before time zero, for what takes too long to do after it. Events may be emitted. */
+	void (*survey)(void *self);
+
 	/* The output exists, and time zero is now. A command has not been let go yet. */
 	int (*start)(void *self, struct error *error);
 
@@ -63,6 +67,7 @@ struct recorder {
 	request_list requests;
 	struct command command;
 	struct intern images;
+	struct mapped_files *files;
 	struct apc_output output;
 	struct apc_writer *writer;
 
@@ -72,7 +77,8 @@ struct recorder {
 
 	struct perf_session *perf; /* the perf source owns it; NULL where perf is forbidden */
 	uint64_t samples;
-	int64_t latest; /* the time of the last event written */
+	int64_t last_exit; /* of a thread */
+	int64_t latest;    /* the time of the last event written */
 };
 
 /* Opens a source if the options call for it. Nothing is recorded or created yet. */

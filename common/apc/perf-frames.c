@@ -141,7 +141,7 @@ void perf_frames_begin(struct perf_frames *perf, const struct delivery *delivery
 	perf->system_wide = !wide || !text_equal(wide, "0");
 	perf->strays = 0;
 	perf->tracker = tracker_new(
-		&perf->reader->images, delivery->sink,
+		(struct image_namer){ .images = &perf->reader->images }, delivery->sink,
 		(struct tracker_options){ .system_wide = perf->system_wide,
 					  .thumb_addresses = uname && strstr(uname, " armv") });
 }
@@ -366,7 +366,7 @@ void perf_frames_deliver(struct perf_frames *perf, const struct message *message
 	if (message->type == MESSAGE_PERF_RECORD)
 		on_record(perf, at, message);
 	else if (message->type == MESSAGE_PERF_MAPS)
-		tracker_add_maps(perf->tracker, message->pid, message->text.data);
+		tracker_add_maps(perf->tracker, message->pid, message->pid, message->text.data);
 	else if (message->type == MESSAGE_PROC)
 		tracker_add_thread(perf->tracker, message->pid, message->tid, message->bytes.data,
 				   message->text.data);

@@ -11,6 +11,13 @@ static void add_losses(xmlNode *root, const struct losses *losses)
 		xml_setf(element, "lost", "%" PRIu64, losses->cores.items[core].lost);
 		xml_setf(element, "throttled", "%" PRIu64, losses->cores.items[core].throttled);
 	}
+	vec_foreach(cut, &losses->cuts) {
+		xmlNode *element = xml_add(root, "cut");
+
+		xml_set(element, "cause", cut->cause);
+		xml_set(element, "image", cut->image);
+		xml_setf(element, "samples", "%" PRId64, cut->samples);
+	}
 }
 
 static void add_counters(xmlNode *root, const struct capture_facts *facts)
@@ -26,6 +33,23 @@ static void add_counters(xmlNode *root, const struct capture_facts *facts)
 		xml_set(element, "name", counter->label);
 		xml_set(element, "reason", counter->reason);
 	}
+}
+
+static void add_image(xmlNode *root, const struct capture_image *image)
+{
+	xmlNode *element = xml_add(root, "image");
+
+	xml_set(element, "path", image->path);
+	xml_set(element, "file", image->file);
+	xml_set(element, "build_id", image->build_id);
+	xml_set(element, "copy", image->copy);
+	xml_set(element, "checksum", image->checksum);
+	if (image->size) {
+		xml_setf(element, "size", "%" PRId64, image->size);
+		xml_setf(element, "modified_ns", "%" PRId64, image->modified_ns);
+	}
+	if (image->unseen)
+		xml_set_boolean(element, "unseen", true);
 }
 
 xmlNode *side_file_write(const struct capture *capture, int64_t data_size)
@@ -50,13 +74,8 @@ xmlNode *side_file_write(const struct capture *capture, int64_t data_size)
 	xml_setf(root, "cut_stacks", "%" PRId64, capture->losses.cut_stacks);
 	add_losses(root, &capture->losses);
 	add_counters(root, facts);
-	vec_foreach(image, &facts->images) {
-		xmlNode *element = xml_add(root, "image");
-
-		xml_set(element, "path", image->path);
-		xml_set(element, "build_id", image->build_id);
-		xml_set(element, "copy", image->copy);
-	}
+	vec_foreach(image, &facts->images)
+		add_image(root, image);
 	vec_foreach(doubt, &capture->doubts.all)
 		xml_set(xml_add(root, "note"), "text", doubt->text);
 	return root;
@@ -88,17 +107,36 @@ static int read_losses(struct losses *losses, const xmlNode *element, struct err
 	return 0;
 }
 
-static void read_image(struct capture_facts *facts, const xmlNode *element)
+static int read_image(struct capture_facts *facts, const xmlNode *element, struct error *error)
 {
 	struct capture_image image = {
 		.path = keep_or_empty(facts, element, "path"),
+		.file = keep(facts, element, "file"),
 		.build_id = keep(facts, element, "build_id"),
 		.copy = keep(facts, element, "copy"),
+		.checksum = keep(facts, element, "checksum"),
 	};
 
+	if (xml_get_integer(element, "size", 0, INT64_MAX, &image.size, error) < 0 ||
+	    xml_get_integer(element, "modified_ns", INT64_MIN, INT64_MAX, &image.modified_ns,
+			    error) < 0 ||
+	    xml_get_boolean(element, "unseen", &image.unseen, error) < 0)
+		return -1;
 	if (image.copy)
 		image.copy = path_base(image.copy);
 	vec_push(&facts->images, image);
+	return 0;
+}
+
+static int read_cut(struct capture *capture, const xmlNode *element, struct error *error)
+{
+	struct cut cut = { .cause = keep_or_empty(&capture->facts, element, "cause"),
+			   .image = keep_or_empty(&capture->facts, element, "image") };
+
+	if (xml_get_integer(element, "samples", 0, INT64_MAX, &cut.samples, error) < 0)
+		return -1;
+	vec_push(&capture->losses.cuts, cut);
+	return 0;
 }
 
 static void read_skipped(struct capture_facts *facts, const xmlNode *element)
@@ -164,11 +202,11 @@ int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *
 	if (read_root(capture, layout, root, error) < 0)
 		return -1;
 	xml_foreach(child, root) {
-		if (xml_is(child, "core") && read_losses(&capture->losses, child, error) < 0)
+		if ((xml_is(child, "core") && read_losses(&capture->losses, child, error) < 0) ||
+		    (xml_is(child, "cut") && read_cut(capture, child, error) < 0) ||
+		    (xml_is(child, "image") && read_image(facts, child, error) < 0))
 			return -1;
-		if (xml_is(child, "image"))
-			read_image(facts, child);
-		else if (xml_is(child, "skipped"))
+		if (xml_is(child, "skipped"))
 			read_skipped(facts, child);
 		else if (xml_is(child, "multiplexed"))
 			read_multiplexed(facts, child);

@@ -170,7 +170,9 @@ void apc_write(struct apc_writer *writer, const struct event *event)
 	if (event->kind == EVENT_LOSS)
 		losses_add(&writer->capture->losses, event);
 	apc_encode(writer->encoder, event);
-	if (*writer->pending >= BATCH_SIZE)
+
+	/* What comes before the start has to wait for the summary. */
+	if (*writer->pending >= BATCH_SIZE && writer->fd >= 0)
 		close_batch(writer);
 }
 

@@ -59,9 +59,16 @@ struct skipped_counter {
 
 /* How to recognise the file of an image that was sampled. */
 struct capture_image {
-	const char *path;
+	const char *path;     /* as events name it */
+	const char *file;     /* the path on the target, if another file had taken it; or NULL */
 	const char *build_id; /* hexadecimal, or NULL */
 	const char *copy;     /* a file inside the capture, or NULL */
+
+	/* These stand in for a build id. */
+	const char *checksum;      /* from elf_code_checksum(), or NULL */
+	int64_t size, modified_ns; /* the size is 0 if they are not known */
+
+	bool unseen; /* it was gone before the recorder could look, so nothing can recognise it */
 };
 
 struct core_name {

@@ -22,4 +22,5 @@ struct core_losses losses_total(const struct losses *losses)
 void losses_free(struct losses *losses)
 {
 	vec_free(&losses->cores);
+	vec_free(&losses->cuts);
 }

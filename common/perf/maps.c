@@ -3,6 +3,7 @@
 #include "util/text.h"
 
 #include <stdio.h>
+#include <sys/sysmacros.h>
 
 static bool is_anonymous(const char *path)
 {
@@ -70,57 +71,60 @@ static void insert(struct maps *maps, struct mapping added)
 	maps->sorted.count += count - (last - first);
 }
 
-uint32_t maps_add(struct maps *maps, struct intern *images, int32_t pid, struct mapping mapping,
-		  const char *path)
+uint32_t maps_add(struct maps *maps, const struct image_namer *namer, struct mapping_report report)
 {
+	struct mapping *mapping = &report.mapping;
 	char jit_map[32];
 
-	if (is_anonymous(path)) {
-		snprintf(jit_map, sizeof(jit_map), JIT_MAP_PREFIX "%" PRId32 ".map", pid);
-		path = jit_map;
-		mapping.file_offset = mapping.start;
-	} else if (*path == '[') {
+	if (is_anonymous(report.path)) {
+		snprintf(jit_map, sizeof(jit_map), JIT_MAP_PREFIX "%" PRId32 ".map", report.pid);
+		report.path = jit_map;
+		mapping->file_offset = mapping->start;
+	} else if (*report.path == '[') {
 		/* Old kernels give the vDSO's address as its offset. */
-		mapping.file_offset = 0;
+		mapping->file_offset = 0;
 	}
-	mapping.image = intern_text(images, path);
-	if (mapping.start < mapping.end)
-		insert(maps, mapping);
-	return mapping.image;
+	mapping->image = namer->identify ? namer->identify(namer->context, &report)
+					 : intern_text(namer->images, report.path);
+	if (mapping->start < mapping->end)
+		insert(maps, *mapping);
+	return mapping->image;
 }
 
-/* A line reads "start-end r-xp offset device inode path". Returns its path if it is executable. */
-static const char *parse_line(char *line, struct mapping *mapping)
+/* A line reads "start-end r-xp offset major:minor inode path". False unless it is executable. */
+static bool parse_line(char *line, struct mapping_report *report)
 {
-	mapping->start = strtoull(line, &line, 16);
+	report->mapping.start = strtoull(line, &line, 16);
 	if (*line != '-')
-		return NULL;
-	mapping->end = strtoull(line + 1, &line, 16);
+		return false;
+	report->mapping.end = strtoull(line + 1, &line, 16);
 	if (strnlen(line, 5) < 5 || line[3] != 'x')
-		return NULL;
-	mapping->file_offset = strtoull(line + 5, &line, 16);
-	for (int field = 0; field < 2; field++) {
-		line += strspn(line, " ");
-		line += strcspn(line, " ");
-	}
-	return line + strspn(line, " ");
+		return false;
+	report->mapping.file_offset = strtoull(line + 5, &line, 16);
+
+	unsigned major = strtoul(line, &line, 16);
+	unsigned minor = strtoul(line + (*line == ':'), &line, 16);
+
+	report->device = makedev(major, minor);
+	report->inode = strtoull(line, &line, 10);
+	report->path = line + strspn(line, " ");
+	return true;
 }
 
-uint32_t maps_add_listing(struct maps *maps, struct intern *images, int32_t pid,
-			  const char *listing)
+uint32_t maps_add_listing(struct maps *maps, const struct image_namer *namer, int32_t pid,
+			  int32_t tid, const char *listing)
 {
 	char *copy = xstrdup(listing), *rest = copy, *line;
 	uint32_t first = IMAGE_UNKNOWN;
 
 	while ((line = strsep(&rest, "\n"))) {
-		struct mapping mapping = { 0 };
-		const char *path = parse_line(line, &mapping);
+		struct mapping_report report = { .pid = pid, .tid = tid, .time = STILL_MAPPED };
 
-		if (!path)
+		if (!parse_line(line, &report))
 			continue;
-		uint32_t image = maps_add(maps, images, pid, mapping, path);
+		uint32_t image = maps_add(maps, namer, report);
 
-		if (first == IMAGE_UNKNOWN && *path == '/')
+		if (first == IMAGE_UNKNOWN && *report.path == '/')
 			first = image;
 	}
 	free(copy);

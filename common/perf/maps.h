@@ -15,13 +15,32 @@ struct maps {
 	VEC(struct mapping) sorted;
 };
 
-/* Adds a mapping of `path`, replacing whatever it overlaps. Returns its image. */
-uint32_t maps_add(struct maps *maps, struct intern *images, int32_t pid, struct mapping mapping,
-		  const char *path);
+#define STILL_MAPPED INT64_MAX
 
-/* Adds the executable lines of a /proc/PID/maps. Returns the first file's image. */
-uint32_t maps_add_listing(struct maps *maps, struct intern *images, int32_t pid,
-			  const char *listing);
+/* A mapping as the kernel describes it. Its image is not set yet. */
+struct mapping_report {
+	int32_t pid, tid;
+	int64_t time; /* STILL_MAPPED for a line of a listing */
+	struct mapping mapping;
+	const char *path;
+	uint64_t device, inode; /* the inode is 0 if it is not told */
+};
+
+/* Gives a mapping its image. It borrows all that it points to. */
+struct image_namer {
+	struct intern *images;
+
+	/* Optional, for whoever can tell apart two files of one path. Otherwise they are one. */
+	uint32_t (*identify)(void *context, const struct mapping_report *report);
+	void *context;
+};
+
+/* Adds a mapping, replacing whatever it overlaps. Returns its image. */
+uint32_t maps_add(struct maps *maps, const struct image_namer *namer, struct mapping_report report);
+
+/* Adds the executable lines of a thread's maps in /proc. Returns the first file's image. */
+uint32_t maps_add_listing(struct maps *maps, const struct image_namer *namer, int32_t pid,
+			  int32_t tid, const char *listing);
 
 /* Returns NULL if the address is not mapped. The result is valid until the set changes. */
 const struct mapping *maps_find(const struct maps *maps, uint64_t address);

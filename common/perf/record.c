@@ -3,6 +3,7 @@
 #include "util/text.h"
 
 #include <stdio.h>
+#include <sys/sysmacros.h>
 
 struct words {
 	const uint64_t *at, *end;
@@ -26,14 +27,14 @@ static uint64_t take_if(struct words *in, uint64_t present)
 	return word ? *word : 0;
 }
 
-static void take_thread(struct words *in, uint64_t present, int32_t *pid, int32_t *tid)
+static void take_halves(struct words *in, uint64_t present, int32_t *first, int32_t *second)
 {
 	uint64_t word = take_if(in, present);
 	int32_t halves[2];
 
 	memcpy(halves, &word, sizeof(halves));
-	*pid = halves[0];
-	*tid = halves[1];
+	*first = halves[0];
+	*second = halves[1];
 }
 
 static struct words body_of(const struct perf_event_header *record)
@@ -59,7 +60,7 @@ bool perf_parse_stamp(const struct perf_event_header *record, const struct perf_
 	} else {
 		take_words(&in, (in.end - in.at) - __builtin_popcountll(type & trailer));
 	}
-	take_thread(&in, type & PERF_SAMPLE_TID, &stamp->pid, &stamp->tid);
+	take_halves(&in, type & PERF_SAMPLE_TID, &stamp->pid, &stamp->tid);
 	stamp->time = take_if(&in, type & PERF_SAMPLE_TIME);
 	return !in.failed;
 }
@@ -136,7 +137,7 @@ bool perf_parse_sample(const struct perf_event_header *record, const struct perf
 	};
 	take_if(&in, type & PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take_if(&in, type & PERF_SAMPLE_IP);
-	take_thread(&in, type & PERF_SAMPLE_TID, &sample->pid, &sample->tid);
+	take_halves(&in, type & PERF_SAMPLE_TID, &sample->pid, &sample->tid);
 	sample->time = take_if(&in, type & PERF_SAMPLE_TIME);
 	take_words(&in, __builtin_popcountll(type & unused));
 	sample->period = take_if(&in, type & PERF_SAMPLE_PERIOD);
@@ -152,4 +153,27 @@ bool perf_parse_sample(const struct perf_event_header *record, const struct perf
 	if (!(type & PERF_SAMPLE_BRANCH_STACK))
 		take_user_state(&in, layout, sample);
 	return !in.failed;
+}
+
+bool perf_parse_mapping(const struct perf_event_header *record, struct mapping_report *report)
+{
+	const unsigned has_build_id = 1 << 14; /* PERF_RECORD_MISC_MMAP_BUILD_ID, from Linux 5.12 */
+	struct words in = body_of(record);
+	int32_t major, minor;
+
+	take_halves(&in, true, &report->pid, &report->tid);
+	report->mapping.start = take_if(&in, true);
+	report->mapping.end = report->mapping.start + take_if(&in, true);
+	report->mapping.file_offset = take_if(&in, true);
+	if (record->type == PERF_RECORD_MMAP2) {
+		take_halves(&in, true, &major, &minor);
+		uint64_t inode = take_if(&in, true);
+
+		report->device = makedev(major, minor);
+		report->inode = record->misc & has_build_id ? 0 : inode;
+		take_words(&in, 2);
+	}
+	report->path = (const char *)in.at;
+	return !in.failed && !(record->misc & PERF_RECORD_MISC_MMAP_DATA) &&
+	       memchr(in.at, '\0', (in.end - in.at) * sizeof(*in.at));
 }

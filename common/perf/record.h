@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "util/base.h"
+#include "perf/maps.h"
 
 #include <linux/perf_event.h>
 
@@ -55,6 +55,11 @@ static inline size_t perf_record_word_count(const struct perf_event_header *reco
 	return record->size / sizeof(uint64_t) - (record->size >= sizeof(uint64_t));
 }
 
+static inline bool perf_record_is_switch(const struct perf_event_header *record)
+{
+	return record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE;
+}
+
 /* The event that wrote the record, given PERF_SAMPLE_IDENTIFIER. */
 static inline uint64_t perf_record_id(const struct perf_event_header *record)
 {
@@ -70,6 +75,9 @@ bool perf_parse_stamp(const struct perf_event_header *record, const struct perf_
 		      struct perf_stamp *stamp);
 bool perf_parse_sample(const struct perf_event_header *record, const struct perf_layout *layout,
 		       struct perf_sample *sample);
+
+/* Takes an MMAP or MMAP2 record, into which the path then points. False if it is not of code. */
+bool perf_parse_mapping(const struct perf_event_header *record, struct mapping_report *report);
 
 /* Parses what read() returns for an event. */
 bool perf_parse_reading(const uint64_t *words, size_t count, uint64_t read_format,

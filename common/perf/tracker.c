@@ -31,7 +31,7 @@ struct core {
 };
 
 struct tracker {
-	struct intern *images;
+	struct image_namer namer;
 	struct event_sink sink;
 	struct tracker_options options;
 	struct idmap threads, processes;
@@ -40,12 +40,12 @@ struct tracker {
 	int32_t last_exited;
 };
 
-struct tracker *tracker_new(struct intern *images, struct event_sink sink,
+struct tracker *tracker_new(struct image_namer namer, struct event_sink sink,
 			    struct tracker_options options)
 {
 	struct tracker *tracker = xzalloc(1, sizeof(*tracker));
 
-	tracker->images = images;
+	tracker->namer = namer;
 	tracker->sink = sink;
 	tracker->options = options;
 	return tracker;
@@ -175,10 +175,10 @@ static struct thread *thread_seen(struct tracker *tracker, int64_t time, int32_t
 	return thread;
 }
 
-void tracker_add_maps(struct tracker *tracker, int32_t pid, const char *listing)
+void tracker_add_maps(struct tracker *tracker, int32_t pid, int32_t tid, const char *listing)
 {
 	struct process *process = process_of(tracker, pid);
-	uint32_t first = maps_add_listing(&process->maps, tracker->images, pid, listing);
+	uint32_t first = maps_add_listing(&process->maps, &tracker->namer, pid, tid, listing);
 
 	if (process->executable == IMAGE_UNKNOWN)
 		process->executable = first;
@@ -190,7 +190,8 @@ void tracker_add_thread(struct tracker *tracker, int32_t pid, int32_t tid, const
 	struct thread *thread = thread_start(tracker, process_of(tracker, pid), tid);
 
 	thread->existed = true;
-	thread->process->executable = *image ? intern_text(tracker->images, image) : IMAGE_KERNEL;
+	thread->process->executable =
+		*image ? intern_text(tracker->namer.images, image) : IMAGE_KERNEL;
 	set_name(thread, name, SIZE_MAX);
 	announce(tracker, 0, thread, THREAD_EXISTED);
 }
@@ -300,28 +301,20 @@ static void on_switch(struct tracker *tracker, struct moment at,
 static void on_mmap(struct tracker *tracker, struct moment at,
 		    const struct perf_event_header *record)
 {
-	size_t fixed = record->type == PERF_RECORD_MMAP2 ? 8 : 4,
-	       count = perf_record_word_count(record);
-	const uint64_t *words = perf_record_words(record);
-	int32_t ids[2];
+	struct mapping_report report = { .time = at.time };
 
-	if (count <= fixed || (record->misc & PERF_RECORD_MISC_MMAP_DATA) ||
-	    !memchr(words + fixed, '\0', (count - fixed) * sizeof(*words)))
+	if (!perf_parse_mapping(record, &report))
 		return;
-	memcpy(ids, words, sizeof(ids));
-
-	struct thread *thread = thread_seen(tracker, at.time, ids[0], ids[1]);
-	struct mapping mapping = { .start = words[1],
-				   .end = words[1] + words[2],
-				   .file_offset = words[3] };
-	const char *path = (const char *)(words + fixed);
+	struct thread *thread = thread_seen(tracker, at.time, report.pid, report.tid);
 
 	if (!thread)
 		return;
 	struct process *process = thread->process;
-	uint32_t image = maps_add(&process->maps, tracker->images, process->pid, mapping, path);
 
-	if (process->awaits_executable && path[0] == '/' && path[1] != '/') {
+	report.pid = process->pid;
+	uint32_t image = maps_add(&process->maps, &tracker->namer, report);
+
+	if (process->awaits_executable && report.path[0] == '/' && report.path[1] != '/') {
 		process->awaits_executable = false;
 		process->executable = image;
 		announce(tracker, at.time, thread, THREAD_LINKED);

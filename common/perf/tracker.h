@@ -23,16 +23,16 @@ struct moment {
 };
 
 /*
- * The tracker borrows `images`, to which it adds paths, and the sink's context until it is freed.
- * It copies what it needs of the records and strings that it is given.
+ * The tracker borrows the namer's images, to which it adds paths, and both contexts until it is
+ * freed. It copies what it needs of the records and strings that it is given.
  */
-struct tracker *tracker_new(struct intern *images, struct event_sink sink,
+struct tracker *tracker_new(struct image_namer namer, struct event_sink sink,
 			    struct tracker_options options);
 /* Accepts NULL. */
 void tracker_free(struct tracker *tracker);
 
 /* What existed before the first record. A kernel thread has an empty `image`. */
-void tracker_add_maps(struct tracker *tracker, int32_t pid, const char *listing);
+void tracker_add_maps(struct tracker *tracker, int32_t pid, int32_t tid, const char *listing);
 void tracker_add_thread(struct tracker *tracker, int32_t pid, int32_t tid, const char *image,
 			const char *name);
 

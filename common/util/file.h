@@ -4,6 +4,7 @@
 #include "util/buffer.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 /* Opens a regular file for reading. Never opens a device or blocks on a FIFO. */
 int file_open_regular(int directory, const char *path);
@@ -40,3 +41,8 @@ int file_copy_fd(int from, int to);
 
 /* Closes a descriptor unless it is -1, and sets it to -1. Keeps errno. */
 void file_close(int *fd);
+
+static inline int64_t file_modified_ns(const struct stat *status)
+{
+	return status->st_mtim.tv_sec * NS_PER_SEC + status->st_mtim.tv_nsec;
+}

@@ -79,7 +79,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	images_init(&images);
 
 	struct tracker *tracker =
-		tracker_new(&images, (struct event_sink){ .take = check_event, .context = &images },
+		tracker_new((struct image_namer){ .images = &images },
+			    (struct event_sink){ .take = check_event, .context = &images },
 			    (struct tracker_options){ .system_wide = flags & 1,
 						      .thumb_addresses = flags & 2,
 						      .infer_switches = flags & 4 });

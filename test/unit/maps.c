@@ -3,6 +3,7 @@
 #include "check.h"
 
 static struct intern images;
+static const struct image_namer namer = { .images = &images };
 
 /* As "path+offset". */
 static const char *place(const struct maps *maps, uint64_t address)
@@ -22,7 +23,7 @@ static const char *place(const struct maps *maps, uint64_t address)
 static void listing(void)
 {
 	struct maps maps = { 0 }, child = { 0 };
-	uint32_t first = maps_add_listing(&maps, &images, 42,
+	uint32_t first = maps_add_listing(&maps, &namer, 42, 42,
 					  "1000-2000 r--p 00000000 08:01 11   /opt/data\n"
 					  "2000-4000 r-xp 00001000 08:01 12   /opt/my app\n"
 					  "not a mapping\n"
@@ -40,9 +41,10 @@ static void listing(void)
 	CHECK_TEXT(place(&maps, 0x9000), "unmapped");
 
 	maps_copy(&child, &maps);
-	maps_add(&child, &images, 43,
-		 (struct mapping){ .start = 0x2000, .end = 0x3000, .file_offset = 0 },
-		 "/opt/plugin");
+	maps_add(&child, &namer,
+		 (struct mapping_report){ .pid = 43,
+					  .mapping = { .start = 0x2000, .end = 0x3000 },
+					  .path = "/opt/plugin" });
 	CHECK_TEXT(place(&child, 0x2010), "/opt/plugin+10");
 	CHECK_TEXT(place(&child, 0x3010), "/opt/my app+2010");
 	CHECK_TEXT(place(&maps, 0x2010), "/opt/my app+1010");
@@ -62,7 +64,10 @@ static void overlaps(uint64_t seed)
 		struct mapping added = { .start = start,
 					 .end = end,
 					 .file_offset = random_below(&seed, 1000) };
-		uint32_t image = maps_add(&maps, &images, 1, added, paths[round % 3]);
+		uint32_t image =
+			maps_add(&maps, &namer,
+				 (struct mapping_report){
+					 .pid = 1, .mapping = added, .path = paths[round % 3] });
 
 		for (uint64_t at = start; at < end; at++)
 			model[at] = (struct location){ .image = image,

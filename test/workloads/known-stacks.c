@@ -10,6 +10,9 @@
  *   library   main, run_library, the C library's qsort, compare
  *   signal    main, run_signal, the C library's raise, on_signal, in_handler
  *   deep      main, run_deep, descend 40 times with 1 kB each, at_bottom
+ *   abyss     main, run_abyss, descend 200 times, at_bottom
+ *   sparse    a thread: with_buffer, whose 20 kB are never touched, at_bottom
+ *   assembly  main, run_assembly, by_hand, which on x86-64 has neither table nor frame pointer
  *   clock     main, run_clock, the C library, the vDSO
  */
 #include <err.h>
@@ -173,6 +176,51 @@ static KEEP void run_deep(void)
 		descend(40);
 }
 
+static KEEP void run_abyss(void)
+{
+	while (has_ticks_left())
+		descend(200);
+}
+
+static KEEP void *with_buffer(void *unused)
+{
+	char room[20 * 1024];
+
+	while (has_ticks_left())
+		at_bottom();
+	__asm__ volatile("" : : "r"(room) : "memory");
+	return unused;
+}
+
+/* In a thread, because nothing has been on its stack before. */
+static KEEP void run_sparse(void)
+{
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, with_buffer, NULL) || pthread_join(thread, NULL))
+		errx(1, "cannot run a thread");
+}
+
+#if defined(__x86_64__)
+void by_hand(long turns);
+__asm__(".text; .type by_hand, @function\n"
+	"by_hand: push %rbx; push %rbp; mov %rdi, %rbp\n"
+	"1: dec %rbp; jnz 1b\n"
+	"pop %rbp; pop %rbx; ret\n"
+	".size by_hand, . - by_hand");
+#else
+static KEEP void by_hand(long turns)
+{
+	spin(turns);
+}
+#endif
+
+static KEEP void run_assembly(void)
+{
+	while (has_ticks_left())
+		by_hand(2 * UNIT);
+}
+
 static KEEP void run_clock(void)
 {
 	struct timespec now;
@@ -186,8 +234,9 @@ static const struct shape {
 	const char *name;
 	void (*run)(void);
 } shapes[] = {
-	{ "leaves", run_leaves }, { "calls", run_calls }, { "library", run_library },
-	{ "signal", run_signal }, { "deep", run_deep },   { "clock", run_clock },
+	{ "leaves", run_leaves }, { "calls", run_calls },   { "library", run_library },
+	{ "signal", run_signal }, { "deep", run_deep },     { "clock", run_clock },
+	{ "abyss", run_abyss },   { "sparse", run_sparse }, { "assembly", run_assembly },
 };
 
 static const struct shape *shape_named(const char *name)

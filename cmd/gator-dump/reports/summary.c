@@ -55,6 +55,21 @@ static void print_csv(const struct summary *summary)
 	table_close(table);
 }
 
+static void print_cuts(const struct losses *losses)
+{
+	static const struct table_column columns[] = { { .field = "cause" },
+						       { .field = "image" },
+						       { .field = "samples" } };
+	struct table *table = table_open(TABLE_JSON, columns, ARRAY_SIZE(columns));
+
+	vec_foreach(cut, &losses->cuts) {
+		table_text(table, cut->cause);
+		table_text(table, cut->image);
+		table_integer(table, cut->samples);
+	}
+	table_close(table);
+}
+
 static void print_json(const struct summary *summary)
 {
 	struct table *table = table_open_members(fields, ARRAY_SIZE(fields));
@@ -73,6 +88,8 @@ static void print_json(const struct summary *summary)
 	print_functions(summary->dump, &summary->functions, TOP_ROWS);
 	fputs(", \"counters\": ", stdout);
 	print_counters(summary->dump, &summary->counters, true);
+	fputs(", \"cuts\": ", stdout);
+	print_cuts(&summary->dump->view.source->capture->losses);
 	puts("}");
 	buffer_free(&warnings);
 }

@@ -1,10 +1,13 @@
 #include "gator-dump/symbols/image.h"
 
+#include "elf/go-table.h"
 #include "gator-dump/symbols/debug-info.h"
 #include "gator-dump/symbols/mini-debug-info.h"
 #include "gator-dump/symbols/plt.h"
 #include "gator-dump/symbols/unwind-ranges.h"
 #include "util/text.h"
+
+#include <limits.h>
 
 /* How many words are enough to tell Arm code from Thumb. */
 #define SAMPLE_WORDS 8
@@ -85,6 +88,22 @@ static void read_symbols(struct elf_image *image, Elf *elf)
 	}
 }
 
+/* A symbol table spells a few names otherwise, so these rank under all of its own. */
+static void read_go_names(struct elf_image *image)
+{
+	struct go_table table = go_table_find(image->code);
+	struct go_function function;
+
+	for (size_t i = 0; i < table.count; i++)
+		if (go_table_function(&table, i, &function) && *function.name)
+			vec_push(&image->functions,
+				 (struct symbol){ .address = function.start,
+						  .size = function.end - function.start,
+						  .name = function.name,
+						  .rank = INT_MIN,
+						  .kind = SYMBOL_GLOBAL });
+}
+
 struct elf_image *elf_image_new(struct elf_file *code, struct elf_file *debug)
 {
 	struct elf_image *image = xzalloc(1, sizeof(*image));
@@ -98,6 +117,8 @@ struct elf_image *elf_image_new(struct elf_file *code, struct elf_file *debug)
 		image->mini_debug = mini_debug_info_open(code, &image->mini_debug_bytes);
 	if (image->mini_debug)
 		read_symbols(image, image->mini_debug->elf);
+	if (!image->has_local_symbols)
+		read_go_names(image);
 	symbol_table_finish(&image->functions);
 	symbol_table_finish(&image->indirect);
 	symbol_table_finish(&image->regions);

@@ -1,9 +1,11 @@
-/* Which file on this host holds the code that was sampled. A file that may be another is refused.
- */
+/* Which file on this host holds the code that was sampled. One that may be another is refused. */
+#include "elf/identity.h"
 #include "gator-dump/symbols/locate.h"
 #include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
+
+#include <sys/stat.h>
 
 #define JIT_MAP_MAX (512 * MIB)
 
@@ -38,6 +40,13 @@ static void list_candidates(struct locator *locator, const char *path,
 	vec_foreach(given, &locator->search->images)
 		if (text_equal(path_base(*given), name))
 			vec_push(paths, *given);
+	if (recorded->unseen) {
+		doubts_add(
+			locator->doubts, DOUBT_SYMBOLS,
+			"%s was gone before the recorder could identify it, so only a file of that name from --image is used",
+			path);
+		return;
+	}
 	vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path,
 				    recorded->copy ? recorded->copy : name));
 	vec_foreach(root, &locator->search->sysroots) {
@@ -61,19 +70,48 @@ static void list_candidates(struct locator *locator, const char *path,
 		debug_trace("refused %s: nothing shows that this machine's is the target's", path);
 }
 
-/* Another machine's file that merely has the same path is no cause for doubt. */
-static bool is_the_code(struct locator *locator, const struct elf_file *file, const char *wanted_id,
-			bool is_expected)
+/*
+ * A build that only renames functions has the same instructions. So a file that nobody has vouched
+ * for must also not have been written since. Returns NULL if nothing speaks against the file.
+ */
+static const char *find_difference(struct locator *locator, const struct elf_file *file,
+				   const struct capture_image *recorded, bool is_supplied)
 {
-	const char *id = *file->build_id ? file->build_id : "missing";
+	if (recorded->build_id)
+		return text_equal(file->build_id, recorded->build_id)
+			       ? NULL
+			       : pool_printf(&locator->pool,
+					     "its build id is %.12s, and the recorded one is %.12s",
+					     *file->build_id ? file->build_id : "missing",
+					     recorded->build_id);
+	int fd = recorded->size ? file_open_regular(AT_FDCWD, file->path) : -1;
+	const char *checksum = recorded->checksum ? elf_code_checksum(fd, &locator->pool) : NULL;
+	const char *difference = NULL;
+	struct stat status;
 
-	if (wanted_id && !text_equal(file->build_id, wanted_id)) {
-		debug_trace("refused %s: its build id is %s, not %s", file->path, id, wanted_id);
-		if (is_expected)
-			doubts_add(
-				locator->doubts, DOUBT_SYMBOLS,
-				"%s is not used: its build id is %.12s, and the recorded one is %.12s",
-				file->path, id, wanted_id);
+	if (checksum && !text_equal(checksum, recorded->checksum))
+		difference = "its code is not what was recorded";
+	else if (!is_supplied && fd >= 0 && fstat(fd, &status) == 0 &&
+		 (status.st_size != recorded->size ||
+		  file_modified_ns(&status) != recorded->modified_ns))
+		difference =
+			"it has no build id, and has been written since it was recorded; if it is the same program, give it with --image";
+	file_close(&fd);
+	return difference;
+}
+
+static bool is_the_code(struct locator *locator, const struct elf_file *file,
+			const struct capture_image *recorded, bool is_supplied)
+{
+	const char *difference = find_difference(locator, file, recorded, is_supplied);
+
+	if (difference) {
+		debug_trace("refused %s: %s", file->path, difference);
+
+		/* Another machine's file that merely has the same path is no cause for doubt. */
+		if (is_supplied || locator->same_machine)
+			doubts_add(locator->doubts, DOUBT_SYMBOLS, "%s is not used: %s", file->path,
+				   difference);
 		return false;
 	}
 	if (!elf_file_has_code(file)) {
@@ -89,14 +127,13 @@ struct elf_file *locator_find_code(struct locator *locator, const char *path)
 	struct elf_file *file = NULL;
 	string_list paths = { 0 };
 
+	path = recorded.file ? recorded.file : path;
 	debug_trace("searching for the image %s, with build id %s", path,
 		    recorded.build_id ? recorded.build_id : "unknown");
 	list_candidates(locator, path, &recorded, &paths);
 	for (size_t i = 0; !file && i < paths.count; i++) {
-		bool is_expected = paths.items[i] != path || locator->same_machine;
-
 		file = elf_file_open(paths.items[i]);
-		if (file && !is_the_code(locator, file, recorded.build_id, is_expected)) {
+		if (file && !is_the_code(locator, file, &recorded, paths.items[i] != path)) {
 			elf_file_close(file);
 			file = NULL;
 		}
@@ -107,11 +144,11 @@ struct elf_file *locator_find_code(struct locator *locator, const char *path)
 
 bool locator_read_jit_map(struct locator *locator, const char *target_path, struct buffer *text)
 {
+	struct capture_image recorded = recorded_image(locator, target_path);
 	string_list paths = { 0 };
 	bool found = false;
 
-	list_candidates(locator, target_path, &(struct capture_image){ .path = target_path },
-			&paths);
+	list_candidates(locator, target_path, &recorded, &paths);
 	vec_foreach(path, &paths)
 		found = found || file_read(AT_FDCWD, *path, JIT_MAP_MAX, text) == 0;
 	vec_free(&paths);

@@ -11,7 +11,7 @@
  * The ring belongs to an event that counts nothing. Were it a recorded thread's, it would poll
  * as hung up from the moment that thread exits.
  */
-int ring_open(struct ring *ring, int core, bool system_wide, size_t size)
+int ring_open(struct ring *ring, int core, bool system_wide, size_t size, size_t wake_level)
 {
 	size_t page = sysconf(_SC_PAGESIZE);
 	struct perf_event_attr owner = {
@@ -23,7 +23,7 @@ int ring_open(struct ring *ring, int core, bool system_wide, size_t size)
 		.use_clockid = true,
 		.clockid = CAPTURE_CLOCK,
 		.watermark = true,
-		.wakeup_watermark = size / 4,
+		.wakeup_watermark = wake_level,
 	};
 	int fd = perf_open(&owner, system_wide ? -1 : 0, core, -1);
 	char *memory = fd < 0 ? MAP_FAILED
@@ -87,8 +87,7 @@ bool ring_holds_switch(struct ring *ring)
 		const struct perf_event_header *header =
 			(const void *)(ring->data + (at & (ring->size - 1)));
 
-		if (header->type == PERF_RECORD_SWITCH ||
-		    header->type == PERF_RECORD_SWITCH_CPU_WIDE)
+		if (perf_record_is_switch(header))
 			return true;
 		at += header->size;
 	}

@@ -19,8 +19,11 @@ struct ring {
 	struct buffer unwrapped;
 };
 
-/* `size` is a power of two, and at least a page. Fails with EPERM at the mlock limit. */
-int ring_open(struct ring *ring, int core, bool system_wide, size_t size);
+/*
+ * `size` is a power of two, and at least a page. The descriptor polls as ready for each
+ * `wake_level` bytes that are written. Fails with EPERM at the mlock limit.
+ */
+int ring_open(struct ring *ring, int core, bool system_wide, size_t size, size_t wake_level);
 void ring_close(struct ring *ring);
 
 /* Takes in what the kernel has written since the last call. */
@@ -28,6 +31,29 @@ void ring_refresh(struct ring *ring);
 
 /* Returns the oldest record, or NULL. It is valid until it is consumed or peeked at again. */
 const struct perf_event_header *ring_peek(struct ring *ring);
+
+static inline void ring_prefetch_span(const struct ring *ring, uint64_t from, uint64_t to)
+{
+	const size_t line = 64;
+
+	for (uint64_t at = from; at < MIN(to, ring->head); at += line)
+		__builtin_prefetch(ring->data + (at & (ring->size - 1)));
+}
+
+/*
+ * Begins to fetch the record after `record`, which is the oldest. Copies of stacks set records so
+ * far apart that the processor does not foresee it. Its last word says how much was copied.
+ */
+static inline void ring_prefetch(const struct ring *ring, const struct perf_event_header *record)
+{
+	const size_t used = 1536, variation = 192;
+	uint64_t next = ring->tail + record->size, end = next + record->size;
+
+	if (record->size <= used)
+		return;
+	ring_prefetch_span(ring, next, next + used);
+	ring_prefetch_span(ring, end - variation, end + variation);
+}
 
 /* Whether the kernel has written a record of a switch that is not consumed yet. */
 bool ring_holds_switch(struct ring *ring);

@@ -1,5 +1,7 @@
 /* What triggers program samples: the timer, or every so many of a counter's events. */
+#include "cli/cli.h"
 #include "gator-record/perf/session.h"
+#include "gator-record/unwind/frame.h"
 #include "gator-record/unwind/unwinder.h"
 
 #include <errno.h>
@@ -9,23 +11,92 @@
 
 /* A few stacks are always cut, as in a thread's first instructions. So many deserve advice. */
 #define MANY_CUT         20
-#define MANY_CUT_PERCENT 10
+#define MANY_CUT_PERCENT 2
+#define ADVICE_MAX       3
+
+/*
+ * A sample takes the whole of its room in the ring, however shallow its stack. A ring should hold
+ * this long a stretch of samples, so that only ticks wake the recorder. Where it cannot hold a
+ * quarter of that, less is copied.
+ */
+#define RING_SPAN_MS       240
+#define STACK_SIZE_DEFAULT (4096 * sizeof(long))
+#define STACK_SIZE_MIN     (4 * KIB)
+
+/* Without its stack. It is generous, so that at high rates switches have room too. */
+#define SAMPLE_SIZE KIB
+
+/* How often a counter will trigger samples is not known, so it is taken to be this at least. */
+#define RATE_MIN 1000
 
 struct sampling {
 	struct recorder *recorder;
 	struct perf_event *timer;      /* NULL at a sample rate of none */
 	const struct request *trigger; /* NULL while the timer is in charge */
 	struct unwinder *unwinder;
+	size_t stack_size;
+	struct idmap cuts; /* by cause and image: a place among the capture's, plus one */
 };
+
+static size_t wanted_stack_size(const struct recorder *recorder)
+{
+	const struct options *options = &recorder->options;
+
+	if (!recorder->capture.settings.call_stacks)
+		return 0;
+	if (options->stack_size)
+		return options->stack_size;
+	return unwinder_needs_stack(options->unwind) ? STACK_SIZE_DEFAULT : 0;
+}
+
+static uint64_t ring_size_for(const struct recorder *recorder, size_t stack_size)
+{
+	uint64_t rate = MAX(recorder->capture.settings.sample_rate, RATE_MIN);
+
+	return (SAMPLE_SIZE + stack_size) * rate * RING_SPAN_MS / 1000;
+}
+
+uint64_t sampling_ring_size(const struct recorder *recorder)
+{
+	return ring_size_for(recorder, wanted_stack_size(recorder));
+}
+
+static size_t choose_stack_size(const struct recorder *recorder)
+{
+	size_t size = wanted_stack_size(recorder);
+
+	while (!recorder->options.stack_size && size > STACK_SIZE_MIN &&
+	       ring_size_for(recorder, size) / 4 > recorder->perf->ring_size)
+		size /= 2;
+	return size;
+}
+
+static void count_cut(struct sampling *sampling, struct walk_end end)
+{
+	struct recorder *recorder = sampling->recorder;
+	struct losses *losses = &recorder->capture.losses;
+	struct idmap_slot *slot = idmap_put(&sampling->cuts, id_pair(end.cause, end.image));
+
+	if (!slot->index) {
+		vec_push(&losses->cuts,
+			 (struct cut){ .cause = cut_cause_name(end.cause),
+				       .image = intern_get(&recorder->images, end.image) });
+		slot->index = losses->cuts.count;
+	}
+	losses->cuts.items[slot->index - 1].samples++;
+	losses->cut_stacks++;
+}
 
 static void on_sample(void *context, struct moment at, const struct perf_sample *sample)
 {
-	const struct sampling *sampling = context;
+	struct sampling *sampling = context;
 	struct tracker *tracker = sampling->recorder->perf->tracker;
 	struct perf_sample unwound = *sample;
+	struct walk_end end =
+		unwinder_walk(sampling->unwinder, tracker_maps(tracker, sample->pid), &unwound);
 
-	if (!unwinder_walk(sampling->unwinder, tracker_maps(tracker, sample->pid), &unwound))
-		sampling->recorder->capture.losses.cut_stacks++;
+	if (end.cause != CUT_NONE)
+		count_cut(sampling, end);
 	tracker_sample(tracker, at, &unwound);
 }
 
@@ -123,26 +194,51 @@ static void check_interrupts(void *self, int64_t now)
 	recorder->capture.facts.sample_rate = recorder->capture.settings.sample_rate;
 	sampling->trigger = NULL;
 	if (sampling->timer && recorder->capture.facts.stop_reason == STOP_UNKNOWN)
-		perf_session_enable_held(recorder->perf, sampling->timer);
+		perf_session_enable_one(recorder->perf, sampling->timer);
+}
+
+/* Takes the commonest cut that is left off the table, and tells the user about it. */
+static void explain_commonest_cut(struct sampling *sampling)
+{
+	struct recorder *recorder = sampling->recorder;
+	const struct cut *commonest = NULL;
+	uint64_t key = 0;
+
+	idmap_foreach(slot, &sampling->cuts) {
+		const struct cut *cut = &recorder->capture.losses.cuts.items[slot->index - 1];
+
+		if (!commonest || cut->samples > commonest->samples) {
+			commonest = cut;
+			key = slot->key;
+		}
+	}
+	if (!commonest || commonest->samples < MANY_CUT ||
+	    100 * (uint64_t)commonest->samples < MANY_CUT_PERCENT * recorder->samples)
+		return;
+	char *explanation = cut_explain(key >> 32, commonest->image, recorder->options.unwind,
+					sampling->stack_size);
+
+	recorder_warn(recorder, NULL, "%" PRId64 " of %" PRIu64 " call stacks are cut short %s",
+		      commonest->samples, recorder->samples, explanation);
+	idmap_remove(&sampling->cuts, key);
+	free(explanation);
 }
 
 static int explain_cuts(void *self, struct error *error)
 {
-	struct recorder *recorder = ((struct sampling *)self)->recorder;
-	int64_t cut = recorder->capture.losses.cut_stacks;
-
 	(void)error;
-	if (cut >= MANY_CUT && 100 * (uint64_t)cut >= MANY_CUT_PERCENT * recorder->samples)
-		recorder_warn(recorder, NULL,
-			      "%" PRId64 " of %" PRIu64 " call stacks are cut short; %s", cut,
-			      recorder->samples, unwinder_advice(recorder->options.unwind));
+	for (int i = 0; i < ADVICE_MAX; i++)
+		explain_commonest_cut(self);
 	return 0;
 }
 
 static void close_source(void *self)
 {
-	unwinder_free(((struct sampling *)self)->unwinder);
-	free(self);
+	struct sampling *sampling = self;
+
+	unwinder_free(sampling->unwinder);
+	idmap_free(&sampling->cuts);
+	free(sampling);
 }
 
 int sampling_open(struct recorder *recorder, struct error *error)
@@ -159,8 +255,14 @@ int sampling_open(struct recorder *recorder, struct error *error)
 	struct sampling *sampling = xzalloc(1, sizeof(*sampling));
 
 	sampling->recorder = recorder;
-	sampling->unwinder = unwinder_new(&recorder->options, &recorder->images);
+	sampling->stack_size = choose_stack_size(recorder);
+	sampling->unwinder =
+		unwinder_new(recorder->options.unwind, sampling->stack_size, recorder->files);
 	recorder_add_source(recorder, &operations, sampling);
+	if (!HAVE_UNWIND_TABLES && recorder->options.unwind == UNWIND_AUTO &&
+	    recorder->capture.settings.call_stacks)
+		cli_note("this build has no libdw, so call stacks come from frame pointers%s",
+			 RUNS_ARM_CODE ? " and 32-bit code's instructions" : " alone");
 	add_triggers(sampling);
 	if (sampling->trigger)
 		recorder->capture.facts.sample_rate = 0;

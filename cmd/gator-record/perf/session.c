@@ -22,8 +22,12 @@ static void on_ring_ready(void *self, int fd)
 static int map_ring(struct perf_session *session, int core)
 {
 	struct ring *ring = &vec_at(&session->cores, core)->ring;
+	size_t size = session->ring_size;
 
-	if (ring_open(ring, core, session->system_wide, session->ring_size) < 0)
+	/* A ring that is smaller than it should be needs more of itself for a late recorder. */
+	size_t wake_level = size >= sampling_ring_size(session->recorder) ? size / 2 : size / 4;
+
+	if (ring_open(ring, core, session->system_wide, size, wake_level) < 0)
 		return -1;
 	recorder_watch(session->recorder, ring->fd, POLLIN, on_ring_ready, session);
 	return 0;
@@ -158,12 +162,12 @@ void perf_session_remove_last(struct perf_session *session)
 	close_event(session, session->events.items[--session->events.count]);
 }
 
-void perf_session_enable_held(struct perf_session *session, struct perf_event *event)
+void perf_session_enable_one(struct perf_session *session, struct perf_event *event)
 {
 	event->held = false;
 	vec_foreach(core, &session->cores)
 		vec_foreach(handle, &core->handles)
-			if (handle->event == event)
+			if (handle->event == event && !handle->awaits_exec)
 				ioctl(handle->fd, PERF_EVENT_IOC_ENABLE, 0);
 }
 
@@ -251,7 +255,10 @@ static void look_ahead(const struct perf_session *session, struct perf_core *cor
 	static const struct perf_layout common = { .sample_type = COMMON_FIELDS };
 
 	core->next = ring_peek(&core->ring);
-	if (core->next && perf_parse_stamp(core->next, &common, &core->next_stamp))
+	if (!core->next)
+		return;
+	ring_prefetch(&core->ring, core->next);
+	if (perf_parse_stamp(core->next, &common, &core->next_stamp))
 		core->next_time =
 			(int64_t)core->next_stamp.time - session->recorder->capture.facts.monotonic;
 }
@@ -262,6 +269,8 @@ static void deliver(struct perf_session *session, struct perf_core *core)
 	struct moment at = { .core = (int32_t)(core - session->cores.items),
 			     .time = MAX(core->next_time, 0) };
 
+	if (core->next_time < 0 && perf_record_is_switch(record))
+		return;
 	if (record->type != PERF_RECORD_SAMPLE) {
 		if (record->type == PERF_RECORD_LOST)
 			core->lost += perf_record_words(record)[1];

@@ -11,12 +11,6 @@
 #include "perf/tracker.h"
 #include "util/idmap.h"
 
-#if defined(__arm__) || defined(__aarch64__)
-#define HAS_THUMB true
-#else
-#define HAS_THUMB false
-#endif
-
 /* One kind of event. The session opens it once for each core and thread. */
 struct perf_event {
 	struct perf_event_attr attr;
@@ -86,8 +80,9 @@ int perf_session_add(struct perf_session *session, struct perf_event *event);
 void perf_session_remove_last(struct perf_session *session);
 
 void perf_session_enable(struct perf_session *session, bool enable);
-/* Enables an event that was held. */
-void perf_session_enable_held(struct perf_session *session, struct perf_event *event);
+
+/* Enables an event before the others, or one that was held. */
+void perf_session_enable_one(struct perf_session *session, struct perf_event *event);
 
 /* Delivers every record up to a time, oldest first, unless the capture's buffer fills. */
 void perf_session_drain(struct perf_session *session, int64_t until);
@@ -103,6 +98,9 @@ void perf_session_close(struct perf_session *session);
 /* Reads a handle's counts. `words` gives the room that the reading points into. */
 bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t count,
 		      struct perf_reading *reading);
+
+/* sampling.c: how large a ring its samples call for. The result need not be a power of two. */
+uint64_t sampling_ring_size(const struct recorder *recorder);
 
 /* counting.c: the event that counts what a binding names. */
 struct perf_event perf_event_for(const struct perf_session *session, const struct binding *binding);

@@ -1,6 +1,6 @@
 /* perf as a source: switches, threads and mappings, within what the user is allowed. */
 #include "gator-record/perf/session.h"
-#include "gator-record/unwind/unwinder.h"
+#include "gator-record/unwind/frame.h"
 #include "util/file.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -9,13 +9,11 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* An unprivileged user is allowed the smaller size on each core by default. */
-#define RING_SIZE              MIB
-#define UNPRIVILEGED_RING_SIZE (512 * KIB)
-#define LARGE_RING_SIZE        (4 * MIB)
-
-/* Above this rate, or with larger copies of the stack, RING_SIZE fills in a few hundred ms. */
-#define MODEST_RATE 2000
+/* Any user is allowed the least on each core by default. */
+#define RING_SIZE_MIN   (512 * KIB)
+#define RING_SIZE       MIB
+#define RING_SIZE_LARGE (4 * MIB)
+#define RING_SIZE_MAX   (16 * MIB)
 
 /* An exited thread still appears in records while the kernel takes it apart. */
 #define EXIT_LINGER_NS (2 * NS_PER_SEC)
@@ -30,12 +28,13 @@ struct perf_source {
 
 static void describe_process(struct tracker *tracker, int32_t pid, struct buffer *scratch)
 {
-	char *image = process_executable(pid), *maps = xasprintf("/proc/%" PRId32 "/maps", pid);
+	int32_t live = process_live_thread(pid);
+	char *image = process_executable(live), *maps = xasprintf("/proc/%" PRId32 "/maps", live);
 	struct task_status status;
 	pid_list tids = { 0 };
 
 	if (*image && file_read(AT_FDCWD, maps, 256 * MIB, scratch) == 0)
-		tracker_add_maps(tracker, pid, scratch->data);
+		tracker_add_maps(tracker, pid, live, scratch->data);
 	process_list_threads(pid, &tids);
 	vec_foreach(tid, &tids)
 		if (task_read_status(pid, *tid, &status))
@@ -45,19 +44,27 @@ static void describe_process(struct tracker *tracker, int32_t pid, struct buffer
 	free(image);
 }
 
-/* Events are enabled first, so that whatever /proc misses is in the rings. */
-static int start(void *self, struct error *error)
+/*
+ * Tracking is enabled first, so that whatever /proc misses is in the rings. Samples wait for the
+ * start, since they would overflow the rings while thousands of processes are read.
+ */
+static void survey(void *self)
 {
 	struct perf_source *source = self;
 	struct buffer scratch = { 0 };
 
-	(void)error;
-	perf_session_enable(&source->session, true);
+	perf_session_enable_one(&source->session, &source->tracking);
 	if (source->session.system_wide)
 		processes_list(&source->existing);
 	vec_foreach(pid, &source->existing)
 		describe_process(source->session.tracker, *pid, &scratch);
 	buffer_free(&scratch);
+}
+
+static int start(void *self, struct error *error)
+{
+	(void)error;
+	perf_session_enable(&((struct perf_source *)self)->session, true);
 	return 0;
 }
 
@@ -110,6 +117,7 @@ static void close_source(void *self)
 }
 
 static const struct source_operations operations = {
+	.survey = survey,
 	.start = start,
 	.tick = tick,
 	.stop = stop,
@@ -195,6 +203,7 @@ static void describe_tracking(struct perf_source *source, struct capture_facts *
 		.exclude_kernel = source->session.exclude_kernel,
 		.exclude_hv = source->session.exclude_kernel,
 		.mmap = true,
+		.mmap2 = true,
 		.comm = true,
 		.comm_exec = true,
 		.task = true,
@@ -240,19 +249,26 @@ int perf_explain_failure(const struct recorder *recorder, struct error *error)
 	return -1;
 }
 
+/* Rings are locked in memory. They may take a 32nd of it to be large, and a 128th to be larger. */
+static size_t choose_ring_size(const struct recorder *recorder)
+{
+	uint64_t share = (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) /
+			 recorder->capture.facts.cores;
+	uint64_t most = MAX(MIN(RING_SIZE_LARGE, share / 32), MIN(RING_SIZE_MAX, share / 128));
+	size_t size = RING_SIZE;
+
+	while (size < sampling_ring_size(recorder) && 2 * size <= most)
+		size *= 2;
+	return size;
+}
+
 static int map_rings(struct perf_source *source, struct recorder *recorder)
 {
-	const struct settings *asked = &recorder->capture.settings;
-	bool fills_fast = asked->call_stacks && (asked->sample_rate > MODEST_RATE ||
-						 unwinder_stack_size(&recorder->options) > KIB);
-	size_t wanted = geteuid() != 0 ? UNPRIVILEGED_RING_SIZE
-			: fills_fast   ? LARGE_RING_SIZE
-				       : RING_SIZE;
 	struct error limit;
 
-	if (perf_session_map_rings(&source->session, wanted) < 0)
+	if (perf_session_map_rings(&source->session, choose_ring_size(recorder)) < 0)
 		return -1;
-	if (source->session.ring_size < UNPRIVILEGED_RING_SIZE) {
+	if (source->session.ring_size < RING_SIZE_MIN) {
 		perf_explain_mlock(&limit);
 		recorder_warn(recorder, limit.remedy,
 			      "the rings are only %zu KiB, so records may be lost: %s",
@@ -288,10 +304,10 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 	recorder_add_source(recorder, &operations, source);
 	recorder->perf = session;
 	session->tracker =
-		tracker_new(&recorder->images,
+		tracker_new(mapped_files_namer(recorder->files),
 			    (struct event_sink){ .take = recorder_emit, .context = recorder },
 			    (struct tracker_options){ .system_wide = session->system_wide,
-						      .thumb_addresses = HAS_THUMB,
+						      .thumb_addresses = RUNS_ARM_CODE,
 						      .infer_switches = true });
 	choose_targets(source, recorder);
 	describe_tracking(source, &recorder->capture.facts);

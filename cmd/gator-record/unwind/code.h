@@ -1,34 +1,53 @@
-/* What the Arm instructions around an address say about its frame, read from the mapped file. */
+/* The code of the thread that is being unwound: where an address lies, and what is around it. */
 #pragma once
 
+#include "gator-record/images/files.h"
 #include "gator-record/unwind/frame.h"
-#include "perf/maps.h"
+#include "gator-record/unwind/site.h"
 #include "util/idmap.h"
 
-/* How far back a prologue is looked for. */
-#define CODE_WINDOW 4096
-
-struct site {
-	/* Taken as a return address, in which bit 0 means Thumb. */
-	bool is_return; /* a call or a signal leads here, or there is no file to say otherwise */
-	bool callee_is_thumb;
-	int32_t callee; /* from the even address; 0 unless the call is direct */
-
-	/* Taken as the next instruction. */
-	bool is_in_plt, is_leaving; /* either way, nothing of its own is on the stack */
-	bool is_in_leaf;            /* the last prologue left the return address in its register */
-	uint16_t bare_bytes;        /* how many before it make no frame; at most CODE_WINDOW */
+/* What has been read of one image. */
+struct code_file {
+	struct slice bytes; /* mapped; empty until they are needed */
+	ino_t inode;        /* of the copy of the image that they are from */
+	uint64_t entry;     /* the offset of its entry point */
+	struct idmap sites; /* by offset: a place among the code's */
 };
 
-/* A cache of sites. It begins zeroed but for `images` and `maps`, which it borrows. */
+/* It begins zeroed but for `files`. It borrows all that it points to, and owns its cache. */
 struct code {
-	const struct intern *images;
-	const struct maps *maps; /* of the process at hand */
-	struct idmap index;
+	struct mapped_files *files;
+
+	/* Of the sample at hand */
+	const struct architecture *architecture;
+	const struct maps *maps;
+	int32_t tid;
+	const struct mapping *last_found; /* must be reset with `maps` */
+
+	VEC(struct code_file) images;
 	VEC(struct site) sites;
 };
 
-/* All zero for an address outside the mappings. Each place is read once. */
-struct site code_site(struct code *code, const struct architecture *architecture, uint64_t address);
+/* NULL for an address that is not code. */
+static inline const struct mapping *code_mapping(struct code *code, uint64_t address)
+{
+	const struct mapping *last = code->last_found;
+
+	if (!last || address < last->start || address >= last->end)
+		code->last_found = maps_find(code->maps, address);
+	return code->last_found;
+}
+
+/* Empty for an address that is not code. */
+const char *code_path(struct code *code, uint64_t address);
+
+/* An image's file, to be read at once. Empty if it has none, or that cannot be read. */
+struct slice code_bytes(struct code *code, uint32_t image);
+
+/* Reads the thread's memory as it is now, if that is allowed. */
+bool code_read_live(const struct code *code, uint64_t address, void *bytes, size_t size);
+
+/* All zero for an address that is not code. Each place is read once. */
+struct site code_site(struct code *code, uint64_t address);
 
 void code_free(struct code *code);

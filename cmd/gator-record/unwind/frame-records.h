@@ -1,14 +1,19 @@
-/* What the kernel's walk of frame pointers gets wrong on Arm, put right without any table. */
+/* Steps from a frame to its caller's that need no table. */
 #pragma once
 
 #include "gator-record/unwind/code.h"
 
 /*
- * 32-bit Arm. Each makes `frame` its caller's, or returns false. The first is for a function that
- * has only just been entered or is about to return, and the second for any compiler's frame record.
+ * By the link register, for an interrupted function that has just been entered, is about to return,
+ * or makes no frame. `in_record` is the return address that the frame pointer leads to.
  */
-bool arm_leave_empty_frame(struct frame_state *frame, struct code *code);
-bool arm_follow_frame_record(struct frame_state *frame, struct code *code);
+enum step arm_leave_empty(struct frame_state *frame, struct code *code, uint64_t in_record);
 
-/* Whether the link register holds the caller of a function that has made no frame record. */
-bool aarch64_is_frameless(const struct frame_state *frame, struct code *code);
+/*
+ * For interrupted assembly code that has pushed a few registers at most, and so has its return
+ * address near the top of the stack. `is_bare` says that it is known to keep no frame pointer.
+ */
+enum step x86_leave_bare(struct frame_state *frame, struct code *code, bool is_bare);
+
+/* By the frame pointer. On 32-bit Arm that is to a record in GCC's, Clang's or the APCS layout. */
+enum step frame_follow_record(struct frame_state *frame, struct code *code);

@@ -1,7 +1,6 @@
 #include "gator-record/unwind/frame.h"
 
 #include <elf.h>
-#include <string.h>
 
 #define BIT(number) (UINT64_C(1) << (number))
 
@@ -103,22 +102,6 @@ bool frame_from_sample(struct frame_state *frame, const struct perf_sample *samp
 		return true;
 	}
 	return false;
-}
-
-bool frame_read(const struct frame_state *frame, uint64_t address, uint64_t *word)
-{
-	uint64_t offset = address - frame->stack_start;
-	size_t size = frame->architecture->word_size;
-	uint32_t narrow;
-
-	if (offset > frame->stack.size || frame->stack.size - offset < size)
-		return false;
-	memcpy(&narrow, frame->stack.data + offset, sizeof(narrow));
-	if (size == sizeof(narrow))
-		*word = narrow;
-	else
-		memcpy(word, frame->stack.data + offset, sizeof(*word));
-	return true;
 }
 
 uint64_t frame_plain_address(uint64_t return_address)

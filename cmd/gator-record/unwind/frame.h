@@ -3,9 +3,27 @@
 
 #include "perf/record.h"
 
+#include <string.h>
+
+/* The kernel follows only APCS frame records on 32-bit Arm, which no compiler makes by default. */
+#if defined(__arm__)
+#define KERNEL_CAN_WALK false
+#else
+#define KERNEL_CAN_WALK true
+#endif
+
+#if defined(__arm__) || defined(__aarch64__)
+#define RUNS_ARM_CODE true
+#else
+#define RUNS_ARM_CODE false
+#endif
+
 /* Registers go by their DWARF numbers. */
 #define REGISTERS_MAX 32
 #define NO_REGISTER   (-1)
+
+/* x86 has no link register, so DWARF gives the return address this number. */
+#define X86_RETURN_ADDRESS 16
 
 struct architecture {
 	int elf_machine;
@@ -19,6 +37,7 @@ struct frame_state {
 	const struct architecture *architecture;
 	uint64_t pc;
 	bool was_interrupted; /* `pc` is the next instruction, and not a return address */
+	bool sp_is_unknown;   /* it is only a lower bound, as after an AArch64 frame record */
 	uint64_t registers[REGISTERS_MAX];
 	uint64_t stack_start;
 	struct slice stack;
@@ -31,7 +50,43 @@ uint64_t frame_register_mask(bool all);
 bool frame_from_sample(struct frame_state *frame, const struct perf_sample *sample, uint64_t mask);
 
 /* False if the word is outside the copy. */
-bool frame_read(const struct frame_state *frame, uint64_t address, uint64_t *word);
+static inline bool frame_read(const struct frame_state *frame, uint64_t address, uint64_t *word)
+{
+	uint64_t offset = address - frame->stack_start;
+	size_t size = frame->architecture->word_size;
+	uint32_t narrow;
+
+	if (offset > frame->stack.size || frame->stack.size - offset < size)
+		return false;
+	if (size == sizeof(*word)) {
+		memcpy(word, frame->stack.data + offset, sizeof(*word));
+		return true;
+	}
+	memcpy(&narrow, frame->stack.data + offset, sizeof(narrow));
+	*word = narrow;
+	return true;
+}
+
+static inline uint64_t frame_sp(const struct frame_state *frame)
+{
+	return frame->registers[frame->architecture->sp];
+}
+
+static inline uint64_t frame_fp(const struct frame_state *frame)
+{
+	return frame->registers[frame->architecture->fp];
+}
+
+/* How an attempt to make a frame its caller's went. The frame is unchanged unless it was taken. */
+enum step { STEP_TAKEN, STEP_BEYOND_COPY, STEP_FAILED };
+
+/* Why a word could not be read: it is further up the stack than was copied, or not on it. */
+static inline enum step frame_missing(const struct frame_state *frame, uint64_t address)
+{
+	const uint64_t stack_max = 64 * MIB;
+
+	return address - frame->stack_start < stack_max ? STEP_BEYOND_COPY : STEP_FAILED;
+}
 
 /* Without the signature that pointer authentication adds. */
 uint64_t frame_plain_address(uint64_t return_address);

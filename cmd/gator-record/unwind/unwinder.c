@@ -1,78 +1,60 @@
 #include "gator-record/unwind/unwinder.h"
 
-#include "gator-record/unwind/frame-records.h"
-#include "gator-record/unwind/tables.h"
+#include "gator-record/unwind/stepper.h"
+#include "machine/sysfs.h"
 #include "util/text.h"
 
 #include <elf.h>
+#include <unistd.h>
 
-#define DEPTH_MAX 512
+/* More than the largest copy holds. It ends a walk that damaged signal frames send in a circle. */
+#define DEPTH_MAX 8192
 
-/* The default of kernel.perf_event_max_stack. */
-#define KERNEL_DEPTH_MAX 127
+/* kernel.perf_event_max_stack, before Linux 4.7 let it be set. */
+#define KERNEL_DEPTH_DEFAULT 127
 
-#define WHOLE_STACK_SIZE (16 * KIB)
-
-/*
- * Enough for the few frames, at the leaf, that have not touched the frame pointer. An AArch64
- * kernel cannot walk its 32-bit programs, whose innermost frames must fit too.
- */
-#if defined(__aarch64__)
-#define LEAF_STACK_SIZE KIB
-#define RUNS_ARM_TOO    true
-#else
-#define LEAF_STACK_SIZE (HAVE_UNWIND_TABLES ? 256 : 0)
-#define RUNS_ARM_TOO    false
-#endif
-
-#if defined(__arm__)
-#define KERNEL_CAN_WALK false
-#else
-#define KERNEL_CAN_WALK true
-#endif
-
-struct unwinder {
-	enum unwind_method method;
-	size_t stack_size;
-	uint64_t register_mask;
-	struct tables *tables; /* NULL if they are not to be used */
-	struct code code;
-	VEC(uint64_t) chain;
-	size_t user_start; /* in `chain` */
+/* The return addresses that the kernel found by following frame pointers. */
+struct kernel_walk {
+	const uint64_t *next, *end; /* those that our own walk has not passed yet */
+	bool is_in_step;            /* `next` is from the record that our frame pointer points at */
+	bool hit_limit;
 };
 
-static bool walks_whole_stack(enum unwind_method method)
+struct unwinder {
+	struct stepper stepper;
+	size_t stack_size;
+	uint64_t register_mask;
+	int64_t kernel_depth_max;
+	int32_t own_pid;
+
+	/* Of the sample at hand */
+	VEC(uint64_t) chain;
+	size_t user_start; /* in `chain` */
+	struct kernel_walk kernel;
+};
+
+bool unwinder_needs_stack(enum unwind_method method)
 {
-	return method == UNWIND_TABLES || !KERNEL_CAN_WALK;
+	return !KERNEL_CAN_WALK || (method != UNWIND_FP && (HAVE_UNWIND_TABLES || RUNS_ARM_CODE));
 }
 
-size_t unwinder_stack_size(const struct options *options)
-{
-	if (options->stack_size)
-		return options->stack_size;
-	if (walks_whole_stack(options->unwind))
-		return WHOLE_STACK_SIZE;
-	return options->unwind == UNWIND_AUTO ? LEAF_STACK_SIZE : 0;
-}
-
-struct unwinder *unwinder_new(const struct options *options, const struct intern *images)
+struct unwinder *unwinder_new(enum unwind_method method, size_t stack_size,
+			      struct mapped_files *files)
 {
 	struct unwinder *unwinder = xzalloc(1, sizeof(*unwinder));
 
-	*unwinder = (struct unwinder){ .method = options->unwind,
-				       .stack_size = unwinder_stack_size(options),
-				       .register_mask = frame_register_mask(options->unwind ==
-									    UNWIND_TABLES),
-				       .code.images = images };
-	if (options->unwind != UNWIND_FP)
-		unwinder->tables = tables_new(images);
+	*unwinder = (struct unwinder){ .stack_size = stack_size,
+				       .register_mask = frame_register_mask(method != UNWIND_FP),
+				       .kernel_depth_max = KERNEL_DEPTH_DEFAULT,
+				       .own_pid = getpid() };
+	stepper_init(&unwinder->stepper, method, files);
+	machine_read_integer(&unwinder->kernel_depth_max, "/proc/sys/kernel/perf_event_max_stack");
 	return unwinder;
 }
 
 void unwinder_free(struct unwinder *unwinder)
 {
-	tables_free(unwinder->tables);
-	code_free(&unwinder->code);
+	stepper_free(&unwinder->stepper);
 	vec_free(&unwinder->chain);
 	free(unwinder);
 }
@@ -92,172 +74,263 @@ static size_t user_depth(const struct unwinder *unwinder)
 	return unwinder->chain.count - unwinder->user_start;
 }
 
-/* What does not point at code is no return address, and nothing beyond it can be trusted. */
-static bool add_caller(struct unwinder *unwinder, uint64_t address)
+static uint64_t *outermost(const struct unwinder *unwinder)
 {
-	if (user_depth(unwinder) >= DEPTH_MAX || !maps_find(unwinder->code.maps, address))
-		return false;
-	vec_push(&unwinder->chain, address);
-	return true;
+	return &unwinder->chain.items[unwinder->chain.count - 1];
 }
 
-static const char *file_of(const struct unwinder *unwinder, size_t frame)
+static bool is_in_loader(struct unwinder *unwinder, uint64_t address)
 {
-	const struct mapping *mapping =
-		maps_find(unwinder->code.maps, unwinder->chain.items[unwinder->user_start + frame]);
+	const char *name = path_base(code_path(&unwinder->stepper.code, address));
 
-	return mapping ? path_base(intern_get(unwinder->code.images, mapping->image)) : "";
+	/* musl's loader is its whole C library. */
+	return text_starts_with(name, "ld-") && !text_starts_with(name, "ld-musl");
 }
 
-static bool is_in_c_library(const struct unwinder *unwinder, size_t frame)
+static bool is_in_c_library(struct unwinder *unwinder, uint64_t address)
 {
-	const char *name = file_of(unwinder, frame);
+	const char *name = path_base(code_path(&unwinder->stepper.code, address));
 
 	return text_starts_with(name, "libc.so") || text_starts_with(name, "libc-") ||
 	       text_starts_with(name, "libpthread") || text_starts_with(name, "ld-");
 }
 
-static bool is_in_loader(const struct unwinder *unwinder)
+/*
+ * The loader and the C library start every thread, from code that may have neither a frame nor a
+ * table. A walk that gets no further than that has found all of the program's frames.
+ */
+static bool ends_in_start_up(struct unwinder *unwinder)
 {
-	return text_starts_with(file_of(unwinder, user_depth(unwinder) - 1), "ld-");
-}
+	const uint64_t *last = outermost(unwinder), *first = last + 1 - user_depth(unwinder);
 
-/* The C library starts every thread, from code that keeps no frame and may have no table. */
-static bool reaches_start_up(const struct unwinder *unwinder)
-{
-	size_t frame = user_depth(unwinder) - 1;
-
-	if (is_in_loader(unwinder))
+	if (is_in_loader(unwinder, *last))
 		return true;
-	frame -= frame && !is_in_c_library(unwinder, frame); /* the program's _start */
-	if (!is_in_c_library(unwinder, frame))
+	if (last > first && unwinder->stepper.code.architecture) {
+		struct site site = code_site(&unwinder->stepper.code, *last);
+
+		if (site.is_outermost || site.may_be_start_up)
+			return true;
+	}
+	if (!is_in_c_library(unwinder, *last))
 		return false;
-	while (frame-- > 0)
-		if (!is_in_c_library(unwinder, frame))
+	while (last-- > first)
+		if (!is_in_c_library(unwinder, *last) &&
+		    *code_path(&unwinder->stepper.code, *last) != '[')
 			return true;
 	return false;
 }
 
-static const struct rule *rule_for(struct unwinder *unwinder, const struct frame_state *frame)
+/* Why the outermost frame that was found does not lead to its caller. */
+static enum cut_cause blame_code(struct unwinder *unwinder)
 {
-	uint64_t pc =
-		frame->architecture->elf_machine == EM_ARM ? frame->pc & ~UINT64_C(1) : frame->pc;
-	const struct mapping *mapping =
-		unwinder->tables ? maps_find(unwinder->code.maps, pc) : NULL;
+	struct code *code = &unwinder->stepper.code;
+	const struct mapping *mapping = code_mapping(code, *outermost(unwinder));
 
-	/* A call may be the last instruction of its function. */
-	return mapping ? tables_find(unwinder->tables, frame->architecture, mapping,
-				     pc - !frame->was_interrupted)
-		       : NULL;
+	if (!mapping)
+		return CUT_UNKNOWN_CODE;
+	if (image_is_jit_map(code_path(&unwinder->stepper.code, *outermost(unwinder))))
+		return CUT_GENERATED_CODE;
+	if (!stepper_uses_tables(&unwinder->stepper))
+		return CUT_NO_FRAME_POINTER;
+	return mapped_files_open(code->files, mapping->image, code->tid) < 0 ? CUT_FILE_UNREADABLE
+									     : CUT_NO_TABLE;
 }
 
-/* A file's data may seem to be code, as the loader first maps all of it with one permission. */
-static bool step_arm(struct unwinder *unwinder, struct frame_state *frame, const struct rule *rule)
+/* A step has passed the kernel's next frame if it left the record that the frame pointer named. */
+static void keep_in_step(struct kernel_walk *kernel, uint64_t record,
+			 const struct frame_state *caller)
 {
-	struct code *code = &unwinder->code;
-	bool stepped =
-		arm_leave_empty_frame(frame, code) ||
-		(rule ? rule_apply(rule, frame)
-		      : unwinder->method != UNWIND_TABLES && arm_follow_frame_record(frame, code));
+	bool left_record = record < frame_sp(caller) && kernel->next < kernel->end &&
+			   *kernel->next == caller->pc;
 
-	return stepped && (frame->was_interrupted || !frame->pc ||
-			   code_site(code, frame->architecture, frame->pc).is_return);
+	if (left_record)
+		kernel->next++;
+	else if (frame_fp(caller) != record)
+		kernel->is_in_step = false;
 }
 
-static bool walk_copy(struct unwinder *unwinder, struct frame_state *frame)
+/* Start-up code may keep no frame pointer, and then the kernel finds one frame too many. */
+static void drop_frame_beyond_start(struct unwinder *unwinder)
 {
-	bool is_arm = frame->architecture->elf_machine == EM_ARM;
-
-	do {
-		const struct rule *rule = rule_for(unwinder, frame);
-
-		if (rule && rule->is_outermost)
-			return true;
-		if (is_arm ? !step_arm(unwinder, frame, rule) : !rule || !rule_apply(rule, frame))
-			return !rule && (is_arm || is_in_loader(unwinder)) &&
-			       reaches_start_up(unwinder);
-	} while (add_caller(unwinder, frame->pc));
-	return !frame->pc;
+	if (user_depth(unwinder) > 2 && unwinder->stepper.code.architecture &&
+	    !code_site(&unwinder->stepper.code, *outermost(unwinder)).is_return &&
+	    code_site(&unwinder->stepper.code, outermost(unwinder)[-1]).may_be_start_up)
+		unwinder->chain.count--;
 }
 
 /*
- * The kernel starts from the frame pointer, and so misses the caller of each function at the leaf
- * that has not set that. Returns true if those turn out to be the whole stack.
+ * The kernel went from record to record, and so skipped the caller of any function that keeps none.
+ * Where a table shows such a function, the walk ends there.
  */
-static bool add_missed_callers(struct unwinder *unwinder, struct frame_state *frame,
-			       uint64_t first_found)
+static enum cut_cause follow_kernels_walk(struct unwinder *unwinder, const struct rule *rule)
 {
-	const struct architecture *architecture = frame->architecture;
-	const struct rule *rule = rule_for(unwinder, frame);
-	uint64_t record = frame->registers[architecture->fp];
+	const struct kernel_walk *kernel = &unwinder->kernel;
+	const uint64_t *next = kernel->next;
 
-	if (!rule && architecture->elf_machine == EM_AARCH64) {
-		uint64_t link = frame_plain_address(frame->registers[architecture->lr]);
-
-		if (link != first_found && aarch64_is_frameless(frame, &unwinder->code))
-			add_caller(unwinder, link);
+	while (next < kernel->end && (!rule || rule->keeps_record) &&
+	       code_mapping(&unwinder->stepper.code, *next)) {
+		vec_push(&unwinder->chain, *next);
+		rule = stepper_rule(&unwinder->stepper, *next++, false);
+		if (rule && rule->is_outermost)
+			return CUT_NONE;
 	}
-	while (rule && rule_apply(rule, frame) && frame->registers[architecture->fp] == record &&
-	       add_caller(unwinder, frame->pc))
-		rule = rule_for(unwinder, frame);
-	return rule && rule->is_outermost;
+	if (next == kernel->end && kernel->hit_limit)
+		return CUT_KERNEL_LIMIT;
+	drop_frame_beyond_start(unwinder);
+	if (ends_in_start_up(unwinder))
+		return CUT_NONE;
+	if (rule)
+		return CUT_STACK_SIZE;
+
+	/* With no table to say otherwise, a chain that ends cleanly is taken to be whole. */
+	if (!stepper_uses_tables(&unwinder->stepper) && next > kernel->next &&
+	    (next == kernel->end || !*next))
+		return CUT_NONE;
+	return blame_code(unwinder);
 }
 
-static bool add_kernels_walk(struct unwinder *unwinder, const uint64_t *callers, size_t count)
+/*
+ * Readers look a caller up just before its address. No call led to a signal's trampoline, or to the
+ * place that it interrupted, so these are stored as if one had.
+ */
+static void mark_as_exact(const struct frame_state *frame, uint64_t *address)
 {
-	for (size_t i = 0; i < count; i++)
-		if (!add_caller(unwinder, callers[i]))
-			return !callers[i] && i;
-	return count && count < KERNEL_DEPTH_MAX - 1;
+	*address += frame->architecture->elf_machine == EM_X86_64 ? 1 : 2;
 }
 
-/* `user` is the kernel's own walk: the leaf, and then its callers. */
-static bool walk_user(struct unwinder *unwinder, const struct perf_sample *sample,
-		      const uint64_t *user, size_t count)
+/*
+ * The kernel stops copying at a page that was never touched, as in a large buffer. Reading it maps
+ * the shared page of zeros there, which takes no memory, and lets later copies pass.
+ */
+static void touch_rest_of_stack(const struct unwinder *unwinder, const struct frame_state *frame)
+{
+	size_t page = sysconf(_SC_PAGESIZE);
+	char byte;
+
+	for (size_t at = frame->stack.size; at < unwinder->stack_size; at += page)
+		if (!code_read_live(&unwinder->stepper.code, frame->stack_start + at, &byte, 1))
+			break;
+}
+
+static enum cut_cause explain_stop(struct unwinder *unwinder, const struct rule *rule,
+				   const struct frame_state *frame, enum step step)
+{
+	bool is_arm = frame->architecture->elf_machine == EM_ARM;
+	bool is_beyond = step == STEP_BEYOND_COPY && (rule || is_arm);
+	bool copy_is_short = frame->stack.size < unwinder->stack_size;
+	enum cut_cause cause;
+
+	/* A frame pointer may lead to another stack, as a goroutine's. The kernel read that. */
+	if (!is_arm && unwinder->stepper.method != UNWIND_TABLES && unwinder->kernel.is_in_step &&
+	    (!rule || (is_beyond && rule->keeps_record)))
+		cause = follow_kernels_walk(unwinder, rule);
+	else if (is_beyond && rule)
+		cause = CUT_STACK_SIZE;
+	else if (!rule && ends_in_start_up(unwinder))
+		cause = CUT_NONE;
+	else
+		cause = is_beyond && !copy_is_short ? CUT_STACK_SIZE : blame_code(unwinder);
+	if (!copy_is_short ||
+	    !(cause == CUT_STACK_SIZE || (cause != CUT_NONE && step == STEP_BEYOND_COPY)))
+		return cause;
+	touch_rest_of_stack(unwinder, frame);
+	return cause == CUT_STACK_SIZE || !frame->stack.size ? CUT_NO_STACK : cause;
+}
+
+static bool is_outermost(struct unwinder *unwinder, const struct rule *rule,
+			 const struct frame_state *frame)
+{
+	if (rule)
+		return rule->is_outermost;
+	return !frame->was_interrupted &&
+	       code_site(&unwinder->stepper.code, frame->pc).is_outermost;
+}
+
+static enum cut_cause walk_copy(struct unwinder *unwinder, struct frame_state *frame)
+{
+	struct kernel_walk *kernel = &unwinder->kernel;
+
+	while (user_depth(unwinder) < DEPTH_MAX) {
+		const struct rule *rule =
+			stepper_rule(&unwinder->stepper, frame->pc, frame->was_interrupted);
+		uint64_t record = frame_fp(frame);
+		bool is_trampoline = rule && rule->is_signal_frame && !frame->was_interrupted;
+
+		if (is_outermost(unwinder, rule, frame))
+			return CUT_NONE;
+		enum step step =
+			stepper_step(&unwinder->stepper, rule,
+				     kernel->next < kernel->end ? *kernel->next : 0, frame);
+
+		if (step != STEP_TAKEN)
+			return frame->pc ? explain_stop(unwinder, rule, frame, step) : CUT_NONE;
+		if (is_trampoline)
+			mark_as_exact(frame, outermost(unwinder));
+		vec_push(&unwinder->chain, frame->pc);
+		if (frame->was_interrupted)
+			mark_as_exact(frame, outermost(unwinder));
+		keep_in_step(kernel, record, frame);
+	}
+	return CUT_STACK_SIZE;
+}
+
+/*
+ * On a slow board, unwinding our own samples is a large part of what causes them. AArch64 code
+ * keeps frame pointers, so there the kernel's walk will do.
+ */
+static bool is_ours_and_walked(const struct unwinder *unwinder, const struct perf_sample *sample)
+{
+	return RUNS_ARM_CODE && KERNEL_CAN_WALK && sample->pid == unwinder->own_pid;
+}
+
+static enum cut_cause walk_user(struct unwinder *unwinder, const struct perf_sample *sample)
 {
 	struct frame_state frame;
-	bool has_registers = frame_from_sample(&frame, sample, unwinder->register_mask);
 
-	vec_push(&unwinder->chain, user[0]);
-	if (!unwinder->code.maps)
-		return false;
+	if (!unwinder->stepper.code.maps)
+		return CUT_UNKNOWN_CODE;
+	if (is_ours_and_walked(unwinder, sample) ||
+	    !frame_from_sample(&frame, sample, unwinder->register_mask)) {
+		unwinder->stepper.code.architecture = NULL;
+		return follow_kernels_walk(unwinder, NULL);
+	}
 
-	/*
-	 * Older 64-bit kernels leave the pc out of the registers that a 32-bit recorder asks for.
-	 */
-	frame.pc = user[0];
-	if (has_registers &&
-	    (unwinder->method == UNWIND_TABLES || frame.architecture->elf_machine == EM_ARM))
-		return walk_copy(unwinder, &frame);
-	if (has_registers && add_missed_callers(unwinder, &frame, count > 1 ? user[1] : 0))
-		return true;
-	return add_kernels_walk(unwinder, user + 1, count - 1) || reaches_start_up(unwinder);
+	/* Older 64-bit kernels leave the pc out of a 32-bit recorder's registers. */
+	frame.pc = *outermost(unwinder);
+	unwinder->stepper.code.architecture = frame.architecture;
+	return walk_copy(unwinder, &frame);
 }
 
-bool unwinder_walk(struct unwinder *unwinder, const struct maps *maps, struct perf_sample *sample)
+struct walk_end unwinder_walk(struct unwinder *unwinder, const struct maps *maps,
+			      struct perf_sample *sample)
 {
 	const uint64_t *next = sample->chain, *end = next + sample->chain_size;
-	bool whole = true;
+	struct walk_end result = { .cause = CUT_NONE, .image = IMAGE_UNKNOWN };
+	size_t markers = 0;
 
-	unwinder->code.maps = maps;
 	unwinder->chain.count = 0;
-	while (next < end && *vec_push(&unwinder->chain, *next++) != (uint64_t)PERF_CONTEXT_USER)
-		continue;
-	unwinder->user_start = unwinder->chain.count;
-	if (next < end)
-		whole = walk_user(unwinder, sample, next, end - next);
+	while (next < end) {
+		markers += *next >= (uint64_t)PERF_CONTEXT_MAX;
+		if (*vec_push(&unwinder->chain, *next++) == (uint64_t)PERF_CONTEXT_USER)
+			break;
+	}
+	if (next < end) {
+		unwinder->user_start = unwinder->chain.count;
+		vec_push(&unwinder->chain, *next++);
+		unwinder->stepper.code.maps = maps;
+		unwinder->stepper.code.tid = sample->tid;
+		unwinder->stepper.code.last_found = NULL;
+		unwinder->kernel = (struct kernel_walk){ .next = next,
+							 .end = end,
+							 .is_in_step = true,
+							 .hit_limit = (int64_t)(sample->chain_size -
+										markers) >=
+								      unwinder->kernel_depth_max };
+		result.cause = walk_user(unwinder, sample);
+	}
+	if (result.cause != CUT_NONE && maps && maps_find(maps, *outermost(unwinder)))
+		result.image = maps_find(maps, *outermost(unwinder))->image;
 	sample->chain = unwinder->chain.items;
 	sample->chain_size = unwinder->chain.count;
-	return whole;
-}
-
-const char *unwinder_advice(enum unwind_method method)
-{
-	if (method == UNWIND_TABLES)
-		return "compile with -g or -funwind-tables, and for deep stacks raise --stack-size";
-	if (!KERNEL_CAN_WALK)
-		return "compile with -marm -fno-omit-frame-pointer, or with -funwind-tables and record with --unwind tables";
-	if (RUNS_ARM_TOO)
-		return "compile with -fno-omit-frame-pointer, or record with --unwind tables; for 32-bit code add -marm and --stack-size 16";
-	return "compile with -fno-omit-frame-pointer, or record with --unwind tables";
+	return result;
 }

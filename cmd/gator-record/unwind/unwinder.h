@@ -4,25 +4,29 @@
  */
 #pragma once
 
-#include "gator-record/options.h"
-#include "perf/maps.h"
+#include "gator-record/images/files.h"
+#include "gator-record/unwind/cut.h"
 #include "perf/record.h"
 
-/* The unwinder borrows `images` until it is freed. It does not keep the options. */
-struct unwinder *unwinder_new(const struct options *options, const struct intern *images);
+struct walk_end {
+	enum cut_cause cause; /* CUT_NONE if the stack is whole */
+	uint32_t image;       /* of its outermost frame */
+};
+
+/* The unwinder borrows `files` until it is freed. Each sample is to copy `stack_size` bytes. */
+struct unwinder *unwinder_new(enum unwind_method method, size_t stack_size,
+			      struct mapped_files *files);
 void unwinder_free(struct unwinder *unwinder);
 
-/* How many bytes of stack each sample must copy. */
-size_t unwinder_stack_size(const struct options *options);
+/* Whether the method reads the stack itself, and does not only mend the kernel's walk. */
+bool unwinder_needs_stack(enum unwind_method method);
 
 /* Asks for the registers and the stack that the method needs. */
 void unwinder_prepare(const struct unwinder *unwinder, struct perf_event_attr *attr);
 
 /*
  * Points the sample's chain at the unwinder's own, which lasts until the next call. `maps` may be
- * NULL. Returns false if the stack had to be cut.
+ * NULL.
  */
-bool unwinder_walk(struct unwinder *unwinder, const struct maps *maps, struct perf_sample *sample);
-
-/* The compiler flags and options that would leave fewer stacks cut. */
-const char *unwinder_advice(enum unwind_method method);
+struct walk_end unwinder_walk(struct unwinder *unwinder, const struct maps *maps,
+			      struct perf_sample *sample);

@@ -61,6 +61,29 @@ static bool translate_plt(const Dwarf_Op *operations, size_t count, uint64_t add
 	return operations[0].atom == DW_OP_breg7;
 }
 
+static bool is_scaled_register(const Dwarf_Op *operations, struct origin *index)
+{
+	return take_operation(&operations[0], index) && index->base != BASE_CFA && !index->offset &&
+	       operations[1].atom >= DW_OP_lit0 && operations[1].atom <= DW_OP_lit31 &&
+	       operations[2].atom == DW_OP_mul && operations[3].atom == DW_OP_plus;
+}
+
+/* OpenSSL's assembly says "[register + offset] + addend", at times with a scaled index too. */
+static bool translate_saved_sp(const Dwarf_Op *operations, size_t count, struct rule *rule)
+{
+	struct origin index = { 0 };
+
+	if ((count != 3 && !(count == 7 && is_scaled_register(operations + 1, &index))) ||
+	    operations[count - 2].atom != DW_OP_deref ||
+	    operations[count - 1].atom != DW_OP_plus_uconst)
+		return false;
+	rule->cfa = (struct origin){ .is_stored = true };
+	rule->cfa_addend = (int32_t)operations[count - 1].number;
+	rule->cfa_index = index.base;
+	rule->cfa_scale = count == 7 ? operations[2].atom - DW_OP_lit0 : 0;
+	return take_operation(&operations[0], &rule->cfa);
+}
+
 static bool add_register(Dwarf_Frame *frame, int number, struct rule *rule)
 {
 	Dwarf_Op room[3], *operations;
@@ -78,6 +101,16 @@ static bool add_register(Dwarf_Frame *frame, int number, struct rule *rule)
 	return translate(operations, count, false, &rule->restored[rule->count++]);
 }
 
+/* x86 code that keeps a record describes its frame by it. Elsewhere only the layout shows one. */
+static bool keeps_record(const struct rule *rule, const struct architecture *architecture)
+{
+	const struct origin *fp = rule_slot(rule, architecture->fp);
+	const struct origin *link = rule_slot(rule, architecture->lr);
+
+	return rule->cfa.base == architecture->fp ||
+	       (fp && link && link->offset == fp->offset + (int64_t)architecture->word_size);
+}
+
 bool cfi_rule(Dwarf_CFI *cfi, const struct architecture *architecture, uint64_t address,
 	      struct rule *rule)
 {
@@ -93,11 +126,13 @@ bool cfi_rule(Dwarf_CFI *cfi, const struct architecture *architecture, uint64_t 
 	bool usable = return_register >= 0 && return_register < architecture->registers &&
 		      dwarf_frame_cfa(frame, &operations, &count) == 0 && count &&
 		      (translate(operations, count, true, &rule->cfa) ||
-		       translate_plt(operations, count, address, &rule->cfa));
+		       translate_plt(operations, count, address, &rule->cfa) ||
+		       translate_saved_sp(operations, count, rule));
 
 	rule->return_register = (uint8_t)return_register;
 	for (int number = 0; usable && number < architecture->registers; number++)
 		usable = number == architecture->sp || add_register(frame, number, rule);
+	rule->keeps_record = keeps_record(rule, architecture);
 	free(frame);
 	return usable;
 }

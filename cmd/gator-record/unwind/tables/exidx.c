@@ -174,5 +174,6 @@ bool exidx_rule(const struct elf_file *file, uint64_t address, struct rule *rule
 	for (uint8_t code; (code = next_byte(&program)) != FINISH;)
 		if (rule->is_signal_frame || !run_instruction(rule, &program, code))
 			return false;
+	rule->is_for_calls = !rule->is_signal_frame;
 	return true;
 }

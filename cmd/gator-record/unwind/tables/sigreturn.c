@@ -23,10 +23,6 @@ bool sigreturn_rule(const struct elf_file *file, uint64_t address, struct rule *
 			       .return_register = SCRATCH,
 			       .is_signal_frame = true };
 	for (int number = FIRST_CALLEE_SAVED; number <= PC; number++)
-		rule->restored[rule->count++] =
-			(struct origin){ .offset = 8 * number,
-					 .target = number == PC ? SCRATCH : number,
-					 .base = BASE_CFA,
-					 .is_stored = true };
+		rule_add_slot(rule, number == PC ? SCRATCH : number, 8 * number);
 	return true;
 }

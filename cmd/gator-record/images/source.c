@@ -1,0 +1,232 @@
+/*
+ * What analysis will need of the sampled programs: how to recognise each, and copies of those that
+ * it could not find.
+ */
+#include "apc/protocol.h"
+#include "elf/identity.h"
+#include "gator-record/images/jit-map.h"
+#include "gator-record/recorder.h"
+#include "util/file.h"
+#include "util/number.h"
+#include "util/text.h"
+
+#include <unistd.h>
+
+/* The most that is copied, in all, without being asked for. */
+#define COPIES_MAX (256 * MIB)
+
+struct sampled_image {
+	uint32_t image;
+	size_t fact;     /* its place among the capture's images */
+	uint64_t frames; /* how often it was on a stack */
+	struct jit_map jit_map;
+};
+
+struct images {
+	struct recorder *recorder;
+	VEC(struct sampled_image) sampled;
+	VEC(size_t) place_by_image; /* in `sampled`, plus one */
+	uint64_t copied;
+};
+
+static int copy_file(struct recorder *recorder, int from, const char *name, struct error *error)
+{
+	int to = apc_output_open(&recorder->output, name, error);
+	int result = to < 0 || lseek(from, 0, SEEK_SET) < 0 ? -1 : file_copy_fd(from, to);
+
+	if (to >= 0 && result < 0) {
+		error_set(error, "cannot copy %s into the capture: %m", name);
+		unlinkat(recorder->output.fd, name, 0);
+	}
+	file_close(&to);
+	return result;
+}
+
+static bool is_taken(const struct recorder *recorder, const char *name)
+{
+	return apc_name_is_reserved(name) || faccessat(recorder->output.fd, name, F_OK, 0) == 0;
+}
+
+static void copy_given_image(struct recorder *recorder, const char *path)
+{
+	int fd = file_open_regular(AT_FDCWD, path);
+	struct error error;
+
+	if (fd < 0)
+		recorder_warn(recorder, NULL, "image %s is not copied: %m", path);
+	else if (is_taken(recorder, path_base(path)))
+		recorder_warn(recorder, "give it to gator-dump with --image instead",
+			      "image %s is not copied: the capture already has a file of that name",
+			      path);
+	else if (copy_file(recorder, fd, path_base(path), &error) < 0)
+		recorder_warn(recorder, NULL, "%s", error.cause);
+	file_close(&fd);
+}
+
+static void describe_file(struct recorder *recorder, uint32_t image, int32_t tid,
+			  struct capture_image *fact)
+{
+	struct pool *pool = &recorder->capture.facts.pool;
+	const struct mapped_file *file = mapped_files_get(recorder->files, image);
+	int fd = mapped_files_open(recorder->files, image, tid);
+
+	fact->file = text_equal(file->path, fact->path) ? NULL : file->path;
+	fact->build_id = pool_strdup(pool, file->build_id);
+	fact->unseen = !file->was_seen;
+	if (fact->build_id || fact->unseen)
+		return;
+	fact->checksum = elf_code_checksum(fd, pool);
+	fact->size = file->status.st_size;
+	fact->modified_ns = file_modified_ns(&file->status);
+}
+
+/* Now and not at the end, in case the process exits or the recorder is killed. */
+static void add_sampled(struct images *images, uint32_t image, int32_t tid)
+{
+	struct recorder *recorder = images->recorder;
+	struct capture_facts *facts = &recorder->capture.facts;
+	struct capture_image fact = { .path = intern_get(&recorder->images, image) };
+	struct sampled_image sampled = { .image = image,
+					 .fact = facts->images.count,
+					 .jit_map.directory = -1 };
+
+	if (image_is_jit_map(fact.path))
+		sampled.jit_map = jit_map_find(fact.path);
+	else if (*fact.path == '/')
+		describe_file(recorder, image, tid, &fact);
+	else
+		mapped_files_open(recorder->files, image, tid);
+	vec_push(&facts->images, fact);
+	vec_push(&images->sampled, sampled);
+}
+
+static void observe(void *self, const struct event *event)
+{
+	struct images *images = self;
+	uint64_t previous = IMAGE_KERNEL;
+
+	for (size_t i = 0; i < event->sample.depth; i++) {
+		uint64_t image = event->sample.stack[i].image;
+
+		if (image == previous || image <= IMAGE_UNKNOWN)
+			continue;
+		size_t *place = vec_at(&images->place_by_image, image);
+
+		if (!*place) {
+			add_sampled(images, image, event->tid);
+			*place = images->sampled.count;
+		}
+		images->sampled.items[*place - 1].frames++;
+		previous = image;
+	}
+}
+
+/* An equal build id will not do: the linker leaves the names of functions out of it. */
+static bool is_still_at_its_path(const struct mapped_file *file)
+{
+	struct stat status;
+
+	return stat(file->path, &status) == 0 && mapped_file_is(file, &status);
+}
+
+static bool was_given_as_image(const struct recorder *recorder, const struct mapped_file *file)
+{
+	int fd = file_open_regular(recorder->output.fd, path_base(file->path));
+	struct pool pool = { 0 };
+	const char *build_id = file->build_id ? elf_build_id(fd, &pool) : NULL;
+	bool was_given = build_id && text_equal(build_id, file->build_id);
+
+	pool_free(&pool);
+	file_close(&fd);
+	return was_given;
+}
+
+/* Returns the descriptor of a program that only the capture can keep, or -1. */
+static int program_to_keep(struct images *images, uint32_t image)
+{
+	struct recorder *recorder = images->recorder;
+	const struct mapped_file *file = mapped_files_get(recorder->files, image);
+	int fd = mapped_files_open(recorder->files, image, 0);
+
+	if (!elf_has_magic(fd) || is_still_at_its_path(file) || was_given_as_image(recorder, file))
+		return -1;
+	if (images->copied + file->status.st_size > COPIES_MAX) {
+		recorder_warn(
+			recorder, "give it to gator-dump with --image",
+			"%s is no longer at that path, and is too large to keep: copies are limited to %s in all",
+			file->path, format_size(COPIES_MAX).text);
+		return -1;
+	}
+	images->copied += file->status.st_size;
+	return fd;
+}
+
+static void keep_copy(struct recorder *recorder, int fd, struct capture_image *fact)
+{
+	bool is_vdso = text_equal(fact->path, "[vdso]");
+	const char *name = is_vdso ? APC_VDSO_FILE : path_base(fact->path);
+	struct error error;
+
+	for (int number = 2; !is_vdso && is_taken(recorder, name); number++)
+		name = pool_printf(&recorder->capture.facts.pool, "%.200s.%d",
+				   path_base(fact->path), number);
+	if (copy_file(recorder, fd, name, &error) == 0)
+		fact->copy = name;
+	else
+		recorder_warn(recorder, NULL, "%s", error.cause);
+}
+
+static int compare_use(const void *a, const void *b)
+{
+	return COMPARE(((const struct sampled_image *)b)->frames,
+		       ((const struct sampled_image *)a)->frames);
+}
+
+static int finish(void *self, struct error *error)
+{
+	struct images *images = self;
+	struct recorder *recorder = images->recorder;
+
+	(void)error;
+	vec_sort(&images->sampled, compare_use);
+	vec_foreach(sampled, &images->sampled) {
+		struct capture_image *fact = &recorder->capture.facts.images.items[sampled->fact];
+		int map = image_is_jit_map(fact->path) ? jit_map_open(&sampled->jit_map) : -1;
+		int program = *fact->path == '/'
+				      ? program_to_keep(images, sampled->image)
+				      : mapped_files_open(recorder->files, sampled->image, 0);
+
+		if (map >= 0)
+			keep_copy(recorder, map, fact);
+		else if (elf_has_magic(program))
+			keep_copy(recorder, program, fact);
+		file_close(&map);
+	}
+	return 0;
+}
+
+static void close_source(void *self)
+{
+	struct images *images = self;
+
+	vec_foreach(sampled, &images->sampled)
+		jit_map_release(&sampled->jit_map);
+	vec_free(&images->sampled);
+	vec_free(&images->place_by_image);
+	free(images);
+}
+
+int images_open(struct recorder *recorder, struct error *error)
+{
+	static const struct source_operations operations = { .observe = observe,
+							     .finish = finish,
+							     .close = close_source };
+	struct images *images = xzalloc(1, sizeof(*images));
+
+	(void)error;
+	images->recorder = recorder;
+	recorder_add_source(recorder, &operations, images);
+	vec_foreach(path, &recorder->capture.settings.images)
+		copy_given_image(recorder, *path);
+	return 0;
+}

@@ -1,0 +1,37 @@
+/* Go's own table gives only the size of a frame. Its calling convention fixes the rest. */
+#include "gator-record/unwind/tables/formats.h"
+#include "util/text.h"
+
+/*
+ * These move from a goroutine's stack to the base of the thread's own. On x86-64 the frame pointer
+ * still leads back, but on Arm nothing that a sample holds does.
+ */
+static bool starts_own_stack(const struct go_function *function)
+{
+	return text_equal(function->name, "runtime.systemstack") ||
+	       text_equal(function->name, "runtime.asmcgocall");
+}
+
+/*
+ * On x86-64 the frame pointer is saved just under the return address, and on AArch64 just under the
+ * frame. It is wrong for the one instruction of a prologue that has not stored it yet, but only a
+ * function that switches stacks needs it. A function with no frame leaves it alone.
+ */
+bool go_rule(const struct go_table *table, const struct go_function *function,
+	     const struct architecture *architecture, uint64_t address, struct rule *rule)
+{
+	int32_t size = go_frame_size(table, function, address);
+	bool is_x86 = architecture->elf_machine == EM_X86_64;
+
+	*rule = (struct rule){
+		.cfa = { .offset = size + (is_x86 ? 8 : 0), .base = (uint8_t)architecture->sp },
+		.return_register = is_x86 ? X86_RETURN_ADDRESS : architecture->lr,
+		.is_outermost = function->is_outermost || (!is_x86 && starts_own_stack(function)),
+		.keeps_record = architecture->word_size == 8
+	};
+	if (is_x86 || size > 0)
+		rule_add_slot(rule, rule->return_register, is_x86 ? -8 : -size);
+	if (rule->keeps_record && size > 0)
+		rule_add_slot(rule, architecture->fp, is_x86 ? -16 : -size - 8);
+	return rule->is_outermost || (size >= 0 && !function->switches_stack);
+}
