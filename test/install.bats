@@ -2,6 +2,7 @@
 # Installing from a tarball or a package, and completion.
 
 load helpers
+load stacks
 
 # make_in TREE ARGUMENT...: without the settings of the make that runs the tests.
 make_in() {
@@ -43,6 +44,20 @@ use_installed() {
 	make_in gator-tools-*/ -j2 CFLAGS=-O0 install prefix="$PWD/installed"
 	rm -r gator-tools-*/
 	use_installed "$PWD/installed"
+}
+
+@test "a recorder that was built without libdw follows frame pointers, and says so" {
+	needs_plain_build
+	needs_perf
+	make_in "$ROOT" -j2 O="$PWD/small" CFLAGS=-O0 CONFIGURE_FLAGS=--without-unwind "$PWD/small/gator-record"
+	assert_lacks "$(ldd small/gator-record)" libdw
+	compile program cc -O0 -fno-omit-frame-pointer
+	run -0 small/gator-record -o out -k yes -- ./program 30 leaves
+	assert_contains "$output" "this build has no libdw, so call stacks come from frame pointers"
+	assert_leaves out.apc program
+
+	run -2 small/gator-record --unwind tables -- true
+	assert_contains "$output" "--unwind tables needs libdw"
 }
 
 @test "the package holds the commands, and names the libraries that they need" {

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the given make goals need, and only those that are missing.
+# The word "runtimes" adds the large ones that only test/runtimes.bats uses.
 set -eu
 
 packages='gcc libc6-dev make autoconf pkg-config libxml2-dev libdw-dev libelf-dev
@@ -12,6 +13,7 @@ for goal; do
 		packages="$packages bats jq python3 g++ binutils util-linux procps iproute2 dpkg-dev
 			debuginfod dwz xz-utils"
 		;;
+	runtimes) packages="$packages sqlite3 golang-go rustc default-jdk-headless nodejs" ;;
 	deb) packages="$packages dpkg-dev" ;;
 	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
 	lint) packages="$packages clang-format clang-tidy shellcheck flake8 mandoc npm" ;;

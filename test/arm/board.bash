@@ -23,6 +23,11 @@ add_reference() {
 	[[ ! -f $source ]] || "${@:2}" -pthread -o "$1" "$source"
 }
 
+# add_stripped PROGRAM COMPILER
+add_stripped() {
+	"${2%gcc}strip" -o "$1-stripped" "$1"
+}
+
 # boot ARCHITECTURE SCRIPT
 boot() {
 	cp "$ROOT/test/arm/guest/$2" run.sh
@@ -70,4 +75,15 @@ assert_unprivileged() {
 # A short run under emulation spends much of its time in the loader, which has few tables.
 assert_mostly_whole() {
 	assert_between "$(percent_cut "$1")" 0 40
+}
+
+# assert_stripped PROGRAM: the unstripped copy gives the names.
+assert_stripped() {
+	check leaves "auto-$1"
+	check calls "auto-$1"
+	check library "auto-$1"
+	check signal "auto-$1"
+	check stacks "auto-$1" '[_a-z]*clock_gettime(64)?' 'main;run_clock'
+	assert_between "$(percent_cut "auto-$1.apc")" 0 2
+	assert_between "$(percent_cut busybox.apc)" 0 2
 }

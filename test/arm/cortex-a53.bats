@@ -13,6 +13,8 @@ setup_file() {
 	compile omitted $CC -O2 -fomit-frame-pointer
 	compile arm $CC32 -O2 -marm -fno-omit-frame-pointer
 	compile thumb $CC32 -O2 -mthumb -fomit-frame-pointer -g
+	compile bare $CC32 -O2
+	add_stripped omitted $CC
 	add_reference reference-frames $CC -O1 -fno-omit-frame-pointer
 	add_reference reference-omitted $CC -O2 -fomit-frame-pointer
 	boot arm64 cortex-a53.sh
@@ -55,6 +57,17 @@ with_cycles() {
 	check library tables-omitted
 	check signal tables-omitted
 	assert_mostly_whole tables-omitted.apc
+}
+
+@test "A53: stripped programs are whole with no options, through the PLT and the vDSO" {
+	assert_stripped omitted
+}
+
+@test "A53: so is a 32-bit program that has no tables, with its own vDSO" {
+	check leaves auto-bare
+	check library auto-bare
+	check stacks auto-bare '[_a-z]*clock_gettime(64)?' 'main;run_clock'
+	assert_between "$(percent_cut auto-bare.apc)" 0 2
 }
 
 @test "A53: 32-bit programs, and a 32-bit recorder" {

@@ -22,6 +22,8 @@ setup_file() {
 	compile thumb $CC -O2 -mthumb -fomit-frame-pointer -g
 	compile exidx $CC -O2 -mthumb -fomit-frame-pointer -funwind-tables
 	compile bare $CC -O2 -mthumb -fomit-frame-pointer
+	compile static $CC -O2 -static
+	add_stripped bare $CC
 	cp exidx deep
 	cp thumb stripped
 	split_debug_file stripped
@@ -54,6 +56,16 @@ setup_file() {
 @test "A9: auto crosses libc's Thumb code by its tables" {
 	check stacks auto-optimised compare '.*qsort.*'
 	check signal auto-optimised
+}
+
+@test "A9: stripped programs with neither tables nor frame pointers are whole with no options" {
+	assert_stripped bare
+}
+
+@test "A9: a static program's whole stacks are not counted as cut" {
+	check stacks auto-static 'heavy|light' 'start_thread;worker;stage'
+	check library auto-static
+	assert_between "$(percent_cut auto-static.apc)" 0 2
 }
 
 @test "A9: fp needs no tables, and knows APCS frames too" {
@@ -89,12 +101,12 @@ setup_file() {
 }
 
 @test "A9: what cannot be unwound is cut, counted and explained" {
-	assert_contains "$(stacks auto-bare.apc ../bare)" ";heavy "
+	assert_contains "$(stacks tables-bare.apc ../bare)" ";heavy "
 	assert_contains "$(stacks tables-deep.apc ../deep)" ";at_bottom "
 
 	# At a function's first and last instruction, its caller is known with no table.
-	assert_equal "$(stacks auto-bare.apc ../bare | grep heavy | grep -vE '^bare(;stage)?;heavy ')" ""
-	assert_contains "$(<auto-bare.log)" "cut short; compile with -marm -fno-omit-frame-pointer"
+	assert_equal "$(stacks tables-bare.apc ../bare | grep heavy | grep -vE '^bare(;stage)?;heavy ')" ""
+	assert_contains "$(<tables-bare.log)" "in bare, which has no unwind table there; compile it with -funwind-tables, or"
 	assert_equal "$(stacks tables-deep.apc ../deep | grep at_bottom | grep -vE '^deep(;descend)+;at_bottom ')" ""
 	assert_contains "$(<tables-deep.log)" "raise --stack-size"
 }

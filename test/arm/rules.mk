@@ -12,7 +12,13 @@ $(addprefix cross-,$(ARM_ARCHITECTURES)): cross-%:
 	@$(MAKE) O=$(O)/$* CC=$(TRIPLET_$*)-gcc CFLAGS=-O2 LDFLAGS='-static -s' \
 		CONFIGURE_FLAGS='--without-dump --with-unwind'
 
-cross-builds: $(addprefix cross-,$(ARM_ARCHITECTURES))
+cross-builds: $(addprefix cross-,$(ARM_ARCHITECTURES)) $(O)/test/arm/check-inference
+
+$(O)/test/arm/check-inference: LIBS = $(UNWIND_LIBS)
+$(O)/test/arm/check-inference: $(O)/libgator.a $(call objects_of,test/arm/check-inference.c \
+		$(addprefix cmd/gator-record/unwind/,arm/effect.c arm/infer.c tables/cfi.c rule.c frame.c))
+	@mkdir -p $(@D)
+	$(call show,LINK) $(LINK)
 
 check-arm: all cross-builds
 	@test/run.sh $(ARM_TESTS)

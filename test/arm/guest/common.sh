@@ -18,6 +18,13 @@ record_stacks() {
 	record "$method-$program" -k yes --unwind "$method" -- "./$program" 30 "$@"
 }
 
+# With no options: a program as a distribution builds it, and Debian's own busybox.
+record_stripped() {
+	record auto-"$1" -- "./$1-stripped" 30 leaves calls library signal clock
+	# shellcheck disable=SC2016
+	record busybox -- sh -c 'ulimit -t 1; sh -c "while :; do n=\$((n + 1)); done" || true'
+}
+
 # record_reference METHOD PROGRAM: the limit on its CPU time is what ends it.
 record_reference() {
 	[ ! -f "$2" ] || record "$1-$2" --unwind "$1" -- sh -c "ulimit -t 1; ./$2 1000000 200000 || true"

@@ -2,7 +2,6 @@
 # shellcheck source=test/arm/guest/common.sh
 . ./common.sh
 
-# Under emulation, sampling both cores at the normal rate takes most of one of them.
 record cycles -r low -S yes -C Clock:Cycles -- sh -c '. ./common.sh; work 0 first; work 1 second'
 gator-mkconfig --sample Clock:Cycles=1000000 >sample.xml
 record sampled -c sample.xml -- ./frames 30 leaves
@@ -12,6 +11,8 @@ record_stacks fp frames leaves calls library
 record_stacks tables omitted leaves calls library signal
 record_stacks auto arm leaves calls
 record_stacks tables thumb leaves library signal
+record_stripped omitted
+record_stacks auto bare leaves library clock
 record_reference auto reference-frames
 record_reference tables reference-omitted
 ./record32 -o out/record32-arm -k yes -- ./arm 30 leaves

@@ -15,7 +15,9 @@ record_stacks fp apcs leaves calls
 record_stacks tables thumb leaves calls library signal
 record_stacks tables exidx leaves calls library signal
 record_stacks tables deep deep
-record_stacks auto bare leaves
+record_stacks tables bare leaves
+record_stripped bare
+record_stacks auto static leaves library
 mkdir -p /usr/lib && mv debug /usr/lib
 record_stacks tables stripped leaves
 record_reference auto reference-frames
