@@ -1,8 +1,11 @@
 # The demo, the tests, the linters and the benchmark. Included by the Makefile.
 
-# Programs to be recorded are built as the manual advises, and never with the sanitizers.
-WORKLOAD_CFLAGS = -std=gnu11 -D_GNU_SOURCE -O1 -g -fno-omit-frame-pointer \
-	-fno-optimize-sibling-calls -pthread -Wall -Wextra $(if $(WERROR),-Werror)
+# Programs to be recorded are never built with the sanitizers. The tests' own keep every frame, so
+# that their stacks are known, and the demo is built as any program is.
+WORKLOAD_CFLAGS = -std=gnu11 -D_GNU_SOURCE -g -pthread -Wall -Wextra $(if $(WERROR),-Werror) $(OPTIMISE)
+OPTIMISE = -O1 -fno-omit-frame-pointer -fno-optimize-sibling-calls
+$(O)/test/workloads/demo: OPTIMISE = -O2
+
 WORKLOADS = $(patsubst test/%.c,$(O)/test/%,$(wildcard test/workloads/*.c))
 UNIT_TESTS = $(patsubst test/%.c,$(O)/test/%,$(wildcard test/unit/*.c))
 
