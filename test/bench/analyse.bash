@@ -3,17 +3,11 @@
 rate=25000
 seconds=$((1000000 / rate / 2))
 
-# The project's own load has stacks of the same number and depth as the reference one.
-load=call-maze
-if [[ -f $GATOR_TESTDATA/workloads/deep-stacks.c ]]; then
-	load=./deep-stacks
-	cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -pthread -o $load \
-		"$GATOR_TESTDATA/workloads/deep-stacks.c"
-fi
+load=$(deep_load)
 
-gator-record -o ours -r $rate -- $load $seconds >/dev/null 2>&1
-perf record -q -e cpu-clock -F $rate -g --switch-events -o perf.data -- $load $seconds
-gator-record -o long -r $rate -- $load $((10 * seconds)) >/dev/null 2>&1
+gator-record -o ours -r $rate -- "$load" $seconds >/dev/null 2>&1
+perf record -q -e cpu-clock -F $rate -g --switch-events -o perf.data -- "$load" $seconds
+gator-record -o long -r $rate -- "$load" $((10 * seconds)) >/dev/null 2>&1
 
 for _ in $(runs); do
 	timed ours.functions gator-dump functions ours.apc

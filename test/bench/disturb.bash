@@ -3,8 +3,8 @@
 
 # The tracepoint is how gator-record learns of waits for I/O.
 perf_record=(perf record -q -e cpu-clock/freq=1000/ -e sched:sched_switch --filter 'prev_state & 2'
-	-g --switch-events -o perf.data --)
-ours=(gator-record --force -o ours.apc --)
+	--switch-events -o perf.data)
+ours=(gator-record --force -o ours.apc)
 busy=(call-maze -n 10000)
 
 # On one core, or else where the scheduler puts the two ends decides the result.
@@ -17,14 +17,15 @@ lost() {
 # The program is timed from inside the recording, so a recorder's start and stop do not count.
 # The differences are small beside a machine's drift, so the turns are short and many.
 for _ in $(runs 7); do
-	measure alone.busy "${busy[@]}"
-	"${ours[@]}" measure ours.busy "${busy[@]}"
-	"${perf_record[@]}" measure peer.busy "${busy[@]}"
-
-	measure alone.storm "${storm[@]}"
-	"${ours[@]}" measure ours.storm "${storm[@]}"
-	lost >>lost.storm
-	"${perf_record[@]}" measure peer.storm "${storm[@]}"
+	for load in busy storm; do
+		declare -n command=$load
+		measure alone.$load "${command[@]}"
+		"${ours[@]}" -- measure ours.$load "${command[@]}"
+		lost >>lost.$load
+		"${perf_record[@]}" --call-graph dwarf -- measure peer.$load "${command[@]}"
+		"${ours[@]}" --unwind fp -- measure ours.fp.$load "${command[@]}"
+		"${perf_record[@]}" -g -- measure peer.fp.$load "${command[@]}"
+	done
 done >/dev/null 2>disturb.err
 
 for _ in $(runs); do
@@ -42,14 +43,18 @@ churn() {
 churn few 5000
 churn many 50000
 
-section 'The time that a program takes while recorded, beside under perf record'
+section 'The time that a program takes while recorded, beside under perf record --call-graph dwarf'
 compare 'CPU-bound (s)' ours.busy peer.busy "$WALL" 1
 compare '200,000 switches through a pipe (s)' ours.storm peer.storm "$WALL" 1
 limit 'most records lost in that' "$(sort -n lost.storm | tail -1)" 0
 limit 'most records lost at 10 kHz' "$(sort -n lost.high | tail -1)" 0
 row '  the same, beside perf' "$(sort -n lost.high | tail -1)" "$(sort -n peer.lost | tail -1)"
 
-section 'The same, beside not being recorded'
+section 'The same with --unwind fp, beside under perf record -g'
+compare 'CPU-bound (s)' ours.fp.busy peer.fp.busy "$WALL" 1
+compare '200,000 switches through a pipe (s)' ours.fp.storm peer.fp.storm "$WALL" 1
+
+section 'The same with no options, beside not being recorded'
 compare 'CPU-bound (s)' ours.busy alone.busy "$WALL"
 compare '200,000 switches through a pipe (s)' ours.storm alone.storm "$WALL"
 

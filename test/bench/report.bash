@@ -21,6 +21,18 @@ median() {
 	cut -d' ' -f"${2:-1}" "$1" | sort -g | awk '{ v[NR] = $1 } END { print v[int((NR + 1) / 2)] }'
 }
 
+# Prints a busy program's name. The project's own has stacks of the same number and depth as the
+# reference one.
+deep_load() {
+	local source=$GATOR_TESTDATA/workloads/deep-stacks.c
+	if [[ -f $source ]]; then
+		cc -O1 -g -fno-omit-frame-pointer -fno-optimize-sibling-calls -pthread -o deep-stacks "$source"
+		echo ./deep-stacks
+	else
+		echo call-maze
+	fi
+}
+
 megabytes() {
 	du -sb "$1" | awk '{ print $1 / 1e6 }'
 }
