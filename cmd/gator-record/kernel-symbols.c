@@ -1,5 +1,6 @@
 /* Saves the lines of /proc/kallsyms that the sampled addresses need, and no others. */
 #include "apc/protocol.h"
+#include "capture/stacks.h"
 #include "gator-record/recorder.h"
 #include "machine/kallsyms.h"
 #include "util/file.h"
@@ -28,10 +29,11 @@ static void observe(void *self, const struct event *event)
 {
 	struct kernel_symbols *symbols = self;
 	const struct location *stack = event->sample.stack;
+	size_t depth = event->sample.depth;
 
-	/* A caller is looked up just before its return address, as reports do. */
-	for (size_t i = 0; i < event->sample.depth && stack[i].image == IMAGE_KERNEL; i++)
-		idmap_put(&symbols->addresses, stack[i].offset - (i > 0));
+	for (size_t i = 0; i < depth && stack[i].image == IMAGE_KERNEL; i++)
+		idmap_put(&symbols->addresses,
+			  stack[i].offset - !stack_frame_is_exact(stack, depth, i));
 }
 
 static int compare_needs(const void *a, const void *b)

@@ -12,10 +12,20 @@ static uint32_t site_of(struct stacks *stacks, struct location location)
 	return stacks->sites.count - 1;
 }
 
-/* The first user frame under the kernel's is where the thread was interrupted, not a caller. */
-static bool was_interrupted(const struct location *frames, size_t i)
+static bool enters_kernel(const struct location *frames, size_t depth, size_t i)
 {
-	return frames[i - 1].image == IMAGE_KERNEL && frames[i].image != IMAGE_KERNEL;
+	return i + 1 < depth && frames[i].image == IMAGE_KERNEL &&
+	       frames[i + 1].image != IMAGE_KERNEL;
+}
+
+/*
+ * The first user frame under the kernel's is where the thread was interrupted. The kernel's frame
+ * next to it is entry code, which on 32-bit Arm makes system calls return to a routine's first
+ * byte.
+ */
+bool stack_frame_is_exact(const struct location *frames, size_t depth, size_t i)
+{
+	return i == 0 || enters_kernel(frames, depth, i - 1) || enters_kernel(frames, depth, i);
 }
 
 static uint32_t extend(struct stacks *stacks, uint32_t stack, const struct location *frames,
@@ -23,7 +33,7 @@ static uint32_t extend(struct stacks *stacks, uint32_t stack, const struct locat
 {
 	for (size_t i = depth; i-- > 0;) {
 		struct location location = frames[i];
-		bool is_exact = i ? was_interrupted(frames, i) : starts_at_leaf;
+		bool is_exact = i ? stack_frame_is_exact(frames, depth, i) : starts_at_leaf;
 
 		if (!is_exact)
 			location.offset--;

@@ -18,6 +18,9 @@ struct stacks {
 	VEC(struct idmap) sites_by_image; /* by offset: a site's number */
 };
 
+/* Whether frame `i` of a sample is at its own address, and not just before it as a caller is. */
+bool stack_frame_is_exact(const struct location *frames, size_t depth, size_t i);
+
 /* The stack of `depth` return addresses, given from the innermost outwards. */
 uint32_t stacks_add_callers(struct stacks *stacks, const struct location *returns, size_t depth);
 

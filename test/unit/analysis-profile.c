@@ -118,17 +118,18 @@ static void trees(void)
 static void a_thread_is_where_it_was_interrupted(void)
 {
 	const struct location frames[] = { { .image = IMAGE_KERNEL, .offset = 100 },
+					   { .image = IMAGE_KERNEL, .offset = 150 },
 					   { .image = IMAGE_KERNEL, .offset = 200 },
 					   { .image = IMAGE_UNKNOWN, .offset = 300 },
 					   { .image = IMAGE_UNKNOWN, .offset = 400 } };
 	struct stacks stacks = { 0 };
 	struct buffer got = { 0 };
-	uint32_t whole = stacks_add(&stacks, frames, 4, EMPTY_STACK);
+	uint32_t whole = stacks_add(&stacks, frames, 5, EMPTY_STACK);
 
 	stack_foreach(frame, &stacks, whole)
 		buffer_printf(&got, "%" PRIu64 ";", stack_location(&stacks, frame).offset);
-	CHECK_TEXT(buffer_text(&got), "100;199;300;399;");
-	CHECK(stacks_add(&stacks, frames, 3, stacks_add_callers(&stacks, frames + 3, 1)) == whole);
+	CHECK_TEXT(buffer_text(&got), "100;149;200;300;399;");
+	CHECK(stacks_add(&stacks, frames, 4, stacks_add_callers(&stacks, frames + 4, 1)) == whole);
 	buffer_free(&got);
 	stacks_free(&stacks);
 }
