@@ -116,8 +116,7 @@ static uint64_t start_of(const struct go_table *table, size_t index)
 	return table->text + elf_number_at(table->functions, 8 * (uint64_t)index, 4);
 }
 
-/* These begin the thread's own stack afresh. The goroutine that they left may be running elsewhere.
- */
+/* These begin the thread's own stack afresh. The goroutine that they left may run elsewhere. */
 static bool starts_scheduler(const char *name)
 {
 	return text_equal(name, "runtime.mcall") || text_equal(name, "runtime.morestack");

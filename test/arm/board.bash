@@ -23,6 +23,12 @@ add_reference() {
 	[[ ! -f $source ]] || "${@:2}" -pthread -o "$1" "$source"
 }
 
+# add_go ARCHITECTURE: in Go's name for it.
+add_go() {
+	! command -v go >/dev/null ||
+		GOARCH=$1 GOCACHE=$BATS_FILE_TMPDIR/go go build -o nested "$FIXTURES/runtimes/nested.go"
+}
+
 # add_stripped PROGRAM COMPILER
 add_stripped() {
 	"${2%gcc}strip" -o "$1-stripped" "$1"
@@ -75,6 +81,13 @@ assert_unprivileged() {
 # A short run under emulation spends much of its time in the loader, which has few tables.
 assert_mostly_whole() {
 	assert_between "$(percent_cut "$1")" 0 40
+}
+
+assert_go() {
+	needs go
+	assert_stacks auto-nested.apc ../nested 'main[.]inner' \
+		'runtime[.]goexit[.a-z0-9]*;runtime[.]main;main[.]main;main[.]outer'
+	assert_equal "$(stacks auto-nested.apc ../nested | grep '^nested;runtime\.sysmon;')" ""
 }
 
 # assert_stripped PROGRAM: the unstripped copy gives the names.

@@ -15,6 +15,7 @@ setup_file() {
 	compile thumb $CC32 -O2 -mthumb -fomit-frame-pointer -g
 	compile bare $CC32 -O2
 	add_stripped omitted $CC
+	add_go arm64
 	add_reference reference-frames $CC -O1 -fno-omit-frame-pointer
 	add_reference reference-omitted $CC -O2 -fomit-frame-pointer
 	boot arm64 cortex-a53.sh
@@ -61,6 +62,10 @@ with_cycles() {
 
 @test "A53: stripped programs are whole with no options, through the PLT and the vDSO" {
 	assert_stripped omitted
+}
+
+@test "A53: so is Go" {
+	assert_go
 }
 
 @test "A53: so is a 32-bit program that has no tables, with its own vDSO" {

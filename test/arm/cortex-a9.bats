@@ -24,6 +24,7 @@ setup_file() {
 	compile bare $CC -O2 -mthumb -fomit-frame-pointer
 	compile static $CC -O2 -static
 	add_stripped bare $CC
+	add_go arm
 	cp exidx deep
 	cp thumb stripped
 	split_debug_file stripped
@@ -60,6 +61,15 @@ setup_file() {
 
 @test "A9: stripped programs with neither tables nor frame pointers are whole with no options" {
 	assert_stripped bare
+}
+
+@test "A9: Go" {
+	assert_go
+}
+
+@test "A9: a system call returns to the kernel's routine for that, and not the one before" {
+	assert_contains "$(stacks busybox.apc ../frames)" 'ret_fast_syscall;'
+	assert_equal "$(stacks busybox.apc ../frames | grep -c __idmap_text_end)" 0
 }
 
 @test "A9: a static program's whole stacks are not counted as cut" {

@@ -27,8 +27,7 @@ static const char *skip_word(const char *text)
 	return end + strspn(end, "+-*/%^&|~!=,[]");
 }
 
-/* Passes a <list> or a (list). Within or between parentheses, an angle bracket may be a comparison.
- */
+/* Passes a <list> or a (list). In or between parentheses, an angle bracket may be a comparison. */
 static const char *skip_list(const char *text)
 {
 	int angles = 0, parentheses = 0;

@@ -18,11 +18,12 @@ record_stacks() {
 	record "$method-$program" -k yes --unwind "$method" -- "./$program" 30 "$@"
 }
 
-# With no options: a program as a distribution builds it, and Debian's own busybox.
+# With no options: a program as a distribution builds it, Debian's own busybox, and Go.
 record_stripped() {
 	record auto-"$1" -- "./$1-stripped" 30 leaves calls library signal clock
 	# shellcheck disable=SC2016
 	record busybox -- sh -c 'ulimit -t 1; sh -c "while :; do n=\$((n + 1)); done" || true'
+	[ ! -f nested ] || record auto-nested -- ./nested
 }
 
 # record_reference METHOD PROGRAM: the limit on its CPU time is what ends it.

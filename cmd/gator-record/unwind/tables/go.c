@@ -12,6 +12,19 @@ static bool starts_own_stack(const struct go_function *function)
 	       text_equal(function->name, "runtime.asmcgocall");
 }
 
+/* On 32-bit Arm, the register that keeps the stack pointer during a call of the vDSO, or 0. */
+static uint8_t holder_of_sp(const struct go_function *function)
+{
+	if (text_equal(function->name, "runtime.vdsoCall"))
+		return 5;
+
+	/* Older releases have no such function. */
+	bool reads_clock = text_equal(function->name, "runtime.nanotime1") ||
+			   text_equal(function->name, "runtime.walltime");
+
+	return reads_clock && function->switches_stack ? 4 : 0;
+}
+
 /*
  * On x86-64 the frame pointer is saved just under the return address, and on AArch64 just under the
  * frame. It is wrong for the one instruction of a prologue that has not stored it yet, but only a
@@ -22,16 +35,21 @@ bool go_rule(const struct go_table *table, const struct go_function *function,
 {
 	int32_t size = go_frame_size(table, function, address);
 	bool is_x86 = architecture->elf_machine == EM_X86_64;
+	uint8_t holder =
+		architecture->elf_machine == EM_ARM && size > 0 ? holder_of_sp(function) : 0;
 
-	*rule = (struct rule){
-		.cfa = { .offset = size + (is_x86 ? 8 : 0), .base = (uint8_t)architecture->sp },
-		.return_register = is_x86 ? X86_RETURN_ADDRESS : architecture->lr,
-		.is_outermost = function->is_outermost || (!is_x86 && starts_own_stack(function)),
-		.keeps_record = architecture->word_size == 8
-	};
+	/* The register was set when the first instruction had made the frame. */
+	if (holder)
+		size = go_frame_size(table, function, function->start + 4);
+	*rule = (struct rule){ .cfa = { .offset = size + (is_x86 ? 8 : 0),
+					.base = holder ? holder : (uint8_t)architecture->sp },
+			       .return_register = is_x86 ? X86_RETURN_ADDRESS : architecture->lr,
+			       .is_outermost = function->is_outermost ||
+					       (!is_x86 && starts_own_stack(function)),
+			       .keeps_record = architecture->word_size == 8 };
 	if (is_x86 || size > 0)
 		rule_add_slot(rule, rule->return_register, is_x86 ? -8 : -size);
 	if (rule->keeps_record && size > 0)
 		rule_add_slot(rule, architecture->fp, is_x86 ? -16 : -size - 8);
-	return rule->is_outermost || (size >= 0 && !function->switches_stack);
+	return rule->is_outermost || (size >= 0 && (holder || !function->switches_stack));
 }
