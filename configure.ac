@@ -10,7 +10,7 @@ AC_ARG_WITH([dump],
 	[], [with_dump=check])
 
 AC_ARG_WITH([unwind],
-	[AS_HELP_STRING([--without-unwind], [leave out gator-record's --unwind tables, and libdw])],
+	[AS_HELP_STRING([--without-unwind], [leave out libdw, and gator-record's use of unwind tables])],
 	[], [with_unwind=check])
 
 AC_ARG_WITH([debuginfod],
@@ -70,8 +70,8 @@ AS_IF([test "$with_unwind" != no], [
 	GATOR_PACKAGES([UNWIND], [libdw libelf], [UNWIND_LIBS=])
 	AC_CHECK_LIB([dw], [dwarf_cfi_addrframe], [have_unwind=1], [UNWIND_LIBS=], [$UNWIND_LIBS])
 	AS_CASE([$have_unwind,$with_unwind],
-		[0,yes], [AC_MSG_ERROR([--unwind tables needs libdw; 'make setup' installs it])],
-		[0,*], [AC_MSG_WARN([--unwind tables is left out for want of libdw])])
+		[0,yes], [AC_MSG_ERROR([unwind tables need libdw; 'make setup' installs it])],
+		[0,*], [AC_MSG_WARN([without libdw, only programs with frame pointers get whole stacks])])
 ])
 
 cat >config.mk <<EOF

@@ -3,8 +3,7 @@
 
 #include "util/base.h"
 
-/* Holds the directory open, so that the map can be read after the process and its mounts are gone.
- */
+/* Holds the directory open, so that the map outlives the process and its mounts. */
 struct jit_map {
 	int directory;
 	int32_t own_pid;    /* as the process sees it */
