@@ -14,18 +14,23 @@ lost() {
 	gator-dump --format json ours.apc 2>/dev/null | jq .lost
 }
 
+# take_turn NAME COMMAND...
 # The program is timed from inside the recording, so a recorder's start and stop do not count.
+take_turn() {
+	local load=$1
+	shift
+	measure "alone.$load" "$@"
+	"${ours[@]}" -- measure "ours.$load" "$@"
+	lost >>"lost.$load"
+	"${perf_record[@]}" --call-graph dwarf -- measure "peer.$load" "$@"
+	"${ours[@]}" --unwind fp -- measure "ours.fp.$load" "$@"
+	"${perf_record[@]}" -g -- measure "peer.fp.$load" "$@"
+}
+
 # The differences are small beside a machine's drift, so the turns are short and many.
 for _ in $(runs 7); do
-	for load in busy storm; do
-		declare -n command=$load
-		measure alone.$load "${command[@]}"
-		"${ours[@]}" -- measure ours.$load "${command[@]}"
-		lost >>lost.$load
-		"${perf_record[@]}" --call-graph dwarf -- measure peer.$load "${command[@]}"
-		"${ours[@]}" --unwind fp -- measure ours.fp.$load "${command[@]}"
-		"${perf_record[@]}" -g -- measure peer.fp.$load "${command[@]}"
-	done
+	take_turn busy "${busy[@]}"
+	take_turn storm "${storm[@]}"
 done >/dev/null 2>disturb.err
 
 for _ in $(runs); do
