@@ -85,6 +85,15 @@ record() {
 	assert_lacks "$stderr" "frame-pointer"
 	assert_equal "$(query '.cut_stacks - (.cuts | map(.samples) | add)' out.apc)" 0
 
+	# Here the copy holds more frames than the kernel's chain does.
+	record '' ladder
+	assert_equal "$(commonest_cut out.apc)" "kernel-limit program"
+
+	record '' aside
+	assert_equal "$(commonest_cut out.apc)" "other-stack libc.so.6"
+	assert_contains "$stderr" "its signal handler runs on another stack"
+	assert_lacks "$stderr" "compile it"
+
 	compile program cc -O2 -fomit-frame-pointer
 	record '' deep
 	assert_equal "$(commonest_cut out.apc)" "stack-size program"
@@ -116,7 +125,7 @@ record() {
 	needs_tables
 	compile program cc -O2 -static
 	record '' signal
-	assert_stacks out.apc program in_handler 'main;run_signal;(gsignal|raise);[^;]*pthread_kill[^;]*;__restore_rt;on_signal'
+	assert_stacks out.apc program in_handler 'main;run_signal;raise;[^;]*pthread_kill[^;]*;__restore_rt;on_signal'
 }
 
 @test "tables needs no frame pointers, and passes through libc and signal handlers" {

@@ -9,8 +9,10 @@
  *   calls     main, run_calls, busy_caller, tiny: mostly prologues and epilogues
  *   library   main, run_library, the C library's qsort, compare
  *   signal    main, run_signal, the C library's raise, on_signal, in_handler
+ *   aside     the same, but the handler has a stack of its own
  *   deep      main, run_deep, descend 40 times with 1 kB each, at_bottom
  *   abyss     main, run_abyss, descend 200 times, at_bottom
+ *   ladder    main, run_ladder, climb 5,000 times with tiny frames, at_bottom
  *   sparse    a thread: with_buffer, whose 20 kB are never touched, at_bottom
  *   assembly  main, run_assembly, by_hand, which on x86-64 has neither table nor frame pointer
  *   clock     main, run_clock, the C library, the vDSO
@@ -154,6 +156,18 @@ static KEEP void run_signal(void)
 		raise(SIGUSR1);
 }
 
+static KEEP void run_aside(void)
+{
+	static char room[128 * 1024];
+	const stack_t stack = { .ss_sp = room, .ss_size = sizeof(room) };
+	const struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_ONSTACK };
+
+	if (sigaltstack(&stack, NULL) || sigaction(SIGUSR1, &action, NULL))
+		err(1, "cannot give the handler a stack");
+	while (has_ticks_left())
+		raise(SIGUSR1);
+}
+
 static KEEP void at_bottom(void)
 {
 	spin(2 * UNIT);
@@ -180,6 +194,21 @@ static KEEP void run_abyss(void)
 {
 	while (has_ticks_left())
 		descend(200);
+}
+
+static KEEP void climb(int levels)
+{
+	if (levels > 1)
+		climb(levels - 1);
+	else
+		at_bottom();
+	STAY();
+}
+
+static KEEP void run_ladder(void)
+{
+	while (has_ticks_left())
+		climb(5000);
 }
 
 static KEEP void *with_buffer(void *unused)
@@ -237,6 +266,7 @@ static const struct shape {
 	{ "leaves", run_leaves }, { "calls", run_calls },   { "library", run_library },
 	{ "signal", run_signal }, { "deep", run_deep },     { "clock", run_clock },
 	{ "abyss", run_abyss },   { "sparse", run_sparse }, { "assembly", run_assembly },
+	{ "aside", run_aside },   { "ladder", run_ladder },
 };
 
 static const struct shape *shape_named(const char *name)

@@ -15,10 +15,12 @@ const char *cut_cause_name(enum cut_cause cause)
 		[CUT_STACK_SIZE] = "stack-size",
 		[CUT_KERNEL_LIMIT] = "kernel-limit",
 		[CUT_NO_TABLE] = "no-table",
+		[CUT_BAD_TABLE] = "bad-table",
 		[CUT_NO_FRAME_POINTER] = "no-frame-pointer",
 		[CUT_GENERATED_CODE] = "generated-code",
 		[CUT_FILE_UNREADABLE] = "file-unreadable",
 		[CUT_NO_STACK] = "no-stack",
+		[CUT_OTHER_STACK] = "other-stack",
 		[CUT_UNKNOWN_CODE] = "unknown-code",
 	};
 
@@ -71,6 +73,8 @@ char *cut_explain(enum cut_cause cause, const char *image, enum unwind_method me
 	case CUT_NO_TABLE:
 		return xasprintf("in %s, which has no unwind table there%s", name,
 				 remedy_for_no_table(image, method));
+	case CUT_BAD_TABLE:
+		return xasprintf("in %s, whose unwind table leads to no caller there", name);
 	case CUT_NO_FRAME_POINTER:
 		return xasprintf("in %s, which keeps no frame pointer there%s", name,
 				 remedy_for_no_frame_pointer(image, method));
@@ -79,11 +83,15 @@ char *cut_explain(enum cut_cause cause, const char *image, enum unwind_method me
 			"in generated code, %s",
 			method == UNWIND_TABLES
 				? "which has no unwind tables; record without --unwind tables"
-				: "which keeps no frame pointer there; Java does with -XX:+PreserveFramePointer");
+				: "which keeps no frame pointer there; if it is Java, start it with -XX:+PreserveFramePointer");
 	case CUT_FILE_UNREADABLE:
 		return xasprintf("in %s, whose file the recorder could not read", name);
 	case CUT_NO_STACK:
-		return xasprintf("in %s, where the kernel could not read the stack", name);
+		return xasprintf(
+			"in %s, where the kernel could not read the stack; if it has large local buffers, compile it with -fstack-clash-protection",
+			name);
+	case CUT_OTHER_STACK:
+		return xasprintf("in %s, because its signal handler runs on another stack", name);
 	default:
 		return xstrdup("in code that is in no known mapping");
 	}

@@ -8,10 +8,12 @@ enum cut_cause {
 	CUT_STACK_SIZE,       /* it goes on beyond the copy, in code that keeps no frame pointer */
 	CUT_KERNEL_LIMIT,     /* the kernel stopped following frame pointers */
 	CUT_NO_TABLE,         /* nor anything else that the method uses */
+	CUT_BAD_TABLE,        /* there is one, and it leads to no caller */
 	CUT_NO_FRAME_POINTER, /* where tables are not used */
 	CUT_GENERATED_CODE,
 	CUT_FILE_UNREADABLE,
-	CUT_NO_STACK, /* the kernel could not copy it, as in the middle of an exec */
+	CUT_NO_STACK,    /* the kernel could not copy it, as in the middle of an exec */
+	CUT_OTHER_STACK, /* a signal handler has a stack of its own, and only that was copied */
 	CUT_UNKNOWN_CODE,
 	CUT_CAUSES,
 };

@@ -143,9 +143,11 @@ static void keep_in_step(struct kernel_walk *kernel, uint64_t record,
 	bool left_record = record < frame_sp(caller) && kernel->next < kernel->end &&
 			   *kernel->next == caller->pc;
 
+	bool has_passed_limit = kernel->next == kernel->end && kernel->hit_limit;
+
 	if (left_record)
 		kernel->next++;
-	else if (frame_fp(caller) != record)
+	else if (frame_fp(caller) != record && !has_passed_limit)
 		kernel->is_in_step = false;
 }
 
@@ -212,11 +214,18 @@ static void touch_rest_of_stack(const struct unwinder *unwinder, const struct fr
 			break;
 }
 
+/* Only a signal's frame can lead so far from the copy, and only if its handler has its own stack.
+ */
+static bool is_on_other_stack(const struct frame_state *frame)
+{
+	return frame_sp(frame) - frame->stack_start > 2 * STACK_SIZE_MAX;
+}
+
 static enum cut_cause explain_stop(struct unwinder *unwinder, const struct rule *rule,
 				   const struct frame_state *frame, enum step step)
 {
 	bool is_arm = frame->architecture->elf_machine == EM_ARM;
-	bool is_beyond = step == STEP_BEYOND_COPY && (rule || is_arm);
+	bool is_beyond = (step == STEP_BEYOND_COPY || is_on_other_stack(frame)) && (rule || is_arm);
 	bool copy_is_short = frame->stack.size < unwinder->stack_size;
 	enum cut_cause cause;
 
@@ -226,10 +235,14 @@ static enum cut_cause explain_stop(struct unwinder *unwinder, const struct rule 
 		cause = follow_kernels_walk(unwinder, rule);
 	else if (is_beyond && rule)
 		cause = CUT_STACK_SIZE;
-	else if (!rule && ends_in_start_up(unwinder))
+	else if (rule)
+		cause = CUT_BAD_TABLE;
+	else if (ends_in_start_up(unwinder))
 		cause = CUT_NONE;
 	else
 		cause = is_beyond && !copy_is_short ? CUT_STACK_SIZE : blame_code(unwinder);
+	if (cause != CUT_NONE && cause != CUT_KERNEL_LIMIT && is_on_other_stack(frame))
+		return CUT_OTHER_STACK;
 	if (!copy_is_short ||
 	    !(cause == CUT_STACK_SIZE || (cause != CUT_NONE && step == STEP_BEYOND_COPY)))
 		return cause;
