@@ -75,6 +75,16 @@ needs_namespaces() {
 	assert_equal "$(find out.apc -name 'libc*')" ""
 }
 
+@test "the copy of a deleted program is not mistaken for its successor" {
+	build app first
+	build next second
+	gator-record -o out -- sh -c './app remove && mv next app && ./app'
+	run -0 --separate-stderr gator-dump functions out.apc
+	assert_contains "$output" first
+	assert_contains "$output" second
+	assert_lacks "$stderr" "is not used"
+}
+
 @test "a program that was replaced before the recorder attached is reached through /proc" {
 	build app old
 	./app main-exits 3>&- &

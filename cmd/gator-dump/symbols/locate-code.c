@@ -27,6 +27,14 @@ const char *locator_recorded_build_id(const struct locator *locator, const char 
 	return recorded_image(locator, target_path).build_id;
 }
 
+static bool is_recorders_copy(const struct locator *locator, const char *name)
+{
+	vec_foreach(image, &locator->source->capture->facts.images)
+		if (image->copy && text_equal(image->copy, name))
+			return true;
+	return false;
+}
+
 /* The places where an image may be, the most deliberate first. */
 static void list_candidates(struct locator *locator, const char *path,
 			    const struct capture_image *recorded, string_list *paths)
@@ -47,8 +55,9 @@ static void list_candidates(struct locator *locator, const char *path,
 			path);
 		return;
 	}
-	vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path,
-				    recorded->copy ? recorded->copy : name));
+	if (recorded->copy || !is_recorders_copy(locator, name))
+		vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path,
+					    recorded->copy ? recorded->copy : name));
 	vec_foreach(root, &locator->search->sysroots) {
 		vec_push(paths, pool_printf(pool, "%s/%s", *root, path + (*path == '/')));
 
