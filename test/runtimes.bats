@@ -48,6 +48,7 @@ assert_whole() {
 		assert_equal "$(stacks out.apc program | grep -E ';main\.inner [0-9]+$' | sed 's/\.abi0//; s/ .*//')" \
 			'program;runtime.goexit;runtime.main;main.main;main.outer;main.inner'
 	done
+	assert_contains "$(gator-dump code main.inner out.apc)" "link it without -s and -w"
 }
 
 @test "Rust" {

@@ -147,7 +147,24 @@ sample_exidx() {
 	EOF
 	cc -shared -nostdlib -o whole lib.s
 	echo "1 $PWD/whole:$(offset_of handler) $PWD/whole:$(offset_of restore)" | capture app
+	assert_equal "$(gator-dump export --format folded app.apc 2>&1)" "app;restore;handler 1"
+	strip whole
 	assert_equal "$(gator-dump export --format folded app.apc 2>&1)" "app;<signal handler called>;handler 1"
+}
+
+@test "of a function's names, the current public one is shown" {
+	cat >lib.c <<-EOF
+		#define ALIAS(name, target, ...) void name(void) __attribute__((alias(#target), __VA_ARGS__));
+		void __seek(void) {}
+		ALIAS(seek, __seek, weak) ALIAS(seek64, __seek, weak) ALIAS(sk, __seek, symver("sk@OLD"))
+		void strchr_(void) {}
+		ALIAS(index_, strchr_, weak)
+	EOF
+	echo 'OLD { sk; }; NEW { global: *; } OLD;' >versions
+	gcc -shared -fPIC -Wl,--version-script=versions -o whole lib.c
+	printf '1 %s\n' "$PWD/whole:$(offset_of __seek)" "$PWD/whole:$(offset_of strchr_)" | capture app
+	strip whole
+	assert_equal "$(labels app.apc | xargs)" "seek strchr_"
 }
 
 @test ".gnu_debugdata names stripped functions, unless it is damaged" {

@@ -1,4 +1,5 @@
 /* Why names, source or instructions are missing, and what would supply them. */
+#include "elf/go-table.h"
 #include "gator-dump/symbols/symbols-internal.h"
 #include "util/text.h"
 
@@ -160,8 +161,11 @@ const char *symbols_why_no_source(struct symbols *symbols, uint32_t image)
 	if (!elf->debug_info)
 		return pool_printf(
 			&symbols->pool,
-			"%s has no debug information; build it with -g, or supply its debug file with --image%s",
-			path, or_debuginfod(elf));
+			"%s has no debug information; %s, or supply its debug file with --image%s",
+			path,
+			go_table_find(elf->code).count ? "link it without -s and -w"
+						       : "build it with -g",
+			or_debuginfod(elf));
 
 	const char *hint = debug_info_hint(symbols, image);
 

@@ -12,22 +12,31 @@
 /* How many words are enough to tell Arm code from Thumb. */
 #define SAMPLE_WORDS 8
 
-/* Of several names for one function, people know the public one without underscores. */
-static int rank_of(const GElf_Sym *entry, const char *name)
+/* In .gnu.version, this marks a name that is kept only for old programs. */
+#define VERSION_IS_HIDDEN 0x8000
+
+/*
+ * Of several names for one function, people know the public one without underscores. Old names are
+ * hidden versions, as cfree is of free, or weak, as index is for strchr.
+ */
+static int rank_of(const GElf_Sym *entry, const char *name, bool is_hidden_version)
 {
-	return 64 * (entry->st_size > 0) + 16 * (GELF_ST_BIND(entry->st_info) != STB_LOCAL) +
-	       8 * !strchr(name, '@') - (int)MIN(strspn(name, "_"), 7U);
+	int binding = GELF_ST_BIND(entry->st_info);
+
+	return 64 * (entry->st_size > 0) + 32 * (binding != STB_LOCAL) +
+	       16 * !(is_hidden_version || strchr(name, '@')) -
+	       2 * (int)MIN(strspn(name, "_"), 7U) - (binding == STB_WEAK);
 }
 
 static void add_symbol(struct elf_image *image, Elf *elf, const GElf_Sym *entry, const char *name,
-		       const char *source)
+		       const char *source, bool is_hidden_version)
 {
 	bool is_local = GELF_ST_BIND(entry->st_info) == STB_LOCAL;
 	int type = GELF_ST_TYPE(entry->st_info);
 	struct symbol symbol = { .address = entry->st_value,
 				 .size = entry->st_size,
 				 .name = name,
-				 .rank = rank_of(entry, name),
+				 .rank = rank_of(entry, name, is_hidden_version),
 				 .kind = is_local ? SYMBOL_LOCAL : SYMBOL_GLOBAL };
 	GElf_Shdr section;
 
@@ -50,11 +59,8 @@ static void add_symbol(struct elf_image *image, Elf *elf, const GElf_Sym *entry,
 		symbol.origin = source;
 	image->has_local_symbols |= is_local;
 	vec_push(*name == '$' ? &image->regions : &image->functions, symbol);
-
-	/* The weak ones are old names, such as index for strchr. */
 	if (type == STT_GNU_IFUNC)
-		vec_push(&image->indirect, symbol)->rank -=
-			GELF_ST_BIND(entry->st_info) == STB_WEAK;
+		vec_push(&image->indirect, symbol);
 }
 
 /* A file symbol may name an object file instead, or a unit that the compiler made up. */
@@ -65,9 +71,11 @@ static bool is_source_file(const char *name)
 	return suffix && is_letter(suffix[1]) && !text_equal(suffix, ".o");
 }
 
-static void read_symbols(struct elf_image *image, Elf *elf)
+static void read_symbols(struct elf_image *image, const struct elf_file *file)
 {
 	GElf_Shdr header;
+	Elf_Data *versions = elf_file_section(file, ".gnu.version", &header);
+	Elf *elf = file->elf;
 	GElf_Sym entry;
 
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
@@ -79,11 +87,15 @@ static void read_symbols(struct elf_image *image, Elf *elf)
 
 		for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
 			const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
+			GElf_Versym version = 0;
 
+			if (header.sh_type == SHT_DYNSYM)
+				gelf_getversym(versions, i, &version);
 			if (GELF_ST_TYPE(entry.st_info) == STT_FILE)
 				source = name && is_source_file(name) ? name : NULL;
 			else if (name && *name)
-				add_symbol(image, elf, &entry, name, source);
+				add_symbol(image, elf, &entry, name, source,
+					   version & VERSION_IS_HIDDEN);
 		}
 	}
 }
@@ -110,13 +122,13 @@ struct elf_image *elf_image_new(struct elf_file *code, struct elf_file *debug)
 
 	image->code = code;
 	image->debug = debug;
-	read_symbols(image, code->elf);
+	read_symbols(image, code);
 	if (debug)
-		read_symbols(image, debug->elf);
+		read_symbols(image, debug);
 	else
 		image->mini_debug = mini_debug_info_open(code, &image->mini_debug_bytes);
 	if (image->mini_debug)
-		read_symbols(image, image->mini_debug->elf);
+		read_symbols(image, image->mini_debug);
 	if (!image->has_local_symbols)
 		read_go_names(image);
 	symbol_table_finish(&image->functions);
@@ -158,6 +170,21 @@ static bool ends_before(struct elf_image *image, const struct symbol *symbol, ui
 	       range.start > symbol->address;
 }
 
+/*
+ * A caller is looked up just before its return address. But the C library makes signal handlers and
+ * contexts return to the first byte of a routine, and before that there is only padding.
+ */
+static const struct symbol *symbol_after_padding(struct elf_image *image, uint64_t address)
+{
+	const struct symbol *next = symbol_table_find(&image->functions, address + 1);
+	struct unwind_range range;
+
+	if (!next || !image->has_local_symbols ||
+	    (find_range(image, address, &range) && range.kind != RANGE_SIGNAL_RETURN))
+		return NULL;
+	return next;
+}
+
 const struct symbol *elf_image_symbol(struct elf_image *image, uint64_t address)
 {
 	const struct symbol *symbol = symbol_table_find(&image->functions, address);
@@ -168,7 +195,8 @@ const struct symbol *elf_image_symbol(struct elf_image *image, uint64_t address)
 		plt_read(&image->stubs, image->code, &image->indirect);
 		image->has_read_stubs = true;
 	}
-	return symbol_table_find(&image->stubs, address);
+	symbol = symbol_table_find(&image->stubs, address);
+	return symbol ? symbol : symbol_after_padding(image, address);
 }
 
 /* Only symbols record this. Most Arm instructions begin with 0xe, for "always". */
@@ -215,6 +243,12 @@ bool elf_image_extent(struct elf_image *image, uint64_t address, struct symbol *
 				   .kind = kinds[range.kind] };
 	if (range.kind == RANGE_FUNCTIONS)
 		trim_run(&image->functions, address, extent);
+
+	/* Such an entry begins a byte early, for the sake of that same lookup. */
+	if (range.kind == RANGE_SIGNAL_RETURN && image->code->machine == EM_X86_64) {
+		extent->address++;
+		extent->size--;
+	}
 	extent->thumb = image->code->machine == EM_ARM && looks_like_thumb(image->code, extent);
 	return true;
 }

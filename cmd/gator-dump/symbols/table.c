@@ -28,7 +28,12 @@ static int compare_symbols(const void *first, const void *second)
 
 	if (a->address != b->address)
 		return COMPARE(a->address, b->address);
-	return a->rank != b->rank ? COMPARE(b->rank, a->rank) : strcmp(a->name, b->name);
+	if (a->rank != b->rank)
+		return COMPARE(b->rank, a->rank);
+
+	size_t a_length = strlen(a->name), b_length = strlen(b->name);
+
+	return a_length != b_length ? COMPARE(a_length, b_length) : strcmp(a->name, b->name);
 }
 
 void symbol_table_finish(symbol_table *table)

@@ -20,9 +20,9 @@ struct symbol {
 	uint64_t address, size;
 	const char *name;
 	const char *origin; /* a kernel symbol's module, a local symbol's source file, or NULL */
-	int rank;           /* of several at one address, the highest is kept */
-	uint8_t kind;       /* an enum symbol_kind */
-	bool unsized;       /* `size` is only a bound, and the next symbol ends it sooner */
+	int rank;     /* of several at one address, the highest is kept, and then the shortest */
+	uint8_t kind; /* an enum symbol_kind */
+	bool unsized; /* `size` is only a bound, and the next symbol ends it sooner */
 	bool thumb;
 };
 
