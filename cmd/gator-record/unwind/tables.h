@@ -20,6 +20,6 @@ const struct rule *tables_find(struct tables *tables, const struct code *code,
 
 #define tables_new()                        NULL
 #define tables_free(tables)                 (void)0
-#define tables_find(tables, code, location) NULL
+#define tables_find(tables, code, location) ((void)(location), NULL)
 
 #endif
