@@ -23,9 +23,14 @@ static bool enters_kernel(const struct location *frames, size_t depth, size_t i)
  * next to it is entry code, which on 32-bit Arm makes system calls return to a routine's first
  * byte.
  */
+static bool is_at_kernels_edge(const struct location *frames, size_t depth, size_t i)
+{
+	return (i && enters_kernel(frames, depth, i - 1)) || enters_kernel(frames, depth, i);
+}
+
 bool stack_frame_is_exact(const struct location *frames, size_t depth, size_t i)
 {
-	return i == 0 || enters_kernel(frames, depth, i - 1) || enters_kernel(frames, depth, i);
+	return !i || is_at_kernels_edge(frames, depth, i);
 }
 
 static uint32_t extend(struct stacks *stacks, uint32_t stack, const struct location *frames,
@@ -33,7 +38,7 @@ static uint32_t extend(struct stacks *stacks, uint32_t stack, const struct locat
 {
 	for (size_t i = depth; i-- > 0;) {
 		struct location location = frames[i];
-		bool is_exact = i ? stack_frame_is_exact(frames, depth, i) : starts_at_leaf;
+		bool is_exact = (!i && starts_at_leaf) || is_at_kernels_edge(frames, depth, i);
 
 		if (!is_exact)
 			location.offset--;

@@ -73,6 +73,12 @@ static bool is_same_image(const struct reading *reading, struct location got,
 			  intern_get(reading->written_images, wanted.image));
 }
 
+static bool is_kernels_entry(const struct invented *sample, size_t i)
+{
+	return i + 1 < sample->depth && sample->stack[i].image == IMAGE_KERNEL &&
+	       sample->stack[i + 1].image != IMAGE_KERNEL;
+}
+
 static void check_stack(const struct reading *reading, uint32_t number,
 			const struct invented *wanted)
 {
@@ -86,8 +92,8 @@ static void check_stack(const struct reading *reading, uint32_t number,
 			CHECK(!"the stack is too deep");
 			return;
 		}
-		bool is_exact = !i || (wanted->stack[i - 1].image == IMAGE_KERNEL &&
-				       wanted->stack[i].image != IMAGE_KERNEL);
+		bool is_exact =
+			!i || is_kernels_entry(wanted, i - 1) || is_kernels_entry(wanted, i);
 
 		CHECK(is_same_image(reading, got, wanted->stack[i]) &&
 		      got.offset == wanted->stack[i].offset - !is_exact);
