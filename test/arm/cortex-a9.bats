@@ -68,8 +68,8 @@ setup_file() {
 }
 
 @test "A9: a system call returns to the kernel's routine for that, and not the one before" {
-	assert_contains "$(stacks busybox.apc ../frames)" 'ret_fast_syscall;'
-	assert_equal "$(stacks busybox.apc ../frames | grep -c __idmap_text_end)" 0
+	assert_contains "$(stacks auto-bare.apc ../bare)" 'ret_fast_syscall;'
+	assert_equal "$(stacks auto-bare.apc ../bare | grep -c __idmap_text_end)" 0
 }
 
 @test "A9: a static program's whole stacks are not counted as cut" {

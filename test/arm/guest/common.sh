@@ -21,8 +21,10 @@ record_stacks() {
 # With no options: a program as a distribution builds it, Debian's own busybox, and Go.
 record_stripped() {
 	record auto-"$1" -- "./$1-stripped" 30 leaves calls library signal clock
+
+	# Stacks are cut during an exec. With fixed work, its share does not depend on the host's load.
 	# shellcheck disable=SC2016
-	record busybox -- sh -c 'ulimit -t 1; sh -c "while :; do n=\$((n + 1)); done" || true'
+	record busybox -- sh -c 'n=0; while [ $n -lt 25000 ]; do n=$((n + 1)); done'
 	[ ! -f nested ] || record auto-nested -- ./nested
 }
 
