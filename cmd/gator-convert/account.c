@@ -38,15 +38,12 @@ void describe_capture(struct capture *capture, const struct log *log)
 	capture->settings.call_stacks = false;
 	capture->settings.high_resolution = true;
 	add_counters(facts, log);
-	for (size_t core = 0; core < log->losses.count; core++)
-		*vec_at(&capture->losses.cores, core) = log->losses.items[core];
-	facts->cores = MAX(facts->cores, (int)log->losses.count);
 	vec_foreach(warning, &log->warnings)
-		doubts_add(&capture->doubts, DOUBT_STORED, "%s", *warning);
+		doubts_add(&capture->doubts, DOUBT_LOG, "%s", *warning);
 	if (log->time.rounded)
-		doubts_add(&capture->doubts, DOUBT_STORED, "%s", rounded);
+		doubts_add(&capture->doubts, DOUBT_LOG, "%s", rounded);
 	if (log->bad)
-		doubts_add(&capture->doubts, DOUBT_STORED,
+		doubts_add(&capture->doubts, DOUBT_LOG,
 			   "lines of the log that did not parse: %" PRIu64, log->bad);
 }
 
@@ -76,10 +73,7 @@ static void tell_layout(const struct log *log, const struct dialect *dialect)
 static void tell_counts(const struct log *log)
 {
 	struct buffer line = { 0 };
-	uint64_t lost = 0;
 
-	vec_foreach(core, &log->losses)
-		lost += core->lost;
 	add_count(&line, log->records - log->others, "event", "events");
 	add_count(&line, log->threads.all.count - 1, "thread", "threads");
 	add_count(&line, log->cores, "core", "cores");
@@ -90,8 +84,9 @@ static void tell_counts(const struct log *log)
 			  "rows out of order (sorted)");
 	if (log->time.wraps)
 		add_count(&line, log->time.wraps, "wrap", "wraps");
-	if (lost)
-		add_count(&line, lost, "event lost by the tracer", "events lost by the tracer");
+	if (log->lost)
+		add_count(&line, log->lost, "event lost by the tracer",
+			  "events lost by the tracer");
 	if (log->others)
 		add_count(&line, log->others,
 			  "other event ignored:", "other events ignored, such as");

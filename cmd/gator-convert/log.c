@@ -31,7 +31,7 @@ void log_free(struct log *log)
 	log_threads_free(&log->threads);
 	vec_free(&log->time.streams);
 	vec_free(&log->counters);
-	vec_free(&log->losses);
+	vec_free(&log->lost_at_start);
 	vec_free(&log->warnings);
 	intern_free(&log->counter_names);
 	intern_free(&log->other_names);
@@ -39,13 +39,33 @@ void log_free(struct log *log)
 	pool_free(&log->pool);
 }
 
+void log_lose(struct log *log, int32_t core, uint64_t count)
+{
+	const struct timebase *time = &log->time;
+	struct row row = { .kind = ROW_LOSS,
+			   .time = time->last,
+			   .value = (int64_t)MIN(count, INT32_MAX),
+			   .core = MAX(core, 0),
+			   .detail = core == NO_CORE };
+	const struct time_stream *stream = vec_at(&log->time.streams, log_stream(row.core, false));
+
+	log->lost += row.value;
+	log->cores = MAX(log->cores, row.core + 1);
+	if (core != NO_CORE)
+		row.time = stream->latest;
+	if (core == NO_CORE ? !time->has_times : !stream->started)
+		*vec_at(&log->lost_at_start, row.core) += row.value;
+	else if (count)
+		log_add(log, &row);
+}
+
 /* The kernel writes "CPU:2 [LOST 123 EVENTS]", and trace-cmd "CPU:2 [123 EVENTS DROPPED]". */
 static bool take_loss(struct log *log, char *line)
 {
 	char *at = strcasestr(line, "cpu:");
-	unsigned long core = at ? strtoul(at + strlen("cpu:"), &at, 10) : 0;
+	unsigned long core = at ? strtoul(at + strlen("cpu:"), &at, 10) : CORES_MAX;
 
-	if (!strcasestr(line, "event") ||
+	if (!strcasestr(line, "event") || strcasestr(line, "no event") ||
 	    (!strcasestr(line, "lost") && !strcasestr(line, "dropped")))
 		return false;
 	if (!at)
@@ -53,7 +73,7 @@ static bool take_loss(struct log *log, char *line)
 	if (!at || !strpbrk(at, "0123456789"))
 		at = line;
 	at = strpbrk(at, "0123456789");
-	vec_at(&log->losses, core < CORES_MAX ? core : 0)->lost += at ? strtoul(at, NULL, 10) : 1;
+	log_lose(log, core < CORES_MAX ? (int32_t)core : NO_CORE, at ? strtoull(at, NULL, 10) : 1);
 	return true;
 }
 

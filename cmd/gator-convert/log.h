@@ -24,7 +24,8 @@ struct log {
 	struct log_threads threads;
 	VEC(struct log_counter) counters; /* those asked for come first */
 	struct intern counter_names;
-	VEC(struct core_losses) losses;
+	uint64_t lost;
+	VEC(uint64_t) lost_at_start; /* by core: before its first record */
 	int cores;
 	bool knows_preemptions, knows_io_waits;
 	bool has_switch_outs; /* rows that say so in those words, and should match a switch in */
@@ -67,6 +68,9 @@ void log_free(struct log *log);
 /* A line that is plainly not a record. One that tells of lost events is kept as a loss. */
 void log_skip(struct log *log);
 
+/* The tracer lost events since the core's last record. `core` may be NO_CORE. */
+void log_lose(struct log *log, int32_t core, uint64_t count);
+
 /* Before the first record, heeds words such as "# unit: us" and "Times are in microseconds". */
 void log_take_unit(struct log *log, struct slice line);
 
@@ -84,6 +88,12 @@ void log_warn(struct log *log, const char *format, ...) PRINTF_LIKE(2, 3);
 int log_read_time(struct log *log, struct slice text, const struct time_unit *unit, int64_t *time);
 int log_read_core(struct log *log, struct slice text, uint16_t *core);
 int log_add_value(struct log *log, struct row row, struct slice value);
+
+/* A core's intervals of idle time may be listed apart from its other records. */
+static inline size_t log_stream(uint16_t core, bool is_idle_interval)
+{
+	return 2 * (size_t)core + is_idle_interval;
+}
 
 /* Counts a record at this time. Returns false for the remains of a last line. */
 bool log_begin_record(struct log *log, size_t stream, int64_t time);

@@ -309,7 +309,7 @@ int record_take(struct log *log, const struct record *record)
 	follow_ids(log, record->fields[ROLE_ID]);
 
 	/* Idle intervals are often a list of their own, after the switches. */
-	if (!log_begin_record(log, 2 * row.core + (has_end && row.subject == THREAD_IDLE),
+	if (!log_begin_record(log, log_stream(row.core, has_end && row.subject == THREAD_IDLE),
 			      row.time))
 		return -1;
 	add_switch(log, record, action, row);

@@ -1,5 +1,27 @@
 #include "gator-convert/schedule.h"
 
+static void begin_gap(struct schedule *schedule, int32_t number, int64_t time, uint64_t lost)
+{
+	struct core_schedule *core = &schedule->cores[number];
+
+	if (!core->has_gap)
+		core->gap = (struct event){ .kind = EVENT_LOSS,
+					    .core = number,
+					    .time = time - schedule->log->time.first };
+	core->gap.loss.lost += lost;
+	core->has_gap = true;
+	core->running = core->interrupted = THREAD_NONE;
+}
+
+static void end_gap(struct schedule *schedule, struct core_schedule *core, int64_t time)
+{
+	if (!core->has_gap)
+		return;
+	core->has_gap = false;
+	core->gap.loss.length = time - schedule->log->time.first - core->gap.time;
+	event_emit(&schedule->sink, &core->gap);
+}
+
 void schedule_start(struct schedule *schedule, const struct log *log, struct event_sink sink)
 {
 	*schedule = (struct schedule){ .log = log,
@@ -8,6 +30,10 @@ void schedule_start(struct schedule *schedule, const struct log *log, struct eve
 	for (int core = 0; core < log->cores; core++)
 		schedule->cores[core] = (struct core_schedule){ .running = THREAD_NONE,
 								.interrupted = THREAD_NONE };
+	for (size_t core = 0; core < log->lost_at_start.count; core++)
+		if (log->lost_at_start.items[core])
+			begin_gap(schedule, (int32_t)core, log->time.first,
+				  log->lost_at_start.items[core]);
 	for (size_t i = THREAD_IDLE + 1; i < log->threads.all.count; i++) {
 		const struct log_thread *thread = &log->threads.all.items[i];
 		struct event event = { .kind = EVENT_THREAD,
@@ -43,6 +69,7 @@ static void run(struct schedule *schedule, const struct row *row, enum wait_reas
 	struct core_schedule *core = &schedule->cores[row->core];
 	struct event event = event_for(schedule, EVENT_SWITCH, row, row->subject);
 
+	end_gap(schedule, core, row->time);
 	event.outgoing = why;
 	event_emit(&schedule->sink, &event);
 	if (core->running != THREAD_IDLE)
@@ -96,11 +123,23 @@ static void take_stop(struct schedule *schedule, struct core_schedule *core, con
 {
 	bool is_busy = core->running != THREAD_IDLE && core->running != THREAD_NONE;
 
-	if (is_busy && (row->subject == core->running || row->subject == THREAD_NONE))
+	if (core->has_gap ||
+	    (is_busy && (row->subject == core->running || row->subject == THREAD_NONE)))
 		defer(core, row, THREAD_IDLE);
 	else if (schedule->log->has_switch_outs && is_stray(core, row->subject) &&
 		 !schedule->strays++)
 		schedule->first_stray = *row;
+}
+
+static void take_loss(struct schedule *schedule, const struct row *row)
+{
+	int last = row->detail ? schedule->log->cores - 1 : row->core;
+
+	for (int core = row->core; core <= last; core++) {
+		if (schedule->cores[core].has_pending)
+			run_pending(schedule, &schedule->cores[core]);
+		begin_gap(schedule, core, row->time, core == row->core ? row->value : 0);
+	}
 }
 
 void schedule_take(struct schedule *schedule, const struct row *row, const char *text)
@@ -130,6 +169,9 @@ void schedule_take(struct schedule *schedule, const struct row *row, const char 
 		event.idle_state = (int32_t)row->value;
 		event_emit(&schedule->sink, &event);
 		break;
+	case ROW_LOSS:
+		take_loss(schedule, row);
+		break;
 	case ROW_COUNTER:
 		add_value(schedule, row);
 		break;
@@ -143,7 +185,9 @@ void schedule_take(struct schedule *schedule, const struct row *row, const char 
 
 void schedule_finish(struct schedule *schedule)
 {
-	for (int core = 0; core < schedule->log->cores; core++)
+	for (int core = 0; core < schedule->log->cores; core++) {
 		settle(schedule, &schedule->cores[core], schedule->log->time.last);
+		end_gap(schedule, &schedule->cores[core], schedule->log->time.last);
+	}
 	free(schedule->cores);
 }

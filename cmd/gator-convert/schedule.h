@@ -9,6 +9,10 @@ struct core_schedule {
 	/* A stop or the end of an interval takes effect unless another thread starts just then. */
 	bool has_pending;
 	struct row pending;
+
+	/* A gap lasts until the log next says who runs. */
+	bool has_gap;
+	struct event gap;
 };
 
 struct schedule {

@@ -13,6 +13,7 @@ enum row_kind {
 	ROW_IDLE_END,   /* of an interval */
 	ROW_IDLE_STATE, /* `value` */
 	ROW_COUNTER,    /* `subject` is a counter; `value` has `detail` decimal places */
+	ROW_LOSS,       /* `value` events went missing after this time; on every core if `detail` */
 	ROW_MARKER,     /* `subject` is a thread; `value` is the length of the text */
 };
 

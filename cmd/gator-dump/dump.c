@@ -1,7 +1,9 @@
 #include "gator-dump/dump.h"
 
 #include "cli/cli.h"
+#include "gator-dump/reports.h"
 #include "util/number.h"
+#include "util/text.h"
 
 static bool is_set(enum setting setting, bool fallback)
 {
@@ -44,36 +46,34 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 	warn_of_empty_filter(&dump->view);
 }
 
-/*
- * What the user was told while recording, or would be told by every report, waits for the summary.
- */
-static bool is_news(const struct doubt *doubt, const struct capture_facts *facts)
+/* Several doubts may have one remedy, which then follows the last of them. */
+static bool repeats_remedy(const struct doubts *doubts, const struct doubt *doubt, unsigned shown)
 {
-	switch (doubt->code) {
-	case DOUBT_STORED:
-		return facts->stop_reason == STOP_ERROR;
-	case DOUBT_FOREIGN:
-	case DOUBT_LOSS:
-	case DOUBT_COUNTER:
-		return false;
-	default:
-		return true;
-	}
+	for (const struct doubt *later = doubt + 1; later < doubts->all.items + doubts->all.count;
+	     later++)
+		if ((doubt_touches(later) & shown) && later->remedy &&
+		    text_equal(later->remedy, doubt->remedy))
+			return true;
+	return false;
 }
 
 static void warn_of_doubts(const struct dump *dump)
 {
 	const struct view *view = &dump->view;
-	uint64_t lost = losses_total(&view->source->capture->losses).lost;
+	const char *name = dump->name_in_warnings ? view->source->path : "";
 
-	if (dump->doubts_shown && view_is_complete(view))
-		return;
-	vec_foreach(doubt, &view->doubts.all)
-		if (is_news(doubt, view->facts))
-			cli_warn("%s", doubt->text);
-	if (lost)
-		cli_warn("%" PRIu64 " records were lost while recording; the summary says where",
-			 lost);
+	/* A capture that is not whole is worth a warning even beside a report that says so. */
+	unsigned shown = dump->options->report->shows;
+
+	if (dump->doubts_shown)
+		shown = view_is_complete(view) ? 0 : FIGURE_FILES;
+	vec_foreach(doubt, &view->doubts.all) {
+		if (!(doubt_touches(doubt) & shown))
+			continue;
+		cli_warn("%s%s%s", name, *name ? ": " : "", doubt->text);
+		if (doubt->remedy && !repeats_remedy(&view->doubts, doubt, shown))
+			cli_hint("%s", doubt->remedy);
+	}
 }
 
 void dump_close(struct dump *dump)

@@ -14,14 +14,15 @@ struct dump {
 	struct apc_reader *reader;
 	struct view view;
 	struct symbols *symbols;
-	int64_t finest_bin; /* in nanoseconds */
-	bool doubts_shown;  /* by the report, so that they need not be repeated as warnings */
+	int64_t finest_bin;    /* in nanoseconds */
+	bool doubts_shown;     /* by the report, so that they need not be repeated as warnings */
+	bool name_in_warnings; /* for a report on several captures */
 };
 
 /* Exits if the capture cannot be read. The options must outlive the dump. */
 void dump_open(struct dump *dump, const char *path, const struct options *options);
 
-/* Warns of what reading the capture and searching for symbols found. */
+/* Warns of the doubts that touch the report, and advises on missing symbols. */
 void dump_close(struct dump *dump);
 
 /* How functions are named for people to read. CSV and JSON have no use for short names. */

@@ -1,6 +1,6 @@
 #include "gator-dump/overview.h"
 
-#include "util/number.h"
+#include "util/signals.h"
 
 #include <time.h>
 
@@ -18,9 +18,11 @@ static void add_detail(struct overview *overview, const char *label, const char 
 
 static void describe_origin(struct overview *overview, const struct capture_facts *facts)
 {
-	static const char *const scopes[] = { "the whole system", "a command", "chosen processes",
-					      "one user's processes", "a converted log" };
+	static const char *const scopes[] = { "the whole system", "a command",
+					      "chosen processes", "one user's processes",
+					      "a converted log",  "not known" };
 	const char *uname = facts_attribute(facts, "uname");
+	const char *guessed_producer = facts->scope == SCOPE_UNKNOWN ? "gator-tools" : "gatord";
 	time_t created = (time_t)facts->created;
 	char date[40] = "";
 	struct tm parts;
@@ -33,7 +35,7 @@ static void describe_origin(struct overview *overview, const struct capture_fact
 	if (uname)
 		add_detail(overview, "System", "%s", uname);
 	add_detail(overview, "Made", "%s by %s, protocol %d", date,
-		   facts->producer ? facts->producer : "gatord", facts->protocol);
+		   facts->producer ? facts->producer : guessed_producer, facts->protocol);
 	add_detail(overview, "Scope", "%s%s%s", scopes[facts->scope], facts->subject ? ": " : "",
 		   facts->subject ? facts->subject : "");
 }
@@ -60,7 +62,7 @@ static void describe_options(struct overview *overview, const struct capture *ca
 	else
 		add_detail(overview, "Options", "%s, %scall stacks, %s buffer%s", rate,
 			   settings->call_stacks ? "" : "no ", settings_buffer_name(settings),
-			   settings->exclude_kernel ? ", user space only" : "");
+			   facts->no_kernel_samples ? ", user space only" : "");
 }
 
 static void describe_load(struct overview *overview, const struct usage *usage)
@@ -73,16 +75,26 @@ static void describe_load(struct overview *overview, const struct usage *usage)
 					       ", until an error" };
 	const struct view *view = usage->view;
 	const struct capture_facts *facts = view->facts;
+	struct view_losses losses = view_losses(view);
 	int64_t length = view_length(view);
 
 	add_detail(overview, "Length", "%s%s%s", format_duration(facts->duration_ns).text,
 		   endings[facts->stop_reason], view_is_complete(view) ? "" : " (incomplete)");
+	if (facts->exit_signal)
+		add_detail(overview, "Exit", "killed by %s",
+			   format_signal(facts->exit_signal).text);
+	else if (facts->exit_status >= 0)
+		add_detail(overview, "Exit", "status %d", facts->exit_status);
 	if (length != facts->duration_ns)
 		add_detail(overview, "Range", "%s s to %s s", format_seconds(view->from).text,
 			   format_seconds(view->to).text);
-	add_detail(overview, "Events",
-		   "%" PRId64 " samples, %" PRId64 " switches, %" PRIu64 " lost", usage->samples,
-		   usage->switches, losses_total(&view->source->capture->losses).lost);
+	add_detail(overview, "Events", "%" PRId64 " samples, %" PRId64 " switches, %s",
+		   usage->samples, usage->switches,
+		   losses.lost < 0 ? "losses not known"
+				   : pool_printf(&overview->pool, "%" PRId64 " lost", losses.lost));
+	if (losses.unknown_ns > 0)
+		add_detail(overview, "Gaps", "%s of the cores' time is unknown",
+			   format_duration(losses.unknown_ns).text);
 	if (usage->busy_ns < 0 || !length)
 		return;
 	add_detail(overview, "Load", "%.2f cores: %s running%s%s%s",

@@ -24,6 +24,7 @@ struct report {
 	const char *name, *operand, *purpose;
 	report_function *run;
 	unsigned heeds;
+	unsigned shows;               /* FIGURE_ bits: the doubts that touch these are its own */
 	const struct report *formats; /* its own, in place of text, CSV and JSON; or NULL */
 };
 

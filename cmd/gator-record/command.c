@@ -121,14 +121,20 @@ int command_start(struct command *command, struct error *error)
 
 bool command_is_running(struct command *command)
 {
-	int status;
-
-	if (command->pid && waitpid(command->pid, &status, WNOHANG) == command->pid) {
+	if (command->pid && waitpid(command->pid, &command->wait_status, WNOHANG) == command->pid) {
 		command->pid = 0;
-		command->exit_status =
-			WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+		command->has_ended = true;
 	}
 	return command->pid != 0;
+}
+
+int command_exit_status(const struct command *command)
+{
+	int status = command->wait_status;
+
+	if (!command->has_ended)
+		return 0;
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 static bool any_is_alive(const pid_list *pids)
@@ -154,7 +160,7 @@ void command_end(struct command *command)
 	if (!command->pid)
 		return;
 	vec_push(&family, command->pid);
-	processes_add_descendants(&family);
+	processes_add_descendants(&family, 0);
 	vec_foreach(pid, &family)
 		kill(*pid, SIGTERM);
 	for (int waited = 0;
@@ -165,6 +171,7 @@ void command_end(struct command *command)
 		kill(command->pid, SIGKILL);
 		waitpid(command->pid, NULL, 0);
 	}
-	command->pid = command->exit_status = 0;
+	command->pid = 0;
+	command->has_ended = false;
 	vec_free(&family);
 }

@@ -13,7 +13,8 @@ struct command {
 	const char *name;
 	pid_t pid; /* 0 if there is none, or no longer one */
 	int channel;
-	int exit_status; /* as a shell would give it */
+	bool has_ended;  /* by itself */
+	int wait_status; /* if so */
 };
 
 /*
@@ -28,6 +29,9 @@ int command_start(struct command *command, struct error *error);
 
 /* Notes the exit status once it has ended. */
 bool command_is_running(struct command *command);
+
+/* As a shell would give it; 0 unless the command ended by itself. */
+int command_exit_status(const struct command *command);
 
 /* Ends the command and its descendants if it still runs. That counts as success. */
 void command_end(struct command *command);

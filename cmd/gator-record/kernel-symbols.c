@@ -117,17 +117,17 @@ static void scan(int fd, need_list *needs)
 	} while (size > 0);
 }
 
-static int finish(void *self, struct error *error)
+static void finish(void *self)
 {
 	struct kernel_symbols *symbols = self;
 	struct buffer text = { 0 };
 	need_list needs = { 0 };
-	int result;
+	struct error error;
 
 	idmap_foreach(slot, &symbols->addresses)
 		vec_push(&needs, (struct need){ .address = slot->key });
 	if (!needs.count)
-		return 0;
+		return;
 	vec_sort(&needs, compare_needs);
 
 	int fd = file_open_regular(AT_FDCWD, "/proc/kallsyms");
@@ -138,18 +138,15 @@ static int finish(void *self, struct error *error)
 		buffer_add(&text, need->line.data, need->line.size);
 		buffer_free(&need->line);
 	}
-	if (text.size) {
-		result = apc_output_write(&symbols->recorder->output, APC_KALLSYMS_FILE, &text,
-					  error);
-	} else {
-		error_set(
-			error,
+	if (!text.size)
+		recorder_warn(
+			symbols->recorder, DOUBT_SYMBOLS,
+			"show them with: sudo sysctl kernel.kptr_restrict=0",
 			"kernel functions have no names, because /proc/kallsyms hides its addresses");
-		result = fail_remedy(error, "show them with: sudo sysctl kernel.kptr_restrict=0");
-	}
+	else if (apc_output_write(&symbols->recorder->output, APC_KALLSYMS_FILE, &text, &error) < 0)
+		recorder_warn(symbols->recorder, DOUBT_SYMBOLS, NULL, "%s", error.cause);
 	vec_free(&needs);
 	buffer_free(&text);
-	return result;
 }
 
 static void close_source(void *self)

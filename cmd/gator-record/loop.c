@@ -5,9 +5,14 @@
 #include "util/number.h"
 
 #include <sys/signalfd.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define FLUSH_NS (500 * NS_PER_MS)
+
+/* The last readings may be this late, or later by a 50th of the capture, without remark. */
+#define LATE_NS    TICK_NS
+#define LATE_SHARE 50
 
 int loop_block_signals(sigset_t *original)
 {
@@ -63,7 +68,7 @@ static void on_signal(void *self, int fd)
 static void on_output_closed(void *self, int fd)
 {
 	recorder_unwatch(self, fd);
-	recorder_warn(self, NULL,
+	recorder_warn(self, DOUBT_RECORDER, NULL,
 		      "stopped because the terminal or pipe on standard output was closed");
 	recorder_stop(self, STOP_SIGNAL);
 }
@@ -139,6 +144,27 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 	return 0;
 }
 
+static void note_ending(const struct command *command, struct capture_facts *facts)
+{
+	if (command->has_ended && WIFEXITED(command->wait_status))
+		facts->exit_status = WEXITSTATUS(command->wait_status);
+	else if (command->has_ended)
+		facts->exit_signal = WTERMSIG(command->wait_status);
+}
+
+/* Events have times of their own, but a counter has only its value when it is read. */
+static void doubt_late_readings(struct recorder *recorder, int64_t now)
+{
+	int64_t duration = recorder->capture.facts.duration_ns;
+
+	if (now - duration > LATE_NS + duration / LATE_SHARE &&
+	    recorder->capture.facts.counters.count)
+		recorder_warn(
+			recorder, DOUBT_COUNTER, NULL,
+			"the recorder was held up for %s past the end, and the counters' last readings include that time",
+			format_duration(now - duration).text);
+}
+
 int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 {
 	struct capture_facts *facts = &recorder->capture.facts;
@@ -152,7 +178,7 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 
 	if (result < 0) {
 		facts->stop_reason = STOP_ERROR;
-		doubts_add(&recorder->capture.doubts, DOUBT_STORED, "%s", error->cause);
+		doubts_add(&recorder->capture.doubts, DOUBT_INCOMPLETE, "%s", error->cause);
 	}
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->stop)
@@ -163,10 +189,26 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 		apc_writer_is_full(recorder->writer) ? recorder->latest : recorder_now(recorder);
 
 	facts->duration_ns = MAX(MIN(now, end), recorder->latest);
+	note_ending(&recorder->command, facts);
+	doubt_late_readings(recorder, now);
 	loop_tick(recorder, facts->duration_ns);
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->drain)
 			source->operations->drain(source->self);
 	cli_progress_clear();
 	return result;
+}
+
+void loop_await_command(struct recorder *recorder, int signal_fd)
+{
+	int64_t end = recorder->capture.settings.duration_ns;
+	struct pollfd signals = { .fd = signal_fd, .events = POLLIN };
+	struct signalfd_siginfo signal;
+
+	while (command_is_running(&recorder->command) && (!end || recorder_now(recorder) < end)) {
+		poll(&signals, 1, end ? (int)(TICK_NS / NS_PER_MS) : -1);
+		while (read(signal_fd, &signal, sizeof(signal)) == sizeof(signal))
+			if (signal.ssi_signo != SIGCHLD)
+				return;
+	}
 }

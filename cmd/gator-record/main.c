@@ -16,11 +16,11 @@
  * comes last, because it starts sending at once.
  */
 static source_opener *const openers[] = {
-	perf_source_open,   hotplug_open,        sampling_open,
-	tracepoints_open,   proc_activity_open,  scheduler_counters_open,
-	perf_counting_open, kernel_tables_open,  counter_files_open,
-	images_open,        kernel_symbols_open, annotation_source_open,
-	energy_daq_open,    energy_probe_open,
+	perf_source_open,        escapes_open,       hotplug_open,
+	sampling_open,           tracepoints_open,   proc_activity_open,
+	scheduler_counters_open, perf_counting_open, kernel_tables_open,
+	counter_files_open,      images_open,        kernel_symbols_open,
+	annotation_source_open,  energy_daq_open,    energy_probe_open,
 };
 
 static int find_processes(struct options *options, struct error *error)
@@ -162,15 +162,24 @@ static int finish(struct recorder *recorder, int result, struct error *first_err
 	if (apc_writer_end_data(recorder->writer, result ? &later : first_error) < 0)
 		result = -1;
 	vec_foreach(source, &recorder->sources)
-		if (source->operations->finish &&
-		    source->operations->finish(source->self, &later) < 0)
-			recorder_warn(recorder, later.remedy, "%s", later.cause);
+		if (source->operations->finish)
+			source->operations->finish(source->self);
 	if (apc_writer_finish(recorder->writer, result ? &later : first_error) < 0)
 		result = -1;
 	if (result < 0)
 		error_set_remedy(first_error,
 				 "the capture ends there; what was written before can be read");
 	return result;
+}
+
+static void show_outcome(const struct capture *capture)
+{
+	struct doubts doubts = { 0 };
+
+	capture_judge_outcome(capture, &doubts);
+	vec_foreach(doubt, &doubts.all)
+		recorder_show_doubt(doubt);
+	doubts_free(&doubts);
 }
 
 static void report(const struct recorder *recorder)
@@ -188,12 +197,33 @@ static void report(const struct recorder *recorder)
 			 losses.lost, losses.throttled);
 		cli_hint("lower the sample rate, or record fewer processes");
 	}
+	show_outcome(&recorder->capture);
 	if (cli_shows_progress() && facts->complete)
 		cli_note("%" PRIu64 " samples in %s, %s; 'gator-dump %s' shows them",
 			 recorder->samples, format_duration(facts->duration_ns).text,
 			 format_size(apc_writer_size(recorder->writer)).text,
 			 recorder->output.path);
 	puts(recorder->output.path);
+}
+
+static void close_sources(struct recorder *recorder)
+{
+	while (recorder->sources.count) {
+		const struct source *source = &recorder->sources.items[--recorder->sources.count];
+
+		source->operations->close(source->self);
+	}
+}
+
+/* The fault is ours, and the command may be doing something that must not be cut short. */
+static void let_command_finish(struct recorder *recorder, int signal_fd, const struct error *error)
+{
+	close_sources(recorder);
+	if (!command_is_running(&recorder->command))
+		return;
+	cli_note("recording has stopped (%s), and %s goes on", error->cause,
+		 recorder->command.name);
+	loop_await_command(recorder, signal_fd);
 }
 
 static int record(struct recorder *recorder, struct error *error)
@@ -209,8 +239,12 @@ static int record(struct recorder *recorder, struct error *error)
 	}
 	apc_output_commit(&recorder->output);
 
-	int result = finish(recorder, loop_run(recorder, signal_fd, error), error);
+	int result = loop_run(recorder, signal_fd, error);
+	enum stop_reason reason = recorder->capture.facts.stop_reason;
 
+	result = finish(recorder, result, error);
+	if (result < 0 && (reason == STOP_ERROR || reason == STOP_BUFFER_FULL))
+		let_command_finish(recorder, signal_fd, error);
 	command_end(&recorder->command);
 	report(recorder);
 	return result;
@@ -219,8 +253,7 @@ static int record(struct recorder *recorder, struct error *error)
 static void release(struct recorder *recorder)
 {
 	command_end(&recorder->command);
-	for (size_t i = recorder->sources.count; i-- > 0;)
-		recorder->sources.items[i].operations->close(recorder->sources.items[i].self);
+	close_sources(recorder);
 	vec_free(&recorder->sources);
 	vec_free(&recorder->descriptors);
 	vec_free(&recorder->watchers);
@@ -255,5 +288,5 @@ int main(int argc, char **argv)
 	release(&recorder);
 	if (result < 0)
 		cli_die(&error);
-	return recorder.command.exit_status;
+	return command_exit_status(&recorder.command);
 }

@@ -29,6 +29,8 @@ static const char usage[] =
 	"  -t, --max-duration TIME    the same\n"
 	"  -x, --stop-on-exit yes|no  stop when the command or pids exit (default yes)\n"
 	"  -r, --sample-rate RATE     none, low, normal (default), high, or hertz\n"
+	"      --period-per core|thread  whose time makes up a sampling period\n"
+	"                             (default core, where that is allowed)\n"
 	"  -b, --buffer-mode MODE     streaming (default), small, medium or large\n"
 	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
 	"      --unwind METHOD        auto (default), fp or tables\n"
@@ -55,6 +57,7 @@ enum {
 	OPTION_TITLE = 256,
 	OPTION_FORCE,
 	OPTION_IMAGE,
+	OPTION_PERIOD_PER,
 	OPTION_UNWIND,
 	OPTION_STACK_SIZE,
 	OPTION_ENERGY,
@@ -86,6 +89,7 @@ static const struct option long_options[] = {
 	{ "max-duration", required_argument, NULL, 't' },
 	{ "stop-on-exit", required_argument, NULL, 'x' },
 	{ "sample-rate", required_argument, NULL, 'r' },
+	{ "period-per", required_argument, NULL, OPTION_PERIOD_PER },
 	{ "buffer-mode", required_argument, NULL, 'b' },
 	{ "call-stack-unwinding", required_argument, NULL, 'u' },
 	{ "unwind", required_argument, NULL, OPTION_UNWIND },
@@ -179,9 +183,14 @@ static void set_session_file(struct parser *parser, const char *path)
 static void take_source_option(struct parser *parser, int option)
 {
 	static const char *const methods[] = { "auto", "fp", "tables" };
+	static const char *const timers[] = { "core", "thread" };
 	struct options *options = parser->options;
 
 	switch (option) {
+	case OPTION_PERIOD_PER:
+		options->thread_timers =
+			choice_or_die("--period-per", optarg, timers, ARRAY_SIZE(timers));
+		break;
 	case OPTION_UNWIND:
 		options->unwind = choice_or_die("--unwind", optarg, methods, ARRAY_SIZE(methods));
 		if (options->unwind == UNWIND_TABLES && !HAVE_UNWIND_TABLES)

@@ -103,7 +103,7 @@ static void list_subjects(const struct recorder *recorder, pid_list *pids)
 		vec_push(pids, *pid);
 	if (recorder->command.pid)
 		vec_push(pids, recorder->command.pid);
-	processes_add_descendants(pids);
+	processes_add_descendants(pids, 0);
 }
 
 static void forget_vanished(struct proc_activity *activity, int64_t now)
@@ -166,6 +166,7 @@ static uint32_t add_counter(struct capture_facts *facts, const char *name, const
 					   .event = NO_EVENT_CODE,
 					   .style = style_plain("CPU Time", label) };
 
+	counter.is_machine_wide = per_cpu;
 	counter.style.units = "s";
 	counter.style.multiplier = 1.0 / NS_PER_SEC;
 	counter.style.per_cpu = per_cpu;
@@ -195,7 +196,7 @@ int proc_activity_open(struct recorder *recorder, struct error *error)
 	facts->sample_rate = 0;
 	recorder_add_source(recorder, &operations, activity);
 	recorder_warn(
-		recorder, recorder->access.obstacle.remedy,
+		recorder, DOUBT_SCOPE, recorder->access.obstacle.remedy,
 		"recording only CPU activity from /proc, with no samples or switches, because %s",
 		recorder->access.obstacle.cause);
 	return 0;

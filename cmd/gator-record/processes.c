@@ -2,6 +2,7 @@
 
 #include "machine/sysfs.h"
 #include "util/file.h"
+#include "util/idmap.h"
 #include "util/text.h"
 
 #include <dirent.h>
@@ -150,18 +151,27 @@ int32_t process_own_pid(int32_t pid)
 	return pid;
 }
 
-void processes_add_descendants(pid_list *pids)
+void processes_add_descendants(pid_list *pids, uint64_t since_ticks)
 {
 	pid_list all = { 0 }, parents = { 0 };
+	struct idmap listed = { 0 };
 	struct task_status status;
 
+	vec_foreach(pid, pids)
+		idmap_put(&listed, *pid);
 	processes_list(&all);
-	vec_foreach(pid, &all)
-		vec_push(&parents, task_read_status(*pid, *pid, &status) ? status.parent : 0);
+	vec_foreach(pid, &all) {
+		bool may_be_added = !idmap_find(&listed, *pid) &&
+				    task_read_status(*pid, *pid, &status) &&
+				    status.start_ticks >= since_ticks;
+
+		vec_push(&parents, may_be_added ? status.parent : 0);
+	}
 	for (size_t known = 0; known < pids->count; known++)
 		for (size_t i = 0; i < all.count && i < parents.count; i++)
 			if (parents.items[i] == pids->items[known])
 				vec_push(pids, all.items[i]);
+	idmap_free(&listed);
 	vec_free(&all);
 	vec_free(&parents);
 }

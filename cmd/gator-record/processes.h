@@ -18,7 +18,9 @@ struct task_status {
 void processes_list(pid_list *pids);
 void processes_list_own(pid_list *pids);
 void process_list_threads(int32_t pid, pid_list *tids);
-void processes_add_descendants(pid_list *pids);
+
+/* Adds the descendants of those listed, but none that began before a time of the boot clock. */
+void processes_add_descendants(pid_list *pids, uint64_t since_ticks);
 
 bool task_read_status(int32_t pid, int32_t tid, struct task_status *status);
 bool process_is_alive(int32_t pid);

@@ -63,17 +63,25 @@ void recorder_stop(struct recorder *recorder, enum stop_reason reason)
 		recorder->capture.facts.stop_reason = reason;
 }
 
-void recorder_warn(struct recorder *recorder, const char *remedy, const char *format, ...)
+void recorder_show_doubt(const struct doubt *doubt)
+{
+	cli_warn("%s", doubt->text);
+	if (doubt->remedy && *doubt->remedy)
+		cli_hint("%s", doubt->remedy);
+}
+
+void recorder_warn(struct recorder *recorder, enum doubt_code code, const char *remedy,
+		   const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
 	char *text = xvasprintf(format, arguments);
 	va_end(arguments);
-	if (doubts_add(&recorder->capture.doubts, DOUBT_STORED, "%s", text)) {
-		cli_warn("%s", text);
-		if (remedy && *remedy)
-			cli_hint("%s", remedy);
-	}
+
+	struct doubt doubt = { .code = code, .text = text, .remedy = remedy };
+
+	if (doubts_add_copy(&recorder->capture.doubts, &doubt))
+		recorder_show_doubt(&doubt);
 	free(text);
 }

@@ -41,7 +41,7 @@ struct source_operations {
 	void (*drain)(void *self);
 
 	/* After the last frame is written: the time for files of the source's own. */
-	int (*finish)(void *self, struct error *error);
+	void (*finish)(void *self);
 
 	/* Frees `self`. It is called even if the recording never started. */
 	void (*close)(void *self);
@@ -85,7 +85,7 @@ struct recorder {
 typedef int source_opener(struct recorder *recorder, struct error *error);
 
 source_opener perf_source_open, hotplug_open, sampling_open, tracepoints_open, perf_counting_open;
-source_opener scheduler_counters_open, kernel_tables_open, counter_files_open;
+source_opener escapes_open, scheduler_counters_open, kernel_tables_open, counter_files_open;
 source_opener proc_activity_open, images_open, kernel_symbols_open;
 source_opener annotation_source_open, energy_daq_open, energy_probe_open;
 
@@ -117,8 +117,10 @@ static inline int64_t recorder_now(const struct recorder *recorder)
 void recorder_stop(struct recorder *recorder, enum stop_reason reason);
 
 /* Tells the user what will be missing and how to get it, and keeps that in the capture. */
-void recorder_warn(struct recorder *recorder, const char *remedy, const char *format, ...)
-	PRINTF_LIKE(3, 4);
+void recorder_warn(struct recorder *recorder, enum doubt_code code, const char *remedy,
+		   const char *format, ...) PRINTF_LIKE(4, 5);
+
+void recorder_show_doubt(const struct doubt *doubt);
 
 /*
  * These are in loop.c. The first blocks the signals that stop a capture, and returns the descriptor
@@ -127,3 +129,7 @@ void recorder_warn(struct recorder *recorder, const char *remedy, const char *fo
 int loop_block_signals(sigset_t *original);
 void loop_tick(struct recorder *recorder, int64_t now);
 int loop_run(struct recorder *recorder, int signal_fd, struct error *error);
+
+/* Records nothing, but waits for the command to exit, for the duration to be up, or for a signal.
+ */
+void loop_await_command(struct recorder *recorder, int signal_fd);

@@ -148,5 +148,8 @@ int captured_xml_read(struct capture_facts *facts, struct apc_layout *layout, xm
 	facts->protocol = (int)protocol;
 	layout->four_clocks = protocol >= APC_PROTOCOL_FOUR_CLOCKS;
 	layout->perf_frames = type && text_equal_nocase(type, "perf");
+
+	/* No gatord says how it processed backtraces without also giving a type. */
+	layout->is_ours = !type && xml_get(root, "backtrace_processing");
 	return read_children(facts, layout, root, error);
 }

@@ -8,12 +8,20 @@
 
 #define SIDE_FILE_VERSION 1
 
+/* The sizes of a capture's files, by which a cut is noticed. One that is not stated is -1. */
+struct apc_sizes {
+	int64_t data, extras, kallsyms;
+};
+
+#define APC_SIZES_UNSTATED ((struct apc_sizes){ .data = -1, .extras = -1, .kallsyms = -1 })
+
 /* What the files say about how the data is stored, which matters to no analysis. */
 struct apc_layout {
 	bool perf_frames; /* gatord's, in place of most of protocol 23's */
 	bool four_clocks; /* in the summary message */
-	bool has_side_file;
-	int64_t data_size; /* -1 if it is not stated */
+	bool is_ours;     /* and so was written with a side file */
+	bool has_side_file, states_coverage;
+	struct apc_sizes sizes;
 	VEC(int32_t) keys; /* of the counters in captured.xml, which are the capture's first */
 };
 
@@ -23,7 +31,7 @@ xmlNode *events_xml_write(const struct capture_facts *facts);
 int captured_xml_read(struct capture_facts *facts, struct apc_layout *layout, xmlNode *root,
 		      struct error *error);
 
-/* capture-info.xml. A `data_size` of -1 is left out. */
-xmlNode *side_file_write(const struct capture *capture, int64_t data_size);
+/* capture-info.xml. The coverage is left out until the size of the data is known. */
+xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes);
 int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *root,
 		   struct error *error);

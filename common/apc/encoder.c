@@ -203,6 +203,7 @@ static struct stream *stream_for(struct apc_encoder *encoder, const struct event
 	case EVENT_SAMPLE:
 		return &vec_at(&encoder->cores, event->core)->backtraces;
 	case EVENT_SWITCH:
+	case EVENT_LOSS:
 		return &vec_at(&encoder->cores, event->core)->scheduler;
 	case EVENT_THREAD:
 		if (event->thread.change == THREAD_EXISTED)
@@ -241,6 +242,9 @@ void apc_encode(struct apc_encoder *encoder, const struct event *event)
 		encode_marker(encoder, event);
 		break;
 	case EVENT_LOSS:
+		if (event->loss.length)
+			pack(&stream->bytes, CODE_SWITCH, advance(stream, event->time), IDLE_TID,
+			     WAIT_OTHER);
 		break;
 	}
 	encoder->pending += stream->bytes.size - before;

@@ -11,7 +11,8 @@ void apc_encoder_free(struct apc_encoder *encoder);
 
 /*
  * Events should come in time order. One that is a little late takes its stream's latest time.
- * The protocol has no place for losses, so those are passed over.
+ * The protocol has no place for losses. A gap becomes a switch to the idle thread, so that a reader
+ * who knows no better does not give it to the thread that ran last.
  */
 void apc_encode(struct apc_encoder *encoder, const struct event *event);
 

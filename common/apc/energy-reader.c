@@ -35,6 +35,7 @@ static void add_counters(struct energy_reader *reader, struct capture_facts *fac
 			.style = style_plain(
 				energy_field_name(column->field),
 				pool_printf(&facts->pool, "Channel %d", column->channel)),
+			.is_machine_wide = true,
 			.is_probed = true,
 			.channel = column->channel,
 			.field = column->field,
@@ -64,7 +65,7 @@ static void pass_on_warnings(const char *path, struct doubts *doubts)
 
 	xml_foreach(warning, root)
 		if (xml_get(warning, "text") && room-- > 0)
-			doubts_add(doubts, DOUBT_UNOBSERVED, "caiman warned: %s",
+			doubts_add(doubts, DOUBT_ENERGY, "caiman warned: %s",
 				   xml_get(warning, "text"));
 	xml_free(root);
 }
@@ -106,14 +107,14 @@ struct energy_reader *energy_reader_open(const char *path, struct capture *captu
 	if (open_files(reader, folder, &facts->pool, &error) < 0)
 		doubts_add(doubts, DOUBT_FLAW, "energy is ignored: %s", error.cause);
 	else if (!reader->rows)
-		doubts_add(doubts, DOUBT_UNOBSERVED, "the energy folder holds no readings");
+		doubts_add(doubts, DOUBT_ENERGY, "the energy folder holds no readings");
 	if (!reader->rows) {
 		energy_reader_close(reader);
 		return NULL;
 	}
 	if (facts->no_settings || capture->settings.energy.type == ENERGY_NONE)
 		doubts_add(
-			doubts, DOUBT_UNOBSERVED,
+			doubts, DOUBT_ENERGY,
 			"energy was recorded apart, and is taken to begin when the capture does");
 	add_counters(reader, facts);
 	return reader;

@@ -17,8 +17,8 @@ static int is_data_file(const struct dirent *entry)
 	return apc_name_is_data_file(entry->d_name);
 }
 
-static int add_file(struct apc_data *data, const char *directory, const char *name,
-		    struct error *error)
+int apc_data_add_file(struct apc_data *data, const char *directory, const char *name,
+		      struct error *error)
 {
 	char *path = xasprintf("%s/%s", directory, name);
 	int fd = file_open_regular(AT_FDCWD, path);
@@ -48,7 +48,7 @@ int apc_data_open(struct apc_data *data, const char *directory, struct error *er
 		result = fail(error, "%s has no data file named %s", directory, APC_DATA_FILE);
 	for (int i = 0; i < count; i++) {
 		if (result == 0)
-			result = add_file(data, directory, entries[i]->d_name, error);
+			result = apc_data_add_file(data, directory, entries[i]->d_name, error);
 		free(entries[i]);
 	}
 	free(entries);

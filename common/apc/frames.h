@@ -41,6 +41,9 @@ struct frame_scan {
 
 /* `data` must be zeroed, and must be closed even after a failure. */
 int apc_data_open(struct apc_data *data, const char *directory, struct error *error);
+/* Appends one file of any name. */
+int apc_data_add_file(struct apc_data *data, const char *directory, const char *name,
+		      struct error *error);
 void apc_data_close(struct apc_data *data);
 
 /* Replaces the buffer's contents with the frame's messages. */

@@ -318,11 +318,10 @@ bool apc_name_is_data_file(const char *name)
 
 bool apc_name_is_reserved(const char *name)
 {
-	static const char *const names[] = {
-		APC_CAPTURED_FILE, APC_EVENTS_FILE, APC_SESSION_FILE,
-		APC_COUNTERS_FILE, APC_SIDE_FILE,   APC_KALLSYMS_FILE,
-		APC_VDSO_FILE,     PARTIAL_FILE,    APC_ENERGY_FOLDER
-	};
+	static const char *const names[] = { APC_CAPTURED_FILE, APC_EVENTS_FILE, APC_SESSION_FILE,
+					     APC_COUNTERS_FILE, APC_SIDE_FILE,   APC_KALLSYMS_FILE,
+					     APC_VDSO_FILE,     PARTIAL_FILE,    APC_ENERGY_FOLDER,
+					     APC_EXTRAS_FILE };
 
 	return apc_name_is_data_file(name) || text_choose(name, names, ARRAY_SIZE(names)) >= 0;
 }

@@ -26,12 +26,19 @@ struct attribute {
 	uint32_t type;
 	uint64_t config;
 	struct perf_layout layout;
-	bool stamps_records;
+	bool stamps_records, excludes_kernel;
 };
 
 struct last_reading {
 	uint64_t value;
+	size_t gaps;          /* that its core had had by then */
 	int64_t unchanged_at; /* when it was last read and not passed on, or 0 */
+};
+
+struct core_progress {
+	int64_t latest; /* the time of its last record */
+	size_t gaps;
+	size_t unscheduled; /* samples of other threads since its last switch */
 };
 
 struct perf_frames {
@@ -53,7 +60,7 @@ struct perf_frames {
 	struct tracker *tracker;
 	struct idmap last_reading; /* by id and core: an index into `readings`, plus one */
 	VEC(struct last_reading) readings;
-	VEC(size_t) unscheduled; /* by core: such samples so far */
+	VEC(struct core_progress) cores;
 	bool system_wide;
 };
 
@@ -92,7 +99,8 @@ static void learn_attribute(struct perf_frames *perf, const struct message *mess
 				     .layout = { .sample_type = attr.sample_type,
 						 .read_format = attr.read_format,
 						 .user_registers = attr.sample_regs_user },
-				     .stamps_records = attr.sample_id_all });
+				     .stamps_records = attr.sample_id_all,
+				     .excludes_kernel = attr.exclude_kernel });
 }
 
 static void learn_format(struct perf_frames *perf, const char *format)
@@ -143,17 +151,32 @@ void perf_frames_begin(struct perf_frames *perf, const struct delivery *delivery
 	perf->tracker = tracker_new(
 		(struct image_namer){ .images = &perf->reader->images }, delivery->sink,
 		(struct tracker_options){ .system_wide = perf->system_wide,
-					  .thumb_addresses = uname && strstr(uname, " armv") });
+					  .thumb_addresses = uname && strstr(uname, " armv"),
+					  .omits_losses = !delivery->is_first });
 }
 
 void perf_frames_end(struct perf_frames *perf)
 {
-	vec_foreach(samples, &perf->unscheduled)
-		perf->switches_end_early |= *samples > UNSCHEDULED_SAMPLES_MAX;
+	vec_foreach(core, &perf->cores)
+		perf->switches_end_early |= core->unscheduled > UNSCHEDULED_SAMPLES_MAX;
 	tracker_free(perf->tracker);
 	idmap_free(&perf->last_reading);
 	vec_free(&perf->readings);
-	vec_free(&perf->unscheduled);
+	vec_free(&perf->cores);
+}
+
+static bool takes_program_samples(const struct perf_frames *perf, const struct attribute *attribute)
+{
+	const struct apc_reader *reader = perf->reader;
+	const struct idmap_slot *counter =
+		idmap_find(&reader->counter_by_key, (uint32_t)attribute->key);
+
+	if (!(attribute->layout.sample_type & PERF_SAMPLE_IP))
+		return false;
+	if (counter)
+		return reader->capture.facts.counters.items[counter->index].count > 0;
+	return attribute->type == PERF_TYPE_SOFTWARE &&
+	       attribute->config <= PERF_COUNT_SW_TASK_CLOCK;
 }
 
 void perf_frames_conclude(const struct perf_frames *perf, struct capture *capture)
@@ -164,15 +187,19 @@ void perf_frames_conclude(const struct perf_frames *perf, struct capture *captur
 	facts->scope = perf->system_wide ? SCOPE_SYSTEM : SCOPE_PROCESSES;
 	facts->no_io_waits = perf->switch_tracepoint < 0;
 	facts->no_switches = !perf->saw_switch_in;
+	facts->has_thread_timers = !perf->system_wide;
+	vec_foreach(attribute, &perf->attributes)
+		if (takes_program_samples(perf, attribute))
+			facts->no_kernel_samples = attribute->excludes_kernel;
 	vec_foreach(image, &perf->images)
 		vec_push(&facts->images, *image);
 	if (facts->no_switches)
 		doubts_add(
-			doubts, DOUBT_UNOBSERVED,
+			doubts, DOUBT_SWITCHES,
 			"gatord did not record when threads started running, so running times are unavailable");
 	else if (perf->switches_end_early)
 		doubts_add(
-			doubts, DOUBT_UNOBSERVED,
+			doubts, DOUBT_SWITCHES,
 			"gatord's switches end before its samples, so running times after the last switch are unreliable");
 	if (perf->strays)
 		doubts_add(doubts, DOUBT_UNREAD,
@@ -224,7 +251,11 @@ static void emit_increase(struct perf_frames *perf, struct moment at, int32_t ti
 	if (is_first)
 		slot->index = perf->readings.count + 1;
 	struct last_reading *last = vec_at(&perf->readings, slot->index - 1);
+	size_t gaps = vec_at(&perf->cores, at.core)->gaps;
 
+	/* Nobody knows whose the increase over a gap is. */
+	if (last->gaps != gaps)
+		*last = (struct last_reading){ .value = value, .gaps = gaps };
 	if (!is_first && value == last->value) {
 		last->unchanged_at = at.time;
 		return;
@@ -233,7 +264,7 @@ static void emit_increase(struct perf_frames *perf, struct moment at, int32_t ti
 		emit_value(perf, (struct moment){ .core = at.core, .time = last->unchanged_at },
 			   tid, key, 0);
 	emit_value(perf, at, tid, key, value - last->value);
-	*last = (struct last_reading){ .value = value };
+	*last = (struct last_reading){ .value = value, .gaps = gaps };
 }
 
 /* A group read is cumulative; what it adds to the one before belongs to the running thread. */
@@ -267,7 +298,7 @@ static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id
 		else
 			tracker_switch(perf->tracker, at, perf->system_wide ? next : IDLE_TID, why);
 		perf->saw_switch_in |= perf->system_wide;
-		*vec_at(&perf->unscheduled, at.core) = 0;
+		vec_at(&perf->cores, at.core)->unscheduled = 0;
 	} else if (id == perf->idle_tracepoint) {
 		int32_t state = (int32_t)trace_field_value(&perf->idle_state, raw);
 
@@ -277,20 +308,6 @@ static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id
 								   .time = at.time,
 								   .idle_state = state });
 	}
-}
-
-static bool takes_program_samples(const struct perf_frames *perf, const struct attribute *attribute)
-{
-	const struct apc_reader *reader = perf->reader;
-	const struct idmap_slot *counter =
-		idmap_find(&reader->counter_by_key, (uint32_t)attribute->key);
-
-	if (!(attribute->layout.sample_type & PERF_SAMPLE_IP))
-		return false;
-	if (counter)
-		return reader->capture.facts.counters.items[counter->index].count > 0;
-	return attribute->type == PERF_TYPE_SOFTWARE &&
-	       attribute->config <= PERF_COUNT_SW_TASK_CLOCK;
 }
 
 static void on_sample(struct perf_frames *perf, struct moment at, const struct message *message)
@@ -312,7 +329,7 @@ static void on_sample(struct perf_frames *perf, struct moment at, const struct m
 	else if (attribute->layout.sample_type & PERF_SAMPLE_PERIOD)
 		emit_value(perf, at, sample.tid, attribute->key, sample.period);
 	if (takes_program_samples(perf, attribute)) {
-		*vec_at(&perf->unscheduled, at.core) +=
+		vec_at(&perf->cores, at.core)->unscheduled +=
 			sample.tid != tracker_running(perf->tracker, at.core);
 		tracker_sample(perf->tracker, at, &sample);
 	} else if (attribute->type == PERF_TYPE_TRACEPOINT) {
@@ -344,14 +361,18 @@ static void on_record(struct perf_frames *perf, struct moment at, const struct m
 {
 	const struct perf_event_header *record = (const void *)message->bytes.data;
 	struct perf_stamp stamp = { 0 };
+	struct core_progress *core = vec_at(&perf->cores, at.core);
 
+	at.previous = core->latest;
+	core->latest = MAX(core->latest, at.time);
+	core->gaps += record->type == PERF_RECORD_LOST;
 	if (record->type == PERF_RECORD_SAMPLE) {
 		on_sample(perf, at, message);
 		return;
 	}
 	if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE) {
 		perf->saw_switch_in = true;
-		*vec_at(&perf->unscheduled, at.core) = 0;
+		vec_at(&perf->cores, at.core)->unscheduled = 0;
 	}
 	if (record->type == PERF_RECORD_MMAP2 && (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
 		learn_build_id(perf, record);
@@ -366,8 +387,9 @@ void perf_frames_deliver(struct perf_frames *perf, const struct message *message
 	if (message->type == MESSAGE_PERF_RECORD)
 		on_record(perf, at, message);
 	else if (message->type == MESSAGE_PERF_MAPS)
-		tracker_add_maps(perf->tracker, message->pid, message->pid, message->text.data);
+		tasks_add_maps(tracker_tasks(perf->tracker), message->pid, message->pid,
+			       message->text.data);
 	else if (message->type == MESSAGE_PROC)
-		tracker_add_thread(perf->tracker, message->pid, message->tid, message->bytes.data,
-				   message->text.data);
+		tasks_add_existing(tracker_tasks(perf->tracker), message->pid, message->tid,
+				   message->bytes.data, message->text.data);
 }

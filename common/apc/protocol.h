@@ -16,6 +16,7 @@
 #define APC_SESSION_FILE  "session.xml"
 #define APC_COUNTERS_FILE "counters.xml"
 #define APC_SIDE_FILE     "capture-info.xml"
+#define APC_EXTRAS_FILE   "extras"
 #define APC_KALLSYMS_FILE "kallsyms"
 #define APC_VDSO_FILE     "vdso.so"
 #define APC_ENERGY_FOLDER "energy"

@@ -1,6 +1,8 @@
 /* Opening a capture: the files beside its data. */
+#include "apc/extras.h"
 #include "apc/protocol.h"
 #include "apc/reader-internal.h"
+#include "catalogue/names.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -8,6 +10,8 @@
 #include <sys/stat.h>
 
 #define KALLSYMS_MAX (256 * MIB)
+
+#define COPY_WHOLE "copy the capture again, with every file in its directory"
 
 /* The path of a regular file in the capture, or NULL with errno set. */
 static const char *member(struct apc_reader *reader, const char *name)
@@ -112,6 +116,79 @@ static const struct optional_file {
 	{ .name = APC_EVENTS_FILE, .load = load_events },
 };
 
+/* Protocol 23 alone would pass for a capture of the whole system that lost nothing. */
+static void do_without_side_file(struct apc_reader *reader, bool is_there)
+{
+	struct capture *capture = &reader->capture;
+
+	capture->facts.scope = SCOPE_UNKNOWN;
+	capture->facts.no_preemptions = capture->facts.no_io_waits = true;
+	capture->losses.is_uncounted = true;
+	doubts_add_about(
+		&capture->doubts,
+		(struct doubt){ .code = DOUBT_MISSING_FILE,
+				.remedy = is_there ? NULL : COPY_WHOLE },
+		"%s %s, so it is not known what was recorded, what was lost, or whether the programs are those that ran",
+		APC_SIDE_FILE, is_there ? "cannot be used" : "is missing");
+}
+
+static void load_extras(struct apc_reader *reader)
+{
+	struct capture *capture = &reader->capture;
+	int64_t stated = reader->layout.sizes.extras;
+	int64_t size = (int64_t)extras_read(reader->path, capture);
+
+	capture->losses.lacks_gaps =
+		size < stated || (stated < 0 && losses_total(&capture->losses).lost);
+	if (size < stated)
+		doubts_add_about(
+			&capture->doubts,
+			(struct doubt){ .code = DOUBT_MISSING_FILE, .remedy = COPY_WHOLE },
+			"the file %s is missing, cut short or unreadable, so not every gap is known",
+			APC_EXTRAS_FILE);
+}
+
+/* A symbol is taken to reach to the next, so a list that is cut short would misname the rest. */
+static void load_kallsyms(struct apc_reader *reader)
+{
+	const char *path = member(reader, APC_KALLSYMS_FILE);
+	struct buffer *text = &reader->kallsyms;
+
+	if (path && file_read(AT_FDCWD, path, KALLSYMS_MAX, text) < 0)
+		text->size = 0;
+	bool is_cut = (int64_t)text->size < reader->layout.sizes.kallsyms ||
+		      (text->size && text->data[text->size - 1] != '\n');
+
+	while (text->size && text->data[text->size - 1] != '\n')
+		text->size--;
+	reader->lacks_kernel_symbols = is_cut || reader->capture.losses.is_uncounted;
+	if (is_cut)
+		doubts_add_about(
+			&reader->capture.doubts,
+			(struct doubt){ .code = DOUBT_SYMBOLS,
+					.remedy = COPY_WHOLE,
+					.image = intern_get(&reader->images, IMAGE_KERNEL) },
+			"%s is %s, so kernel functions lack their names", APC_KALLSYMS_FILE,
+			path ? "cut short" : "missing");
+}
+
+/* For the captures that do not say, which are gatord's and our oldest. */
+static bool is_named_machine_wide(const struct apc_reader *reader, const char *name)
+{
+	static const char *const prefixes[] = { "Linux_block_", "Linux_net_",  "Linux_meminfo_",
+						"Linux_power_", "Linux_time_", "filesystem_",
+						"hwmon_",       "thermal_",    "powercap_",
+						"L2C-310_" };
+
+	name = counter_machine_wide_name(name);
+	array_foreach(prefix, prefixes)
+		if (text_starts_with(name, *prefix))
+			return !text_equal(name, COUNTER_THREAD_TIME);
+
+	/* gatord counts interrupts with tracepoints, which follow the threads. */
+	return text_starts_with(name, "Linux_irq_") && !reader->layout.perf_frames;
+}
+
 int reader_load_files(struct apc_reader *reader, struct error *error)
 {
 	struct capture_facts *facts = &reader->capture.facts;
@@ -126,14 +203,16 @@ int reader_load_files(struct apc_reader *reader, struct error *error)
 				   error->cause);
 	}
 	facts->no_settings = !reader->layout.has_side_file;
+	facts->no_kernel_samples |= reader->capture.settings.exclude_kernel;
+	if (reader->layout.is_ours && !reader->layout.has_side_file)
+		do_without_side_file(reader, member(reader, APC_SIDE_FILE));
 	style_the_rest(facts);
+	vec_foreach(counter, &facts->counters)
+		counter->is_machine_wide |= is_named_machine_wide(reader, counter->name);
 	for (size_t i = 0; i < reader->layout.keys.count; i++)
 		idmap_put(&reader->counter_by_key, (uint32_t)reader->layout.keys.items[i])->index =
 			i;
-
-	const char *kallsyms = member(reader, APC_KALLSYMS_FILE);
-
-	if (kallsyms && file_read(AT_FDCWD, kallsyms, KALLSYMS_MAX, &reader->kallsyms) < 0)
-		reader->kallsyms.size = 0;
+	load_extras(reader);
+	load_kallsyms(reader);
 	return 0;
 }

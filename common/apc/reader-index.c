@@ -116,7 +116,7 @@ static void judge_ending(struct apc_reader *reader, const struct frame_scan *sca
 {
 	struct capture_facts *facts = &reader->capture.facts;
 	struct doubts *doubts = &reader->capture.doubts;
-	int64_t stated_size = reader->layout.data_size;
+	int64_t stated_size = reader->layout.sizes.data;
 	bool shorter = stated_size >= 0 && scan->at < (uint64_t)stated_size;
 
 	/* Without a side file, only the last frame can show that something is missing. */

@@ -25,6 +25,7 @@ struct apc_reader {
 	struct idmap image_by_cookie, counter_by_key;
 	VEC(struct frame_stream) streams;
 	struct buffer kallsyms;
+	bool lacks_kernel_symbols;
 	struct perf_frames *perf;     /* NULL unless the capture has such frames */
 	struct energy_reader *energy; /* likewise */
 	struct annotations *annotations;
@@ -33,7 +34,7 @@ struct apc_reader {
 
 	/* Of perf frames only, where finding them again would mean decoding every record. */
 	VEC(struct event) thread_events;
-	unsigned passes; /* for the trace */
+	unsigned passes;
 };
 
 /* Where the events of one pass go. */
@@ -41,6 +42,7 @@ struct delivery {
 	const struct apc_reader *reader;
 	struct event_sink sink;
 	struct doubts *doubts;
+	bool is_first; /* the pass that opening makes */
 };
 
 /* reader-files.c, reader-index.c and reader-pass.c */

@@ -19,7 +19,7 @@ struct pass {
 	struct apc_reader *reader;
 	const struct event_query *query;
 	struct delivery delivery;
-	size_t next_annotation;
+	size_t next_annotation, next_loss;
 	uint64_t bytes_loaded;
 
 	struct sample_reader samples;
@@ -211,14 +211,26 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 	return advance(pass, cursor);
 }
 
-static void deliver_annotations(struct pass *pass, int64_t before)
+/* Annotations and losses are held whole. They follow the messages of their own time. */
+static void deliver_held(struct pass *pass, int64_t before)
 {
 	const struct apc_reader *reader = pass->reader;
+	const struct losses *losses = &reader->capture.losses;
 
-	while (pass->next_annotation < reader->annotation_count &&
-	       reader->annotation_events[pass->next_annotation].time < before)
+	for (;;) {
+		int64_t annotation = pass->next_annotation < reader->annotation_count
+					     ? reader->annotation_events[pass->next_annotation].time
+					     : INT64_MAX;
+		int64_t loss = pass->next_loss < losses->timed.count
+				       ? losses->timed.items[pass->next_loss].time
+				       : INT64_MAX;
+
+		if (MIN(annotation, loss) >= before)
+			return;
 		event_emit(&pass->delivery.sink,
-			   &reader->annotation_events[pass->next_annotation++]);
+			   annotation <= loss ? &reader->annotation_events[pass->next_annotation++]
+					      : &losses->timed.items[pass->next_loss++]);
+	}
 }
 
 static bool comes_before(const void *first, const void *second)
@@ -234,7 +246,7 @@ static void merge(struct pass *pass, void **heap, size_t count)
 	while (count) {
 		struct stream_cursor *cursor = heap[0];
 
-		deliver_annotations(pass, cursor->time);
+		deliver_held(pass, cursor->time);
 		if (cursor->batch)
 			sample_batch_deliver(cursor->batch, &pass->samples, &cursor->decoder);
 		else if (!is_preexisting(cursor))
@@ -243,7 +255,7 @@ static void merge(struct pass *pass, void **heap, size_t count)
 			heap[0] = heap[--count];
 		heap_sift(heap, count, 0, comes_before);
 	}
-	deliver_annotations(pass, INT64_MAX);
+	deliver_held(pass, INT64_MAX);
 }
 
 void reader_pass(struct apc_reader *reader, const struct event_query *query, struct event_sink sink,
@@ -251,7 +263,10 @@ void reader_pass(struct apc_reader *reader, const struct event_query *query, str
 {
 	struct pass pass = { .reader = reader,
 			     .query = query,
-			     .delivery = { .reader = reader, .sink = sink, .doubts = doubts } };
+			     .delivery = { .reader = reader,
+					   .sink = sink,
+					   .doubts = doubts,
+					   .is_first = !reader->passes++ } };
 	struct stream_cursor *cursors = xzalloc(reader->streams.count, sizeof(*cursors));
 	void **heap = xzalloc(reader->streams.count, sizeof(*heap));
 	int64_t duration = reader->capture.facts.duration_ns;
@@ -269,7 +284,7 @@ void reader_pass(struct apc_reader *reader, const struct event_query *query, str
 	if (reader->energy && (query->wanted & PROBE_READINGS))
 		energy_reader_run(reader->energy, MIN(query->from, duration),
 				  MIN(query->to, duration), sink);
-	debug_trace("pass %u over %s read %" PRIu64 " of %" PRIu64 " bytes", ++reader->passes,
+	debug_trace("pass %u over %s read %" PRIu64 " of %" PRIu64 " bytes", reader->passes,
 		    reader->path, pass.bytes_loaded, reader->data.size);
 
 	for (size_t i = 0; i < reader->streams.count; i++) {

@@ -5,6 +5,8 @@
 struct survey {
 	struct apc_reader *reader;
 	int64_t latest;
+	struct coverage coverage;
+	VEC(struct event) losses; /* that perf's records tell of */
 };
 
 static void keep_thread_event(struct apc_reader *reader, const struct event *event)
@@ -21,27 +23,64 @@ static void survey_event(void *context, const struct event *event)
 
 	survey->latest = MAX(survey->latest, event->time);
 	capture->facts.cores = MAX(capture->facts.cores, event->core + 1);
-	if (event->kind == EVENT_LOSS)
-		losses_add(&capture->losses, event);
+	coverage_feed(&survey->coverage, event);
+	if (event->kind == EVENT_LOSS && survey->reader->perf)
+		vec_push(&survey->losses, *event);
 	else if (event->kind == EVENT_COUNTER && event->tid > 0)
 		capture->facts.counters.items[event->counter.index].has_threads = true;
 	else if (event->kind == EVENT_THREAD && survey->reader->perf)
 		keep_thread_event(survey->reader, event);
 }
 
+static int compare_losses(const void *first, const void *second)
+{
+	const struct event *a = first, *b = second;
+
+	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->core, b->core);
+}
+
+/* A gap is stored once its end is known, which is not in order of start. */
+static void order_losses(struct losses *losses)
+{
+	vec_sort(&losses->timed, compare_losses);
+	vec_foreach(loss, &losses->timed)
+		vec_at(&losses->cores, loss->core);
+}
+
+static unsigned events_to_survey(const struct apc_reader *reader)
+{
+	const struct capture_facts *facts = &reader->capture.facts;
+	unsigned wanted = EVENT_BIT(EVENT_COUNTER);
+
+	if (facts->duration_ns < 0)
+		return ALL_EVENTS & ~(WHOLE_STACKS | PROBE_READINGS);
+	if (!reader->layout.states_coverage && facts->sample_rate && !facts->no_switches)
+		wanted |= EVENT_BIT(EVENT_SAMPLE) | EVENT_BIT(EVENT_SWITCH);
+	return wanted;
+}
+
 static void survey_events(struct apc_reader *reader)
 {
 	struct capture *capture = &reader->capture;
 	struct survey survey = { .reader = reader };
-	bool knows_duration = capture->facts.duration_ns >= 0;
-	struct event_query query =
-		query_for(knows_duration ? EVENT_BIT(EVENT_COUNTER)
-					 : ALL_EVENTS & ~(WHOLE_STACKS | PROBE_READINGS));
+	struct event_query query = query_for(events_to_survey(reader));
 
+	order_losses(&capture->losses);
 	reader_pass(reader, &query, (struct event_sink){ .take = survey_event, .context = &survey },
 		    &capture->doubts);
-	if (!knows_duration)
+	if (capture->facts.duration_ns < 0)
 		capture->facts.duration_ns = survey.latest;
+	coverage_end(&survey.coverage, capture->facts.duration_ns);
+
+	/* gatord has a sample rate even where it only polls. */
+	if ((query.wanted & EVENT_BIT(EVENT_SAMPLE)) && survey.coverage.samples)
+		capture->coverage = survey.coverage;
+	vec_foreach(loss, &survey.losses) {
+		losses_add(&capture->losses, loss);
+		vec_push(&capture->losses.timed, *loss);
+	}
+	vec_free(&survey.losses);
+	order_losses(&capture->losses);
 	if (reader->perf)
 		perf_frames_conclude(reader->perf, capture);
 	if (doubts_count(&capture->doubts, DOUBT_DAMAGE))
@@ -69,7 +108,7 @@ struct apc_reader *apc_reader_open(const char *path, struct error *error)
 	while (length > 1 && path[length - 1] == '/')
 		length--;
 	reader->path = xstrndup(path, length);
-	reader->layout.data_size = -1;
+	reader->layout.sizes = APC_SIZES_UNSTATED;
 	capture_init(&reader->capture);
 	images_init(&reader->images);
 	idmap_put(&reader->image_by_cookie, COOKIE_KERNEL)->index = IMAGE_KERNEL;
@@ -84,12 +123,14 @@ struct apc_reader *apc_reader_open(const char *path, struct error *error)
 	reader_index(reader);
 	reader->energy = energy_reader_open(reader->path, &reader->capture);
 	survey_events(reader);
-	reader->source = (struct event_source){ .capture = &reader->capture,
-						.images = &reader->images,
-						.path = reader->path,
-						.kernel_symbols = buffer_text(&reader->kallsyms),
-						.read = read_events,
-						.self = reader };
+	reader->source =
+		(struct event_source){ .capture = &reader->capture,
+				       .images = &reader->images,
+				       .path = reader->path,
+				       .kernel_symbols = buffer_text(&reader->kallsyms),
+				       .lacks_kernel_symbols = reader->lacks_kernel_symbols,
+				       .read = read_events,
+				       .self = reader };
 	return reader;
 }
 

@@ -22,9 +22,12 @@ static void add_losses(xmlNode *root, const struct losses *losses)
 
 static void add_counters(xmlNode *root, const struct capture_facts *facts)
 {
-	vec_foreach(counter, &facts->counters)
+	vec_foreach(counter, &facts->counters) {
 		if (counter->multiplexed)
 			xml_set(xml_add(root, "multiplexed"), "counter", counter->name);
+		if (counter->is_machine_wide)
+			xml_set(xml_add(root, "machine_wide"), "counter", counter->name);
+	}
 	vec_foreach(counter, &facts->skipped_counters) {
 		xmlNode *element = xml_add(root, "skipped");
 
@@ -52,7 +55,24 @@ static void add_image(xmlNode *root, const struct capture_image *image)
 		xml_set_boolean(element, "unseen", true);
 }
 
-xmlNode *side_file_write(const struct capture *capture, int64_t data_size)
+static void add_note(xmlNode *root, const struct doubt *doubt)
+{
+	xmlNode *element = xml_add(root, "note");
+
+	xml_set(element, "text", doubt->text);
+	xml_set(element, "code", doubt_code_name(doubt->code));
+	xml_set(element, "remedy", doubt->remedy);
+	xml_set(element, "image", doubt->image);
+	xml_set(element, "counter", doubt->counter);
+}
+
+static void set_if_known(xmlNode *element, const char *attribute, int64_t value)
+{
+	if (value >= 0)
+		xml_setf(element, attribute, "%" PRId64, value);
+}
+
+xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes)
 {
 	const struct capture_facts *facts = &capture->facts;
 	xmlNode *root = xml_new("capture_info");
@@ -63,21 +83,29 @@ xmlNode *side_file_write(const struct capture *capture, int64_t data_size)
 	xml_set(root, "subject", facts->subject);
 	xml_set(root, "boot_id", facts->boot_id);
 	xml_set_boolean(root, "no_switches", facts->no_switches);
+	xml_set_boolean(root, "thread_timers", facts->has_thread_timers);
+	xml_set_boolean(root, "no_kernel_samples", facts->no_kernel_samples);
 	xml_set_boolean(root, "no_preemptions", facts->no_preemptions);
 	xml_set_boolean(root, "no_io_waits", facts->no_io_waits);
 	xml_set_boolean(root, "complete", facts->complete);
 	xml_set(root, "stop_reason", stop_reason_names[facts->stop_reason]);
-	if (facts->duration_ns >= 0)
-		xml_setf(root, "duration_ns", "%" PRId64, facts->duration_ns);
-	if (data_size >= 0)
-		xml_setf(root, "data_size", "%" PRId64, data_size);
+	set_if_known(root, "exit_status", facts->exit_status);
+	set_if_known(root, "exit_signal", facts->exit_signal ? facts->exit_signal : -1);
+	set_if_known(root, "duration_ns", facts->duration_ns);
+	set_if_known(root, "data_size", sizes.data);
+	set_if_known(root, "extras_size", sizes.extras);
+	set_if_known(root, "kallsyms_size", sizes.kallsyms);
+	if (sizes.data >= 0) {
+		set_if_known(root, "running_ns", capture->coverage.running_ns);
+		set_if_known(root, "running_samples", capture->coverage.samples);
+	}
 	xml_setf(root, "cut_stacks", "%" PRId64, capture->losses.cut_stacks);
 	add_losses(root, &capture->losses);
 	add_counters(root, facts);
 	vec_foreach(image, &facts->images)
 		add_image(root, image);
 	vec_foreach(doubt, &capture->doubts.all)
-		xml_set(xml_add(root, "note"), "text", doubt->text);
+		add_note(root, doubt);
 	return root;
 }
 
@@ -151,12 +179,71 @@ static void read_skipped(struct capture_facts *facts, const xmlNode *element)
 	vec_push(&facts->skipped_counters, skipped);
 }
 
-static void read_multiplexed(struct capture_facts *facts, const xmlNode *element)
+static void read_counter_mark(struct capture_facts *facts, const xmlNode *element)
 {
 	const char *name = keep_or_empty(facts, element, "counter");
 
-	vec_foreach(counter, &facts->counters)
-		counter->multiplexed |= text_equal(counter->name, name);
+	vec_foreach(counter, &facts->counters) {
+		if (!text_equal(counter->name, name))
+			continue;
+		counter->multiplexed |= xml_is(element, "multiplexed");
+		counter->is_machine_wide |= xml_is(element, "machine_wide");
+	}
+}
+
+static void read_note(struct capture *capture, const xmlNode *element)
+{
+	struct capture_facts *facts = &capture->facts;
+	struct doubt doubt = { .code = doubt_code_named(keep_or_empty(facts, element, "code")),
+			       .text = keep_or_empty(facts, element, "text"),
+			       .remedy = xml_get(element, "remedy"),
+			       .image = xml_get(element, "image"),
+			       .counter = xml_get(element, "counter") };
+
+	/* Before there were codes, this sentence was all that told of it. */
+	if (doubt.code == DOUBT_NOTE && strstr(doubt.text, " user space, because ")) {
+		doubt.code = DOUBT_USER_SPACE;
+		facts->no_kernel_samples = true;
+	}
+	doubts_add_copy(&capture->doubts, &doubt);
+}
+
+static int read_ending(struct capture_facts *facts, const xmlNode *root, struct error *error)
+{
+	int64_t status = -1, signal = 0;
+
+	if (xml_get_boolean(root, "complete", &facts->complete, error) < 0 ||
+	    xml_get_integer(root, "duration_ns", 0, INT64_MAX / 4, &facts->duration_ns, error) <
+		    0 ||
+	    xml_get_integer(root, "exit_status", 0, UINT8_MAX, &status, error) < 0 ||
+	    xml_get_integer(root, "exit_signal", 0, UINT8_MAX, &signal, error) < 0)
+		return -1;
+	facts->exit_status = (int)status;
+	facts->exit_signal = (int)signal;
+	return 0;
+}
+
+static int read_amounts(struct capture *capture, struct apc_layout *layout, const xmlNode *root,
+			struct error *error)
+{
+	const struct {
+		const char *attribute;
+		int64_t *value;
+	} amounts[] = {
+		{ .attribute = "data_size", .value = &layout->sizes.data },
+		{ .attribute = "extras_size", .value = &layout->sizes.extras },
+		{ .attribute = "kallsyms_size", .value = &layout->sizes.kallsyms },
+		{ .attribute = "running_ns", .value = &capture->coverage.running_ns },
+		{ .attribute = "running_samples", .value = &capture->coverage.samples },
+		{ .attribute = "cut_stacks", .value = &capture->losses.cut_stacks },
+	};
+
+	layout->states_coverage = xml_get(root, "running_ns");
+	array_foreach(amount, amounts)
+		if (xml_get_integer(root, amount->attribute, 0, INT64_MAX, amount->value, error) <
+		    0)
+			return -1;
+	return 0;
 }
 
 static int read_root(struct capture *capture, struct apc_layout *layout, const xmlNode *root,
@@ -175,16 +262,17 @@ static int read_root(struct capture *capture, struct apc_layout *layout, const x
 	facts->scope = scope < 0 ? SCOPE_PROCESSES : scope;
 	facts->no_programs = facts->no_first_period = facts->scope == SCOPE_LOG;
 	facts->stop_reason = reason < 0 ? STOP_UNKNOWN : reason;
-	if (xml_get_boolean(root, "complete", &facts->complete, error) < 0 ||
+
+	/* Only threads had timers, before the side file said which had. */
+	facts->has_thread_timers = !facts_cover_all_threads(facts);
+	if (xml_get_boolean(root, "thread_timers", &facts->has_thread_timers, error) < 0 ||
+	    xml_get_boolean(root, "no_kernel_samples", &facts->no_kernel_samples, error) < 0 ||
 	    xml_get_boolean(root, "no_switches", &facts->no_switches, error) < 0 ||
 	    xml_get_boolean(root, "no_preemptions", &facts->no_preemptions, error) < 0 ||
 	    xml_get_boolean(root, "no_io_waits", &facts->no_io_waits, error) < 0 ||
-	    xml_get_integer(root, "duration_ns", 0, INT64_MAX / 4, &facts->duration_ns, error) <
-		    0 ||
-	    xml_get_integer(root, "data_size", 0, INT64_MAX, &layout->data_size, error) < 0)
+	    read_ending(facts, root, error) < 0)
 		return -1;
-	return xml_get_integer(root, "cut_stacks", 0, INT64_MAX, &capture->losses.cut_stacks,
-			       error);
+	return read_amounts(capture, layout, root, error);
 }
 
 int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *root,
@@ -208,11 +296,10 @@ int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *
 			return -1;
 		if (xml_is(child, "skipped"))
 			read_skipped(facts, child);
-		else if (xml_is(child, "multiplexed"))
-			read_multiplexed(facts, child);
+		else if (xml_is(child, "multiplexed") || xml_is(child, "machine_wide"))
+			read_counter_mark(facts, child);
 		else if (xml_is(child, "note"))
-			doubts_add(&capture->doubts, DOUBT_STORED, "%s",
-				   keep_or_empty(facts, child, "text"));
+			read_note(capture, child);
 	}
 	return 0;
 }

@@ -1,22 +1,24 @@
 #include "apc/writer.h"
 
 #include "apc/description.h"
+#include "apc/extras.h"
 #include "apc/pack.h"
 #include "apc/protocol.h"
+#include "apc/room.h"
 #include "util/file.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Frames are closed at this much in all. With the copy being written, it stays within 1 MB. */
 #define BATCH_SIZE (256 * KIB)
 
+/* A batch that does not fit is lost, so batches shrink with the room that is left. */
+#define BATCH_SIZE_MIN 512
+
 /* Room in a store-and-forward buffer for the event that fills it, and for the last readings. */
 #define FULL_MARGIN (16 * KIB)
-
-/* Disk space held back, so that a full disk still lets the capture say why it ended. */
-#define RESERVE_SIZE (256 * KIB)
-#define RESERVE_FILE ".reserve"
 
 struct apc_writer {
 	const struct apc_output *output;
@@ -26,8 +28,11 @@ struct apc_writer {
 	struct buffer frames;
 	size_t hold_limit; /* 0 when streaming */
 	uint64_t written;
-	int64_t final_size; /* -1 until the capture is finished */
-	int fd, reserve_fd;
+	size_t batch_size;
+	struct buffer extras;   /* frames that wait for that file */
+	struct apc_sizes sizes; /* only that of the extras, until the capture is finished */
+	int fd, extras_fd;
+	struct reserve reserve;
 	int write_errno;
 	struct buffer side_file; /* as last written */
 };
@@ -39,11 +44,13 @@ struct apc_writer *apc_writer_new(const struct apc_output *output, struct captur
 
 	writer->output = output;
 	writer->capture = capture;
-	writer->final_size = -1;
+	writer->sizes = APC_SIZES_UNSTATED;
+	writer->sizes.extras = 0;
+	writer->batch_size = BATCH_SIZE;
 	writer->encoder = apc_encoder_new(&capture->facts, images);
 	writer->pending = apc_encoder_pending(writer->encoder);
 	writer->hold_limit = settings_buffer_size(&capture->settings);
-	writer->fd = writer->reserve_fd = -1;
+	writer->fd = writer->extras_fd = writer->reserve.fd = -1;
 	if (writer->hold_limit)
 		buffer_reserve(&writer->frames, writer->hold_limit);
 	return writer;
@@ -54,7 +61,9 @@ void apc_writer_free(struct apc_writer *writer)
 	if (!writer)
 		return;
 	file_close(&writer->fd);
-	file_close(&writer->reserve_fd);
+	file_close(&writer->extras_fd);
+	reserve_release(&writer->reserve);
+	buffer_free(&writer->extras);
 	apc_encoder_free(writer->encoder);
 	buffer_free(&writer->frames);
 	buffer_free(&writer->side_file);
@@ -78,8 +87,27 @@ static void keep_whole_frames(struct apc_writer *writer)
 	(void)!ftruncate(writer->fd, (off_t)writer->written);
 }
 
+/* Most captures have none, so the file is made on first need. */
+static void write_extras(struct apc_writer *writer)
+{
+	struct buffer *extras = &writer->extras;
+	struct error ignored;
+
+	if (!extras->size || writer->write_errno)
+		return;
+	if (writer->extras_fd < 0)
+		writer->extras_fd = apc_output_open(writer->output, APC_EXTRAS_FILE, &ignored);
+	if (writer->extras_fd >= 0 &&
+	    file_write_all(writer->extras_fd, extras->data, extras->size) == 0)
+		writer->sizes.extras += (int64_t)extras->size;
+	else
+		writer->write_errno = errno;
+	extras->size = 0;
+}
+
 static void write_frames(struct apc_writer *writer)
 {
+	write_extras(writer);
 	if (writer->write_errno) {
 		/* Frames after a gap would refer to names that never reached the disk. */
 	} else if (file_write_all(writer->fd, writer->frames.data, writer->frames.size) == 0) {
@@ -104,7 +132,7 @@ static int update_side_file(struct apc_writer *writer, struct error *error)
 	struct buffer text = { 0 }, *old = &writer->side_file;
 	int result = 0;
 
-	xml_finish(side_file_write(writer->capture, writer->final_size), &text);
+	xml_finish(side_file_write(writer->capture, writer->sizes), &text);
 	if (text.size != old->size || memcmp(buffer_text(&text), buffer_text(old), text.size) != 0)
 		result = apc_output_write(writer->output, APC_SIDE_FILE, &text, error);
 	buffer_free(old);
@@ -125,17 +153,12 @@ static int write_descriptions(struct apc_writer *writer, struct error *error)
 	return 0;
 }
 
-static void reserve_space(struct apc_writer *writer)
+static void choose_batch_size(struct apc_writer *writer)
 {
-	struct error ignored;
+	uint64_t room = room_in_file(writer->fd, writer->written);
 
-	writer->reserve_fd = apc_output_open(writer->output, RESERVE_FILE, &ignored);
-	if (writer->reserve_fd < 0)
-		return;
-	unlinkat(writer->output->fd, RESERVE_FILE, 0);
-	for (off_t size = RESERVE_SIZE; size >= (off_t)(16 * KIB); size /= 4)
-		if (fallocate(writer->reserve_fd, 0, 0, size) == 0)
-			break;
+	room -= MIN(room, writer->frames.size);
+	writer->batch_size = MAX(MIN(room / 2, BATCH_SIZE), BATCH_SIZE_MIN);
 }
 
 int apc_writer_start(struct apc_writer *writer, struct error *error)
@@ -154,7 +177,8 @@ int apc_writer_start(struct apc_writer *writer, struct error *error)
 	apc_encoder_drain(writer->encoder, &writer->frames);
 	if (!writer->hold_limit)
 		write_frames(writer);
-	reserve_space(writer);
+	reserve_take(&writer->reserve, writer->output, writer->side_file.size);
+	choose_batch_size(writer);
 	return check_writes(writer, error);
 }
 
@@ -163,16 +187,26 @@ static void close_batch(struct apc_writer *writer)
 	apc_encoder_drain(writer->encoder, &writer->frames);
 	if (!writer->hold_limit)
 		write_frames(writer);
+	choose_batch_size(writer);
+}
+
+static void note_loss(struct apc_writer *writer, const struct event *loss)
+{
+	losses_add(&writer->capture->losses, loss);
+	if (!writer->sizes.extras && !writer->extras.size)
+		extras_add_version(&writer->extras);
+	extras_add_loss(&writer->extras, loss);
 }
 
 void apc_write(struct apc_writer *writer, const struct event *event)
 {
 	if (event->kind == EVENT_LOSS)
-		losses_add(&writer->capture->losses, event);
+		note_loss(writer, event);
+	coverage_feed(&writer->capture->coverage, event);
 	apc_encode(writer->encoder, event);
 
 	/* What comes before the start has to wait for the summary. */
-	if (*writer->pending >= BATCH_SIZE && writer->fd >= 0)
+	if (*writer->pending >= writer->batch_size && writer->fd >= 0)
 		close_batch(writer);
 }
 
@@ -194,7 +228,7 @@ int32_t apc_writer_new_client(struct apc_writer *writer)
 void apc_write_external(struct apc_writer *writer, int32_t source, struct slice bytes)
 {
 	apc_encode_external(writer->encoder, source, bytes);
-	if (*writer->pending >= BATCH_SIZE)
+	if (*writer->pending >= writer->batch_size)
 		close_batch(writer);
 }
 
@@ -203,7 +237,10 @@ int apc_writer_flush(struct apc_writer *writer, struct error *error)
 	if (writer->hold_limit)
 		return 0;
 	close_batch(writer);
-	return check_writes(writer, error) < 0 ? -1 : update_side_file(writer, error);
+	if (check_writes(writer, error) < 0 || update_side_file(writer, error) < 0)
+		return -1;
+	reserve_grow(&writer->reserve, writer->side_file.size);
+	return 0;
 }
 
 uint64_t apc_writer_size(const struct apc_writer *writer)
@@ -221,20 +258,25 @@ int apc_writer_end_data(struct apc_writer *writer, struct error *error)
 {
 	apc_encoder_drain(writer->encoder, &writer->frames);
 	write_frames(writer);
-	file_close(&writer->reserve_fd);
+	coverage_end(&writer->capture->coverage, writer->capture->facts.duration_ns);
+	reserve_release_optional(&writer->reserve, writer->side_file.size);
 	return check_writes(writer, error);
 }
 
 int apc_writer_finish(struct apc_writer *writer, struct error *error)
 {
 	struct capture_facts *facts = &writer->capture->facts;
+	struct stat kallsyms;
 
+	reserve_release(&writer->reserve);
 	facts->complete = !writer->write_errno;
-	writer->final_size = (int64_t)writer->written;
+	writer->sizes.data = (int64_t)writer->written;
+	if (fstatat(writer->output->fd, APC_KALLSYMS_FILE, &kallsyms, AT_SYMLINK_NOFOLLOW) == 0)
+		writer->sizes.kallsyms = kallsyms.st_size;
 	if (writer->write_errno) {
 		facts->stop_reason = STOP_ERROR;
 		facts->duration_ns = -1;
-		doubts_add(&writer->capture->doubts, DOUBT_STORED,
+		doubts_add(&writer->capture->doubts, DOUBT_INCOMPLETE,
 			   "the capture ends early because a write failed: %s",
 			   strerror(writer->write_errno));
 	} else if (write_descriptions(writer, error) < 0) {

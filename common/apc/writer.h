@@ -10,7 +10,7 @@
 
 /*
  * All three arguments must outlive the writer. It heeds the capture's buffer mode, counts losses
- * in the capture, and records there how the writing ended.
+ * and coverage in the capture, and records there how the writing ended.
  */
 struct apc_writer *apc_writer_new(const struct apc_output *output, struct capture *capture,
 				  const struct intern *images);
@@ -35,7 +35,7 @@ bool apc_writer_is_full(const struct apc_writer *writer);
 /* Bytes of frames, both written and buffered. */
 uint64_t apc_writer_size(const struct apc_writer *writer);
 
-/* Writes the remaining frames, and gives up the room kept for the closing files. */
+/* Writes the remaining frames, and gives up the room kept for the files that others add. */
 int apc_writer_end_data(struct apc_writer *writer, struct error *error);
 
 /* Writes the XML files again, as the capture now stands, and marks the capture complete. */

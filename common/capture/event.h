@@ -26,7 +26,7 @@ enum event_kind {
 	EVENT_COUNTER, /* `tid` is 0 unless the value belongs to one thread */
 	EVENT_IDLE,
 	EVENT_ANNOTATION,
-	EVENT_LOSS,
+	EVENT_LOSS, /* a gap, if it has a length: nothing is known of the core until its end */
 };
 
 #define IDLE_STATE_AWAKE (-1)
@@ -60,6 +60,7 @@ struct event {
 			const char *channel, *group; /* both NULL for a marker */
 		} annotation;
 		struct {
+			int64_t length;
 			uint64_t lost, throttled;
 		} loss;
 	};

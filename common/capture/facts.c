@@ -2,13 +2,17 @@
 
 #include "util/text.h"
 
-const char *const scope_names[SCOPES] = { "system", "command", "processes", "user", "log" };
+const char *const scope_names[SCOPES] = {
+	"system", "command", "processes", "user", "log", "unknown"
+};
 const char *const stop_reason_names[STOP_REASONS] = { "unknown", "duration", "buffer-full",
 						      "signal",  "exit",     "error" };
 
 void facts_init(struct capture_facts *facts)
 {
-	*facts = (struct capture_facts){ .target = "", .cores = 1, .duration_ns = -1 };
+	*facts = (struct capture_facts){
+		.target = "", .cores = 1, .duration_ns = -1, .exit_status = -1
+	};
 }
 
 void facts_free(struct capture_facts *facts)
@@ -43,4 +47,20 @@ const char *facts_attribute(const struct capture_facts *facts, const char *key)
 		if (text_equal(attribute->key, key))
 			return attribute->value;
 	return NULL;
+}
+
+static bool counts_time(const struct capture_counter *counter)
+{
+	return strcasestr(counter->name, "_ccnt") || strcasestr(counter->name, "_CLOCK") ||
+	       text_equal(counter->style.name, "Cycles");
+}
+
+bool facts_show_modes(const struct capture_facts *facts)
+{
+	bool follows_time = facts->sample_rate || facts->scope == SCOPE_LOG;
+
+	vec_foreach(counter, &facts->counters)
+		if (counter->count)
+			follows_time = counts_time(counter);
+	return follows_time && !facts->no_kernel_samples && !facts->no_switches;
 }

@@ -18,6 +18,7 @@ enum scope {
 	SCOPE_PROCESSES,
 	SCOPE_USER, /* all of one user's processes, since the whole system was not allowed */
 	SCOPE_LOG,
+	SCOPE_UNKNOWN,
 	SCOPES,
 };
 
@@ -43,9 +44,10 @@ struct capture_counter {
 	int64_t event;   /* or NO_EVENT_CODE */
 	int64_t count;   /* the sampling period; 0 for a counter that is only counted */
 	struct counter_style style;
-	bool multiplexed;    /* shared its hardware, so that its values are scaled estimates */
-	bool has_threads;    /* its values say whose they are, so tid 0 is the idle thread */
-	int64_t known_until; /* a level is unknown from then on; 0 if it holds to the end */
+	bool multiplexed;     /* shared its hardware, so that its values are scaled estimates */
+	bool has_threads;     /* its values say whose they are, so tid 0 is the idle thread */
+	bool is_machine_wide; /* counts all that the machine does, whatever the scope */
+	int64_t known_until;  /* a level is unknown from then on; 0 if it holds to the end */
 
 	bool is_probed; /* comes from a probe or a DAQ, and these two say where */
 	int channel;
@@ -100,15 +102,21 @@ struct capture_facts {
 	enum stop_reason stop_reason;
 	bool complete;
 
+	/* How the command ended, if it did so by itself */
+	int exit_status; /* or -1 */
+	int exit_signal; /* or 0 */
+
 	/* Of what */
 	enum scope scope;
 	const char *subject; /* the command, the pids or the log; or NULL */
 	int sample_rate;
+	bool has_thread_timers; /* each thread had a timer of its own, and not each core */
 	VEC(struct capture_counter) counters;
 	VEC(struct capture_image) images;
 
 	/* What was not observed */
 	bool no_switches;
+	bool no_kernel_samples;
 	bool no_io_waits;     /* switches never say WAIT_IO, whatever happened */
 	bool no_preemptions;  /* likewise WAIT_PREEMPTED */
 	bool no_programs;     /* so a thread without one need not be the kernel's */
@@ -129,6 +137,9 @@ void facts_add_attribute(struct capture_facts *facts, struct slice key, struct s
 
 /* NULL if there is none. */
 const char *facts_attribute(const struct capture_facts *facts, const char *key);
+
+/* Whether the samples tell user time from system time. A log has none, and all its time is one. */
+bool facts_show_modes(const struct capture_facts *facts);
 
 /* Whether a core that runs no recorded thread is idle, and not just running someone else's. */
 static inline bool facts_cover_all_threads(const struct capture_facts *facts)

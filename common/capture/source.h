@@ -19,8 +19,8 @@
 
 /*
  * A source may give more than is asked for. Outside the range it still gives what is needed to
- * understand the inside: every thread event, the switches before it, the readings on both sides,
- * and each core's first switch and first sample after it.
+ * understand the inside: every thread event and loss, the switches before it, the readings on both
+ * sides, and each core's first switch and first sample after it.
  */
 struct event_query {
 	unsigned wanted;
@@ -35,11 +35,12 @@ struct event_source {
 	const struct intern *images;
 	const char *path;           /* of the folder that may hold copies of images */
 	const char *kernel_symbols; /* as /proc/kallsyms has them; may be empty */
+	bool lacks_kernel_symbols; /* that list is cut short, so its last symbol has no known end */
 
 	/*
-	 * One pass, which may be repeated. Threads, switches, samples and annotations come in time
-	 * order, and each counter's readings in time order for each core. Damage that is met on the
-	 * way is added to `doubts`.
+	 * One pass, which may be repeated. Threads, switches, losses, samples and annotations come
+	 * in time order, and each counter's readings in time order for each core. Damage that is
+	 * met on the way is added to `doubts`.
 	 */
 	void (*read)(void *self, const struct event_query *query, struct event_sink sink,
 		     struct doubts *doubts);

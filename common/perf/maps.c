@@ -5,6 +5,15 @@
 #include <stdio.h>
 #include <sys/sysmacros.h>
 
+/* A process passes on so many of its own mappings by copying them. More are shared. */
+#define COPIED_MAX 32
+
+/* It never changes once it has a second user. */
+struct shared_maps {
+	size_t users;
+	mapping_list all;
+};
+
 static bool is_anonymous(const char *path)
 {
 	static const char *const prefixes[] = { "//anon",
@@ -22,14 +31,14 @@ static bool is_anonymous(const char *path)
 }
 
 /* The index of the first mapping that ends after `address`. */
-static size_t first_after(const struct maps *maps, uint64_t address)
+static size_t first_after(const mapping_list *list, uint64_t address)
 {
-	size_t low = 0, high = maps->sorted.count;
+	size_t low = 0, high = list->count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (maps->sorted.items[middle].end <= address)
+		if (list->items[middle].end <= address)
 			low = middle + 1;
 		else
 			high = middle;
@@ -37,38 +46,93 @@ static size_t first_after(const struct maps *maps, uint64_t address)
 	return low;
 }
 
+/* The first mapping that has an address from `first` to `last`, or NULL. */
+static const struct mapping *find_in(const mapping_list *list, uint64_t first, uint64_t last)
+{
+	size_t i = first_after(list, first);
+
+	return i < list->count && list->items[i].start <= last ? &list->items[i] : NULL;
+}
+
 const struct mapping *maps_find(const struct maps *maps, uint64_t address)
 {
-	size_t i = first_after(maps, address);
+	const struct mapping *found = find_in(&maps->own, address, address);
 
-	if (i == maps->sorted.count || maps->sorted.items[i].start > address)
-		return NULL;
-	return &maps->sorted.items[i];
+	return found || !maps->shared ? found : find_in(&maps->shared->all, address, address);
+}
+
+const struct mapping *maps_next(const struct maps *maps, const struct mapping *previous)
+{
+	uint64_t from = previous ? previous->end : 0;
+	const struct mapping *own = find_in(&maps->own, from, UINT64_MAX);
+	const struct mapping *shared =
+		maps->shared ? find_in(&maps->shared->all, from, UINT64_MAX) : NULL;
+
+	return !own || (shared && shared->start < own->start) ? shared : own;
+}
+
+/* Takes a range out of the list, and puts the range itself there if `keeps_range`. */
+static void replace(mapping_list *list, struct mapping range, bool keeps_range)
+{
+	size_t first = first_after(list, range.start), last = first, count = 0;
+	struct mapping pieces[3];
+
+	vec_reserve(list, list->count + 2);
+	struct mapping *all = list->items;
+
+	while (last < list->count && all[last].start < range.end)
+		last++;
+	if (first < last && all[first].start < range.start) {
+		pieces[count] = all[first];
+		pieces[count++].end = range.start;
+	}
+	if (keeps_range)
+		pieces[count++] = range;
+	if (first < last && all[last - 1].end > range.end) {
+		pieces[count] = all[last - 1];
+		pieces[count].file_offset += range.end - pieces[count].start;
+		pieces[count++].start = range.end;
+	}
+	memmove(all + first + count, all + last, (list->count - last) * sizeof(*all));
+	memcpy(all + first, pieces, count * sizeof(*all));
+	list->count += count - (last - first);
+}
+
+static void copy_list(mapping_list *to, const mapping_list *from)
+{
+	vec_foreach(mapping, from)
+		vec_push(to, *mapping);
+}
+
+static void leave_shared(struct maps *maps)
+{
+	if (maps->shared && --maps->shared->users == 0) {
+		vec_free(&maps->shared->all);
+		free(maps->shared);
+	}
+	maps->shared = NULL;
+}
+
+/* Makes the set the only user of its shared mappings, so that it may change them. */
+static mapping_list *take_over_shared(struct maps *maps)
+{
+	if (maps->shared && maps->shared->users == 1)
+		return &maps->shared->all;
+	struct shared_maps *copy = xzalloc(1, sizeof(*copy));
+
+	copy->users = 1;
+	if (maps->shared)
+		copy_list(&copy->all, &maps->shared->all);
+	leave_shared(maps);
+	maps->shared = copy;
+	return &copy->all;
 }
 
 static void insert(struct maps *maps, struct mapping added)
 {
-	size_t first = first_after(maps, added.start), last = first, count = 0;
-	struct mapping pieces[3];
-
-	vec_reserve(&maps->sorted, maps->sorted.count + 2);
-	struct mapping *all = maps->sorted.items;
-
-	while (last < maps->sorted.count && all[last].start < added.end)
-		last++;
-	if (first < last && all[first].start < added.start) {
-		pieces[count] = all[first];
-		pieces[count++].end = added.start;
-	}
-	pieces[count++] = added;
-	if (first < last && all[last - 1].end > added.end) {
-		pieces[count] = all[last - 1];
-		pieces[count].file_offset += added.end - pieces[count].start;
-		pieces[count++].start = added.end;
-	}
-	memmove(all + first + count, all + last, (maps->sorted.count - last) * sizeof(*all));
-	memcpy(all + first, pieces, count * sizeof(*all));
-	maps->sorted.count += count - (last - first);
+	if (maps->shared && find_in(&maps->shared->all, added.start, added.end - 1))
+		replace(take_over_shared(maps), added, false);
+	replace(&maps->own, added, true);
 }
 
 uint32_t maps_add(struct maps *maps, const struct image_namer *namer, struct mapping_report report)
@@ -131,14 +195,23 @@ uint32_t maps_add_listing(struct maps *maps, const struct image_namer *namer, in
 	return first;
 }
 
-void maps_copy(struct maps *to, const struct maps *from)
+void maps_inherit(struct maps *child, struct maps *parent)
 {
-	to->sorted.count = 0;
-	vec_foreach(mapping, &from->sorted)
-		vec_push(&to->sorted, *mapping);
+	if (parent->own.count > COPIED_MAX) {
+		mapping_list *shared = take_over_shared(parent);
+
+		vec_foreach(mapping, &parent->own)
+			replace(shared, *mapping, true);
+		vec_free(&parent->own);
+	}
+	child->shared = parent->shared;
+	if (child->shared)
+		child->shared->users++;
+	copy_list(&child->own, &parent->own);
 }
 
 void maps_free(struct maps *maps)
 {
-	vec_free(&maps->sorted);
+	leave_shared(maps);
+	vec_free(&maps->own);
 }

@@ -1,6 +1,7 @@
 /*
  * The executable mappings of one process. A zeroed set is empty. A mapping names its file by a
- * number in the caller's table of images.
+ * number in the caller's table of images. Sets that come from one another share what they have in
+ * common, and the last to be freed frees that.
  */
 #pragma once
 
@@ -11,8 +12,12 @@ struct mapping {
 	uint32_t image;
 };
 
+/* Sorted by address. */
+typedef VEC(struct mapping) mapping_list;
+
 struct maps {
-	VEC(struct mapping) sorted;
+	struct shared_maps *shared; /* or NULL */
+	mapping_list own;           /* none overlaps a shared one */
 };
 
 #define STILL_MAPPED INT64_MAX
@@ -44,7 +49,14 @@ uint32_t maps_add_listing(struct maps *maps, const struct image_namer *namer, in
 
 /* Returns NULL if the address is not mapped. The result is valid until the set changes. */
 const struct mapping *maps_find(const struct maps *maps, uint64_t address);
-void maps_copy(struct maps *to, const struct maps *from);
+
+/* In order of address. It takes NULL for the first, and returns NULL after the last. */
+const struct mapping *maps_next(const struct maps *maps, const struct mapping *previous);
+
+/* Gives an empty set the mappings of another, as fork does. */
+void maps_inherit(struct maps *child, struct maps *parent);
+
+/* The set is then empty. */
 void maps_free(struct maps *maps);
 
 static inline struct location mapping_locate(const struct mapping *mapping, uint64_t address)

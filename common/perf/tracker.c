@@ -1,43 +1,28 @@
 #include "perf/tracker.h"
 
-#include "util/idmap.h"
-#include "util/text.h"
+#include <string.h>
 
 /* The kernel reports this for a thread that is still finishing after it has given up its id. */
 #define RELEASED_TID (-1)
-#define STILL_ALIVE  INT64_MAX
 
-struct process {
-	int32_t pid;
-	uint32_t executable;
-	bool awaits_executable; /* the first mapping after exec is the program's own */
-	size_t references;
-	struct maps maps;
-};
-
-struct thread {
-	int32_t tid;
-	struct process *process;
-	char name[64];
-	bool existed; /* before the capture */
-	int64_t exit_time;
-};
+enum knowledge { NOT_HEARD_FROM, KNOWN, AFTER_GAP };
 
 struct core {
-	bool heard_from;
+	enum knowledge knowledge;
 	int32_t tid;
 	enum wait_reason expected;
 	int32_t exiting; /* has reported its exit here, and may not have left yet */
 };
 
 struct tracker {
-	struct image_namer namer;
+	struct tasks tasks;
 	struct event_sink sink;
 	struct tracker_options options;
-	struct idmap threads, processes;
 	VEC(struct core) cores;
 	VEC(struct location) stack;
 	int32_t last_exited;
+	bool reports_switches;
+	struct intern unfollowed;
 };
 
 struct tracker *tracker_new(struct image_namer namer, struct event_sink sink,
@@ -45,162 +30,31 @@ struct tracker *tracker_new(struct image_namer namer, struct event_sink sink,
 {
 	struct tracker *tracker = xzalloc(1, sizeof(*tracker));
 
-	tracker->namer = namer;
+	tracker->tasks = (struct tasks){ .namer = namer, .sink = sink };
 	tracker->sink = sink;
 	tracker->options = options;
 	return tracker;
-}
-
-static void process_put(struct tracker *tracker, struct process *process)
-{
-	if (!process)
-		return;
-	process->references--;
-
-	/* The table holds the last reference, and with no thread left nothing needs the process. */
-	if (process->references == 1 && idmap_get(&tracker->processes, process->pid) == process) {
-		idmap_remove(&tracker->processes, process->pid);
-		process->references--;
-	}
-	if (!process->references) {
-		maps_free(&process->maps);
-		free(process);
-	}
-}
-
-/* Replaces any earlier process with this pid. */
-static struct process *process_new(struct tracker *tracker, int32_t pid)
-{
-	struct process *process = xzalloc(1, sizeof(*process));
-	struct idmap_slot *slot = idmap_put(&tracker->processes, pid);
-	struct process *old = slot->pointer;
-
-	*process = (struct process){ .pid = pid, .executable = IMAGE_UNKNOWN, .references = 1 };
-	slot->pointer = process;
-	process_put(tracker, old);
-	return process;
-}
-
-static struct process *process_of(struct tracker *tracker, int32_t pid)
-{
-	struct process *process = idmap_get(&tracker->processes, pid);
-
-	return process ? process : process_new(tracker, pid);
-}
-
-static void thread_remove(struct tracker *tracker, struct thread *thread)
-{
-	idmap_remove(&tracker->threads, thread->tid);
-	process_put(tracker, thread->process);
-	free(thread);
-}
-
-static struct thread *thread_start(struct tracker *tracker, struct process *process, int32_t tid)
-{
-	struct thread *old = idmap_get(&tracker->threads, tid);
-	struct thread *thread = xzalloc(1, sizeof(*thread));
-
-	*thread = (struct thread){ .tid = tid, .process = process, .exit_time = STILL_ALIVE };
-	process->references++;
-	if (old)
-		thread_remove(tracker, old);
-	idmap_put(&tracker->threads, tid)->pointer = thread;
-	return thread;
 }
 
 void tracker_free(struct tracker *tracker)
 {
 	if (!tracker)
 		return;
-	struct idmap processes = tracker->processes;
-
-	tracker->processes = (struct idmap){ 0 };
-	idmap_foreach(slot, &tracker->threads) {
-		process_put(tracker, ((struct thread *)slot->pointer)->process);
-		free(slot->pointer);
-	}
-	idmap_foreach(slot, &processes)
-		process_put(tracker, slot->pointer);
-	idmap_free(&processes);
-	idmap_free(&tracker->threads);
+	tasks_free(&tracker->tasks);
 	vec_free(&tracker->cores);
 	vec_free(&tracker->stack);
+	intern_free(&tracker->unfollowed);
 	free(tracker);
 }
 
-void tracker_forget_exited(struct tracker *tracker, int64_t time)
+struct tasks *tracker_tasks(struct tracker *tracker)
 {
-	VEC(struct thread *) gone = { 0 };
-
-	idmap_foreach(slot, &tracker->threads)
-		if (((struct thread *)slot->pointer)->exit_time < time)
-			vec_push(&gone, slot->pointer);
-	vec_foreach(thread, &gone)
-		thread_remove(tracker, *thread);
-	vec_free(&gone);
+	return &tracker->tasks;
 }
 
-static void announce(struct tracker *tracker, int64_t time, const struct thread *thread,
-		     enum thread_change change)
+const struct intern *tracker_unfollowed(const struct tracker *tracker)
 {
-	struct event event = { .kind = EVENT_THREAD,
-			       .core = NO_CORE,
-			       .tid = thread->tid,
-			       .time = time,
-			       .thread = { .change = change,
-					   .pid = thread->process->pid,
-					   .image = thread->process->executable,
-					   .name = thread->name } };
-
-	event_emit(&tracker->sink, &event);
-}
-
-static void set_name(struct thread *thread, const char *name, size_t room)
-{
-	size_t length = strnlen(name, MIN(room, sizeof(thread->name) - 1));
-
-	memcpy(thread->name, name, length);
-	thread->name[length] = '\0';
-}
-
-/* A thread is introduced on first sight if its fork was lost or came before the capture. */
-static struct thread *thread_seen(struct tracker *tracker, int64_t time, int32_t pid, int32_t tid)
-{
-	struct thread *thread = idmap_get(&tracker->threads, tid);
-
-	if (thread || tid <= 0)
-		return thread;
-	thread = thread_start(tracker, process_of(tracker, pid > 0 ? pid : tid), tid);
-	announce(tracker, time, thread, THREAD_LINKED);
-	return thread;
-}
-
-void tracker_add_maps(struct tracker *tracker, int32_t pid, int32_t tid, const char *listing)
-{
-	struct process *process = process_of(tracker, pid);
-	uint32_t first = maps_add_listing(&process->maps, &tracker->namer, pid, tid, listing);
-
-	if (process->executable == IMAGE_UNKNOWN)
-		process->executable = first;
-}
-
-void tracker_add_thread(struct tracker *tracker, int32_t pid, int32_t tid, const char *image,
-			const char *name)
-{
-	struct thread *thread = thread_start(tracker, process_of(tracker, pid), tid);
-
-	thread->existed = true;
-	thread->process->executable =
-		*image ? intern_text(tracker->namer.images, image) : IMAGE_KERNEL;
-	set_name(thread, name, SIZE_MAX);
-	announce(tracker, 0, thread, THREAD_EXISTED);
-}
-
-const struct maps *tracker_maps(const struct tracker *tracker, int32_t pid)
-{
-	struct process *process = idmap_get(&tracker->processes, pid);
-
-	return process ? &process->maps : NULL;
+	return &tracker->unfollowed;
 }
 
 int32_t tracker_running(struct tracker *tracker, int32_t core)
@@ -217,7 +71,7 @@ int32_t tracker_leaving(struct tracker *tracker, int32_t core, int32_t tid)
 	if (tid <= 0)
 		tid = state->exiting;
 	state->exiting = 0;
-	return idmap_get(&tracker->threads, tid) ? tid : -1;
+	return tasks_find(&tracker->tasks, tid) ? tid : -1;
 }
 
 void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum wait_reason why)
@@ -228,9 +82,9 @@ void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum
 			       .time = at.time,
 			       .outgoing = why };
 
-	thread_seen(tracker, at.time, 0, tid);
+	tasks_see(&tracker->tasks, at.time, 0, tid);
 	*vec_at(&tracker->cores, at.core) =
-		(struct core){ .heard_from = true, .tid = event.tid, .expected = WAIT_OTHER };
+		(struct core){ .knowledge = KNOWN, .tid = event.tid, .expected = WAIT_OTHER };
 	event_emit(&tracker->sink, &event);
 }
 
@@ -256,11 +110,12 @@ static void note_running(struct tracker *tracker, struct moment at, int32_t pid,
 	struct core *core = vec_at(&tracker->cores, at.core);
 	enum wait_reason expected = core->expected;
 
-	if (!tracker->options.infer_switches || tid < 0 || (core->heard_from && core->tid == tid))
+	if (!tracker->options.infer_switches || tid < 0 ||
+	    (core->knowledge == KNOWN && core->tid == tid))
 		return;
-	const struct thread *thread = thread_seen(tracker, at.time, pid, tid);
+	const struct task_thread *thread = tasks_see(&tracker->tasks, at.time, pid, tid);
 
-	if (!core->heard_from && (thread ? thread->existed : true))
+	if (core->knowledge == NOT_HEARD_FROM && (thread ? thread->existed : true))
 		at.time = 0;
 	tracker_switch(tracker, at, tid, WAIT_OTHER);
 	tracker_expect_switch(tracker, at.core, expected);
@@ -271,6 +126,7 @@ static void on_switch(struct tracker *tracker, struct moment at,
 {
 	int32_t other[2] = { 0 }; /* pid and tid; a per-thread record does not say */
 
+	tracker->reports_switches = true;
 	if (record->type == PERF_RECORD_SWITCH_CPU_WIDE && perf_record_word_count(record))
 		memcpy(other, perf_record_words(record), sizeof(other));
 	if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT)) {
@@ -278,7 +134,7 @@ static void on_switch(struct tracker *tracker, struct moment at,
 			note_running(tracker, at, stamp->pid, stamp->tid);
 			return;
 		}
-		thread_seen(tracker, at.time, stamp->pid, stamp->tid);
+		tasks_see(&tracker->tasks, at.time, stamp->pid, stamp->tid);
 		tracker_switch(tracker, at, stamp->tid, WAIT_OTHER);
 		return;
 	}
@@ -294,7 +150,7 @@ static void on_switch(struct tracker *tracker, struct moment at,
 		other[1] = tracker->last_exited;
 	if (core->tid == IDLE_TID && tracker->options.system_wide)
 		why = WAIT_OTHER;
-	thread_seen(tracker, at.time, other[0], other[1]);
+	tasks_see(&tracker->tasks, at.time, other[0], other[1]);
 	tracker_switch(tracker, at, other[1], why);
 }
 
@@ -303,22 +159,8 @@ static void on_mmap(struct tracker *tracker, struct moment at,
 {
 	struct mapping_report report = { .time = at.time };
 
-	if (!perf_parse_mapping(record, &report))
-		return;
-	struct thread *thread = thread_seen(tracker, at.time, report.pid, report.tid);
-
-	if (!thread)
-		return;
-	struct process *process = thread->process;
-
-	report.pid = process->pid;
-	uint32_t image = maps_add(&process->maps, &tracker->namer, report);
-
-	if (process->awaits_executable && report.path[0] == '/' && report.path[1] != '/') {
-		process->awaits_executable = false;
-		process->executable = image;
-		announce(tracker, at.time, thread, THREAD_LINKED);
-	}
+	if (perf_parse_mapping(record, &report))
+		tasks_map(&tracker->tasks, report);
 }
 
 static void on_comm(struct tracker *tracker, struct moment at,
@@ -332,61 +174,41 @@ static void on_comm(struct tracker *tracker, struct moment at,
 		return;
 	memcpy(ids, words, sizeof(ids));
 
-	struct thread *thread = thread_seen(tracker, at.time, ids[0], ids[1]);
+	struct task_thread *thread = tasks_see(&tracker->tasks, at.time, ids[0], ids[1]);
 
 	if (!thread)
 		return;
 	if (record->misc & PERF_RECORD_MISC_COMM_EXEC) {
-		/* A thread that calls exec takes over the id of its leader, which has exited. */
-		thread->exit_time = STILL_ALIVE;
-		thread->process->maps.sorted.count = 0;
-		thread->process->awaits_executable = true;
+		tasks_exec(thread);
 		note_running(tracker, at, ids[0], ids[1]);
 	}
-	set_name(thread, (const char *)(words + 1), (count - 1) * sizeof(*words));
-	announce(tracker, at.time, thread, THREAD_NAMED);
+	tasks_name(&tracker->tasks, at.time, thread, (const char *)(words + 1),
+		   (count - 1) * sizeof(*words));
 }
 
-struct task_record {
-	int32_t pid, parent_pid, tid, parent_tid;
-};
-
-static void on_fork(struct tracker *tracker, struct moment at, const struct task_record *task)
+/*
+ * When exec gives a thread privileges, or a program that it may not read, the kernel takes the
+ * thread's own events away. It reports that as an exit, before the program is mapped.
+ */
+static bool is_dropped_at_exec(const struct task_thread *thread)
 {
-	const struct thread *parent = idmap_get(&tracker->threads, task->parent_tid);
-	struct process *process;
-
-	if (task->tid <= 0 || task->tid == task->parent_tid)
-		return;
-	if (task->pid == task->parent_pid) {
-		process = process_of(tracker, task->pid);
-	} else {
-		process = process_new(tracker, task->pid);
-		if (parent) {
-			maps_copy(&process->maps, &parent->process->maps);
-			process->executable = parent->process->executable;
-		}
-	}
-	struct thread *thread = thread_start(tracker, process, task->tid);
-
-	announce(tracker, at.time, thread, THREAD_LINKED);
-	if (parent && *parent->name) {
-		set_name(thread, parent->name, SIZE_MAX);
-		announce(tracker, at.time, thread, THREAD_NAMED);
-	}
+	return thread->process->awaits_executable && !thread->process->maps.own.count;
 }
 
-static void on_exit_record(struct tracker *tracker, struct moment at,
-			   const struct task_record *task)
+static void on_exit_record(struct tracker *tracker, struct moment at, const struct task_fork *task)
 {
-	struct thread *thread = thread_seen(tracker, at.time, task->pid, task->tid);
+	struct task_thread *thread = tasks_see(&tracker->tasks, at.time, task->pid, task->tid);
 
 	if (!thread)
 		return;
 	note_running(tracker, at, task->pid, task->tid);
-	thread->exit_time = at.time;
+	if (tracker->options.infer_switches && is_dropped_at_exec(thread)) {
+		if (tracker->options.system_wide)
+			return;
+		intern_text(&tracker->unfollowed, thread->name);
+	}
 	tracker->last_exited = task->tid;
-	announce(tracker, at.time, thread, THREAD_EXITED);
+	tasks_exit(&tracker->tasks, at.time, thread);
 
 	/* A thread's own events end here, so no switch record will follow. */
 	if (!tracker->options.system_wide) {
@@ -395,15 +217,37 @@ static void on_exit_record(struct tracker *tracker, struct moment at,
 	}
 }
 
-static void on_loss(struct tracker *tracker, struct moment at, uint64_t lost, uint64_t throttled)
+static void emit_loss(struct tracker *tracker, struct event loss)
 {
-	struct event event = { .kind = EVENT_LOSS,
-			       .core = at.core,
-			       .tid = 0,
-			       .time = at.time,
-			       .loss = { .lost = lost, .throttled = throttled } };
+	loss.kind = EVENT_LOSS;
+	if (!tracker->options.omits_losses)
+		event_emit(&tracker->sink, &loss);
+}
 
-	event_emit(&tracker->sink, &event);
+void tracker_gap(struct tracker *tracker, struct moment at, uint64_t lost)
+{
+	int64_t start = MIN(at.previous, at.time);
+
+	*vec_at(&tracker->cores, at.core) = (struct core){ .knowledge = AFTER_GAP };
+	emit_loss(tracker, (struct event){ .core = at.core,
+					   .time = start,
+					   .loss = { .length = at.time - start, .lost = lost } });
+}
+
+bool tracker_has_caught(struct tracker *tracker, struct moment at, int32_t tid)
+{
+	const struct core *core = vec_at(&tracker->cores, at.core);
+
+	if (core->knowledge != KNOWN || !tracker->reports_switches) {
+		const struct task_thread *thread = tasks_find(&tracker->tasks, tid);
+
+		return thread && thread->exit_time == STILL_ALIVE;
+	}
+
+	/* A thread that we only took for one of ours leaves no record as it goes. */
+	if (core->tid != IDLE_TID && core->tid != tid)
+		tracker_switch(tracker, at, IDLE_TID, WAIT_OTHER);
+	return tid != IDLE_TID && core->tid == tid;
 }
 
 void tracker_record(struct tracker *tracker, struct moment at,
@@ -411,7 +255,7 @@ void tracker_record(struct tracker *tracker, struct moment at,
 {
 	const uint64_t *words = perf_record_words(record);
 	size_t count = perf_record_word_count(record);
-	struct task_record task;
+	struct task_fork task;
 
 	switch (record->type) {
 	case PERF_RECORD_SWITCH:
@@ -430,21 +274,29 @@ void tracker_record(struct tracker *tracker, struct moment at,
 		if (count < 2)
 			break;
 		memcpy(&task, words, sizeof(task));
-		(record->type == PERF_RECORD_FORK ? on_fork : on_exit_record)(tracker, at, &task);
+		if (record->type == PERF_RECORD_FORK)
+			tasks_fork(&tracker->tasks, at.time, &task);
+		else
+			on_exit_record(tracker, at, &task);
 		break;
 	case PERF_RECORD_LOST:
-		on_loss(tracker, at, count > 1 ? words[1] : 0, 0);
+		tracker_gap(tracker, at, count > 1 ? words[1] : 0);
+		if (tracker->options.system_wide)
+			note_running(tracker, at, stamp->pid, stamp->tid);
 		break;
 	case PERF_RECORD_LOST_SAMPLES:
-		on_loss(tracker, at, count ? words[0] : 0, 0);
+		emit_loss(tracker, (struct event){ .core = at.core,
+						   .time = at.time,
+						   .loss.lost = count ? words[0] : 0 });
 		break;
 	case PERF_RECORD_THROTTLE:
-		on_loss(tracker, at, 0, 1);
+		emit_loss(tracker,
+			  (struct event){ .core = at.core, .time = at.time, .loss.throttled = 1 });
 		break;
 	}
 }
 
-static void build_stack(struct tracker *tracker, const struct process *process,
+static void build_stack(struct tracker *tracker, const struct task_process *process,
 			const uint64_t *chain, size_t size, bool in_kernel)
 {
 	const struct mapping *mapping = NULL;
@@ -478,8 +330,9 @@ void tracker_sample(struct tracker *tracker, struct moment at, const struct perf
 	if (event.tid == RELEASED_TID && tracker->options.infer_switches)
 		event.tid = tracker_running(tracker, at.core);
 
-	const struct thread *thread = thread_seen(tracker, at.time, sample->pid, event.tid);
-	const struct process *process = thread ? thread->process : NULL;
+	const struct task_thread *thread =
+		tasks_see(&tracker->tasks, at.time, sample->pid, event.tid);
+	const struct task_process *process = thread ? thread->process : NULL;
 
 	tracker->stack.count = 0;
 	build_stack(tracker, process, sample->chain, sample->chain_size, sample->in_kernel);

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "perf/maps.h"
 #include "perf/record.h"
+#include "perf/tasks.h"
 
 struct tracker_options {
 	bool system_wide;
@@ -14,12 +14,15 @@ struct tracker_options {
 
 	/* Add the switches that perf does not report but that its other records prove. */
 	bool infer_switches;
+
+	bool omits_losses; /* for a reader that has them from an earlier pass */
 };
 
 /* Where and when a record was written. */
 struct moment {
 	int32_t core;
 	int64_t time;
+	int64_t previous; /* the time of the record before it on that core; for tracker_record() */
 };
 
 /*
@@ -31,14 +34,18 @@ struct tracker *tracker_new(struct image_namer namer, struct event_sink sink,
 /* Accepts NULL. */
 void tracker_free(struct tracker *tracker);
 
-/* What existed before the first record. A kernel thread has an empty `image`. */
-void tracker_add_maps(struct tracker *tracker, int32_t pid, int32_t tid, const char *listing);
-void tracker_add_thread(struct tracker *tracker, int32_t pid, int32_t tid, const char *image,
-			const char *name);
+/* The tracker owns the table. */
+struct tasks *tracker_tasks(struct tracker *tracker);
 
 /* Takes any record but a sample. */
 void tracker_record(struct tracker *tracker, struct moment at,
 		    const struct perf_event_header *record, const struct perf_stamp *stamp);
+
+/* Nothing is known of the core from `at.previous` until `at.time`. */
+void tracker_gap(struct tracker *tracker, struct moment at, uint64_t lost);
+
+/* Whether an event that watches a whole core has caught one of the threads that are followed. */
+bool tracker_has_caught(struct tracker *tracker, struct moment at, int32_t tid);
 
 /* Emits a program sample with its call chain, or with its ip if it has none. */
 void tracker_sample(struct tracker *tracker, struct moment at, const struct perf_sample *sample);
@@ -58,11 +65,8 @@ int32_t tracker_running(struct tracker *tracker, int32_t core);
  */
 int32_t tracker_leaving(struct tracker *tracker, int32_t core, int32_t tid);
 
-/* NULL for a process that is not known. Valid until the next record. */
-const struct maps *tracker_maps(const struct tracker *tracker, int32_t pid);
-
-/* Forgets the threads that exited before `time`, which keeps memory level. */
-void tracker_forget_exited(struct tracker *tracker, int64_t time);
+/* The names of the programs that the kernel would not let be followed, in order. */
+const struct intern *tracker_unfollowed(const struct tracker *tracker);
 
 /* Why a thread stopped, from the prev_state of a sched_switch tracepoint. */
 enum wait_reason wait_reason_of_state(int64_t state);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -146,4 +147,14 @@ void file_close(int *fd)
 		close(*fd);
 	*fd = -1;
 	errno = saved;
+}
+
+bool file_can_be_held(int fd)
+{
+	const rlim_t spare_most = 64;
+	struct rlimit limit;
+
+	/* A new descriptor is the lowest that is free. */
+	return getrlimit(RLIMIT_NOFILE, &limit) < 0 ||
+	       (rlim_t)fd + MIN(spare_most, limit.rlim_cur / 8) < limit.rlim_cur;
 }

@@ -39,6 +39,9 @@ int file_replace(const char *path, const struct buffer *contents);
 /* Copies the rest of one descriptor to another. */
 int file_copy_fd(int from, int to);
 
+/* Whether keeping a descriptor that was just opened leaves some for the files that come and go. */
+bool file_can_be_held(int fd);
+
 /* Closes a descriptor unless it is -1, and sets it to -1. Keeps errno. */
 void file_close(int *fd);
 

@@ -43,6 +43,7 @@ static void take_sample(struct tracker *tracker, struct moment at,
 	require(is_within(record, sample.registers, 8 * registers));
 	require(is_within(record, reading->values, reading_size));
 	require(!reading->ids || is_within(record, reading->ids, reading_size));
+	tracker_has_caught(tracker, at, sample.tid);
 	tracker_sample(tracker, at, &sample);
 	tracker_leaving(tracker, at.core, sample.tid);
 }
@@ -86,17 +87,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 						      .infer_switches = flags & 4 });
 	struct moment at = { 0 };
 
-	tracker_add_thread(tracker, 100, 100, "/app", "app");
+	tasks_add_existing(tracker_tasks(tracker), 100, 100, "/app", "app");
 	for (struct perf_event_header *record; (record = take_record(&input)); free(record)) {
 		struct perf_stamp stamp = { 0 };
 
 		perf_parse_stamp(record, &layout, &stamp);
-		at = (struct moment){ .core = (int32_t)(stamp.time & 1), .time = at.time + 1 };
+		at = (struct moment){ .core = (int32_t)(stamp.time & 1),
+				      .time = at.time + 1,
+				      .previous = at.time };
 		if (record->type == PERF_RECORD_SAMPLE)
 			take_sample(tracker, at, record, &layout);
 		else
 			tracker_record(tracker, at, record, &stamp);
-		tracker_forget_exited(tracker, at.time - (flags >> 3));
+		tasks_forget_exited(tracker_tasks(tracker), at.time - (flags >> 3));
 	}
 	tracker_free(tracker);
 	intern_free(&images);

@@ -40,7 +40,7 @@ static void listing(void)
 	CHECK_TEXT(place(&maps, 0x7010), "[vdso]+10");
 	CHECK_TEXT(place(&maps, 0x9000), "unmapped");
 
-	maps_copy(&child, &maps);
+	maps_inherit(&child, &maps);
 	maps_add(&child, &namer,
 		 (struct mapping_report){ .pid = 43,
 					  .mapping = { .start = 0x2000, .end = 0x3000 },
@@ -52,35 +52,73 @@ static void listing(void)
 	maps_free(&maps);
 }
 
-/* Against a table with an entry for each address. */
-static void overlaps(uint64_t seed)
+#define PROCESSES 4
+#define ADDRESSES 400
+
+struct modelled {
+	struct maps maps;
+	struct location at[ADDRESSES];
+};
+
+static void map_at_random(struct modelled *process, uint64_t *seed)
 {
 	static const char *const paths[] = { "/a", "/b", "/c" };
-	struct location model[96] = { 0 };
-	struct maps maps = { 0 };
+	uint64_t longest = random_below(seed, 10) ? 4 : 24;
+	uint64_t start = random_below(seed, ADDRESSES - 24),
+		 end = start + random_below(seed, longest);
+	struct mapping added = { .start = start,
+				 .end = end,
+				 .file_offset = random_below(seed, 1000) };
+	uint32_t image = maps_add(
+		&process->maps, &namer,
+		(struct mapping_report){ .pid = 1, .mapping = added, .path = paths[start % 3] });
 
-	for (int round = 0; round < 40; round++) {
-		uint64_t start = random_below(&seed, 64), end = start + random_below(&seed, 24);
-		struct mapping added = { .start = start,
-					 .end = end,
-					 .file_offset = random_below(&seed, 1000) };
-		uint32_t image =
-			maps_add(&maps, &namer,
-				 (struct mapping_report){
-					 .pid = 1, .mapping = added, .path = paths[round % 3] });
+	for (uint64_t at = start; at < end; at++)
+		process->at[at] = (struct location){ .image = image,
+						     .offset = added.file_offset + at - start };
+}
 
-		for (uint64_t at = start; at < end; at++)
-			model[at] = (struct location){ .image = image,
-						       .offset = added.file_offset + at - start };
-		for (uint64_t at = 0; at < ARRAY_SIZE(model); at++) {
-			const struct mapping *found = maps_find(&maps, at);
-			struct location got =
-				found ? mapping_locate(found, at) : (struct location){ 0 };
+static void check_against_model(const struct modelled *process)
+{
+	uint64_t mapped = 0;
 
-			CHECK(got.image == model[at].image && got.offset == model[at].offset);
-		}
+	for (uint64_t at = 0; at < ADDRESSES; at++) {
+		const struct mapping *found = maps_find(&process->maps, at);
+		struct location got = found ? mapping_locate(found, at) : (struct location){ 0 };
+
+		CHECK(got.image == process->at[at].image && got.offset == process->at[at].offset);
+		mapped += found != NULL;
 	}
-	maps_free(&maps);
+	for (const struct mapping *each = NULL; (each = maps_next(&process->maps, each));)
+		mapped -= each->end - each->start;
+	CHECK(mapped == 0);
+}
+
+/* Processes that map over what they have, and fork, against a table with an entry for each address.
+ */
+static void overlaps(uint64_t seed)
+{
+	struct modelled processes[PROCESSES] = { 0 };
+	bool has_shared = false;
+
+	for (int round = 0; round < 30; round++) {
+		struct modelled *parent = &processes[random_below(&seed, PROCESSES)];
+		struct modelled *child = &processes[random_below(&seed, PROCESSES)];
+
+		for (int i = 0; i < 30; i++)
+			map_at_random(parent, &seed);
+		if (child != parent) {
+			maps_free(&child->maps);
+			maps_inherit(&child->maps, &parent->maps);
+			memcpy(child->at, parent->at, sizeof(child->at));
+			has_shared |= child->maps.shared != NULL;
+		}
+		array_foreach(process, processes)
+			check_against_model(process);
+	}
+	CHECK(has_shared);
+	array_foreach(process, processes)
+		maps_free(&process->maps);
 }
 
 int main(void)

@@ -263,7 +263,7 @@ static void take_event(struct log *log, const struct trace_line *line, struct ro
 	}
 	if (slice_is(line->event, "PERF_RECORD_LOST") &&
 	    decimal_parse_whole(value_of(line->details, "lost ", NULL), 0, &lost))
-		vec_at(&log->losses, row.core)->lost += lost;
+		log_lose(log, row.core, lost);
 	else
 		log_other(log, line->event);
 }
@@ -291,7 +291,7 @@ static void take_line(void *self, struct slice text)
 	/* The colon after the time shows that it is whole, however the line ends. */
 	log->is_cut_off = false;
 	if (log->bad == bad)
-		log_begin_record(log, row.core, row.time);
+		log_begin_record(log, log_stream(row.core, false), row.time);
 }
 
 const struct reader ftrace_reader = { .line = take_line };

@@ -12,7 +12,13 @@ enum span_state {
 };
 
 /* Which side of the kernel a thread was on, as its nearest sample shows. */
-enum cpu_mode { MODE_USER, MODE_SYSTEM, MODE_IDLE, CPU_MODES };
+enum cpu_mode {
+	MODE_USER,
+	MODE_SYSTEM,
+	MODE_IDLE,
+	MODE_BUSY, /* on one side or the other, where the samples cannot tell */
+	CPU_MODES,
+};
 
 /* A thread's time in one state. It is cut to the view's range, and never empty. */
 struct span {
@@ -55,6 +61,10 @@ struct observer {
 	void (*switched)(void *self, const struct thread *incoming);
 	void (*span)(void *self, const struct span *span, enum span_state state);
 	void (*activity)(void *self, const struct span *span, enum cpu_mode mode);
+
+	/* Time in which nothing is known of a core. It has no thread, and no filter by thread
+	 * removes it. */
+	void (*gap)(void *self, const struct span *gap);
 
 	/* Which counters the next two are about; NULL for all. They may be told of others too. */
 	bool (*needs_counter)(const struct capture_counter *counter);

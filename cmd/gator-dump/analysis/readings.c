@@ -130,8 +130,9 @@ static void tell_amount(struct readings *readings, const struct counter_span *am
 	share.is_estimate =
 		amount->value && amount->end - MAX(amount->start, 0) > view_length(view);
 	if (share.is_estimate)
-		doubts_add(
-			&view->doubts, DOUBT_ESTIMATE,
+		doubts_add_about(
+			&view->doubts,
+			(struct doubt){ .code = DOUBT_ESTIMATE, .remedy = "widen the range" },
 			"the range is shorter than the time between a counter's readings, so its figures are estimates");
 	observers_tell(&readings->observers, amount, amount, share);
 }

@@ -104,6 +104,8 @@ void replay_feed(struct replay *replay, const struct event *event)
 		on_annotation(replay, event);
 		break;
 	case EVENT_LOSS:
+		if (event->loss.length)
+			schedule_gap(&replay->schedule, event);
 		break;
 	}
 }

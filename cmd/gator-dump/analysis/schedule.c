@@ -1,7 +1,7 @@
 #include "gator-dump/analysis/schedule.h"
 
 struct core_state {
-	const struct thread *thread; /* NULL until the first switch */
+	const struct thread *thread; /* NULL until the first switch, and again after a gap */
 	int64_t since, mode_since;
 	const struct thread *previous;
 	int64_t previous_since;
@@ -18,7 +18,9 @@ struct thread_state {
 
 void schedule_begin(struct schedule *schedule, struct view *view, struct observers observers)
 {
-	*schedule = (struct schedule){ .view = view, .observers = observers };
+	*schedule = (struct schedule){ .view = view,
+				       .observers = observers,
+				       .shows_modes = facts_show_modes(view->facts) };
 }
 
 /* Returns whether anything is left. */
@@ -27,7 +29,8 @@ static bool cut_to_view(const struct view *view, struct span *span)
 	span->start = MAX(span->start, view->from);
 	span->end = MIN(span->end, view->to);
 	return span->start < span->end && view_has(view, span->thread, span->core) &&
-	       (!thread_is_idle(span->thread) || facts_cover_all_threads(view->facts));
+	       (!span->thread || !thread_is_idle(span->thread) ||
+		facts_cover_all_threads(view->facts));
 }
 
 static void tell_span(const struct schedule *schedule, struct span span, enum span_state state)
@@ -42,6 +45,8 @@ static enum cpu_mode mode_of(struct schedule *schedule, const struct thread *thr
 
 	if (thread_is_idle(thread))
 		return MODE_IDLE;
+	if (!schedule->shows_modes)
+		return MODE_BUSY;
 	if (state->sampled)
 		return state->mode;
 	return thread->in_kernel && !schedule->view->facts->no_programs ? MODE_SYSTEM : MODE_USER;
@@ -79,7 +84,7 @@ static void begin_wait(struct schedule *schedule, const struct thread *thread,
 	struct thread_state *state = vec_at(&schedule->threads, thread->index);
 
 	/* At equal times, its start on another core may have come first. */
-	if (state->core != event->core || thread->exited)
+	if (state->core != event->core || thread->exited || event->time < schedule->gaps_end)
 		return;
 	state->waiting = event->outgoing == WAIT_IO ? SPAN_IO : SPAN_RUNNABLE;
 	state->since = event->time;
@@ -95,6 +100,12 @@ static void end_wait(struct schedule *schedule, const struct thread *thread, int
 	if (state->waiting != SPAN_RUNNING)
 		tell_span(schedule, span, state->waiting);
 	state->waiting = SPAN_RUNNING;
+}
+
+static void end_all_waits(struct schedule *schedule, int64_t time)
+{
+	for (size_t i = 0; i < schedule->threads.count; i++)
+		end_wait(schedule, schedule->view->threads.all.items[i], time);
 }
 
 void schedule_switch(struct schedule *schedule, const struct thread *incoming,
@@ -136,6 +147,23 @@ void schedule_exit(struct schedule *schedule, const struct thread *thread, int64
 	end_wait(schedule, thread, time);
 }
 
+/* A thread that waits anywhere may run unseen on this core, so no wait is known during a gap. */
+void schedule_gap(struct schedule *schedule, const struct event *event)
+{
+	struct core_state *core = vec_at(&schedule->cores, event->core);
+	struct span gap = { .core = event->core,
+			    .start = event->time,
+			    .end = event->time + event->loss.length };
+
+	end_run(schedule, event->core, event->time);
+	*core = (struct core_state){ 0 };
+	if (event->time >= schedule->gaps_end)
+		end_all_waits(schedule, event->time);
+	schedule->gaps_end = MAX(schedule->gaps_end, gap.end);
+	if (cut_to_view(schedule->view, &gap))
+		observers_tell(&schedule->observers, gap, &gap);
+}
+
 int64_t schedule_run_start(const struct schedule *schedule, const struct thread *thread,
 			   int32_t core)
 {
@@ -158,8 +186,7 @@ void schedule_end(struct schedule *schedule)
 
 		end_run(schedule, (int32_t)core, displaced ? displaced : view->to);
 	}
-	for (size_t i = 0; i < schedule->threads.count; i++)
-		end_wait(schedule, view->threads.all.items[i], view->to);
+	end_all_waits(schedule, view->to);
 	vec_free(&schedule->cores);
 	vec_free(&schedule->threads);
 }

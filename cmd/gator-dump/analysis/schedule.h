@@ -9,6 +9,8 @@ struct schedule {
 	struct observers observers;
 	VEC(struct core_state) cores;
 	VEC(struct thread_state) threads; /* by index */
+	bool shows_modes;
+	int64_t gaps_end; /* the latest of any core */
 };
 
 void schedule_begin(struct schedule *schedule, struct view *view, struct observers observers);
@@ -20,6 +22,9 @@ void schedule_switch(struct schedule *schedule, const struct thread *incoming,
 void schedule_sample(struct schedule *schedule, const struct thread *thread,
 		     const struct event *event);
 void schedule_exit(struct schedule *schedule, const struct thread *thread, int64_t time);
+
+/* Takes an EVENT_LOSS that has a length. The core is nobody's until its next switch. */
+void schedule_gap(struct schedule *schedule, const struct event *event);
 
 /* When the thread took the core, if it has it or was the last to leave it. Otherwise -1. */
 int64_t schedule_run_start(const struct schedule *schedule, const struct thread *thread,

@@ -22,6 +22,8 @@ static const struct capture_counter activities[ACTIVITIES] = {
 	ACTIVITY_COUNTER("user", "CPU", "User"),
 	ACTIVITY_COUNTER("system", "CPU", "System"),
 	ACTIVITY_COUNTER("idle", "CPU", "Idle"),
+	ACTIVITY_COUNTER("busy", "CPU", "Busy"),
+	ACTIVITY_COUNTER("unknown", "CPU", "Unknown"),
 	ACTIVITY_COUNTER("running", "Thread", "Running"),
 };
 
@@ -142,6 +144,15 @@ static void on_activity(void *self, const struct span *span, enum cpu_mode mode)
 		     1);
 }
 
+static void on_gap(void *self, const struct span *gap)
+{
+	struct binning *binning = self;
+	size_t order = binning->view->facts->counters.count + ACTIVITY_UNKNOWN;
+
+	if (binning->options.cpu_activity)
+		hold(binning, series_of(binning, order, gap->core, NULL), gap->start, gap->end, 1);
+}
+
 static void on_span(void *self, const struct span *span, enum span_state state)
 {
 	struct binning *binning = self;
@@ -170,14 +181,21 @@ int derived_activity(const struct capture_facts *facts, const struct capture_cou
 	return -1;
 }
 
+static bool every_core_has(const struct view *view, enum activity activity)
+{
+	if (activity == ACTIVITY_IDLE)
+		return view_knows_idle(view);
+	return activity == ACTIVITY_BUSY ? !facts_show_modes(view->facts)
+					 : activity <= ACTIVITY_SYSTEM;
+}
+
 /* An activity that never happened is zero, which is not the same as having no data. */
 static void add_activity(struct binning *binning, enum activity activity)
 {
 	const struct view *view = binning->view;
 	const struct capture_facts *facts = view->facts;
 	int *derived = &binning->derived[activity];
-	bool has_row = binning->options.cpu_activity && activity <= ACTIVITY_IDLE &&
-		       (activity != ACTIVITY_IDLE || view_knows_idle(view));
+	bool is_unknown = activity <= ACTIVITY_SYSTEM && !facts_show_modes(facts);
 
 	if (!can_derive(facts, activity))
 		return;
@@ -189,10 +207,11 @@ static void add_activity(struct binning *binning, enum activity activity)
 	for (int core = 0; core < MAX(facts->stated_cores, 1); core++) {
 		if (!filter_has_core(view->filter, core))
 			continue;
-		if (has_row)
-			series_of(binning, facts->counters.count + activity, core, NULL);
+		if (binning->options.cpu_activity && every_core_has(view, activity))
+			series_of(binning, facts->counters.count + activity, core, NULL)
+				->is_unknown = is_unknown;
 		if (*derived >= 0 && !binning->options.per_thread)
-			counter_series(binning, *derived, core, NULL);
+			counter_series(binning, *derived, core, NULL)->is_unknown = is_unknown;
 	}
 }
 
@@ -226,6 +245,7 @@ struct observer binning_observer(struct binning *binning, const struct view *vie
 	return (struct observer){ .self = binning,
 				  .span = on_span,
 				  .activity = on_activity,
+				  .gap = on_gap,
 				  .amount = on_amount,
 				  .level = on_level,
 				  .end = finish };
@@ -255,6 +275,8 @@ static double rate_factor(const struct binning *binning, const struct series *se
 
 static double bin_rate(const struct binning *binning, const struct series *series, size_t bin)
 {
+	if (series->is_unknown)
+		return NAN;
 	return series->bins[bin].sum *
 	       rate_factor(binning, series, bin_start(binning, bin + 1) - bin_start(binning, bin));
 }
@@ -283,6 +305,8 @@ struct series_summary series_summarise(const struct binning *binning, const stru
 	struct series_summary summary = { .total = NAN, .low = NAN, .mean = NAN, .high = NAN };
 	double sum = 0, held_ns = 0;
 
+	if (series->is_unknown)
+		return summary;
 	for (size_t i = 0; i < binning->count; i++) {
 		const struct bin *bin = &series->bins[i];
 

@@ -11,6 +11,8 @@ enum activity {
 	ACTIVITY_USER = MODE_USER,
 	ACTIVITY_SYSTEM = MODE_SYSTEM,
 	ACTIVITY_IDLE = MODE_IDLE,
+	ACTIVITY_BUSY = MODE_BUSY,
+	ACTIVITY_UNKNOWN, /* gaps */
 	ACTIVITY_RUNNING, /* these three in the order of enum span_state */
 	ACTIVITY_RUNNABLE,
 	ACTIVITY_IO,
@@ -28,6 +30,7 @@ struct series {
 	int32_t core;                          /* NO_CORE for all together */
 	const struct thread *thread;           /* NULL for all together */
 	bool is_activity;                      /* a share of time, as a percentage */
+	bool is_unknown;  /* an activity that the capture cannot tell, in any bin */
 	bool is_estimate; /* the range is shorter than the time between its readings */
 	int64_t total;    /* of its increments, as they are stored */
 	struct bin bins[];
@@ -36,7 +39,7 @@ struct series {
 struct binning_options {
 	int64_t width;
 	bool per_core, per_thread;          /* split the counters that can be */
-	bool cpu_activity;                  /* add user, system and idle time, for each core */
+	bool cpu_activity;                  /* add what each core did, and its gaps */
 	const struct idmap *active_threads; /* add the running time of these, by index */
 };
 

@@ -1,9 +1,77 @@
 #include "gator-dump/analysis/view.h"
 
+#include "util/number.h"
+
+#define AGAINST_LOSS "lower the sample rate, record fewer processes, or use --unwind fp"
+
 static void learn_thread(void *threads, const struct event *event)
 {
 	if (event->kind == EVENT_THREAD)
 		threads_learn(threads, event);
+}
+
+/* The last moment of the capture is inside a range that reaches it, but no gap goes beyond it. */
+static struct range_losses losses_on(const struct view *view, size_t core)
+{
+	const struct losses *losses = &view->source->capture->losses;
+
+	if (!filter_has_core(view->filter, (int32_t)core))
+		return (struct range_losses){ 0 };
+	return losses_in_range(losses, (int32_t)core, view->filter->from,
+			       MIN(view->filter->to, view->to + 1));
+}
+
+struct view_losses view_losses(const struct view *view)
+{
+	const struct losses *losses = &view->source->capture->losses;
+	struct view_losses total = { 0 };
+
+	if (losses->is_uncounted)
+		return (struct view_losses){ .lost = -1, .throttled = -1, .unknown_ns = -1 };
+	for (size_t core = 0; core < losses->cores.count; core++) {
+		struct range_losses range = losses_on(view, core);
+
+		total.lost = add_saturating(total.lost, (int64_t)MIN(range.lost, INT64_MAX));
+		total.throttled =
+			add_saturating(total.throttled, (int64_t)MIN(range.throttled, INT64_MAX));
+		total.unknown_ns = add_saturating(total.unknown_ns, range.unknown_ns);
+	}
+	if (losses->lacks_gaps && total.lost)
+		total.unknown_ns = -1;
+	return total;
+}
+
+static void doubt_losses(struct view *view, size_t core)
+{
+	struct range_losses range = losses_on(view, core);
+	struct doubt doubt = { .code = DOUBT_THROTTLED,
+			       .remedy = "lower the sample rate",
+			       .has_core = true,
+			       .core = (int32_t)core };
+
+	if (range.throttled)
+		doubts_add_about(&view->doubts, doubt,
+				 "the kernel throttled sampling %" PRIu64 " time%s on core %zu",
+				 range.throttled, range.throttled == 1 ? "" : "s", core);
+	doubt.code = DOUBT_LOSS;
+	doubt.remedy =
+		view->facts->scope == SCOPE_LOG ? "give the tracer a larger buffer" : AGAINST_LOSS;
+	doubt.from = range.from;
+	doubt.to = range.to;
+	if (range.lost)
+		doubts_add_about(&view->doubts, doubt, "core %zu lost %" PRIu64 " records", core,
+				 range.lost);
+	doubt.code = DOUBT_GAP;
+	if (range.gaps)
+		doubts_add_about(
+			&view->doubts, doubt,
+			"nothing is known of core %zu for %s between %.3f s and %.3f s; that time is nobody's, and waits are cut where it begins",
+			core, format_duration(range.unknown_ns).text,
+			(double)range.from / NS_PER_SEC, (double)range.to / NS_PER_SEC);
+	if (range.lost && view->source->capture->losses.lacks_gaps)
+		doubts_add(
+			&view->doubts, DOUBT_GAP,
+			"the capture does not say when records were lost, so times may be too long or too short in any range");
 }
 
 void view_open(struct view *view, const struct event_source *source, const struct filter *filter)
@@ -18,6 +86,8 @@ void view_open(struct view *view, const struct event_source *source, const struc
 			  &view->doubts);
 	threads_find_leaders(&view->threads);
 	view_set_filter(view, filter);
+	for (size_t core = 0; core < source->capture->losses.cores.count; core++)
+		doubt_losses(view, core);
 }
 
 void view_set_filter(struct view *view, const struct filter *filter)

@@ -14,7 +14,7 @@ struct view {
 	int64_t from, to; /* the filter's range, within the capture */
 	struct threads threads;
 	struct stacks stacks;
-	struct doubts doubts; /* the capture's, and those that replays have met since */
+	struct doubts doubts; /* the capture's for the first filter, and those met since */
 };
 
 /* Reads the source's thread events, so that threads can be chosen by their last names. */
@@ -38,6 +38,21 @@ static inline bool view_knows_idle(const struct view *view)
 static inline bool view_is_complete(const struct view *view)
 {
 	return view->facts->complete && !doubts_count(&view->doubts, DOUBT_DAMAGE);
+}
+
+/* What was lost in the view's range and cores. Each is -1 if it is not known. */
+struct view_losses {
+	int64_t lost, throttled, unknown_ns;
+};
+
+struct view_losses view_losses(const struct view *view);
+
+/* Whether a counter takes in more than the threads that the view is about. */
+static inline bool view_is_machine_wide(const struct view *view,
+					const struct capture_counter *counter)
+{
+	return counter->is_machine_wide &&
+	       (!facts_cover_all_threads(view->facts) || filter_chooses_threads(view->filter));
 }
 
 /* Whether the filter keeps what a thread did on a core. `thread` is NULL for what is nobody's. */

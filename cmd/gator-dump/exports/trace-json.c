@@ -12,6 +12,7 @@
  */
 #define CORES_PID      2000000000
 #define COUNTERS_PID   (CORES_PID - 1)
+#define MACHINE_PID    (CORES_PID - 2)
 #define FIRST_CORE_TID (CORES_PID + 1)
 
 /* One counter's amounts on one track, over the latest stretch of time that they were read for. */
@@ -26,7 +27,7 @@ struct trace {
 	struct idmap rate_by_key; /* a place in those, plus one */
 	struct buffer event;
 	struct idmap named_threads, named_processes, named_cores;
-	bool started;
+	bool started, has_machine_wide;
 };
 
 static void begin(struct trace *trace, char phase, const char *name, int32_t pid, int32_t tid)
@@ -95,9 +96,27 @@ static void add_slice(struct trace *trace, const char *name, int32_t pid, int32_
 	begin(trace, 'X', name, pid, tid);
 	add_time(trace, "ts", span->start);
 	add_duration(trace, span);
-	buffer_printf(&trace->event, ",\"args\":{\"core\":%" PRId32 ",\"tid\":%" PRId32 "}",
-		      span->core, span->thread->tid);
+	buffer_printf(&trace->event, ",\"args\":{\"core\":%" PRId32, span->core);
+	if (span->thread)
+		buffer_printf(&trace->event, ",\"tid\":%" PRId32, span->thread->tid);
+	buffer_add_text(&trace->event, "}");
 	end(trace);
+}
+
+static void add_core_slice(struct trace *trace, const char *name, const struct span *span)
+{
+	char core[32];
+
+	if (is_new(&trace->named_cores, span->core)) {
+		snprintf(core, sizeof(core), "Core %" PRId32, span->core);
+		name_track(trace, "thread_name", CORES_PID, FIRST_CORE_TID + span->core, core);
+	}
+	add_slice(trace, name, CORES_PID, FIRST_CORE_TID + span->core, span);
+}
+
+static void on_gap(void *self, const struct span *gap)
+{
+	add_core_slice(self, "Unknown (records lost)", gap);
 }
 
 static void on_span(void *self, const struct span *span, enum span_state state)
@@ -105,19 +124,13 @@ static void on_span(void *self, const struct span *span, enum span_state state)
 	static const char *const states[] = { "Running", "Runnable", "I/O wait" };
 	const struct thread *thread = span->thread;
 	struct trace *trace = self;
-	char core[32];
 
 	if (thread_is_idle(thread))
 		return;
 	introduce(trace, thread);
 	add_slice(trace, states[state], thread->pid, thread->tid, span);
-	if (state != SPAN_RUNNING)
-		return;
-	if (is_new(&trace->named_cores, span->core)) {
-		snprintf(core, sizeof(core), "Core %" PRId32, span->core);
-		name_track(trace, "thread_name", CORES_PID, FIRST_CORE_TID + span->core, core);
-	}
-	add_slice(trace, thread->name, CORES_PID, FIRST_CORE_TID + span->core, span);
+	if (state == SPAN_RUNNING)
+		add_core_slice(trace, thread->name, span);
 }
 
 /* A core's track has all that ran there, and only what has no core is split by thread. */
@@ -139,8 +152,13 @@ static void add_value(struct trace *trace, const struct counter_span *track, int
 	char *label = counter_label(counter, track->core, thread_of_track(track));
 	char *units = xasprintf("%s%s", *style->units || is_rate ? style->units : "value",
 				is_rate ? "/s" : "");
+	int32_t pid = view_is_machine_wide(trace->view, counter) ? MACHINE_PID : COUNTERS_PID;
 
-	begin(trace, 'C', label, COUNTERS_PID, COUNTERS_PID);
+	if (pid == MACHINE_PID && !trace->has_machine_wide) {
+		name_track(trace, "process_name", pid, pid, "Counters (machine-wide)");
+		trace->has_machine_wide = true;
+	}
+	begin(trace, 'C', label, pid, pid);
 	add_time(trace, "ts", time);
 	buffer_add_text(&trace->event, ",\"args\":{");
 	text_add_json(&trace->event, units);
@@ -222,6 +240,7 @@ int export_trace_json(struct dump *dump)
 	name_track(&trace, "process_name", COUNTERS_PID, COUNTERS_PID, "Counters");
 	replay_for(&dump->view, (struct observer){ .self = &trace,
 						   .span = on_span,
+						   .gap = on_gap,
 						   .amount = on_amount,
 						   .level = on_level,
 						   .annotation = on_annotation });

@@ -2,7 +2,7 @@
 
 #include "gator-dump/analysis/call-paths.h"
 #include "gator-dump/analysis/listing.h"
-#include "gator-dump/html/json.h"
+#include "gator-dump/json.h"
 
 #define LISTINGS_SIZE_MAX (3 * MIB)
 

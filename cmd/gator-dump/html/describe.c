@@ -2,9 +2,10 @@
 
 #include "cli/cli.h"
 #include "gator-dump/analysis/series.h"
+#include "gator-dump/doubts-json.h"
 #include "gator-dump/html/code.h"
-#include "gator-dump/html/json.h"
 #include "gator-dump/html/lanes.h"
+#include "gator-dump/json.h"
 #include "gator-dump/overview.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -33,6 +34,7 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 		     filter_chooses_threads(dump->view.filter) || dump->view.filter->has_cores);
 	json_boolean(json, "hasSwitches", !facts->no_switches);
 	json_boolean(json, "knowsIdle", view_knows_idle(&dump->view) && !facts->no_switches);
+	json_boolean(json, "knowsModes", facts_show_modes(facts));
 	json_boolean(json, "knowsRunnable", facts_show_preemptions(facts));
 	json_boolean(json, "knowsIo", facts_show_io_waits(facts));
 	json_open(json, "cores", '[');
@@ -65,8 +67,10 @@ static void add_threads(struct buffer *json, const struct dump *dump)
 	free(leads_chosen);
 }
 
-static void add_counters(struct buffer *json, const struct capture_facts *facts)
+static void add_counters(struct buffer *json, const struct view *view)
 {
+	const struct capture_facts *facts = view->facts;
+
 	json_open(json, "counters", '[');
 	vec_foreach(counter, &facts->counters) {
 		const struct counter_style *style = &counter->style;
@@ -80,6 +84,7 @@ static void add_counters(struct buffer *json, const struct capture_facts *facts)
 		json_real(json, "multiplier", style->multiplier);
 		json_boolean(json, "isIncrement", style_is_increment(style));
 		json_boolean(json, "isRunningTime", text_equal(counter->name, COUNTER_THREAD_TIME));
+		json_boolean(json, "isMachineWide", view_is_machine_wide(view, counter));
 		json_boolean(json, "perCore", style->per_cpu);
 		json_integer(json, "activity", derived_activity(facts, counter));
 		json_close(json, '}');
@@ -123,10 +128,7 @@ static void add_overview(struct buffer *json, const struct usage *usage)
 
 static void add_doubts(struct buffer *json, struct dump *dump)
 {
-	json_open(json, "doubts", '[');
-	vec_foreach(doubt, &dump->view.doubts.all)
-		json_text(json, NULL, doubt->text);
-	json_close(json, ']');
+	doubts_to_json(json, "doubts", &dump->view.doubts);
 	json_open(json, "hints", '[');
 	vec_foreach(hint, symbols_hints(dump->symbols))
 		json_text(json, NULL, *hint);
@@ -176,7 +178,7 @@ void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
 
 	json_open(json, NULL, '{');
 	add_capture(json, dump);
-	add_counters(json, view->facts);
+	add_counters(json, view);
 	add_threads(json, dump);
 	json_open(json, "log", '[');
 	buffer_add(json, description.log.data, description.log.size);

@@ -231,6 +231,11 @@ static void on_span(void *self, const struct span *span, enum span_state state)
 		add_time(self, span, (enum activity)(ACTIVITY_RUNNING + state));
 }
 
+static void on_gap(void *self, const struct span *gap)
+{
+	add_time(self, gap, ACTIVITY_UNKNOWN);
+}
+
 static void add_counter(struct lanes *lanes, const struct counter_span *span, enum lane_form form)
 {
 	struct lane *lane =
@@ -264,6 +269,7 @@ struct observer lanes_observer(struct lanes *lanes, const struct view *view, int
 	return (struct observer){ .self = lanes,
 				  .span = on_span,
 				  .activity = on_activity,
+				  .gap = on_gap,
 				  .amount = on_amount,
 				  .level = on_level };
 }

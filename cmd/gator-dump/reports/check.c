@@ -143,7 +143,7 @@ static void check_frames(struct check *check, const struct apc_data *data)
 		breach(check, scan.at,
 		       scan.end == SCAN_DAMAGED ? "a frame's length is impossible"
 						: "the last frame is cut short");
-	else if (check->layout->data_size > (int64_t)scan.at)
+	else if (check->layout->sizes.data > (int64_t)scan.at)
 		breach(check, scan.at, "frames are missing from the end");
 	decoder_free(&decoder);
 }

@@ -59,6 +59,10 @@ static void add_series(struct table *table, const struct binning *binning,
 		buffer_join(&note, "; ", "rates per second");
 	if (series->counter->multiplexed)
 		buffer_join(&note, "; ", "multiplexed, so scaled");
+	if (series->is_unknown)
+		buffer_join(&note, "; ", "unknown: the samples do not tell user from system time");
+	if (view_is_machine_wide(binning->view, series->counter))
+		buffer_join(&note, "; ", "machine-wide");
 	if (series->is_estimate)
 		buffer_join(&note, "; ", "an estimate");
 	add_row(table, series->counter, series_units(series), summary, buffer_text(&note));

@@ -141,6 +141,9 @@ int report_energy(struct dump *dump)
 		cli_note("the capture has no energy data");
 		cli_hint("record with --energy, or with a counter in watts or joules");
 	}
+	if (any && !facts_cover_all_threads(dump->view.facts))
+		cli_note(
+			"energy is machine-wide, and includes that of threads which were not recorded");
 	if (!options->per_thread)
 		print_channels(dump, &meters);
 	if (any && options->format == TABLE_TEXT && !options->per_thread)

@@ -149,13 +149,33 @@ static void print_axis(const struct binning *binning, size_t first)
 	       MAX((int)shown + 1 - (int)strlen(start.text), 0), end.text);
 }
 
+/* Those of the whole machine come last, under a heading. One that is unknown would look like zero.
+ */
+static void print_strips(const struct binning *binning, const struct scale *scales, size_t first,
+			 const char *const *glyphs, bool machine_wide)
+{
+	bool needs_heading = machine_wide;
+
+	for (size_t i = 0; i < binning->series.count; i++) {
+		const struct series *series = binning->series.items[i];
+
+		if (series->is_unknown ||
+		    view_is_machine_wide(binning->view, series->counter) != machine_wide)
+			continue;
+		if (needs_heading)
+			puts("These are machine-wide:");
+		needs_heading = false;
+		print_strip(binning, series, scales[i], first, glyphs);
+	}
+}
+
 void strips_print(const struct binning *binning)
 {
 	const char *const *glyphs = terminal_takes_utf8() ? blocks : ascii;
-	VEC(struct scale) scales = { 0 };
+	struct scale *scales = xzalloc(binning->series.count, sizeof(*scales));
 
-	vec_foreach(series, &binning->series)
-		vec_push(&scales, scale_of(binning, *series));
+	for (size_t i = 0; i < binning->series.count; i++)
+		scales[i] = scale_of(binning, binning->series.items[i]);
 	printf("Each column is %s. From least to most: ",
 	       format_duration(binning->options.width).text);
 	for (size_t i = 1; i < LEVELS; i++)
@@ -164,9 +184,8 @@ void strips_print(const struct binning *binning)
 	for (size_t first = 0; first < binning->count; first += strips_room()) {
 		putchar('\n');
 		print_axis(binning, first);
-		for (size_t i = 0; i < scales.count; i++)
-			print_strip(binning, binning->series.items[i], scales.items[i], first,
-				    glyphs);
+		print_strips(binning, scales, first, glyphs, false);
+		print_strips(binning, scales, first, glyphs, true);
 	}
-	vec_free(&scales);
+	free(scales);
 }

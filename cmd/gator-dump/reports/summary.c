@@ -1,7 +1,9 @@
 /* The summary report. */
 #include "cli/cli.h"
+#include "gator-dump/doubts-json.h"
 #include "gator-dump/overview.h"
 #include "gator-dump/reports/tables.h"
+#include "util/signals.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -17,11 +19,12 @@ struct summary {
 };
 
 static const struct table_column fields[] = {
-	{ .field = "protocol" },  { .field = "target" },      { .field = "cores" },
-	{ .field = "scope" },     { .field = "sample_rate" }, { .field = "duration_ns" },
-	{ .field = "samples" },   { .field = "switches" },    { .field = "lost" },
-	{ .field = "throttled" }, { .field = "cut_stacks" },  { .field = "running_ns" },
-	{ .field = "idle_ns" },   { .field = "complete" },    { .field = "stop_reason" },
+	{ .field = "protocol" },   { .field = "target" },      { .field = "cores" },
+	{ .field = "scope" },      { .field = "sample_rate" }, { .field = "duration_ns" },
+	{ .field = "samples" },    { .field = "switches" },    { .field = "lost" },
+	{ .field = "throttled" },  { .field = "cut_stacks" },  { .field = "running_ns" },
+	{ .field = "idle_ns" },    { .field = "complete" },    { .field = "stop_reason" },
+	{ .field = "unknown_ns" }, { .field = "exit_status" }, { .field = "exit_signal" },
 };
 
 static void fill_fields(const struct summary *summary, struct table *table)
@@ -29,6 +32,7 @@ static void fill_fields(const struct summary *summary, struct table *table)
 	const struct view *view = &summary->dump->view;
 	const struct capture_facts *facts = view->facts;
 	const struct losses *losses = &view->source->capture->losses;
+	struct view_losses in_view = view_losses(view);
 
 	table_integer(table, facts->protocol);
 	table_text(table, facts->target);
@@ -38,13 +42,16 @@ static void fill_fields(const struct summary *summary, struct table *table)
 	table_integer(table, view_length(view));
 	table_integer(table, summary->usage.samples);
 	table_integer(table, summary->usage.switches);
-	table_integer(table, (int64_t)losses_total(losses).lost);
-	table_integer(table, (int64_t)losses_total(losses).throttled);
-	table_integer(table, losses->cut_stacks);
+	table_integer_or_null(table, in_view.lost, in_view.lost >= 0);
+	table_integer_or_null(table, in_view.throttled, in_view.throttled >= 0);
+	table_integer_or_null(table, losses->cut_stacks, !losses->is_uncounted);
 	table_duration(table, summary->usage.busy_ns);
 	table_duration(table, summary->usage.idle_ns);
 	table_boolean(table, view_is_complete(view));
 	table_text(table, stop_reason_names[facts->stop_reason]);
+	table_duration(table, in_view.unknown_ns);
+	table_integer_or_null(table, facts->exit_status, facts->exit_status >= 0);
+	table_text(table, facts->exit_signal ? format_signal(facts->exit_signal).text : NULL);
 }
 
 static void print_csv(const struct summary *summary)
@@ -73,7 +80,7 @@ static void print_cuts(const struct losses *losses)
 static void print_json(const struct summary *summary)
 {
 	struct table *table = table_open_members(fields, ARRAY_SIZE(fields));
-	struct buffer warnings = { 0 };
+	struct buffer warnings = { 0 }, doubts = { 0 };
 
 	putchar('{');
 	fill_fields(summary, table);
@@ -90,7 +97,9 @@ static void print_json(const struct summary *summary)
 	print_counters(summary->dump, &summary->counters, true);
 	fputs(", \"cuts\": ", stdout);
 	print_cuts(&summary->dump->view.source->capture->losses);
-	puts("}");
+	doubts_to_json(&doubts, NULL, &summary->dump->view.doubts);
+	printf(", \"doubts\": %s}\n", buffer_text(&doubts));
+	buffer_free(&doubts);
 	buffer_free(&warnings);
 }
 
@@ -118,8 +127,11 @@ static void print_text(const struct summary *summary)
 	}
 	if (summary->dump->view.doubts.all.count)
 		puts("\nLosses and doubts");
-	vec_foreach(doubt, &summary->dump->view.doubts.all)
+	vec_foreach(doubt, &summary->dump->view.doubts.all) {
 		cli_print_line("-", 2, doubt->text);
+		if (doubt->remedy)
+			cli_print_line("  Remedy:", 10, doubt->remedy);
+	}
 }
 
 int report_summary(struct dump *dump)

@@ -9,6 +9,9 @@
 #define TEXT_THREADS 10
 #define DATA_BINS    1000
 
+/* Beyond so many threads, few can be running in any one bin. */
+#define MANY_THREADS 200
+
 /* Each value takes a struct bin until the table is printed. */
 #define BINS_MAX   1000000
 #define VALUES_MAX 20000000
@@ -26,6 +29,12 @@ static void choose_threads(struct dump *dump, struct idmap *chosen)
 		if (chosen->count < most && !thread_is_idle(row->thread))
 			idmap_put(chosen, row->thread->index);
 	usage_free(&usage);
+	if (chosen->count > MANY_THREADS && !dump->options->top) {
+		cli_warn(
+			"there is a column for each of %zu threads, so the table is large and mostly zeros",
+			chosen->count);
+		cli_hint("-n 20 keeps the 20 busiest");
+	}
 }
 
 static int64_t choose_width(const struct dump *dump)
@@ -47,7 +56,7 @@ static bool is_within_limits(const struct dump *dump, const struct binning_optio
 	const struct capture_facts *facts = dump->view.facts;
 	int64_t bins = view_length(&dump->view) / options->width;
 	size_t series = facts->counters.count * (options->per_core ? facts->cores : 1) +
-			(size_t)facts->cores * CPU_MODES + options->active_threads->count;
+			(size_t)facts->cores * ACTIVITY_BUSY + options->active_threads->count;
 	int64_t most = MIN(BINS_MAX, VALUES_MAX / series);
 
 	if (bins <= most)
@@ -76,6 +85,28 @@ static const char *column_name(struct intern *names, const struct series *series
 	return intern_get(names, id);
 }
 
+/* A column's name has to stay as scripts know it. */
+static void name_machine_wide(const struct binning *binning)
+{
+	const struct capture_counter *previous = NULL;
+	struct buffer names = { 0 };
+
+	vec_foreach(series, &binning->series) {
+		const struct capture_counter *counter = (*series)->counter;
+
+		if (counter == previous || !view_is_machine_wide(binning->view, counter))
+			continue;
+		char *label = counter_label(counter, NO_CORE, NULL);
+
+		buffer_join(&names, ", ", label);
+		free(label);
+		previous = counter;
+	}
+	if (names.size)
+		cli_note("these are machine-wide: %s", buffer_text(&names));
+	buffer_free(&names);
+}
+
 static void print_rows(const struct binning *binning, enum table_format format)
 {
 	VEC(struct table_column) columns = { 0 };
@@ -94,6 +125,7 @@ static void print_rows(const struct binning *binning, enum table_format format)
 			table_real(table, series_value(binning, *series, i));
 	}
 	table_close(table);
+	name_machine_wide(binning);
 	vec_free(&columns);
 	intern_free(&names);
 }

@@ -49,8 +49,8 @@ static void list_candidates(struct locator *locator, const char *path,
 		if (text_equal(path_base(*given), name))
 			vec_push(paths, *given);
 	if (recorded->unseen) {
-		doubts_add(
-			locator->doubts, DOUBT_SYMBOLS,
+		doubts_add_about(
+			locator->doubts, (struct doubt){ .code = DOUBT_SYMBOLS, .image = path },
 			"%s was gone before the recorder could identify it, so only a file of that name from --image is used",
 			path);
 		return;
@@ -119,8 +119,10 @@ static bool is_the_code(struct locator *locator, const struct elf_file *file,
 
 		/* Another machine's file that merely has the same path is no cause for doubt. */
 		if (is_supplied || locator->same_machine)
-			doubts_add(locator->doubts, DOUBT_SYMBOLS, "%s is not used: %s", file->path,
-				   difference);
+			doubts_add_about(
+				locator->doubts,
+				(struct doubt){ .code = DOUBT_SYMBOLS, .image = file->path },
+				"%s is not used: %s", file->path, difference);
 		return false;
 	}
 	if (!elf_file_has_code(file)) {

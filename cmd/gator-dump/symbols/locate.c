@@ -22,8 +22,9 @@ void locator_init(struct locator *locator, const struct event_source *source,
 		if (file)
 			vec_push(&locator->given, file);
 		else if (!text_ends_with(*path, ".map"))
-			doubts_add(doubts, DOUBT_SYMBOLS, "%s is not an ELF file that can be read",
-				   *path);
+			doubts_add_about(doubts,
+					 (struct doubt){ .code = DOUBT_SYMBOLS, .image = *path },
+					 "%s is not an ELF file that can be read", *path);
 	}
 }
 

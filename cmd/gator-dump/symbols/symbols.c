@@ -50,7 +50,8 @@ static void load_kernel_symbols(struct symbols *symbols, struct image *image)
 	if (!image->listing.size && !facts->complete && boot_id && facts->boot_id &&
 	    text_equal(boot_id, facts->boot_id))
 		file_read(AT_FDCWD, "/proc/kallsyms", 256 * MIB, &image->listing);
-	symbol_table_read_kallsyms(&image->listed, buffer_text(&image->listing));
+	symbol_table_read_kallsyms(&image->listed, buffer_text(&image->listing),
+				   symbols->source->lacks_kernel_symbols);
 }
 
 static struct image *image_of(struct symbols *symbols, uint32_t index)

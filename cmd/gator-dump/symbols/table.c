@@ -84,7 +84,7 @@ static const char *terminate(struct slice text)
 	return text.data;
 }
 
-void symbol_table_read_kallsyms(symbol_table *table, char *text)
+void symbol_table_read_kallsyms(symbol_table *table, char *text, bool is_cut)
 {
 	struct kernel_symbol found;
 
@@ -100,6 +100,8 @@ void symbol_table_read_kallsyms(symbol_table *table, char *text)
 					  .rank = (int)table->count,
 					  .unsized = true });
 	}
+	if (is_cut && table->count)
+		table->items[table->count - 1].size = 0;
 	symbol_table_finish(table);
 }
 

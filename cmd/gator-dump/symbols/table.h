@@ -41,6 +41,9 @@ void symbol_table_finish(symbol_table *table);
 const struct symbol *symbol_table_floor(const symbol_table *table, uint64_t address);
 const struct symbol *symbol_table_find(const symbol_table *table, uint64_t address);
 
-/* Both change `text`, which then holds the names, and sort the table. */
-void symbol_table_read_kallsyms(symbol_table *table, char *text);
+/*
+ * Both change `text`, which then holds the names, and sort the table. The last symbol of a list
+ * that is cut short names nothing.
+ */
+void symbol_table_read_kallsyms(symbol_table *table, char *text, bool is_cut);
 void symbol_table_read_jit_map(symbol_table *table, char *text);

@@ -120,7 +120,7 @@ static void on_data(void *self, int fd)
 
 static void admit(struct annotating *annotating, int fd, bool is_process)
 {
-	if (annotating->connections.count >= CONNECTIONS_MAX) {
+	if (annotating->connections.count >= CONNECTIONS_MAX || !file_can_be_held(fd)) {
 		annotating->refused++;
 		close(fd);
 		return;
@@ -174,7 +174,7 @@ static void drain(struct annotating *annotating)
 static void report(struct recorder *recorder, size_t count, const char *what)
 {
 	if (count)
-		recorder_warn(recorder, NULL, "%s: %zu", what, count);
+		recorder_warn(recorder, DOUBT_ANNOTATIONS, NULL, "%s: %zu", what, count);
 }
 
 static void drop_all(struct annotating *annotating)
@@ -236,9 +236,9 @@ int annotation_source_open(struct recorder *recorder, struct error *error)
 	if (annotating->thread_listener >= 0)
 		annotating->process_listener = annotation_socket_listen(PROCESS_SOCKET);
 	if (annotating->process_listener < 0) {
-		recorder_warn(recorder, NULL, "recording without annotations: %s",
-			      errno == EADDRINUSE ? "another recorder is taking them"
-						  : strerror(errno));
+		recorder_warn(
+			recorder, DOUBT_ANNOTATIONS, NULL, "recording without annotations: %s",
+			errno == EADDRINUSE ? "another recorder is taking them" : strerror(errno));
 		close_source(annotating);
 		return 0;
 	}

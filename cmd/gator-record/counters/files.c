@@ -102,19 +102,17 @@ static void tick(void *self, int64_t now)
 	}
 }
 
-static int report_misses(void *self, struct error *error)
+static void report_misses(void *self)
 {
 	struct files *files = self;
 
-	(void)error;
 	vec_foreach(file, &files->all)
 		if (file->misses)
-			recorder_warn(files->recorder, NULL,
+			recorder_warn(files->recorder, DOUBT_COUNTER, NULL,
 				      "%s: %" PRId64 " of %" PRId64
 				      " readings found no plain number in %s",
 				      file->request->counter.name, file->misses, file->polls,
 				      file->request->event->path);
-	return 0;
 }
 
 static void close_source(void *self)

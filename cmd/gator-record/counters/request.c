@@ -4,8 +4,23 @@
 
 #define NAMES_SHOWN 3
 
+static bool follows_threads(const struct binding *binding)
+{
+	switch (binding->source) {
+	case FROM_DERIVATION:
+	case FROM_SWITCHES:
+	case FROM_TRACEPOINT_FIELD:
+		return true;
+	case FROM_PERF:
+		return !binding->pmu || !binding->pmu->is_uncore;
+	default:
+		return false;
+	}
+}
+
 void request_accept(struct recorder *recorder, struct request *request)
 {
+	request->counter.is_machine_wide = !follows_threads(&request->binding);
 	request->index = facts_add_counter(&recorder->capture.facts, &request->counter);
 }
 

@@ -87,31 +87,33 @@ static void take_last_rows(void *self)
 	int64_t end = energy_row_time(&daq->layout, rows);
 
 	if (end < daq->recorder->capture.facts.duration_ns - LAST_ROWS_NS)
-		recorder_warn(daq->recorder, NULL, "caiman stopped early; its readings end at %s",
+		recorder_warn(daq->recorder, DOUBT_ENERGY, NULL,
+			      "caiman stopped early; its readings end at %s",
 			      format_duration(end).text);
 }
 
-static int trim(void *self, struct error *error)
+static void trim(void *self)
 {
 	struct daq *daq = self;
+	struct error ignored;
 	int folder = daq->folder.fd;
 	off_t row_size = (off_t)energy_row_size(&daq->layout), first = rows_before_zero(daq);
 	off_t kept = MAX(MIN(rows_written(daq), rows_needed(daq)) - first, 0);
 	int from = openat(folder, APC_DATA_FILE, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	int to = apc_output_open(&daq->folder, TRIMMED_FILE, error);
+	int to = apc_output_open(&daq->folder, TRIMMED_FILE, &ignored);
 	bool done = from >= 0 && to >= 0 && lseek(from, first * row_size, SEEK_SET) >= 0 &&
 		    file_copy_fd(from, to) == 0 && ftruncate(to, kept * row_size) == 0 &&
 		    renameat(folder, TRIMMED_FILE, folder, APC_DATA_FILE) == 0;
 
 	if (!done) {
-		error_set(error,
-			  "energy readings begin %s before the capture, and could not be cut: %m",
-			  format_duration(energy_row_time(&daq->layout, first)).text);
+		recorder_warn(
+			daq->recorder, DOUBT_ENERGY, NULL,
+			"energy readings begin %s before the capture, and could not be cut: %m",
+			format_duration(energy_row_time(&daq->layout, first)).text);
 		unlinkat(folder, TRIMMED_FILE, 0);
 	}
 	file_close(&from);
 	file_close(&to);
-	return done ? 0 : -1;
 }
 
 static void close_source(void *self)

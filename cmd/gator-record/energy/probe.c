@@ -33,7 +33,8 @@ struct probe {
 static void give_up(struct probe *probe, const char *reason)
 {
 	recorder_warn(
-		probe->recorder, NULL, "the energy probe %s; its readings end at %s", reason,
+		probe->recorder, DOUBT_ENERGY, NULL, "the energy probe %s; its readings end at %s",
+		reason,
 		format_duration(energy_row_time(&probe->layout, MAX(probe->frames.next_row, 0)))
 			.text);
 	recorder_unwatch(probe->recorder, probe->port);
@@ -106,7 +107,7 @@ static void write_rows(struct probe *probe)
 	struct buffer *rows = &probe->frames.rows;
 
 	if (probe->file >= 0 && file_write_all(probe->file, rows->data, rows->size) < 0) {
-		recorder_warn(probe->recorder, NULL,
+		recorder_warn(probe->recorder, DOUBT_ENERGY, NULL,
 			      "energy readings end early, because a write failed: %m");
 		file_close(&probe->file);
 	}
@@ -146,7 +147,7 @@ static void take_last_frames(void *self)
 		(void)!ftruncate(probe->file, (off_t)(rows * energy_row_size(&probe->layout)));
 	if (probe->frames.gaps)
 		recorder_warn(
-			recorder, NULL,
+			recorder, DOUBT_ENERGY, NULL,
 			"gaps in the energy probe's frames: %" PRId64
 			" (%s in all), filled with the reading before",
 			probe->frames.gaps,
@@ -230,7 +231,8 @@ int energy_probe_open(struct recorder *recorder, struct error *error)
 	close_source(probe);
 	if (is_something_else)
 		return -1;
-	recorder_warn(recorder, "plug it in again", "%s; recording without energy", error->cause);
+	recorder_warn(recorder, DOUBT_ENERGY, "plug it in again", "%s; recording without energy",
+		      error->cause);
 	settings->type = ENERGY_NONE;
 	return 0;
 }

@@ -11,15 +11,11 @@
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #define DELETED " (deleted)"
-
-/* The capture's own files must still open, however many programs come and go. */
-#define SPARE_DESCRIPTORS 64
 
 #define KERNEL_MAPPING_MAX MIB
 
@@ -36,6 +32,7 @@ struct mapped_files {
 	struct intern keys;          /* a path, and something that tells its files apart */
 	VEC(uint32_t) image_by_key;  /* 0 until there is one */
 	struct buffer key;
+	bool ran_short;
 	struct pool pool;
 };
 
@@ -92,15 +89,50 @@ static void spell_route(enum route route, const struct mapping_report *report,
 			 report->mapping.start, report->mapping.end);
 }
 
-static int open_to_keep(const char *path)
+bool mapped_file_is_at_its_path(const struct mapped_file *file)
+{
+	struct stat status;
+
+	return stat(file->path, &status) == 0 && mapped_file_is(file, &status);
+}
+
+/* Closes the files that can be opened again, or failing those the ones that nobody has asked for.
+ */
+static void make_room(struct mapped_files *files)
+{
+	size_t closed = 0;
+
+	for (int round = 0; round < 2 && !closed; round++) {
+		vec_foreach(file, &files->all) {
+			if (!file->path || file->fd < 0 ||
+			    !(round ? !file->was_wanted : mapped_file_is_at_its_path(file)))
+				continue;
+			file_close(&file->fd);
+			file->tried_to_open = false;
+			closed++;
+		}
+	}
+}
+
+static int open_to_keep(struct mapped_files *files, const char *path)
 {
 	int fd = file_open_regular(AT_FDCWD, path);
-	struct rlimit limit;
 
-	if (fd >= 0 && getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
-	    (rlim_t)fd + SPARE_DESCRIPTORS > limit.rlim_cur)
+	if (fd < 0 || file_can_be_held(fd))
+		return fd;
+	file_close(&fd);
+	make_room(files);
+	fd = file_open_regular(AT_FDCWD, path);
+	if (fd >= 0 && !file_can_be_held(fd)) {
+		files->ran_short = true;
 		file_close(&fd);
+	}
 	return fd;
+}
+
+bool mapped_files_ran_short(const struct mapped_files *files)
+{
+	return files->ran_short;
 }
 
 /*
@@ -185,7 +217,7 @@ static bool is_held_unchanged(const struct mapped_file *file)
 static uint32_t add_seen_file(struct mapped_files *files, struct mapped_file file,
 			      const char *route, bool is_at_its_path)
 {
-	file.fd = open_to_keep(route);
+	file.fd = open_to_keep(files, route);
 	file.build_id = elf_build_id(file.fd, &files->pool);
 
 	/* To hold a file that may never be sampled would keep its disk from being unmounted. */
@@ -280,7 +312,7 @@ struct image_namer mapped_files_namer(struct mapped_files *files)
 				     .context = files };
 }
 
-static int reopen(const struct mapped_file *file, int32_t tid)
+static int reopen(struct mapped_files *files, const struct mapped_file *file, int32_t tid)
 {
 	struct mapping_report report = file->latest;
 	struct route_path path;
@@ -290,7 +322,7 @@ static int reopen(const struct mapped_file *file, int32_t tid)
 	for (enum route route = BY_PATH; route < ROUTES; route++) {
 		spell_route(route, &report, &path);
 		if (stat(path.text, &status) == 0 && mapped_file_is(file, &status))
-			return open_to_keep(path.text);
+			return open_to_keep(files, path.text);
 	}
 	return -1;
 }
@@ -322,9 +354,9 @@ int mapped_files_open(struct mapped_files *files, uint32_t image, int32_t tid)
 	if (!file->path)
 		return -1;
 	if (file->fd < 0 && !file->tried_to_open && file->was_seen)
-		file->fd = reopen(file, tid);
+		file->fd = reopen(files, file, tid);
 	else if (file->fd < 0 && !file->tried_to_open && *file->path == '[')
 		file->fd = copy_kernels_code(file);
-	file->tried_to_open = true;
+	file->tried_to_open = file->was_wanted = true;
 	return file->was_seen && !is_held_unchanged(file) ? -1 : file->fd;
 }

@@ -18,7 +18,7 @@ struct mapped_file {
 
 	/* Private */
 	struct mapping_report latest;
-	bool tried_to_open;
+	bool tried_to_open, was_wanted;
 	int fd;
 };
 
@@ -33,11 +33,16 @@ struct image_namer mapped_files_namer(struct mapped_files *files);
 const struct mapped_file *mapped_files_get(struct mapped_files *files, uint32_t image);
 
 /*
- * Lends a descriptor of the image's contents, the vDSO's included, until the next mapping is named.
- * From the first call on the file is held, and so outlives its name. Returns -1 if it is out of
+ * Lends a descriptor of the image's contents, the vDSO's included, until the next call or the next
+ * mapping is named. From the first call on the file is held, and so outlives its name, unless
+ * descriptors run short while it still has that. Returns -1 if it is out of
  * reach, or has been overwritten. `tid` is a thread that runs the image, or 0.
  */
 int mapped_files_open(struct mapped_files *files, uint32_t image, int32_t tid);
 
 /* Whether a file is the one that was seen, and has not been written to since. */
 bool mapped_file_is(const struct mapped_file *file, const struct stat *status);
+bool mapped_file_is_at_its_path(const struct mapped_file *file);
+
+/* Whether a file has had to be done without, for want of a descriptor. */
+bool mapped_files_ran_short(const struct mapped_files *files);

@@ -34,6 +34,8 @@ struct jit_map jit_map_find(const char *image)
 	map.directory = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (map.directory < 0 && map.own_pid == pid)
 		map.directory = open("/tmp", O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (map.directory >= 0 && !file_can_be_held(map.directory))
+		file_close(&map.directory);
 	return map;
 }
 

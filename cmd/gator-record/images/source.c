@@ -53,13 +53,14 @@ static void copy_given_image(struct recorder *recorder, const char *path)
 	struct error error;
 
 	if (fd < 0)
-		recorder_warn(recorder, NULL, "image %s is not copied: %m", path);
+		recorder_warn(recorder, DOUBT_RECORDER, NULL, "image %s is not copied: %m", path);
 	else if (is_taken(recorder, path_base(path)))
-		recorder_warn(recorder, "give it to gator-dump with --image instead",
+		recorder_warn(recorder, DOUBT_RECORDER,
+			      "give it to gator-dump with --image instead",
 			      "image %s is not copied: the capture already has a file of that name",
 			      path);
 	else if (copy_file(recorder, fd, path_base(path), &error) < 0)
-		recorder_warn(recorder, NULL, "%s", error.cause);
+		recorder_warn(recorder, DOUBT_RECORDER, NULL, "%s", error.cause);
 	file_close(&fd);
 }
 
@@ -121,14 +122,6 @@ static void observe(void *self, const struct event *event)
 	}
 }
 
-/* An equal build id will not do: the linker leaves the names of functions out of it. */
-static bool is_still_at_its_path(const struct mapped_file *file)
-{
-	struct stat status;
-
-	return stat(file->path, &status) == 0 && mapped_file_is(file, &status);
-}
-
 static bool was_given_as_image(const struct recorder *recorder, const struct mapped_file *file)
 {
 	int fd = file_open_regular(recorder->output.fd, path_base(file->path));
@@ -146,13 +139,17 @@ static int program_to_keep(struct images *images, uint32_t image)
 {
 	struct recorder *recorder = images->recorder;
 	const struct mapped_file *file = mapped_files_get(recorder->files, image);
+
+	/* An equal build id will not do: the linker leaves the names of functions out of it. */
+	if (mapped_file_is_at_its_path(file))
+		return -1;
 	int fd = mapped_files_open(recorder->files, image, 0);
 
-	if (!elf_has_magic(fd) || is_still_at_its_path(file) || was_given_as_image(recorder, file))
+	if (!elf_has_magic(fd) || was_given_as_image(recorder, file))
 		return -1;
 	if (images->copied + file->status.st_size > COPIES_MAX) {
 		recorder_warn(
-			recorder, "give it to gator-dump with --image",
+			recorder, DOUBT_SYMBOLS, "give it to gator-dump with --image",
 			"%s is no longer at that path, and is too large to keep: copies are limited to %s in all",
 			file->path, format_size(COPIES_MAX).text);
 		return -1;
@@ -173,7 +170,7 @@ static void keep_copy(struct recorder *recorder, int fd, struct capture_image *f
 	if (copy_file(recorder, fd, name, &error) == 0)
 		fact->copy = name;
 	else
-		recorder_warn(recorder, NULL, "%s", error.cause);
+		recorder_warn(recorder, DOUBT_SYMBOLS, NULL, "%s", error.cause);
 }
 
 static int compare_use(const void *a, const void *b)
@@ -182,12 +179,11 @@ static int compare_use(const void *a, const void *b)
 		       ((const struct sampled_image *)a)->frames);
 }
 
-static int finish(void *self, struct error *error)
+static void finish(void *self)
 {
 	struct images *images = self;
 	struct recorder *recorder = images->recorder;
 
-	(void)error;
 	vec_sort(&images->sampled, compare_use);
 	vec_foreach(sampled, &images->sampled) {
 		struct capture_image *fact = &recorder->capture.facts.images.items[sampled->fact];
@@ -202,7 +198,10 @@ static int finish(void *self, struct error *error)
 			keep_copy(recorder, program, fact);
 		file_close(&map);
 	}
-	return 0;
+	if (mapped_files_ran_short(recorder->files))
+		recorder_warn(
+			recorder, DOUBT_SYMBOLS, "raise ulimit -Hn",
+			"some programs lack their names and call stacks, because the recorder could open no more files");
 }
 
 static void close_source(void *self)

@@ -80,14 +80,23 @@ static void account(struct group *group, struct moment at, int32_t tid, const st
 	*core = (struct core_counts){ .accounted = *now, .tick_is_owed = false };
 }
 
+/* After a gap, nobody knows whose the counts since the last reading are. */
+static bool has_missed_switches(struct group *group, int32_t core, uint64_t switches)
+{
+	return group->recorder->perf->cores.items[core].lost &&
+	       switches > vec_at(&group->cores, core)->accounted.switches;
+}
+
 static void on_switch(void *context, struct moment at, const struct perf_sample *sample)
 {
 	struct group *group = context;
 	struct totals now = { 0 };
 
 	add_reading(group, &sample->reading, &now);
-	account(group, at, tracker_leaving(group->recorder->perf->tracker, at.core, sample->tid),
-		&now);
+
+	int32_t tid = tracker_leaving(group->recorder->perf->tracker, at.core, sample->tid);
+
+	account(group, at, has_missed_switches(group, at.core, now.switches - 1) ? -1 : tid, &now);
 }
 
 static void on_reopen(void *context, int core)
@@ -132,6 +141,8 @@ static void poll_group(struct group *group, struct moment at)
 			return;
 		tid = tracker_leaving(session->tracker, at.core,
 				      tracker_running(session->tracker, at.core));
+		if (has_missed_switches(group, at.core, now.switches))
+			tid = -1;
 	}
 	account(group, at, tid, &now);
 }
@@ -206,7 +217,7 @@ static bool start_group(struct counting *counting, struct request *request)
 			       .pmu = request->binding.pmu };
 	struct group *group = (void *)pool_copy(&session->pool, &blank, sizeof(blank));
 
-	if (recorder->access.level == PERF_EVERYTHING && !group->leader.whole_core)
+	if (perf_session_has_cores(session) && !group->leader.whole_core)
 		lead_at_switches(group);
 	else
 		group->requests[group->size++] = request;
@@ -221,8 +232,10 @@ static bool start_group(struct counting *counting, struct request *request)
 		return false;
 	}
 	if (!group->leader.whole_core)
-		doubts_add(
-			&recorder->capture.doubts, DOUBT_STORED,
+		doubts_add_about(
+			&recorder->capture.doubts,
+			(struct doubt){ .code = DOUBT_COUNTER,
+					.remedy = recorder->access.obstacle.remedy },
 			"counters are not attributed to threads, nor scaled if multiplexed, because %s",
 			recorder->access.obstacle.cause);
 	vec_push(&counting->groups, group);

@@ -32,12 +32,12 @@ static void note_change(struct hotplug *hotplug, int core, const char *change, i
 	struct doubts *doubts = &hotplug->recorder->capture.doubts;
 
 	if (hotplug->notes == NOTES_MAX) {
-		doubts_add(doubts, DOUBT_STORED,
+		doubts_add(doubts, DOUBT_SWITCHES,
 			   "cores went offline or came online many more times");
 		return;
 	}
 	hotplug->notes++;
-	doubts_add(doubts, DOUBT_STORED, "core %d %s by %s", core, change,
+	doubts_add(doubts, DOUBT_SWITCHES, "core %d %s by %s", core, change,
 		   format_duration(now).text);
 }
 

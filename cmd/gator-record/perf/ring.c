@@ -7,6 +7,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* For a record that is longer than any before it, by its call chain or its path. */
+#define FULL_MARGIN (2 * KIB)
+
 /*
  * The ring belongs to an event that counts nothing. Were it a recorded thread's, it would poll
  * as hung up from the moment that thread exits.
@@ -50,16 +53,19 @@ void ring_close(struct ring *ring)
 	*ring = (struct ring){ .fd = -1 };
 }
 
-void ring_refresh(struct ring *ring)
+static uint64_t read_head(const struct ring *ring)
 {
-	if (!ring->control)
-		return;
-
 	/* A 32-bit kernel's head wraps at 2^32, so only the distance to it is taken. */
 	uint32_t head = (uint32_t) * (volatile __u64 *)&ring->control->data_head;
 
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	ring->head = ring->tail + (uint32_t)(head - (uint32_t)ring->tail);
+	return ring->tail + (uint32_t)(head - (uint32_t)ring->tail);
+}
+
+void ring_refresh(struct ring *ring)
+{
+	if (ring->control)
+		ring->head = read_head(ring);
 }
 
 const struct perf_event_header *ring_peek(struct ring *ring)
@@ -98,6 +104,13 @@ void ring_release(struct ring *ring)
 {
 	if (!ring->control)
 		return;
+	uint64_t head = read_head(ring);
+
+	/* It is never fuller than just before room is given back. */
+	if (head - ring->released + ring->largest + FULL_MARGIN > ring->size) {
+		ring->full_at = head;
+		ring->was_full = true;
+	}
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
 	*(volatile __u64 *)&ring->control->data_tail = ring->released = ring->tail;
 }

@@ -16,6 +16,9 @@ struct ring {
 	size_t size;
 	uint64_t head, tail;
 	uint64_t released; /* the tail as the kernel knows it */
+	size_t largest;    /* of the records so far */
+	uint64_t full_at;  /* the head when it last had no room for such a record, or 0 */
+	bool was_full;     /* set with that, and for the ring's user to clear */
 	struct buffer unwrapped;
 };
 
@@ -58,6 +61,12 @@ static inline void ring_prefetch(const struct ring *ring, const struct perf_even
 /* Whether the kernel has written a record of a switch that is not consumed yet. */
 bool ring_holds_switch(struct ring *ring);
 
+/* Whether the kernel may have dropped records since the last that it wrote. */
+static inline bool ring_ends_full(const struct ring *ring)
+{
+	return ring->full_at && ring->full_at == ring->head;
+}
+
 /* Gives the room of the consumed records back to the kernel. */
 void ring_release(struct ring *ring);
 
@@ -68,6 +77,7 @@ void ring_release(struct ring *ring);
 static inline void ring_consume(struct ring *ring, const struct perf_event_header *record)
 {
 	ring->tail += record->size;
+	ring->largest = MAX(ring->largest, record->size);
 	if (ring->tail - ring->released >= ring->size / RING_RELEASE_STEPS)
 		ring_release(ring);
 }

@@ -29,12 +29,27 @@
 /* How often a counter will trigger samples is not known, so it is taken to be this at least. */
 #define RATE_MIN 1000
 
+/*
+ * A core's timer keeps wall-clock time, so a task that wakes every millisecond would be caught
+ * always or never. Its period is therefore a little long, and drifts through one whole period in
+ * this many.
+ */
+#define DRIFT_PERIODS 500
+
 struct sampling {
 	struct recorder *recorder;
 	struct perf_event *timer;      /* NULL at a sample rate of none */
 	const struct request *trigger; /* NULL while the timer is in charge */
 	struct unwinder *unwinder;
 	size_t stack_size;
+
+	/*
+	 * Every new thread starts a period of its own, and one that ends sooner is never sampled.
+	 * So where it is allowed whole cores are sampled, and what is not the subject's is thrown
+	 * away.
+	 */
+	bool sees_others;
+
 	struct idmap cuts; /* by cause and image: a place among the capture's, plus one */
 };
 
@@ -92,8 +107,11 @@ static void on_sample(void *context, struct moment at, const struct perf_sample 
 	struct sampling *sampling = context;
 	struct tracker *tracker = sampling->recorder->perf->tracker;
 	struct perf_sample unwound = *sample;
-	struct walk_end end =
-		unwinder_walk(sampling->unwinder, tracker_maps(tracker, sample->pid), &unwound);
+
+	if (sampling->sees_others && !tracker_has_caught(tracker, at, sample->tid))
+		return;
+	struct walk_end end = unwinder_walk(
+		sampling->unwinder, tasks_maps(tracker_tasks(tracker), sample->pid), &unwound);
 
 	if (end.cause != CUT_NONE)
 		count_cut(sampling, end);
@@ -107,6 +125,8 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 	struct perf_session *session = recorder->perf;
 	struct perf_event event = perf_event_for(session, binding);
 
+	event.whole_core = sampling->sees_others;
+	event.attr.exclude_idle = sampling->sees_others && binding->type == PERF_TYPE_SOFTWARE;
 	event.attr.sample_period = period;
 	event.attr.sample_type = recorder->capture.settings.call_stacks ? PERF_SAMPLE_CALLCHAIN : 0;
 	event.attr.read_format = session->loss_format;
@@ -126,7 +146,7 @@ static struct perf_event *add_sampler(struct sampling *sampling, const struct bi
 	if (perf_session_add(session, kept) < 0)
 		return NULL;
 	recorder_warn(
-		recorder, NULL,
+		recorder, DOUBT_STACKS, NULL,
 		"this kernel does not sample registers, so call stacks are only as it walks them");
 	return kept;
 }
@@ -148,8 +168,9 @@ static void try_trigger(struct sampling *sampling, struct request *request, int6
 		request->counter.count = sampling->trigger ? 0 : period;
 		sampling->trigger = sampling->trigger ? sampling->trigger : request;
 	} else {
-		recorder_warn(sampling->recorder, NULL, "cannot sample on %s (%m); %s",
-			      request->counter.name, instead(sampling->recorder));
+		recorder_warn(sampling->recorder, DOUBT_SAMPLING, NULL,
+			      "cannot sample on %s (%m); %s", request->counter.name,
+			      instead(sampling->recorder));
 	}
 }
 
@@ -165,7 +186,7 @@ static void add_triggers(struct sampling *sampling)
 			first = request;
 			period = request->counter.count;
 		} else if (request->counter.count && !requests_are_alike(request, first)) {
-			recorder_warn(recorder, NULL,
+			recorder_warn(recorder, DOUBT_SAMPLING, NULL,
 				      "only one event can trigger samples, so %s is just counted",
 				      request->counter.name);
 		}
@@ -186,7 +207,7 @@ static void check_interrupts(void *self, int64_t now)
 	if (!trigger || recorder->samples || trigger->binding.type == PERF_TYPE_SOFTWARE ||
 	    trigger->total / SILENT_PERIODS < trigger->counter.count)
 		return;
-	recorder_warn(recorder, "check the PMU's interrupt in the device tree",
+	recorder_warn(recorder, DOUBT_SAMPLING, "check the PMU's interrupt in the device tree",
 		      "%s counts but never interrupts; %s", trigger->counter.name,
 		      instead(recorder));
 	vec_foreach(counter, &recorder->capture.facts.counters)
@@ -218,18 +239,17 @@ static void explain_commonest_cut(struct sampling *sampling)
 	char *explanation = cut_explain(key >> 32, commonest->image, recorder->options.unwind,
 					sampling->stack_size);
 
-	recorder_warn(recorder, NULL, "%" PRId64 " of %" PRIu64 " call stacks are cut short %s",
-		      commonest->samples, recorder->samples, explanation);
+	recorder_warn(recorder, DOUBT_STACKS, NULL,
+		      "%" PRId64 " of %" PRIu64 " call stacks are cut short %s", commonest->samples,
+		      recorder->samples, explanation);
 	idmap_remove(&sampling->cuts, key);
 	free(explanation);
 }
 
-static int explain_cuts(void *self, struct error *error)
+static void explain_cuts(void *self)
 {
-	(void)error;
 	for (int i = 0; i < ADVICE_MAX; i++)
 		explain_commonest_cut(self);
-	return 0;
 }
 
 static void close_source(void *self)
@@ -239,6 +259,13 @@ static void close_source(void *self)
 	unwinder_free(sampling->unwinder);
 	idmap_free(&sampling->cuts);
 	free(sampling);
+}
+
+static int64_t timer_period(const struct capture_facts *facts, int rate)
+{
+	int64_t period = NS_PER_SEC / rate;
+
+	return facts->has_thread_timers ? period : period + period / DRIFT_PERIODS;
 }
 
 int sampling_open(struct recorder *recorder, struct error *error)
@@ -255,6 +282,11 @@ int sampling_open(struct recorder *recorder, struct error *error)
 	struct sampling *sampling = xzalloc(1, sizeof(*sampling));
 
 	sampling->recorder = recorder;
+	sampling->sees_others = !recorder->perf->system_wide &&
+				perf_session_has_cores(recorder->perf) &&
+				!recorder->options.thread_timers;
+	recorder->capture.facts.has_thread_timers =
+		!recorder->perf->system_wide && !sampling->sees_others;
 	sampling->stack_size = choose_stack_size(recorder);
 	sampling->unwinder =
 		unwinder_new(recorder->options.unwind, sampling->stack_size, recorder->files);
@@ -268,6 +300,7 @@ int sampling_open(struct recorder *recorder, struct error *error)
 		recorder->capture.facts.sample_rate = 0;
 	if (rate)
 		sampling->timer =
-			add_sampler(sampling, &timer, NS_PER_SEC / rate, sampling->trigger);
+			add_sampler(sampling, &timer, timer_period(&recorder->capture.facts, rate),
+				    sampling->trigger);
 	return rate && !sampling->timer ? perf_explain_failure(recorder, error) : 0;
 }

@@ -44,7 +44,7 @@ static void close_core(struct perf_session *session, int number)
 	if (core->ring.control)
 		recorder_unwatch(session->recorder, core->ring.fd);
 	ring_close(&core->ring);
-	core->lost = 0;
+	core->lost = core->tracking_lost = 0;
 }
 
 static void close_cores(struct perf_session *session)
@@ -267,14 +267,16 @@ static void deliver(struct perf_session *session, struct perf_core *core)
 {
 	const struct perf_event_header *record = core->next;
 	struct moment at = { .core = (int32_t)(core - session->cores.items),
-			     .time = MAX(core->next_time, 0) };
+			     .time = MAX(core->next_time, 0),
+			     .previous = core->latest };
 
+	core->latest = MAX(core->latest, at.time);
 	if (core->next_time < 0 && perf_record_is_switch(record))
 		return;
 	if (record->type != PERF_RECORD_SAMPLE) {
-		if (record->type == PERF_RECORD_LOST)
-			core->lost += perf_record_words(record)[1];
-		tracker_record(session->tracker, at, record, &core->next_stamp);
+		if (record->type != PERF_RECORD_LOST ||
+		    gaps_take_report(session, at, perf_record_words(record)[1]))
+			tracker_record(session->tracker, at, record, &core->next_stamp);
 		return;
 	}
 	const struct perf_event *event = idmap_get(&session->event_by_id, perf_record_id(record));
@@ -311,6 +313,7 @@ void perf_session_drain(struct perf_session *session, int64_t until)
 	const struct apc_writer *writer = session->recorder->writer;
 
 	vec_foreach(core, &session->cores) {
+		core->ring.was_full = false;
 		ring_refresh(&core->ring);
 		look_ahead(session, core);
 	}
@@ -326,6 +329,11 @@ void perf_session_drain(struct perf_session *session, int64_t until)
 			look_ahead(session, core);
 		} while (core->next && core->next_time <= turn_ends && !apc_writer_is_full(writer));
 	}
-	vec_foreach(core, &session->cores)
+	vec_foreach(core, &session->cores) {
 		ring_release(&core->ring);
+		if (core->ring.was_full)
+			census_note_loss(&session->census);
+	}
+	if (!apc_writer_is_full(writer))
+		census_catch_up(&session->census, until);
 }

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "gator-record/perf/census.h"
 #include "gator-record/perf/ring.h"
 #include "gator-record/recorder.h"
 #include "machine/cpus.h"
@@ -42,8 +43,15 @@ struct perf_core {
 	struct perf_stamp next_stamp;
 	int64_t next_time;
 
-	uint64_t lost;
+	int64_t latest; /* the time of the last record that was delivered */
+	uint64_t lost;  /* as its ring has reported */
+
+	/* The tracking event's part of that, and when it was last seen to have grown. */
+	uint64_t tracking_lost;
+	int64_t tracking_whole_since;
 };
+
+#define FORMAT_LOST (1 << 4) /* PERF_FORMAT_LOST, from Linux 6.0 */
 
 struct perf_target {
 	int32_t tid; /* -1 for the whole system */
@@ -53,11 +61,13 @@ struct perf_target {
 struct perf_session {
 	struct recorder *recorder;
 	struct tracker *tracker;
+	struct census census;
 	bool system_wide, exclude_kernel;
 	VEC(struct perf_target) targets;
 	VEC(struct perf_core) cores;
 	struct cpu_set online; /* at the start; the others may refuse events */
 	VEC(struct perf_event *) events;
+	const struct perf_event *tracking; /* reports switches, threads and mappings */
 	struct idmap event_by_id;
 	size_t ring_size;
 	uint64_t loss_format; /* the read_format that counts lost records, if the kernel has it */
@@ -84,7 +94,10 @@ void perf_session_enable(struct perf_session *session, bool enable);
 /* Enables an event before the others, or one that was held. */
 void perf_session_enable_one(struct perf_session *session, struct perf_event *event);
 
-/* Delivers every record up to a time, oldest first, unless the capture's buffer fills. */
+/*
+ * Delivers every record up to a time, oldest first, unless the capture's buffer fills. If a ring
+ * was full, the census then makes up for what it may have lost.
+ */
 void perf_session_drain(struct perf_session *session, int64_t until);
 
 /* Closes what died when a core went offline. Events that follow threads live on. */
@@ -95,9 +108,22 @@ int perf_session_join_core(struct perf_session *session, int core);
 
 void perf_session_close(struct perf_session *session);
 
+/* Whether an event can watch whole cores, as those of one thread cannot. */
+static inline bool perf_session_has_cores(const struct perf_session *session)
+{
+	return session->recorder->access.level == PERF_EVERYTHING;
+}
+
 /* Reads a handle's counts. `words` gives the room that the reading points into. */
 bool perf_handle_read(const struct perf_handle *handle, uint64_t *words, size_t count,
 		      struct perf_reading *reading);
+
+/*
+ * These are in gaps.c. The first returns whether a reported loss is a gap in the capture. The
+ * second follows the last drain, because a ring reports a loss only with its next record.
+ */
+bool gaps_take_report(struct perf_session *session, struct moment at, uint64_t lost);
+void gaps_end(struct perf_session *session, int64_t end);
 
 /* sampling.c: how large a ring its samples call for. The result need not be a power of two. */
 uint64_t sampling_ring_size(const struct recorder *recorder);

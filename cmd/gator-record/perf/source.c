@@ -1,7 +1,6 @@
 /* perf as a source: switches, threads and mappings, within what the user is allowed. */
 #include "gator-record/perf/session.h"
 #include "gator-record/unwind/frame.h"
-#include "util/file.h"
 #include "util/number.h"
 #include "util/text.h"
 
@@ -18,31 +17,11 @@
 /* An exited thread still appears in records while the kernel takes it apart. */
 #define EXIT_LINGER_NS (2 * NS_PER_SEC)
 
-#define FORMAT_LOST (1 << 4) /* PERF_FORMAT_LOST, from Linux 6.0 */
-
 struct perf_source {
 	struct perf_session session;
 	struct perf_event tracking; /* counts nothing, but reports switches, threads and mappings */
 	pid_list existing;          /* the processes to describe at the start */
 };
-
-static void describe_process(struct tracker *tracker, int32_t pid, struct buffer *scratch)
-{
-	int32_t live = process_live_thread(pid);
-	char *image = process_executable(live), *maps = xasprintf("/proc/%" PRId32 "/maps", live);
-	struct task_status status;
-	pid_list tids = { 0 };
-
-	if (*image && file_read(AT_FDCWD, maps, 256 * MIB, scratch) == 0)
-		tracker_add_maps(tracker, pid, live, scratch->data);
-	process_list_threads(pid, &tids);
-	vec_foreach(tid, &tids)
-		if (task_read_status(pid, *tid, &status))
-			tracker_add_thread(tracker, pid, *tid, image, status.name);
-	vec_free(&tids);
-	free(maps);
-	free(image);
-}
 
 /*
  * Tracking is enabled first, so that whatever /proc misses is in the rings. Samples wait for the
@@ -51,14 +30,11 @@ static void describe_process(struct tracker *tracker, int32_t pid, struct buffer
 static void survey(void *self)
 {
 	struct perf_source *source = self;
-	struct buffer scratch = { 0 };
 
 	perf_session_enable_one(&source->session, &source->tracking);
 	if (source->session.system_wide)
 		processes_list(&source->existing);
-	vec_foreach(pid, &source->existing)
-		describe_process(source->session.tracker, *pid, &scratch);
-	buffer_free(&scratch);
+	census_take_first(&source->session.census, &source->existing);
 }
 
 static int start(void *self, struct error *error)
@@ -71,40 +47,19 @@ static int start(void *self, struct error *error)
 static void tick(void *self, int64_t now)
 {
 	struct perf_source *source = self;
+	const struct recorder *recorder = source->session.recorder;
 
 	perf_session_drain(&source->session, now);
+	if (recorder->capture.facts.stop_reason != STOP_UNKNOWN &&
+	    !apc_writer_is_full(recorder->writer))
+		gaps_end(&source->session, now);
 	if (now / TICK_NS % 10 == 0)
-		tracker_forget_exited(source->session.tracker, now - EXIT_LINGER_NS);
+		tasks_forget_exited(tracker_tasks(source->session.tracker), now - EXIT_LINGER_NS);
 }
 
 static void stop(void *self)
 {
 	perf_session_enable(&((struct perf_source *)self)->session, false);
-}
-
-/* A ring reports a loss only with its next record, so one at the very end has to be asked for. */
-static int count_last_losses(void *self, struct error *error)
-{
-	struct perf_source *source = self;
-	struct capture *capture = &source->session.recorder->capture;
-
-	(void)error;
-	if (capture->facts.stop_reason == STOP_BUFFER_FULL)
-		return 0;
-	vec_foreach(core, &source->session.cores) {
-		struct event loss = { .kind = EVENT_LOSS,
-				      .core = (int32_t)(core - source->session.cores.items) };
-		struct perf_reading reading;
-		uint64_t words[3];
-
-		vec_foreach(handle, &core->handles)
-			if ((handle->event->attr.read_format & FORMAT_LOST) &&
-			    perf_handle_read(handle, words, ARRAY_SIZE(words), &reading))
-				loss.loss.lost += words[2];
-		loss.loss.lost -= MIN(loss.loss.lost, core->lost);
-		losses_add(&capture->losses, &loss);
-	}
-	return 0;
 }
 
 static void close_source(void *self)
@@ -121,7 +76,6 @@ static const struct source_operations operations = {
 	.start = start,
 	.tick = tick,
 	.stop = stop,
-	.finish = count_last_losses,
 	.close = close_source,
 };
 
@@ -135,8 +89,9 @@ static void warn_of_limits(struct recorder *recorder, bool wants_system)
 	if (wants_system && lacks_kernel)
 		what = "your own processes, and only in user space";
 	if (wants_system || lacks_kernel)
-		recorder_warn(recorder, access->obstacle.remedy, "recording only %s, because %s",
-			      what, access->obstacle.cause);
+		recorder_warn(recorder, wants_system ? DOUBT_SCOPE : DOUBT_USER_SPACE,
+			      access->obstacle.remedy, "recording only %s, because %s", what,
+			      access->obstacle.cause);
 }
 
 /* Outside its own namespace every thread has id 0, which is also the idle thread's. */
@@ -146,7 +101,7 @@ static void warn_of_namespace(struct recorder *recorder)
 
 	if (readlink("/proc/self/ns/pid", name, sizeof(name) - 1) > 0 &&
 	    !text_equal(name, "pid:[4026531836]"))
-		recorder_warn(recorder, "record on the host to see them",
+		recorder_warn(recorder, DOUBT_SCOPE, "record on the host to see them",
 			      "threads outside this container count as idle time");
 }
 
@@ -214,13 +169,14 @@ static void describe_tracking(struct perf_source *source, struct capture_facts *
 	if (!perf_can_open(*attr)) {
 		attr->context_switch = false;
 		facts->no_switches = true;
-		recorder_warn(source->session.recorder, "Linux 4.3 and later do",
+		recorder_warn(source->session.recorder, DOUBT_SWITCHES, "Linux 4.3 and later do",
 			      "this kernel does not report context switches");
 	}
 
 	/* A flag that is simply never set cannot be probed for. */
 	facts->no_preemptions = !kernel_is_at_least(4, 17);
 	facts->no_io_waits = true;
+	source->session.tracking = &source->tracking;
 	source->session.loss_format = attr->read_format;
 }
 
@@ -270,7 +226,7 @@ static int map_rings(struct perf_source *source, struct recorder *recorder)
 		return -1;
 	if (source->session.ring_size < RING_SIZE_MIN) {
 		perf_explain_mlock(&limit);
-		recorder_warn(recorder, limit.remedy,
+		recorder_warn(recorder, DOUBT_RECORDER, limit.remedy,
 			      "the rings are only %zu KiB, so records may be lost: %s",
 			      source->session.ring_size / KIB, limit.cause);
 	}
@@ -309,6 +265,10 @@ int perf_source_open(struct recorder *recorder, struct error *error)
 			    (struct tracker_options){ .system_wide = session->system_wide,
 						      .thumb_addresses = RUNS_ARM_CODE,
 						      .infer_switches = true });
+	session->census = (struct census){ .recorder = recorder,
+					   .tasks = tracker_tasks(session->tracker),
+					   .system_wide = session->system_wide };
+	recorder->capture.facts.no_kernel_samples = session->exclude_kernel;
 	choose_targets(source, recorder);
 	describe_tracking(source, &recorder->capture.facts);
 	if (perf_session_add(session, &source->tracking) < 0)

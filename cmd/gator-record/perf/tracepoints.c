@@ -54,15 +54,22 @@ static bool add_tracepoint(struct recorder *recorder, const struct binding *bind
 		(struct perf_event_attr){ .type = PERF_TYPE_TRACEPOINT,
 					  .config = binding->config,
 					  .sample_period = 1,
-					  .sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD };
+					  .sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
+					  .read_format = recorder->perf->loss_format };
 	return perf_session_add(recorder->perf, &kept->event) == 0;
 }
 
-/* Where switch records flag preemptions themselves, only uninterruptible sleeps need a record. */
+/*
+ * Where switch records flag preemptions themselves, only uninterruptible sleeps need a record.
+ * Those are few enough to take from whole cores, and then no new thread has to inherit the
+ * tracepoint, which would cost more than creating the thread does.
+ */
 static void learn_wait_reasons(struct recorder *recorder)
 {
 	struct capture_facts *facts = &recorder->capture.facts;
 	struct perf_event event = { .filter = facts->no_preemptions ? NULL : "prev_state & 2",
+				    .whole_core = !facts->no_preemptions &&
+						  perf_session_has_cores(recorder->perf),
 				    .on_sample = on_sched_switch };
 	struct binding binding;
 

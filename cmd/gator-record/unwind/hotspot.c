@@ -19,7 +19,7 @@ enum finding { FOUND_NOTHING, FOUND_FRAME_POINTER, FOUND_EXTENT };
 
 bool hotspot_is_loaded(struct code *code)
 {
-	vec_foreach(mapping, &code->maps->sorted)
+	for (const struct mapping *mapping = NULL; (mapping = maps_next(code->maps, mapping));)
 		if (text_ends_with(mapped_files_get(code->files, mapping->image)->path,
 				   "/libjvm.so"))
 			return true;

@@ -37,7 +37,7 @@ class Capture {
     const polled = description.counters.findIndex(counter => counter.isRunningTime);
     this.running = polled >= 0
       ? this.lanesOf(Activity.count + polled).filter(lane => lane.thread > IDLE_THREAD)
-      : [...this.lanesOf(Activity.user), ...this.lanesOf(Activity.system)];
+      : [Activity.user, Activity.system, Activity.busy].flatMap(activity => this.lanesOf(activity));
     this.schedules = description.threads.map(
       () => /** @type {Schedule} */ ({ running: [], runnable: [], io: [] }));
     for (const lane of this.running) this.schedules[lane.thread].running.push(lane);

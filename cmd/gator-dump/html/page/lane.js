@@ -1,7 +1,7 @@
 // A run of intervals that do not overlap (see lanes.h), and how it falls into columns.
 
 /** As enum activity in series.h. A counter's lanes come after these. */
-const Activity = { user: 0, system: 1, idle: 2, runnable: 4, io: 5, count: 6 };
+const Activity = { user: 0, system: 1, idle: 2, busy: 3, unknown: 4, runnable: 6, io: 7, count: 8 };
 const LaneForm = { time: 0, amounts: 1, levels: 2, means: 3 };
 const MEAN_SCALE = 1024;
 const BEFORE_CAPTURE = -1;

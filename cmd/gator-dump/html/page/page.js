@@ -1,6 +1,6 @@
 // The page's frame: tabs, theme and keys. It starts everything else.
 
-/** @typedef {{id: string, title: string, open: (state: State) => View}} Tab */
+/** @typedef {{id: string, title: string, shows: string[], open: (state: State) => View}} Tab `shows` is as a doubt touches */
 
 /**
  * Only the views that have something to show.
@@ -8,15 +8,17 @@
  * @returns {Tab[]}
  */
 function tabsFor({ isEmpty, hasSamples, running, description: { log } }) {
+  const series = ['times', 'modes', 'counters', 'energy'];
+  const profile = ['samples', 'stacks', 'names'];
   /** @type {(Tab & {shown: boolean})[]} */
   const tabs = [
-    { id: '', title: 'Timeline', open: state => new TimelineView(state), shown: !isEmpty },
-    { id: 'threads', title: 'Threads', open: threadsView, shown: running.length > 0 },
-    { id: 'paths', title: 'Call paths', open: state => new CallPathsView(state), shown: hasSamples },
-    { id: 'functions', title: 'Functions', open: functionsView, shown: hasSamples },
-    { id: 'code', title: 'Code', open: state => new CodeView(state), shown: hasSamples },
-    { id: 'log', title: 'Log', open: logView, shown: log.length > 0 },
-    { id: 'details', title: 'Details', open: detailsView, shown: true },
+    { id: '', title: 'Timeline', shows: series, open: state => new TimelineView(state), shown: !isEmpty },
+    { id: 'threads', title: 'Threads', shows: ['times', 'samples'], open: threadsView, shown: running.length > 0 },
+    { id: 'paths', title: 'Call paths', shows: profile, open: state => new CallPathsView(state), shown: hasSamples },
+    { id: 'functions', title: 'Functions', shows: profile, open: functionsView, shown: hasSamples },
+    { id: 'code', title: 'Code', shows: profile, open: state => new CodeView(state), shown: hasSamples },
+    { id: 'log', title: 'Log', shows: ['annotations'], open: logView, shown: log.length > 0 },
+    { id: 'details', title: 'Details', shows: [], open: detailsView, shown: true },
   ];
   return tabs.filter(tab => tab.shown);
 }
@@ -29,6 +31,20 @@ function showNotices({ isEmpty, description: { omissions } }) {
     byId('notices').append(box('notice',
       `This capture is large, so ${omissions.join('; ')}. For the detail, run gator-dump html with --from and --to.`));
   }
+}
+
+/**
+ * Puts the doubts that touch a view, and the range that it shows, below that view.
+ * @param {Tab} tab
+ * @param {State} state
+ */
+function showDoubts({ shows }, { range, capture }) {
+  const doubts = capture.description.doubts.filter(({ touches, from_ns: from, to_ns: to }) => (
+    touches.some(kind => shows.includes(kind)) && (from ?? -Infinity) < range.to && (to ?? Infinity) > range.from));
+  const line = byId('doubts');
+  line.hidden = !doubts.length;
+  line.textContent = doubts.map(({ text }) => text).join(' · ');
+  line.title = doubts.map(doubtWithRemedy).join('\n');
 }
 
 class Page {
@@ -50,7 +66,8 @@ class Page {
     byId('tabs').onpointerup = () => this.tabButtons.forEach(one => one.blur());
     byId('tabs').onkeydown = event => this.stepTab(event);
     if (doubts.length) {
-      const badge = element('span', { className: 'badge', title: doubts.join('\n') }, String(doubts.length));
+      const badge = element('span', { className: 'badge', title: doubts.map(({ text }) => text).join('\n') },
+        String(doubts.length));
       this.tabButtons.at(-1)?.append(badge);
     }
     showNotices(capture);
@@ -116,6 +133,7 @@ class Page {
       this.current = { tab, view: tab.open(this.state) };
       byId('view').replaceChildren(...this.current.view.elements);
     }
+    showDoubts(tab, this.state);
     this.filterBar.update();
     this.current.view.update();
   }

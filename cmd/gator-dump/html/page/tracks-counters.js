@@ -98,12 +98,14 @@ function counterTracks(state, counter, index) {
   const { cores } = capture.description;
   const lanes = state.filter(capture.lanesOf(counter.activity >= 0 ? counter.activity : Activity.count + index));
   const name = () => element('span', { title: counter.description }, counter.name || counter.title);
+  const extent = () => (counter.isMachineWide ? [faint('machine-wide')] : []);
   if (!hasChart(capture, counter, index)) return [];
   if (!counter.perCore || !state.chosen.perCore) {
-    return [counterTrack(state, { counter, lanes, cores: counter.perCore ? cores.length : 1 }, [name()])];
+    return [counterTrack(state, { counter, lanes, cores: counter.perCore ? cores.length : 1 }, [name(), ...extent()])];
   }
   return cores.map(core => counterTrack(
-    state, { counter, lanes: lanes.filter(lane => lane.core === core), cores: 1 }, [name(), faint(`core ${core}`)]));
+    state, { counter, lanes: lanes.filter(lane => lane.core === core), cores: 1 },
+    [name(), faint(`core ${core}`), ...extent()]));
 }
 
 /**
@@ -118,7 +120,7 @@ function counterSections(state) {
 
     // A heading would be as tall as its one chart, so the title goes in the label.
     const isNamed = group.some(([, { name }]) => name && name !== title);
-    const label = [element('h2', {}, title), ...(isNamed ? tracks[0].label : [])];
+    const label = [element('h2', {}, title), ...tracks[0].label.slice(isNamed ? 0 : 1)];
     return { title: '', keys: [], tracks: [{ ...tracks[0], label }] };
   });
 }

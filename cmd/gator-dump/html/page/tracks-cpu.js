@@ -24,14 +24,25 @@ function chartColumns(painter, view) {
 }
 
 /**
+ * A log's time is all in the lanes of user time.
+ * @param {Capture} capture
+ */
+function tellsModes(capture) {
+  return capture.description.knowsModes && (capture.hasSamples || capture.lanesOf(Activity.system).length > 0);
+}
+
+/**
  * @param {State} state
  * @param {number} core
  * @returns {Track}
  */
 function activityTrack(state, core) {
   const { capture } = state;
-  const [user, system, idle] = [Activity.user, Activity.system, Activity.idle]
-    .map(activity => state.filter(capture.lanesOf(activity).filter(lane => lane.core === core)));
+  const { knowsModes } = capture.description;
+  const onCore = (/** @type {number} */ activity) => capture.lanesOf(activity).filter(lane => lane.core === core);
+  const [user, system, idle] = [knowsModes ? Activity.user : Activity.busy, Activity.system, Activity.idle]
+    .map(activity => state.filter(onCore(activity)));
+  const gaps = onCore(Activity.unknown);
   const knowsIdle = capture.description.knowsIdle && state.hasThread(IDLE_THREAD);
   return {
     label: [`Core ${core}`],
@@ -40,15 +51,18 @@ function activityTrack(state, core) {
       const columns = chartColumns(painter, view);
       const below = ratesOf(user, columns);
       const busy = ratesOf(system, columns).map((share, i) => share + below[i]);
-      painter.bars(ratesOf(idle, columns).map((share, i) => share + busy[i]), painter.theme('idle'));
+      const known = ratesOf(idle, columns).map((share, i) => share + busy[i]);
+      painter.bars(ratesOf(gaps, columns).map((share, i) => (share ? share + known[i] : 0)), painter.theme('unknown'));
+      painter.bars(known, painter.theme('idle'));
       painter.bars(busy.map((share, i) => (share > below[i] ? share : 0)), painter.theme('system'));
       painter.bars(below, painter.theme('user'));
     },
     read(range) {
-      const [inUser, inSystem, inIdle] = [user, system, idle]
+      const [inUser, inSystem, inIdle, inGaps] = [user, system, idle, gaps]
         .map(lanes => formatPercent(amountOf(lanes, range) / (range.to - range.from)));
-      const busy = capture.hasSamples || system.length ? `${inUser} user, ${inSystem} system` : `${inUser} busy`;
-      return knowsIdle ? [busy, faint(`${inIdle} idle`)] : [busy];
+      const busy = tellsModes(capture) ? `${inUser} user, ${inSystem} system` : `${inUser} busy`;
+      const rest = [...(knowsIdle ? [`${inIdle} idle`] : []), ...(amountOf(gaps, range) ? [`${inGaps} unknown`] : [])];
+      return rest.length ? [busy, faint(rest.join(', '))] : [busy];
     },
   };
 }
@@ -58,11 +72,11 @@ function activityTrack(state, core) {
  * @returns {Section}
  */
 function activitySection(state) {
-  const { description, hasSamples } = state.capture;
-  const tellsModes = hasSamples || state.capture.lanesOf(Activity.system).length;
+  const { description } = state.capture;
   /** @type {Section['keys']} */
-  const keys = tellsModes ? [['user', 'User'], ['system', 'System']] : [['user', 'Busy']];
+  const keys = tellsModes(state.capture) ? [['user', 'User'], ['system', 'System']] : [['user', 'Busy']];
   if (description.knowsIdle) keys.push(['idle', 'Idle']);
+  if (state.capture.lanesOf(Activity.unknown).length) keys.push(['unknown', 'Unknown']);
   return { title: 'CPU activity', keys, tracks: description.cores.map(core => activityTrack(state, core)) };
 }
 
@@ -108,6 +122,7 @@ function occupants(lanesByThread, columns) {
 function coreMapTrack(state, core) {
   const { capture } = state;
   const lanes = groupBy(state.filter(capture.running.filter(lane => lane.core === core)), lane => lane.thread);
+  const gaps = capture.lanesOf(Activity.unknown).filter(lane => lane.core === core);
   return {
     label: [`Core ${core}`],
     height: 24,
@@ -123,6 +138,7 @@ function coreMapTrack(state, core) {
     },
     read(range, atCursor) {
       const [thread] = occupants(lanes, columnsOver(range, 1)).threads;
+      if (Number.isNaN(thread) && amountOf(gaps, range)) return [faint('unknown')];
       if (Number.isNaN(thread)) return [faint(capture.description.knowsIdle && !state.chosen.tids.length ? 'idle' : 'none')];
       const name = atCursor ? capture.threadLabel(thread) : capture.description.threads[thread].name;
       return [box('', faint(atCursor ? '' : 'mostly '), swatch(threadColour(capture, thread)), name)];

@@ -5,6 +5,7 @@
  * @typedef {{pid: number, tid: number, name: string, leader: number}} Thread
  * @typedef {{time: number, thread: number, group: ?string, channel: ?string, text: string}} LogEntry
  * @typedef {{from: number, to: number}} TimeRange
+ * @typedef {{text: string, remedy: ?string, touches: string[], from_ns: ?number, to_ns: ?number}} Doubt
  */
 
 /**
@@ -26,6 +27,7 @@
  * @property {number} multiplier
  * @property {boolean} isIncrement
  * @property {boolean} isRunningTime stands in for switches where those were not recorded
+ * @property {boolean} isMachineWide counts more than the recorded threads
  * @property {boolean} perCore
  * @property {number} activity what a counter with no values is worked out from, or -1
  */
@@ -49,6 +51,7 @@
  * @property {boolean} isFiltered gator-dump was told to keep only some threads or cores
  * @property {boolean} hasSwitches
  * @property {boolean} knowsIdle
+ * @property {boolean} knowsModes user time can be told from system time
  * @property {boolean} knowsRunnable
  * @property {boolean} knowsIo
  * @property {number[]} cores
@@ -61,7 +64,7 @@
  * @property {boolean} listsAllCode
  * @property {Thread[]} threads the idle thread is first
  * @property {{label: string, text: string}[]} details
- * @property {string[]} doubts
+ * @property {Doubt[]} doubts
  * @property {string[]} hints
  * @property {string[]} omissions
  */

@@ -9,6 +9,11 @@ function textList(title, texts) {
   return texts.length ? [element('h2', {}, title), element('ul', {}, ...items)] : [];
 }
 
+/** @param {Doubt} doubt */
+function doubtWithRemedy({ text, remedy }) {
+  return remedy ? `${text}. Remedy: ${remedy}` : text;
+}
+
 /**
  * @param {State} state
  * @returns {View}
@@ -21,7 +26,7 @@ function detailsView(state) {
   if (isFiltered) leftOut.push("the threads or cores that gator-dump's filters excluded");
   const page = box('scroller details',
     element('h2', {}, 'Summary'), element('dl', {}, ...facts),
-    ...textList('Losses and warnings', doubts.length ? doubts : ['none']),
+    ...textList('Losses and warnings', doubts.length ? doubts.map(doubtWithRemedy) : ['none']),
     ...textList('Missing symbols', hints),
     ...textList('Left out of this page', leftOut));
   return { elements: [page], update() {} };

@@ -1,4 +1,4 @@
-#include "gator-dump/html/json.h"
+#include "gator-dump/json.h"
 
 #include "util/number.h"
 #include "util/slice.h"
