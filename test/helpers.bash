@@ -50,6 +50,16 @@ query() {
 	json=$(gator-dump --format json "${@:2}") && jq -r "$1" <<<"$json"
 }
 
+# doubt_codes [OPTION]... CAPTURE: each once, in order of name.
+doubt_codes() {
+	query '.doubts | map(.code) | unique | join(" ")' "$@"
+}
+
+# doubt CODE FIELD [OPTION]... CAPTURE
+doubt() {
+	query ".doubts[] | select(.code == \"$1\").$2" "${@:3}"
+}
+
 # A jq filter for an array. From 1.7, jq prints 100.000 as it was written unless it has computed with it.
 export PLAIN_NUMBERS='map(if type == "number" then . + 0 else . end)'
 

@@ -4,29 +4,12 @@
 # shellcheck disable=SC2154 # run sets stderr
 
 load helpers
-
-# An id of this run's own, so that no one else's processes or locked memory count.
-USER_ID=$((40000 + $$ % 20000))
-AS_USER=(setpriv --reuid "$USER_ID" --regid "$USER_ID" --clear-groups)
+load limits
 
 teardown() {
 	local pids
 	mapfile -t pids < <(jobs -p)
 	kill "${pids[@]}" 2>/dev/null || true
-}
-
-# The user may not be able to reach the build directory.
-needs_user() {
-	needs_root
-	"${AS_USER[@]}" true || skip "cannot change user"
-	cp "$GATOR_BUILD"/{gator-record,test/workloads/demo} .
-	chmod 777 . gator-record demo
-}
-
-needs_user_space_only() {
-	needs_perf
-	needs_user
-	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "perf_event_paranoid is not 2"
 }
 
 needs_seccomp() {
@@ -153,11 +136,23 @@ needs_small_disk() {
 @test "a disk that fills ends the capture, which says why and can be read" {
 	needs_perf
 	needs_small_disk
-	run -1 on_small_disk 500k gator-record -r high -d 60 -o disk/out -- demo 60
+	run -1 on_small_disk 300k gator-record -r high -o disk/out -- \
+		sh -c 'until grep -qs "stop_reason=.erro[r]" disk/out.apc/capture-info.xml; do demo 0.1; done >/dev/null; sleep 0.3; touch ended'
 	assert_contains "$output" "No space left on device"
+	[[ -e ended ]] || fail "the command was not left to finish"
 	assert_valid kept/out.apc
+	assert_between "$(stat -c %s kept/out.apc/0000000000)" 240000 307200
+	assert_equal "$(query '.samples > 2000 and (.functions | any(.function == "blur"))' kept/out.apc)" true
 	assert_equal "$(query '"\(.complete) \(.stop_reason) \(.samples > 0)"' kept/out.apc)" "false error true"
 	assert_contains "$(query '.warnings[]' kept/out.apc)" "No space left on device"
+}
+
+@test "after the disk has filled, the duration still ends the command" {
+	needs_perf
+	needs_small_disk
+	run -1 on_small_disk 60k gator-record -r high -d 2 -o disk/out -- sh -c 'demo 60; touch ended'
+	assert_contains "$output" "recording has stopped"
+	[[ ! -e ended ]]
 }
 
 @test "a disk with no room to start on is left as it was" {
@@ -174,6 +169,7 @@ needs_small_disk() {
 	for mode in streaming small; do
 		run -1 prlimit --fsize=20000 gator-record -b $mode -r high -o $mode -- known-stacks 50 deep
 		assert_contains "$output" "File too large"
+		assert_between "$(stat -c %s $mode.apc/0000000000)" 18000 20000
 		assert_valid $mode.apc
 		assert_equal "$(query '"\(.complete) \(.stop_reason)"' $mode.apc)" "false error"
 	done

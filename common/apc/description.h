@@ -20,7 +20,7 @@ struct apc_layout {
 	bool perf_frames; /* gatord's, in place of most of protocol 23's */
 	bool four_clocks; /* in the summary message */
 	bool is_ours;     /* and so was written with a side file */
-	bool has_side_file, states_coverage;
+	bool has_side_file;
 	struct apc_sizes sizes;
 	VEC(int32_t) keys; /* of the counters in captured.xml, which are the capture's first */
 };
@@ -31,7 +31,7 @@ xmlNode *events_xml_write(const struct capture_facts *facts);
 int captured_xml_read(struct capture_facts *facts, struct apc_layout *layout, xmlNode *root,
 		      struct error *error);
 
-/* capture-info.xml. The coverage is left out until the size of the data is known. */
+/* capture-info.xml. */
 xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes);
 int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *root,
 		   struct error *error);

@@ -365,7 +365,7 @@ static void on_record(struct perf_frames *perf, struct moment at, const struct m
 
 	at.previous = core->latest;
 	core->latest = MAX(core->latest, at.time);
-	core->gaps += record->type == PERF_RECORD_LOST;
+	core->gaps += record->type == PERF_RECORD_LOST && at.time > at.previous;
 	if (record->type == PERF_RECORD_SAMPLE) {
 		on_sample(perf, at, message);
 		return;

@@ -47,33 +47,22 @@ static void order_losses(struct losses *losses)
 		vec_at(&losses->cores, loss->core);
 }
 
-static unsigned events_to_survey(const struct apc_reader *reader)
-{
-	const struct capture_facts *facts = &reader->capture.facts;
-	unsigned wanted = EVENT_BIT(EVENT_COUNTER);
-
-	if (facts->duration_ns < 0)
-		return ALL_EVENTS & ~(WHOLE_STACKS | PROBE_READINGS);
-	if (!reader->layout.states_coverage && facts->sample_rate && !facts->no_switches)
-		wanted |= EVENT_BIT(EVENT_SAMPLE) | EVENT_BIT(EVENT_SWITCH);
-	return wanted;
-}
-
 static void survey_events(struct apc_reader *reader)
 {
 	struct capture *capture = &reader->capture;
 	struct survey survey = { .reader = reader };
-	struct event_query query = query_for(events_to_survey(reader));
+	bool knows_duration = capture->facts.duration_ns >= 0;
+	struct event_query query =
+		query_for(knows_duration ? EVENT_BIT(EVENT_COUNTER)
+					 : ALL_EVENTS & ~(WHOLE_STACKS | PROBE_READINGS));
 
 	order_losses(&capture->losses);
 	reader_pass(reader, &query, (struct event_sink){ .take = survey_event, .context = &survey },
 		    &capture->doubts);
-	if (capture->facts.duration_ns < 0)
+	if (!knows_duration)
 		capture->facts.duration_ns = survey.latest;
 	coverage_end(&survey.coverage, capture->facts.duration_ns);
-
-	/* gatord has a sample rate even where it only polls. */
-	if ((query.wanted & EVENT_BIT(EVENT_SAMPLE)) && survey.coverage.samples)
+	if (!knows_duration)
 		capture->coverage = survey.coverage;
 	vec_foreach(loss, &survey.losses) {
 		losses_add(&capture->losses, loss);

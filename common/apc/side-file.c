@@ -95,7 +95,7 @@ xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes)
 	set_if_known(root, "data_size", sizes.data);
 	set_if_known(root, "extras_size", sizes.extras);
 	set_if_known(root, "kallsyms_size", sizes.kallsyms);
-	if (sizes.data >= 0) {
+	if (capture->coverage.is_known) {
 		set_if_known(root, "running_ns", capture->coverage.running_ns);
 		set_if_known(root, "running_samples", capture->coverage.samples);
 	}
@@ -238,7 +238,7 @@ static int read_amounts(struct capture *capture, struct apc_layout *layout, cons
 		{ .attribute = "cut_stacks", .value = &capture->losses.cut_stacks },
 	};
 
-	layout->states_coverage = xml_get(root, "running_ns");
+	capture->coverage.is_known = xml_get(root, "running_ns");
 	array_foreach(amount, amounts)
 		if (xml_get_integer(root, amount->attribute, 0, INT64_MAX, amount->value, error) <
 		    0)

@@ -1,13 +1,6 @@
 #include "capture/capture.h"
 
-#include "util/number.h"
 #include "util/signals.h"
-#include "util/text.h"
-
-/* Below this share of the running time, samples are too few; below so many, chance may explain it.
- */
-#define COVERAGE_LEAST_PERCENT 75
-#define EXPECTED_SAMPLES_LEAST 200
 
 /* What a shell adds to the number of the signal that killed its child. */
 #define SHELL_SIGNAL_BASE 128
@@ -60,41 +53,10 @@ static void doubt_ending(const struct capture_facts *facts, struct doubts *doubt
 			   facts->exit_status, reported);
 }
 
-static void doubt_coverage(const struct capture *capture, struct doubts *doubts)
-{
-	const struct capture_facts *facts = &capture->facts;
-	const struct coverage *coverage = &capture->coverage;
-	double expected = (double)coverage->running_ns * facts->sample_rate / NS_PER_SEC;
-	struct doubt doubt = { .code = DOUBT_UNSAMPLED };
-	struct buffer causes = { 0 };
-
-	if (expected < EXPECTED_SAMPLES_LEAST ||
-	    100 * (double)coverage->samples >= COVERAGE_LEAST_PERCENT * expected)
-		return;
-	if (facts->no_kernel_samples) {
-		buffer_join(&causes, " or ", "in the kernel");
-		doubt.remedy = "record as root, without --exclude-kernel";
-	}
-	if (facts->has_thread_timers) {
-		buffer_join(&causes, " or ", "in threads that ran for less than a sampling period");
-		doubt.remedy =
-			facts->no_kernel_samples
-				? "record as root, without --exclude-kernel or --period-per thread"
-				: "record as root, without --period-per thread";
-	}
-	doubts_add_about(
-		doubts, doubt,
-		"the samples account for only %s of the %s of running time, so the profile may be out of proportion%s%s",
-		format_duration(coverage->samples * (NS_PER_SEC / facts->sample_rate)).text,
-		format_duration(coverage->running_ns).text,
-		causes.size ? "; the rest may have been spent " : "", buffer_text(&causes));
-	buffer_free(&causes);
-}
-
 void capture_judge_outcome(const struct capture *capture, struct doubts *doubts)
 {
 	doubt_ending(&capture->facts, doubts);
-	doubt_coverage(capture, doubts);
+	coverage_judge(&capture->coverage, &capture->facts, doubts);
 }
 
 void capture_list_doubts(const struct capture *capture, struct doubts *doubts)

@@ -62,5 +62,6 @@ bool facts_show_modes(const struct capture_facts *facts)
 	vec_foreach(counter, &facts->counters)
 		if (counter->count)
 			follows_time = counts_time(counter);
-	return follows_time && !facts->no_kernel_samples && !facts->no_switches;
+	return follows_time && !facts->no_samples && !facts->no_kernel_samples &&
+	       !facts->no_switches;
 }

@@ -6,6 +6,7 @@ perf_record=(perf record -q -e cpu-clock/freq=1000/ -e sched:sched_switch --filt
 	--switch-events -o perf.data)
 ours=(gator-record --force -o ours.apc)
 busy=(call-maze -n 10000)
+creation=(taskset -c 0 unruly threads 4000)
 
 # On one core, or else where the scheduler puts the two ends decides the result.
 storm=(taskset -c 0 perf bench sched pipe -l 100000)
@@ -31,13 +32,14 @@ take_turn() {
 for _ in $(runs 7); do
 	take_turn busy "${busy[@]}"
 	take_turn storm "${storm[@]}"
+	take_turn creation "${creation[@]}"
+	perf record -q -e cpu-clock/freq=1000/ --switch-events -g -o perf.data -- measure plain.creation "${creation[@]}"
+	perf record -q -e cpu-clock/freq=1000/ --switch-events -g -o perf.data -- measure plain.storm "${storm[@]}"
 done >/dev/null 2>disturb.err
 
 for _ in $(runs); do
 	gator-record --force -o ours.apc -r high -S yes -- call-maze 5
 	lost >>lost.high
-	perf record -q -a -e cpu-clock -F 10000 -g --switch-events -o perf.data -- call-maze 5
-	perf report --stats | awk '/LOST_SAMPLES/ { n = $3 } END { print n + 0 }' >>peer.lost
 done >/dev/null 2>>disturb.err
 
 churn() {
@@ -51,17 +53,22 @@ churn many 50000
 section 'The time that a program takes while recorded, beside under perf record --call-graph dwarf'
 compare 'CPU-bound (s)' ours.busy peer.busy "$WALL" 1
 compare '200,000 switches through a pipe (s)' ours.storm peer.storm "$WALL" 1
-limit 'most records lost in that' "$(sort -n lost.storm | tail -1)" 0
+compare 'creating 4,000 threads (s)' ours.creation peer.creation "$WALL" 1.1
+limit 'most records lost in the switches' "$(sort -n lost.storm | tail -1)" 0
 limit 'most records lost at 10 kHz' "$(sort -n lost.high | tail -1)" 0
-row '  the same, beside perf' "$(sort -n lost.high | tail -1)" "$(sort -n peer.lost | tail -1)"
 
 section 'The same with --unwind fp, beside under perf record -g'
 compare 'CPU-bound (s)' ours.fp.busy peer.fp.busy "$WALL" 1
 compare '200,000 switches through a pipe (s)' ours.fp.storm peer.fp.storm "$WALL" 1
 
+section 'The same with no options, beside under perf record -g without the tracepoint'
+compare '200,000 switches through a pipe (s)' ours.storm plain.storm "$WALL"
+compare 'creating 4,000 threads (s)' ours.creation plain.creation "$WALL" 1.1
+
 section 'The same with no options, beside not being recorded'
 compare 'CPU-bound (s)' ours.busy alone.busy "$WALL"
 compare '200,000 switches through a pipe (s)' ours.storm alone.storm "$WALL"
+compare 'creating 4,000 threads (s)' ours.creation alone.creation "$WALL"
 
 section 'Recording while 50,000 processes come and go, beside 5,000'
 compare 'peak memory (MB)' many few "$MEMORY" 1.25

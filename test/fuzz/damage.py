@@ -36,7 +36,7 @@ def summary(capture):
 
 
 def figures(report):
-    return {key: value for key, value in report.items() if key not in ("complete", "warnings")}
+    return {key: value for key, value in report.items() if key not in ("complete", "warnings", "doubts")}
 
 
 def cut(capture, step):

@@ -158,9 +158,13 @@ static int64_t write_capture(const struct apc_output *output, uint64_t seed, enu
 		if (i % 25000 == 0)
 			CHECK(apc_writer_flush(writer, &error) == 0);
 	}
-	apc_write(writer, &(struct event){ .kind = EVENT_LOSS,
-					   .core = 3,
-					   .loss = { .lost = 17, .throttled = 2 } });
+
+	struct event loss = {
+		.kind = EVENT_LOSS, .core = 3, .time = time, .loss = { .lost = 17, .throttled = 2 }
+	};
+
+	transcribe(written, &loss);
+	apc_write(writer, &loss);
 	CHECK(apc_writer_end_data(writer, &error) == 0);
 	CHECK(apc_writer_finish(writer, &error) == 0);
 	written->images = NULL;

@@ -36,6 +36,7 @@ static inline void story_begin(struct story *story, int cores, int64_t duration)
 	images_init(&story->images);
 	story->capture.facts.cores = story->capture.facts.stated_cores = cores;
 	story->capture.facts.duration_ns = duration;
+	story->capture.facts.sample_rate = 1000;
 	story->capture.facts.complete = true;
 	story->source = (struct event_source){ .capture = &story->capture,
 					       .images = &story->images,

@@ -35,6 +35,10 @@ void replay_begin(struct replay *replay, struct view *view, struct observers obs
 	readings_begin(&replay->readings, &replay->schedule);
 	if (readings_need_switches(&replay->readings))
 		replay->query.wanted |= EVENT_BIT(EVENT_SWITCH) | LATER_SWITCHES;
+	replay->finds_coverage = !view->source->capture->coverage.is_known &&
+				 view_length(view) == view->facts->duration_ns &&
+				 (replay->query.wanted & EVENT_BIT(EVENT_SAMPLE)) &&
+				 (replay->query.wanted & EVENT_BIT(EVENT_SWITCH));
 }
 
 static bool is_kept(const struct view *view, const struct thread *thread, const struct event *event)
@@ -86,6 +90,8 @@ static void on_annotation(struct replay *replay, const struct event *event)
 
 void replay_feed(struct replay *replay, const struct event *event)
 {
+	if (replay->finds_coverage)
+		coverage_feed(&replay->coverage, event);
 	switch (event->kind) {
 	case EVENT_SAMPLE:
 		on_sample(replay, event);
@@ -112,6 +118,10 @@ void replay_feed(struct replay *replay, const struct event *event)
 
 void replay_end(struct replay *replay)
 {
+	struct view *view = replay->view;
+
+	coverage_end(&replay->coverage, view->to);
+	coverage_judge(&replay->coverage, view->facts, &view->doubts);
 	schedule_end(&replay->schedule);
 	readings_end(&replay->readings);
 	vec_foreach(observer, &replay->observers)

@@ -13,6 +13,10 @@ struct replay {
 	struct event_query query; /* what it must be fed */
 	struct schedule schedule;
 	struct readings readings;
+
+	/* For a capture that does not state it, if this pass happens to read all that it takes. */
+	bool finds_coverage;
+	struct coverage coverage;
 };
 
 /* The view and the observers are borrowed until the end. A view has one replay at a time. */

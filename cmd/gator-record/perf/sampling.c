@@ -3,6 +3,7 @@
 #include "gator-record/perf/session.h"
 #include "gator-record/unwind/frame.h"
 #include "gator-record/unwind/unwinder.h"
+#include "machine/sysfs.h"
 
 #include <errno.h>
 
@@ -30,15 +31,18 @@
 #define RATE_MIN 1000
 
 /*
- * A core's timer keeps wall-clock time, so a task that wakes every millisecond would be caught
- * always or never. Its period is therefore a little long, and drifts through one whole period in
- * this many.
+ * A core's timer keeps wall-clock time, and its interrupt also wakes any sleeper that is nearly
+ * due. A thread that sleeps often would fall into step with one timer, and be caught too often or
+ * too seldom. So several share out the rate, in these unrelated parts.
  */
-#define DRIFT_PERIODS 500
+static const double core_timer_shares[] = { 0.31513, 0.26927, 0.22578, 0.18982 };
+
+/* The first sample takes three periods to come, which below this rate is too long. */
+#define SHARED_RATE_MIN 100
 
 struct sampling {
 	struct recorder *recorder;
-	struct perf_event *timer;      /* NULL at a sample rate of none */
+	struct perf_event *timers[ARRAY_SIZE(core_timer_shares)]; /* NULL where not in use */
 	const struct request *trigger; /* NULL while the timer is in charge */
 	struct unwinder *unwinder;
 	size_t stack_size;
@@ -214,8 +218,9 @@ static void check_interrupts(void *self, int64_t now)
 		counter->count = 0;
 	recorder->capture.facts.sample_rate = recorder->capture.settings.sample_rate;
 	sampling->trigger = NULL;
-	if (sampling->timer && recorder->capture.facts.stop_reason == STOP_UNKNOWN)
-		perf_session_enable_one(recorder->perf, sampling->timer);
+	array_foreach(timer, sampling->timers)
+		if (*timer && recorder->capture.facts.stop_reason == STOP_UNKNOWN)
+			perf_session_enable_one(recorder->perf, *timer);
 }
 
 /* Takes the commonest cut that is left off the table, and tells the user about it. */
@@ -261,11 +266,32 @@ static void close_source(void *self)
 	free(sampling);
 }
 
-static int64_t timer_period(const struct capture_facts *facts, int rate)
+/* The kernel's limit is for each event, and dividing the rate must not be a way round it. */
+static bool can_share_out(int rate)
 {
-	int64_t period = NS_PER_SEC / rate;
+	int64_t limit = SAMPLE_RATE_MAX;
 
-	return facts->has_thread_timers ? period : period + period / DRIFT_PERIODS;
+	machine_read_integer(&limit, "/proc/sys/kernel/perf_event_max_sample_rate");
+	return rate >= SHARED_RATE_MIN && rate <= limit;
+}
+
+/* On failure, errno says why. */
+static int add_timers(struct sampling *sampling, int rate)
+{
+	bool is_shared =
+		!sampling->recorder->capture.facts.has_thread_timers && can_share_out(rate);
+	static const struct binding clock = { .type = PERF_TYPE_SOFTWARE,
+					      .config = PERF_COUNT_SW_CPU_CLOCK };
+
+	for (size_t i = 0; i < (is_shared ? ARRAY_SIZE(core_timer_shares) : 1); i++) {
+		double hertz = rate * (is_shared ? core_timer_shares[i] : 1);
+
+		sampling->timers[i] = add_sampler(sampling, &clock, (int64_t)(NS_PER_SEC / hertz),
+						  sampling->trigger);
+		if (!sampling->timers[i])
+			return -1;
+	}
+	return 0;
 }
 
 int sampling_open(struct recorder *recorder, struct error *error)
@@ -273,8 +299,6 @@ int sampling_open(struct recorder *recorder, struct error *error)
 	static const struct source_operations operations = { .tick = check_interrupts,
 							     .finish = explain_cuts,
 							     .close = close_source };
-	static const struct binding timer = { .type = PERF_TYPE_SOFTWARE,
-					      .config = PERF_COUNT_SW_CPU_CLOCK };
 	int rate = recorder->capture.facts.sample_rate;
 
 	if (!recorder->perf)
@@ -298,9 +322,7 @@ int sampling_open(struct recorder *recorder, struct error *error)
 	add_triggers(sampling);
 	if (sampling->trigger)
 		recorder->capture.facts.sample_rate = 0;
-	if (rate)
-		sampling->timer =
-			add_sampler(sampling, &timer, timer_period(&recorder->capture.facts, rate),
-				    sampling->trigger);
-	return rate && !sampling->timer ? perf_explain_failure(recorder, error) : 0;
+	if (rate && add_timers(sampling, rate) < 0)
+		return perf_explain_failure(recorder, error);
+	return 0;
 }
