@@ -71,9 +71,8 @@ total_of() {
 
 # record_stall [OPTION]...
 record_stall() {
-	run -0 --separate-stderr gator-record -o out "$@" -- taskset -c 0 unruly stall
-	assert_contains "$stderr" "the kernel lost"
-	echo "$output" >truth
+	gator-record -o out "$@" -- taskset -c 0 unruly stall >truth 2>log
+	assert_contains "$(<log)" "the kernel lost"
 	assert_valid out.apc
 }
 

@@ -31,7 +31,6 @@ static const struct {
 	[DOUBT_UNSAMPLED] = { .name = "unsampled", .touches = FIGURE_SAMPLES },
 	[DOUBT_SAMPLING] = { .name = "sampling", .touches = FIGURE_SAMPLES },
 	[DOUBT_USER_SPACE] = { .name = "user-space", .touches = FIGURE_SAMPLES | FIGURE_MODES },
-	[DOUBT_MODES] = { .name = "modes", .touches = FIGURE_MODES },
 	[DOUBT_SWITCHES] = { .name = "switches", .touches = FIGURE_TIMES },
 	[DOUBT_STACKS] = { .name = "stacks", .touches = FIGURE_STACKS },
 	[DOUBT_SYMBOLS] = { .name = "symbols", .touches = FIGURE_NAMES },

@@ -58,9 +58,10 @@ export async function compareThreads(report, options) {
 export async function compareCounters(report, options) {
   await report.show('Timeline');
   const counters = dump(['counters'], options).filter(({ title }) => title !== 'CPU Activity');
-  for (const { title, name, total, mean } of counters) {
+  for (const { title, name, total, mean, note } of counters) {
     if (!(total ?? mean) || counters.filter(other => other.name === name).length > (name ? 1 : Infinity)) continue;
-    assertShows(await report.reading(new RegExp(`^(${title})?${name}$`)), total ?? mean, `${title} ${name}`);
+    const label = new RegExp(`^(${title})?${name}${note.includes('machine-wide') ? 'machine-wide' : ''}$`);
+    assertShows(await report.reading(label), total ?? mean, `${title} ${name}`);
   }
 }
 

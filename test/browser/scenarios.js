@@ -122,6 +122,18 @@ async function names(report, ...options) {
   assert.match(await report.text('.absences'), /No source available: .* was not found.*No disassembly available: /);
 }
 
-const scenarios = { tour, outline, totals, hostile, perCore, readings, labels, names, ...gestures };
+/** Prints the doubts below each view, for each range. */
+async function doubts(report, ...ranges) {
+  for (const range of ranges) {
+    await report.load(`#range=${range}`);
+    for (const tab of await report.tabs()) {
+      await report.show(tab);
+      const isShown = await report.page.locator('#doubts').isVisible();
+      console.log(`${range} ${tab}: ${isShown ? await report.text('#doubts') : '-'}`);
+    }
+  }
+}
+
+const scenarios = { doubts, tour, outline, totals, hostile, perCore, readings, labels, names, ...gestures };
 const [scenario, path, ...rest] = process.argv.slice(2);
 await withReport(path, report => scenarios[scenario](report, ...rest));

@@ -1,6 +1,9 @@
 // The page's frame: tabs, theme and keys. It starts everything else.
 
-/** @typedef {{id: string, title: string, shows: string[], open: (state: State) => View}} Tab `shows` is as a doubt touches */
+/**
+ * `shows` has the kinds of figure that a doubt may touch.
+ * @typedef {{id: string, title: string, shows: string[], open: (state: State) => View}} Tab
+ */
 
 /**
  * Only the views that have something to show.
