@@ -47,12 +47,16 @@ struct view_losses {
 
 struct view_losses view_losses(const struct view *view);
 
+static inline bool view_has_all_threads(const struct view *view)
+{
+	return facts_cover_all_threads(view->facts) && !filter_chooses_threads(view->filter);
+}
+
 /* Whether a counter takes in more than the threads that the view is about. */
 static inline bool view_is_machine_wide(const struct view *view,
 					const struct capture_counter *counter)
 {
-	return counter->is_machine_wide &&
-	       (!facts_cover_all_threads(view->facts) || filter_chooses_threads(view->filter));
+	return counter->is_machine_wide && !view_has_all_threads(view);
 }
 
 /* Whether the filter keeps what a thread did on a core. `thread` is NULL for what is nobody's. */

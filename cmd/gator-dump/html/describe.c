@@ -32,6 +32,7 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 	json_integer(json, "resolution", dump->finest_bin);
 	json_boolean(json, "isFiltered",
 		     filter_chooses_threads(dump->view.filter) || dump->view.filter->has_cores);
+	json_boolean(json, "hasAllThreads", view_has_all_threads(&dump->view));
 	json_boolean(json, "hasSwitches", !facts->no_switches);
 	json_boolean(json, "knowsIdle", view_knows_idle(&dump->view) && !facts->no_switches);
 	json_boolean(json, "knowsModes", facts_show_modes(facts));
@@ -67,10 +68,8 @@ static void add_threads(struct buffer *json, const struct dump *dump)
 	free(leads_chosen);
 }
 
-static void add_counters(struct buffer *json, const struct view *view)
+static void add_counters(struct buffer *json, const struct capture_facts *facts)
 {
-	const struct capture_facts *facts = view->facts;
-
 	json_open(json, "counters", '[');
 	vec_foreach(counter, &facts->counters) {
 		const struct counter_style *style = &counter->style;
@@ -84,7 +83,7 @@ static void add_counters(struct buffer *json, const struct view *view)
 		json_real(json, "multiplier", style->multiplier);
 		json_boolean(json, "isIncrement", style_is_increment(style));
 		json_boolean(json, "isRunningTime", text_equal(counter->name, COUNTER_THREAD_TIME));
-		json_boolean(json, "isMachineWide", view_is_machine_wide(view, counter));
+		json_boolean(json, "isMachineWide", counter->is_machine_wide);
 		json_boolean(json, "perCore", style->per_cpu);
 		json_integer(json, "activity", derived_activity(facts, counter));
 		json_close(json, '}');
@@ -178,7 +177,7 @@ void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
 
 	json_open(json, NULL, '{');
 	add_capture(json, dump);
-	add_counters(json, view);
+	add_counters(json, view->facts);
 	add_threads(json, dump);
 	json_open(json, "log", '[');
 	buffer_add(json, description.log.data, description.log.size);

@@ -95,10 +95,11 @@ function hasChart(capture, { activity }, index) {
  */
 function counterTracks(state, counter, index) {
   const { capture } = state;
-  const { cores } = capture.description;
+  const { cores, hasAllThreads } = capture.description;
+  const isOfFewer = !hasAllThreads || state.chosen.tids.length > 0;
   const lanes = state.filter(capture.lanesOf(counter.activity >= 0 ? counter.activity : Activity.count + index));
   const name = () => element('span', { title: counter.description }, counter.name || counter.title);
-  const extent = () => (counter.isMachineWide ? [faint('machine-wide')] : []);
+  const extent = () => (counter.isMachineWide && isOfFewer ? [faint('machine-wide')] : []);
   if (!hasChart(capture, counter, index)) return [];
   if (!counter.perCore || !state.chosen.perCore) {
     return [counterTrack(state, { counter, lanes, cores: counter.perCore ? cores.length : 1 }, [name(), ...extent()])];

@@ -27,7 +27,7 @@
  * @property {number} multiplier
  * @property {boolean} isIncrement
  * @property {boolean} isRunningTime stands in for switches where those were not recorded
- * @property {boolean} isMachineWide counts more than the recorded threads
+ * @property {boolean} isMachineWide counts all threads, whichever are chosen
  * @property {boolean} perCore
  * @property {number} activity what a counter with no values is worked out from, or -1
  */
@@ -49,6 +49,7 @@
  * @property {number} to
  * @property {number} resolution the shortest time that the view may span
  * @property {boolean} isFiltered gator-dump was told to keep only some threads or cores
+ * @property {boolean} hasAllThreads
  * @property {boolean} hasSwitches
  * @property {boolean} knowsIdle
  * @property {boolean} knowsModes user time can be told from system time
