@@ -128,3 +128,13 @@ copy_of() {
 	assert_equal "$(query .complete in.apc)" false
 	assert_between "$(query .samples in.apc)" 1 11853
 }
+
+@test "gatord: too few samples are a doubt where the program's own clock agrees" {
+	needs_testdata
+	local captures=$GATOR_TESTDATA/captures
+	assert_equal "$(query '.[] | select(.name == "worker-a").samples' threads "$captures/gatord-5.23-cortex-a9/system.apc")" 1066
+	grep -qx 'worker-a 1.520' "$captures/gatord-5.23-cortex-a9/system.truth.txt"
+	assert_contains "$(doubt_codes "$captures/gatord-5.23-cortex-a9/system.apc")" unsampled
+	assert_lacks "$(doubt_codes "$captures/gatord-9.7-cortex-a53/system.apc")" unsampled
+	assert_lacks "$(doubt_codes "$captures/gatord-9.7-cortex-a53/app.apc")" unsampled
+}

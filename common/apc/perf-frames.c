@@ -201,6 +201,10 @@ void perf_frames_conclude(const struct perf_frames *perf, struct capture *captur
 		doubts_add(
 			doubts, DOUBT_SWITCHES,
 			"gatord's switches end before its samples, so running times after the last switch are unreliable");
+
+	/* Samples cannot be held against running times that are not known. */
+	if (perf->switches_end_early)
+		capture->coverage = (struct coverage){ .is_known = true };
 	if (perf->strays)
 		doubts_add(doubts, DOUBT_UNREAD,
 			   "perf samples of events that the capture does not describe skipped: %zu",
