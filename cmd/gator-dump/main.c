@@ -67,6 +67,7 @@ static void redirect_output(const struct options *options)
 	atexit(abandon_output);
 	if (replacement_open(&output, options->output) < 0 || dup2(output.fd, STDOUT_FILENO) < 0)
 		die_of_output(options->output);
+	cli_name_stdout(options->output);
 	partial_path = output.partial ? xstrdup(output.partial) : NULL;
 	cli_catch_stop_signals(die_of_signal);
 }
@@ -76,7 +77,7 @@ static void keep_output(const char *path, int status)
 {
 	bool has_report = status == EXIT_SUCCESS || ftello(stdout) > 0;
 
-	if (has_report && !ferror(stdout) && replacement_commit(&output) < 0)
+	if (has_report && replacement_commit(&output) < 0)
 		die_of_output(path);
 }
 
@@ -93,8 +94,7 @@ int main(int argc, char **argv)
 
 	int status = options.report->run(&dump);
 
-	fflush(stdout);
-	if (options.output)
+	if (cli_flush_stdout() && options.output)
 		keep_output(options.output, status);
 	dump_close(&dump);
 	options_free(&options);

@@ -9,17 +9,45 @@
 #include <unistd.h>
 
 static const char *program = "gator";
-static bool progress_shown;
+static const char *stdout_name = "standard output";
+static bool stdout_failed, progress_shown;
+
+/*
+ * A stream remembers that a write failed, but not why, and drops what it could not write. The
+ * output is spoilt already, so one more byte is a cheap way to have the kernel say it again.
+ */
+static int cause_of_earlier_failure(void)
+{
+	return write(STDOUT_FILENO, "\n", 1) < 0 ? errno : 0;
+}
+
+bool cli_flush_stdout(void)
+{
+	if (stdout_failed)
+		return false;
+
+	int cause = fflush(stdout) == 0 ? 0 : errno;
+
+	if (!cause && !ferror(stdout))
+		return true;
+	if (!cause)
+		cause = cause_of_earlier_failure();
+	if (cause != EPIPE)
+		cli_note("cannot write to %s%s%s", stdout_name, cause ? ": " : "",
+			 cause ? strerror(cause) : "");
+	stdout_failed = true;
+	return false;
+}
+
+void cli_name_stdout(const char *name)
+{
+	stdout_name = name;
+}
 
 static void check_stdout(void)
 {
-	errno = 0;
-	if (fflush(stdout) == 0 && !ferror(stdout))
-		return;
-	if (errno != EPIPE)
-		cli_note("cannot write to standard output%s%s", errno ? ": " : "",
-			 errno ? strerror(errno) : "");
-	_exit(EXIT_FAILURE);
+	if (!cli_flush_stdout())
+		_exit(EXIT_FAILURE);
 }
 
 void cli_start(const char *name)

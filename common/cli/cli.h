@@ -13,6 +13,12 @@
  */
 void cli_start(const char *name);
 
+/* Returns whether all that was printed has been written. The first failure says why not. */
+bool cli_flush_stdout(void);
+
+/* What that message calls stdout once it has been redirected. The name must last until exit. */
+void cli_name_stdout(const char *name);
+
 /*
  * Catches the signals that stop a command, for one that has something to clear away. The handler
  * may raise its signal again. A signal that was being ignored, as under nohup, stays ignored.
