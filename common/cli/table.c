@@ -1,6 +1,7 @@
 #include "cli/table.h"
 
 #include "cli/cli.h"
+#include "cli/markdown.h"
 #include "util/number.h"
 #include "util/text.h"
 
@@ -23,11 +24,16 @@ struct table {
 	struct buffer pending; /* in text, cells that each end with a NUL */
 };
 
+static const char *const format_names[] = { "text", "csv", "json", "markdown" };
+
 enum table_format table_format_or_die(const char *text)
 {
-	static const char *const names[] = { "text", "csv", "json" };
+	return choice_or_die("--format", text, format_names, TABLE_MARKDOWN);
+}
 
-	return choice_or_die("--format", text, names, ARRAY_SIZE(names));
+enum table_format table_format_or_markdown_or_die(const char *text)
+{
+	return choice_or_die("--format", text, format_names, ARRAY_SIZE(format_names));
 }
 
 static void print_aligned_row(const struct table *table, const char **cell)
@@ -65,7 +71,7 @@ static void flush(struct table *table)
 
 static void end_row(struct table *table)
 {
-	static const char *const endings[] = { "", "\n", "}" };
+	static const char *const endings[] = { "", "\n", "}", "|\n" };
 
 	if (!table->members_only)
 		buffer_add_text(&table->pending, endings[table->format]);
@@ -87,6 +93,24 @@ static void add_text_cell(struct table *table, const char *text)
 
 	table->pending.size++;
 	*widest = MAX(*widest, MIN(width, ALIGNED_WIDTH_MAX));
+}
+
+static void add_markdown_cell(struct table *table, const char *text)
+{
+	buffer_add_text(&table->pending, "| ");
+	markdown_add_text(&table->pending, text);
+	buffer_add_text(&table->pending, " ");
+}
+
+/* The line that makes the row above it a heading. */
+static void add_markdown_rule(struct table *table)
+{
+	for (size_t i = 0; i < table->column_count; i++)
+		if (table->columns[i].heading)
+			buffer_add_text(&table->pending, table->columns[i].alignment == ALIGN_LEFT
+								 ? "| :--- "
+								 : "| ---: ");
+	end_row(table);
 }
 
 static void add_data_cell(struct table *table, const char *text, escape_function *escape)
@@ -115,7 +139,9 @@ static void add_cell(struct table *table, const char *text, escape_function *esc
 
 	if (table->format == TABLE_TEXT && column->heading)
 		add_text_cell(table, text);
-	else if (table->format != TABLE_TEXT && column->field)
+	else if (table->format == TABLE_MARKDOWN && column->heading)
+		add_markdown_cell(table, text);
+	else if (!table_is_for_people(table->format) && column->field)
 		add_data_cell(table, text, escape);
 	if (++table->column == table->column_count)
 		end_row(table);
@@ -154,6 +180,8 @@ struct table *table_open(enum table_format format, const struct table_column *co
 		putchar('[');
 	for (size_t i = 0; format != TABLE_JSON && i < count; i++)
 		table_text(table, format == TABLE_CSV ? columns[i].field : columns[i].heading);
+	if (format == TABLE_MARKDOWN)
+		add_markdown_rule(table);
 	return table;
 }
 
@@ -169,7 +197,7 @@ void table_close(struct table *table)
 
 void table_null(struct table *table)
 {
-	static const char *const spellings[] = { "-", "", "null" };
+	static const char *const spellings[] = { "-", "", "null", "-" };
 
 	add_literal(table, spellings[table->format]);
 }
@@ -215,7 +243,7 @@ void table_real(struct table *table, double value)
 
 	if (!isfinite(value)) {
 		table_null(table);
-	} else if (table->format != TABLE_TEXT) {
+	} else if (!table_is_for_people(table->format)) {
 		add_literal(table, format_real(value).text);
 	} else {
 		snprintf(rounded, sizeof(rounded),
@@ -226,7 +254,7 @@ void table_real(struct table *table, double value)
 
 void table_boolean(struct table *table, bool value)
 {
-	if (table->format == TABLE_TEXT)
+	if (table_is_for_people(table->format))
 		add_literal(table, value ? "yes" : "no");
 	else
 		add_literal(table, value ? "true" : "false");
@@ -236,7 +264,7 @@ void table_duration(struct table *table, int64_t ns)
 {
 	if (ns < 0)
 		table_null(table);
-	else if (table->format == TABLE_TEXT)
+	else if (table_is_for_people(table->format))
 		add_literal(table, format_duration(ns).text);
 	else
 		table_integer(table, ns);
@@ -250,7 +278,7 @@ void table_percent(struct table *table, double part, double whole)
 		table_null(table);
 		return;
 	}
-	snprintf(text, sizeof(text), table->format == TABLE_TEXT ? "%.1f%%" : "%.3f",
+	snprintf(text, sizeof(text), table_is_for_people(table->format) ? "%.1f%%" : "%.3f",
 		 100 * part / whole);
 	add_literal(table, text);
 }

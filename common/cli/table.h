@@ -1,19 +1,27 @@
-/* One table printer for text, CSV and JSON. Cells are given left to right, row by row. */
+/* One table printer for text, CSV, JSON and Markdown. Cells are given left to right, row by row. */
 #pragma once
 
 #include "util/base.h"
 
-enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
+enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON, TABLE_MARKDOWN };
 
 enum table_alignment { ALIGN_RIGHT, ALIGN_LEFT };
 
 struct table_column {
 	const char *field;   /* the name in CSV and JSON; NULL leaves the column out of those */
-	const char *heading; /* the name in text; NULL leaves the column out of that */
+	const char *heading; /* the name in text and Markdown, likewise */
 	enum table_alignment alignment;
 };
 
+/* The first of these does not offer Markdown. */
 enum table_format table_format_or_die(const char *text);
+enum table_format table_format_or_markdown_or_die(const char *text);
+
+/* Markdown has the columns of text, and spells values as text does. */
+static inline bool table_is_for_people(enum table_format format)
+{
+	return format == TABLE_TEXT || format == TABLE_MARKDOWN;
+}
 
 /* The table prints to stdout. It copies each cell, and borrows `columns` until it is closed. */
 struct table *table_open(enum table_format format, const struct table_column *columns,
