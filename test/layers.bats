@@ -35,5 +35,5 @@ includes_in() {
 
 @test "the analysis includes no options, file format or output" {
 	assert_equal "$(includes_in cmd/gator-dump/analysis | xargs)" \
-		"capture catalogue gator-dump/analysis gator-dump/symbols util"
+		"capture gator-dump/analysis gator-dump/symbols util"
 }

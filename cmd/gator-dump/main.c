@@ -1,6 +1,7 @@
 /* gator-dump: inspect, analyse and draw a capture. */
 #include "cli/cli.h"
 #include "gator-dump/reports.h"
+#include "gator-dump/reports/verdict.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -21,6 +22,14 @@ static bool is_inside(const char *path, const char *directory)
 	free(inner);
 	free(outer);
 	return inside;
+}
+
+static bool is_inside_any(const char *path, const string_list *directories)
+{
+	vec_foreach(directory, directories)
+		if (is_inside(path, *directory))
+			return true;
+	return false;
 }
 
 /* A report that fails or dies must not cost an earlier one. */
@@ -58,7 +67,8 @@ static void redirect_output(const struct options *options)
 	struct error error;
 
 	if (is_inside(options->output, options->capture) ||
-	    (options->report->run == report_diff && is_inside(options->output, options->operand))) {
+	    is_inside_any(options->output, &options->before) ||
+	    is_inside_any(options->output, &options->after)) {
 		error_set(&error, "%s is inside the capture, which reports never change",
 			  options->output);
 		error_set_remedy(&error, "write it somewhere else");
@@ -88,6 +98,10 @@ int main(int argc, char **argv)
 
 	cli_start("gator-dump");
 	options_parse(argc, argv, &options);
+
+	/* So it stands if a capture cannot even be read. */
+	if (options.fail_above >= 0)
+		cli_set_verdict(verdict_names[VERDICT_INVALID]);
 	dump_open(&dump, options.capture, &options);
 	if (options.output)
 		redirect_output(&options);

@@ -9,6 +9,7 @@
 
 static const char usage_head[] =
 	"Usage: gator-dump [REPORT] [OPTION]... CAPTURE.apc\n"
+	"  or:  gator-dump diff [OPTION]... BEFORE.apc... vs AFTER.apc...\n"
 	"Inspect and analyse a capture, from gator-record, gator-convert or gatord.\n"
 	"\nReports:\n";
 
@@ -25,8 +26,8 @@ static const char usage_tail[] =
 	"      --parse-debug-info yes|no  use source lines and inlining\n"
 	"      --high-resolution      allow bins below 1 ms\n"
 	"\nOutput:\n"
-	"      --format FORMAT        text, csv or json; for export, folded, pprof or\n"
-	"                             trace-json\n"
+	"      --format FORMAT        text, csv or json; for diff, markdown too; for\n"
+	"                             export, folded, pprof or trace-json\n"
 	"  -o, --output FILE          write here instead of to standard output\n"
 	"  -n, --top N                only the first N threads or functions\n"
 	"      --full-names           show parameters and template arguments in text\n"
@@ -35,13 +36,16 @@ static const char usage_tail[] =
 	"      --bin TIME             timeline: the width of a bin\n"
 	"      --per-core             counters, timeline: one series for each core\n"
 	"      --per-thread           counters, energy: one row for each thread\n"
-	"      --fail-above PERCENT   diff: exit 1 if a cost grew by more\n";
+	"      --fail-above PERCENT   diff: give a verdict, and exit 1 if a cost grew\n"
+	"                             by more or the runs cannot be compared\n"
+	"      --fail-inconclusive    diff: also if such a growth could have been missed\n";
 
 static const char examples[] =
 	"  gator-dump capture_001.apc\n"
 	"  gator-dump functions --thread worker --from 2 --to 3 capture_001.apc\n"
 	"  gator-dump code main --image build/app capture_001.apc\n"
 	"  gator-dump diff --fail-above 10 before.apc after.apc\n"
+	"  gator-dump diff --fail-above 10 --format markdown old-*.apc vs new-*.apc\n"
 	"  gator-dump export --format pprof -o cpu.pb.gz capture_001.apc\n";
 
 enum {
@@ -64,6 +68,7 @@ enum {
 	OPTION_PER_CORE,
 	OPTION_PER_THREAD,
 	OPTION_FAIL_ABOVE,
+	OPTION_FAIL_INCONCLUSIVE,
 };
 
 static const struct option long_options[] = {
@@ -88,6 +93,7 @@ static const struct option long_options[] = {
 	{ "per-core", no_argument, NULL, OPTION_PER_CORE },
 	{ "per-thread", no_argument, NULL, OPTION_PER_THREAD },
 	{ "fail-above", required_argument, NULL, OPTION_FAIL_ABOVE },
+	{ "fail-inconclusive", no_argument, NULL, OPTION_FAIL_INCONCLUSIVE },
 	CLI_STANDARD_OPTIONS,
 };
 
@@ -226,6 +232,9 @@ static void take_output_option(struct options *options, int option)
 	case OPTION_FAIL_ABOVE:
 		options->fail_above = percent_or_die("--fail-above", optarg);
 		break;
+	case OPTION_FAIL_INCONCLUSIVE:
+		options->fail_inconclusive = true;
+		break;
 	case 'h':
 		help();
 	}
@@ -237,6 +246,33 @@ static const struct report *find_report(const struct report *among, const char *
 		if (text_equal(report->name, name))
 			return report;
 	return NULL;
+}
+
+/* Two words are always two captures, whatever they are called. */
+static void take_sides(struct options *options, char **words, int count)
+{
+	string_list *side = &options->before;
+
+	options->capture = words[count - 1];
+	if (count == 2) {
+		vec_push(&options->before, words[0]);
+		vec_push(&options->after, words[1]);
+		return;
+	}
+	for (int i = 0; i < count; i++) {
+		if (!text_equal(words[i], "vs"))
+			vec_push(side, words[i]);
+		else if (side == &options->before)
+			side = &options->after;
+		else
+			cli_usage_error("diff takes only one 'vs'");
+	}
+	if (side == &options->before)
+		cli_usage_error(
+			"unexpected argument '%s'; put 'vs' between the earlier captures and the later",
+			words[2]);
+	if (!options->before.count || !options->after.count)
+		cli_usage_error("diff needs a capture on each side of 'vs'");
 }
 
 static void take_operands(struct options *options, char **words, int count)
@@ -254,6 +290,10 @@ static void take_operands(struct options *options, char **words, int count)
 		cli_usage_error("%s needs %s and then a capture", options->report->name, operand);
 	if (count < wanted)
 		cli_usage_error("a capture must be named");
+	if (options->report->run == report_diff) {
+		take_sides(options, words + 1, count - 1);
+		return;
+	}
 	if (count > wanted)
 		cli_usage_error("unexpected argument '%s'", words[wanted]);
 	options->operand = operand ? words[1] : NULL;
@@ -266,6 +306,10 @@ static void take_format(struct options *options)
 	const char *name = options->format_name;
 	struct buffer names = { 0 };
 
+	if (name && options->report->run == report_diff) {
+		options->format = table_format_or_markdown_or_die(name);
+		return;
+	}
 	if (!formats) {
 		options->format = name ? table_format_or_die(name) : TABLE_TEXT;
 		return;
@@ -312,6 +356,8 @@ static void check_relevance(const struct options *options)
 	/* An error, since a gate that was ignored would always pass. */
 	if (options->fail_above >= 0 && report->run != report_diff)
 		cli_usage_error("--fail-above applies only to diff");
+	if (options->fail_inconclusive && options->fail_above < 0)
+		cli_usage_error("--fail-inconclusive applies only to diff with --fail-above");
 	if (is_filtered && !(report->heeds & HEEDS_FILTERS))
 		cli_warn("filters do not apply to %s", report->name);
 	if (options->format_name && !(report->heeds & HEEDS_FORMAT))
@@ -350,6 +396,8 @@ void options_parse(int argc, char **argv, struct options *options)
 
 void options_free(struct options *options)
 {
+	vec_free(&options->before);
+	vec_free(&options->after);
 	vec_free(&options->filter.pids);
 	vec_free(&options->filter.tids);
 	vec_free(&options->filter.names);

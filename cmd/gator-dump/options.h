@@ -11,7 +11,8 @@ struct options {
 	const struct report *report;
 	const char *operand; /* what the report takes besides the capture */
 	const char *capture;
-	const char *format_name; /* NULL for the report's default */
+	string_list before, after; /* the captures of diff, of which `capture` is the last */
+	const char *format_name;   /* NULL for the report's default */
 	enum table_format format;
 	const char *output;
 	struct filter filter;
@@ -20,7 +21,7 @@ struct options {
 	enum setting high_resolution, debug_info;
 	int64_t bin_ns; /* 0: choose */
 	size_t top;     /* 0: the report's default */
-	bool invert, per_core, per_thread, full_names;
+	bool invert, per_core, per_thread, full_names, fail_inconclusive;
 	double fail_above, least_percent; /* negative if not given */
 };
 

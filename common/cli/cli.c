@@ -10,6 +10,8 @@
 
 static const char *program = "gator";
 static const char *stdout_name = "standard output";
+static struct buffer closing_notes;
+static const char *verdict;
 static bool stdout_failed, progress_shown;
 
 /*
@@ -44,16 +46,22 @@ void cli_name_stdout(const char *name)
 	stdout_name = name;
 }
 
-static void check_stdout(void)
+static void finish(void)
 {
-	if (!cli_flush_stdout())
+	bool written = cli_flush_stdout();
+
+	if (closing_notes.size)
+		fputs(buffer_text(&closing_notes), stderr);
+	if (verdict)
+		fprintf(stderr, "verdict: %s\n", verdict);
+	if (!written)
 		_exit(EXIT_FAILURE);
 }
 
 void cli_start(const char *name)
 {
 	program = name;
-	atexit(check_stdout);
+	atexit(finish);
 }
 
 void cli_catch_stop_signals(void (*handler)(int number))
@@ -109,6 +117,18 @@ void cli_warn(const char *format, ...)
 void cli_hint(const char *format, ...)
 {
 	PRINT_LINE("hint: ", format);
+}
+
+void cli_note_at_exit(const char *text)
+{
+	buffer_printf(&closing_notes, "%s: ", program);
+	text_add_printable(&closing_notes, text);
+	buffer_add_text(&closing_notes, "\n");
+}
+
+void cli_set_verdict(const char *word)
+{
+	verdict = word;
 }
 
 void cli_report(const struct error *error)

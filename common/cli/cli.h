@@ -47,6 +47,13 @@ void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 void cli_hint(const char *format, ...) PRINTF_LIKE(1, 2);
 void cli_report(const struct error *error);
 
+/*
+ * However the program exits, stderr ends with these notes and then with the line "verdict: WORD".
+ * The last word that was set counts, and must last until exit.
+ */
+void cli_note_at_exit(const char *text);
+void cli_set_verdict(const char *word);
+
 _Noreturn void cli_die(const struct error *error);
 _Noreturn void cli_usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -38,6 +38,7 @@ _gator_values() {
 	*,--target) gator-events targets --format csv | sed '1d; s/,.*//' ;;
 	*,--format)
 		[[ " ${words[*]} " == *' export '* ]] && printf '%s\n' folded pprof trace-json && return
+		[[ " ${words[*]} " != *' diff '* ]] || echo markdown
 		printf '%s\n' text csv json
 		;;
 	gator-record,-r | *,--sample-rate) printf '%s\n' none low normal high ;;

@@ -2,7 +2,7 @@
 #include "story.h"
 
 #include "gator-dump/analysis/call-tree.h"
-#include "gator-dump/analysis/comparison.h"
+#include "gator-dump/analysis/gate.h"
 
 #define END INT64_MAX
 
@@ -134,32 +134,49 @@ static void a_thread_is_where_it_was_interrupted(void)
 	stacks_free(&stacks);
 }
 
+static enum finding finding_of(const struct comparison *comparison, size_t row, double threshold)
+{
+	struct gate gate;
+
+	gate_judge(&gate, comparison, threshold);
+
+	enum finding finding = gate.findings[row];
+
+	gate_free(&gate);
+	return finding;
+}
+
 static void comparing(void)
 {
-	struct story stories[SIDES];
-	struct view *views[SIDES];
-	struct symbols *symbols[SIDES];
 	struct comparison comparison;
+	run_list runs = { 0 };
 
-	for (int side = 0; side < SIDES; side++) {
-		begin_story(&stories[side], side == BEFORE ? 97 : 197);
-		views[side] = story_view(&stories[side], 0, END);
-		symbols[side] =
-			symbols_new(&stories[side].source, &nowhere, &views[side]->doubts, false);
+	for (enum side side = BEFORE; side < SIDES; side++) {
+		struct story story;
+
+		begin_story(&story, side == BEFORE ? 97 : 197);
+
+		struct view *view = story_view(&story, 0, END);
+		struct symbols *symbols =
+			symbols_new(&story.source, &nowhere, &view->doubts, false);
+
+		run_measure(vec_at(&runs, side), side, view, symbols);
+		symbols_free(symbols);
+		story_end(&story);
 	}
-	comparison_make(&comparison, views, symbols);
+	comparison_make(&comparison, &runs);
 
 	const struct compared *hash = &comparison.rows.items[1];
 
 	CHECK_TEXT(hash->name, "hash");
-	CHECK(hash->value[BEFORE] == 100 && hash->value[AFTER] == 200);
-	CHECK(comparison_regressed(&comparison, hash, 99) &&
-	      !comparison_regressed(&comparison, hash, 100));
+	CHECK(compared_mean(hash, QUANTITY_VALUE, BEFORE) == 100);
+	CHECK(compared_mean(hash, QUANTITY_VALUE, AFTER) == 200);
+	CHECK(finding_of(&comparison, 1, 0.99) == FOUND_REGRESSED);
+	CHECK(finding_of(&comparison, 1, 1) == FOUND_NOTHING);
 	comparison_free(&comparison);
-	for (int side = 0; side < SIDES; side++) {
-		symbols_free(symbols[side]);
-		story_end(&stories[side]);
-	}
+	vec_foreach(run, &runs)
+		run_free(run);
+	vec_free(&runs);
 }
 
 int main(void)

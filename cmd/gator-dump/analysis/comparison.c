@@ -1,197 +1,185 @@
 #include "gator-dump/analysis/comparison.h"
 
-#include "catalogue/names.h"
-#include "gator-dump/analysis/series.h"
-#include "gator-dump/analysis/usage.h"
-#include "util/text.h"
-
 #include <math.h>
+#include <string.h>
 
-/* A count of samples varies by its square root between equal runs. */
-#define NOISE_DEVIATIONS 3
-
-/* Among thousands of small functions, some always grow by chance. */
-#define LEAST_SHARE 0.01
-
-/* For the running time and the counters. */
-static struct compared *row_of(struct comparison *comparison, enum compared_kind kind,
-			       const char *name)
+double comparison_scale(const struct comparison *comparison, const struct run *run)
 {
-	char *key = xasprintf("%d/%s", kind, name);
-	uint32_t number = intern_text(&comparison->keys, key);
+	int first_rate = comparison->runs->items[0].rate;
 
-	free(key);
-	if (number == comparison->rows.count)
-		vec_push(&comparison->rows,
-			 (struct compared){ .kind = kind,
-					    .name = pool_strdup(&comparison->pool, name),
-					    .units = "",
-					    .value = { NAN, NAN },
-					    .total = { NAN, NAN } });
-	return &comparison->rows.items[number];
+	return first_rate && run->rate ? (double)first_rate / run->rate : 1;
 }
 
-static void add_time(struct comparison *comparison, enum side side, const struct usage *usage)
+double compared_mean(const struct compared *row, enum quantity quantity, enum side side)
 {
-	struct compared *row = row_of(comparison, COMPARED_TIME, "running");
+	const struct spread *spread = &row->quantities[quantity][side];
 
-	row->units = "s";
-	row->is_cost = true;
-	row->value[side] = usage->busy_ns < 0 ? NAN : (double)usage->busy_ns / NS_PER_SEC;
+	return spread->count ? spread->mean : NAN;
 }
 
-static void add_functions(struct comparison *comparison, const function_counts counts[SIDES])
+static void add_time(struct comparison *comparison)
 {
-	size_t first = comparison->rows.count;
+	struct compared row = {
+		.kind = COMPARED_TIME, .name = "running", .units = "s", .is_cost = true
+	};
+
+	vec_foreach(run, comparison->runs) {
+		double own = run->samples ? (double)run->own_samples / (double)run->samples : 1;
+
+		spread_add(&row.quantities[QUANTITY_VALUE][run->side], run->running);
+		spread_add(&row.quantities[QUANTITY_OWN_VALUE][run->side], run->running * own);
+	}
+	vec_push(&comparison->rows, row);
+}
+
+/* Every function of every run, numbered so that those that are taken for one have one number. */
+struct roster {
+	function_counts known; /* by number: the latest to have it */
+	VEC(uint32_t) numbers; /* of each run's functions in turn */
+};
+
+/* Runs are paired one by one with all that came before, since any two may be of different builds.
+ */
+static void enrol(struct roster *roster, const struct run *run)
+{
+	function_counts counts[SIDES] = { [BEFORE] = roster->known };
+	uint32_t *pairs[SIDES];
 	paired_counts paired;
 
+	vec_foreach(entry, &run->functions)
+		vec_push(&counts[AFTER], entry->count);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		pairs[side] = xzalloc(counts[side].count + 1, sizeof(*pairs[side]));
+
+	roster->known = (function_counts){ 0 };
 	pairing_make(&paired, counts);
 	vec_foreach(entry, &paired) {
-		const struct function_count *count = entry->count;
-		struct compared *row = vec_at(&comparison->rows, first + entry->pair);
-		double scale = entry->side == AFTER ? comparison->scale : 1;
+		struct function_count *known = vec_at(&roster->known, entry->pair);
 
-		if (!row->function || entry->side == AFTER)
-			row->function = count->function;
-		row->kind = COMPARED_FUNCTION;
-		row->name = row->function->name;
-		row->image = row->function->image;
-		row->units = "samples";
-		row->is_cost = true;
-		row->inlining |= count->inlining;
-		row->value[entry->side] += (double)count->self * scale;
-		row->total[entry->side] += (double)count->total * scale;
-		comparison->samples[entry->side] += (double)count->self * scale;
+		if (!known->function || entry->side == AFTER)
+			known->function = entry->count->function;
+		known->inlining |= entry->count->inlining;
+		pairs[entry->side][entry->count - counts[entry->side].items] = entry->pair;
 	}
+	vec_foreach(number, &roster->numbers)
+		*number = pairs[BEFORE][*number];
+	for (size_t i = 0; i < run->functions.count; i++)
+		vec_push(&roster->numbers, pairs[AFTER][i]);
+
 	vec_free(&paired);
-}
-
-/* By title, since one event may be given another slot in the next run. */
-static void add_counters(struct comparison *comparison, enum side side,
-			 const struct binning *binning)
-{
-	vec_foreach(entry, &binning->series) {
-		const struct series *series = *entry;
-		struct series_summary summary = series_summarise(binning, series);
-		char *label = series_label(series);
-		struct compared *row = row_of(comparison, COMPARED_COUNTER, label);
-		bool is_others = !facts_cover_all_threads(binning->view->facts) &&
-				 text_starts_with(series->counter->name, "Linux_");
-
-		row->units = pool_strdup(&comparison->pool, series_units(series));
-		row->is_cost = !isnan(summary.total) && !is_others;
-		if (isnan(summary.total))
-			row->value[side] = summary.mean;
-		else
-			row->value[side] =
-				summary.total + (isnan(row->value[side]) ? 0 : row->value[side]);
-		row->unrounded[side] += summary.unrounded_total;
-		free(label);
+	for (enum side side = BEFORE; side < SIDES; side++) {
+		vec_free(&counts[side]);
+		free(pairs[side]);
 	}
 }
 
-static void add_side(struct comparison *comparison, enum side side, struct view *view,
-		     struct symbols *symbols, function_counts *counts)
+/* `numbers` says which of the rows each of the run's functions belongs to. */
+static void add_samples(struct compared *rows, size_t count, const struct run *run,
+			const uint32_t *numbers, double scale)
 {
-	struct binning_options options = { .width = summary_bin_width(view) };
-	struct binning binning;
-	struct profile profile;
-	struct usage usage;
+	int64_t(*sums)[QUANTITIES] = xzalloc(count, sizeof(*sums));
 
-	replay_for(view, usage_observer(&usage, view), profile_observer(&profile, view),
-		   binning_observer(&binning, view, options));
-	add_time(comparison, side, &usage);
-	profile_count_functions(&profile, symbols, false, counts);
-	add_counters(comparison, side, &binning);
-	binning_free(&binning);
-	profile_free(&profile);
-	usage_free(&usage);
+	vec_foreach(entry, &run->functions) {
+		int64_t *sum = sums[*numbers++];
+
+		sum[QUANTITY_VALUE] += entry->count.self;
+		sum[QUANTITY_TOTAL] += entry->count.total;
+		sum[QUANTITY_OWN_VALUE] += entry->own_self;
+		sum[QUANTITY_OWN_TOTAL] += entry->own_total;
+	}
+	for (size_t i = 0; i < count; i++)
+		for (enum quantity quantity = 0; quantity < QUANTITIES; quantity++)
+			spread_add(&rows[i].quantities[quantity][run->side],
+				   (double)sums[i][quantity] * scale);
+	free(sums);
+}
+
+static void add_functions(struct comparison *comparison)
+{
+	size_t first = comparison->rows.count, taken = 0;
+	struct roster roster = { 0 };
+
+	vec_foreach(run, comparison->runs)
+		enrol(&roster, run);
+	vec_foreach(known, &roster.known)
+		vec_push(&comparison->rows, (struct compared){ .kind = COMPARED_FUNCTION,
+							       .name = known->function->name,
+							       .image = known->function->image,
+							       .units = "samples",
+							       .function = known->function,
+							       .inlining = known->inlining,
+							       .is_cost = true });
+	vec_foreach(run, comparison->runs) {
+		if (run->is_sampled && roster.numbers.count)
+			add_samples(comparison->rows.items + first, roster.known.count, run,
+				    roster.numbers.items + taken,
+				    comparison_scale(comparison, run));
+		taken += run->functions.count;
+	}
+	vec_free(&roster.known);
+	vec_free(&roster.numbers);
+}
+
+/* By label, since one event may be given another slot in the next run. */
+static void add_counters(struct comparison *comparison)
+{
+	size_t first = comparison->rows.count;
+	struct intern labels = { 0 };
+
+	vec_foreach(run, comparison->runs) {
+		vec_foreach(counter, &run->counters) {
+			struct compared *row = vec_at(&comparison->rows,
+						      first + intern_text(&labels, counter->label));
+
+			row->kind = COMPARED_COUNTER;
+			row->name = counter->label;
+			row->units = counter->units;
+			row->is_cost = counter->is_total;
+			row->is_machine_wide |= counter->is_machine_wide;
+			spread_add(&row->quantities[QUANTITY_VALUE][run->side], counter->value);
+			spread_add(&row->quantities[QUANTITY_OWN_VALUE][run->side],
+				   counter->unrounded);
+		}
+	}
+	intern_free(&labels);
+}
+
+/* A side that took no samples counts as zero here. */
+static double size_of_change(const struct compared *row)
+{
+	return fabs(row->quantities[QUANTITY_VALUE][AFTER].mean -
+		    row->quantities[QUANTITY_VALUE][BEFORE].mean);
 }
 
 static int compare_rows(const void *first, const void *second)
 {
 	const struct compared *a = first, *b = second;
-	double change_a = fabs(a->value[AFTER] - a->value[BEFORE]);
-	double change_b = fabs(b->value[AFTER] - b->value[BEFORE]);
+	double total_a = a->quantities[QUANTITY_TOTAL][AFTER].mean;
+	double total_b = b->quantities[QUANTITY_TOTAL][AFTER].mean;
 
 	if (a->kind != b->kind)
 		return COMPARE(a->kind, b->kind);
-	if (a->kind == COMPARED_FUNCTION && change_a != change_b)
-		return COMPARE(change_b, change_a);
-	if (a->kind == COMPARED_FUNCTION && a->total[AFTER] != b->total[AFTER])
-		return COMPARE(b->total[AFTER], a->total[AFTER]);
+	if (a->function && size_of_change(a) != size_of_change(b))
+		return COMPARE(size_of_change(b), size_of_change(a));
+	if (total_a != total_b)
+		return COMPARE(total_b, total_a);
 	int order = strcmp(a->name, b->name);
 
 	return order || !a->function ? order : function_compare_places(a->function, b->function);
 }
 
-static bool is_sampled(const struct capture_facts *facts)
+void comparison_make(struct comparison *comparison, const run_list *runs)
 {
-	vec_foreach(counter, &facts->counters)
-		if (counter->count)
-			return true;
-	return facts->sample_rate;
-}
-
-static void mark_unsampled(struct comparison *comparison, enum side side)
-{
-	vec_foreach(row, &comparison->rows)
-		if (row->kind == COMPARED_FUNCTION)
-			row->value[side] = row->total[side] = NAN;
-}
-
-void comparison_make(struct comparison *comparison, struct view *const views[SIDES],
-		     struct symbols *const symbols[SIDES])
-{
-	int rates[SIDES] = { views[BEFORE]->facts->sample_rate, views[AFTER]->facts->sample_rate };
-	function_counts counts[SIDES];
-
-	*comparison = (struct comparison){ .scale = rates[BEFORE] && rates[AFTER]
-							    ? (double)rates[BEFORE] / rates[AFTER]
-							    : 1 };
-	add_side(comparison, BEFORE, views[BEFORE], symbols[BEFORE], &counts[BEFORE]);
-	add_side(comparison, AFTER, views[AFTER], symbols[AFTER], &counts[AFTER]);
-	add_functions(comparison, counts);
-	vec_free(&counts[BEFORE]);
-	vec_free(&counts[AFTER]);
+	*comparison = (struct comparison){ .runs = runs };
+	vec_foreach(run, runs)
+		comparison->run_counts[run->side]++;
+	add_time(comparison);
+	add_functions(comparison);
+	add_counters(comparison);
 	vec_sort(&comparison->rows, compare_rows);
-	if (!is_sampled(views[BEFORE]->facts))
-		mark_unsampled(comparison, BEFORE);
-	if (!is_sampled(views[AFTER]->facts))
-		mark_unsampled(comparison, AFTER);
 }
 
 void comparison_free(struct comparison *comparison)
 {
 	vec_free(&comparison->rows);
-	intern_free(&comparison->keys);
-	pool_free(&comparison->pool);
-}
-
-static bool grew(const double values[SIDES], double percent)
-{
-	return values[AFTER] > values[BEFORE] + fabs(values[BEFORE]) * percent / 100;
-}
-
-static bool samples_grew(const struct comparison *comparison, const double samples[SIDES],
-			 double percent)
-{
-	double growth = samples[AFTER] - samples[BEFORE];
-	double noise = sqrt(samples[BEFORE] + samples[AFTER] * comparison->scale);
-
-	return grew(samples, percent) && growth > NOISE_DEVIATIONS * noise &&
-	       growth >= LEAST_SHARE * comparison->samples[BEFORE];
-}
-
-bool comparison_regressed(const struct comparison *comparison, const struct compared *row,
-			  double percent)
-{
-	if (row->kind == COMPARED_FUNCTION)
-		return samples_grew(comparison, row->value, percent) ||
-		       samples_grew(comparison, row->total, percent);
-
-	/* Rounding alone can turn two like shares of a reading into 0 and 1. */
-	if (row->kind == COMPARED_COUNTER && !grew(row->unrounded, percent))
-		return false;
-	return row->is_cost && grew(row->value, percent);
 }

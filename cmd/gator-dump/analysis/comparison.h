@@ -1,35 +1,46 @@
-/* Two captures side by side: running time, functions and counters. It borrows the functions. */
+/*
+ * Runs side by side: a row for the running time, for each function and for each counter. It borrows
+ * the runs, and owns its rows.
+ */
 #pragma once
 
-#include "gator-dump/analysis/pairing.h"
+#include "gator-dump/analysis/run.h"
+#include "gator-dump/analysis/statistics.h"
 
 enum compared_kind { COMPARED_TIME, COMPARED_FUNCTION, COMPARED_COUNTER };
 
-/* A value is NAN on a side that did not measure it. */
+/* What a row says of each run. */
+enum quantity {
+	QUANTITY_VALUE, /* seconds, self samples, a counter's total, or a level's mean */
+	QUANTITY_TOTAL, /* a function's total samples */
+
+	/* The same two as they are judged: without interrupts, and without rounding. */
+	QUANTITY_OWN_VALUE,
+	QUANTITY_OWN_TOTAL,
+	QUANTITIES,
+};
+
 struct compared {
 	enum compared_kind kind;
 	const char *name, *image, *units;
-	const struct function *function; /* the later one, if both sides have it; or NULL */
+	const struct function *function; /* as the last run that has it knows it; or NULL */
 	enum inlining inlining;
-	double value[SIDES];     /* self samples, a counter's total, or a level's mean */
-	double total[SIDES];     /* of a function */
-	double unrounded[SIDES]; /* a counter's total, as the range's edges cut it */
-	bool is_cost;            /* more of it is worse, and it is the recorded programs' doing */
+	struct spread quantities[QUANTITIES][SIDES]; /* over the runs that measured it */
+	bool is_cost;                                /* more of it is worse */
+	bool is_machine_wide;                        /* other programs add to it */
 };
 
 struct comparison {
-	VEC(struct compared) rows; /* by kind, and functions by how much they changed */
-	double samples[SIDES];
-	double scale; /* what the later samples were multiplied by, to match the earlier rate */
-	struct intern keys;
-	struct pool pool;
+	const run_list *runs;
+	size_t run_counts[SIDES];
+	VEC(struct compared) rows; /* the time, the functions by how much they changed, counters */
 };
 
-/* Replays each view once. */
-void comparison_make(struct comparison *comparison, struct view *const views[SIDES],
-		     struct symbols *const symbols[SIDES]);
+void comparison_make(struct comparison *comparison, const run_list *runs);
 void comparison_free(struct comparison *comparison);
 
-/* Whether a cost grew by more than `percent`, and by more than chance would explain. */
-bool comparison_regressed(const struct comparison *comparison, const struct compared *row,
-			  double percent);
+/* What a run's samples are multiplied by, to match the first run's rate. */
+double comparison_scale(const struct comparison *comparison, const struct run *run);
+
+/* NAN if no run of that side measured it. */
+double compared_mean(const struct compared *row, enum quantity quantity, enum side side);

@@ -29,11 +29,16 @@ struct group {
 	VEC(struct paired_count *) sides[SIDES];
 };
 
+const char *pairing_image(const struct function *function)
+{
+	return image_is_jit_map(function->path) ? "generated code" : function->image;
+}
+
 static uint32_t group_of(struct intern *keys, const struct round *round,
 			 const struct function *function)
 {
 	const char *parts[] = {
-		function->image,
+		pairing_image(function),
 		round->by_common_name ? function->common_name : function->name,
 		round->file_components ? function_file_end(function, round->file_components) : "",
 	};

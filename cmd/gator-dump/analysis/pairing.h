@@ -18,3 +18,6 @@ typedef VEC(struct paired_count) paired_counts;
 
 /* Fills `paired` with an entry for each count, which it borrows. The caller frees it. */
 void pairing_make(paired_counts *paired, const function_counts counts[SIDES]);
+
+/* What the function's image is paired by: its file's name, unless that holds a process's id. */
+const char *pairing_image(const struct function *function);

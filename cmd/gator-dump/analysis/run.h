@@ -1,0 +1,64 @@
+/*
+ * What a comparison needs of one capture. A run owns all that it points to, so that captures can be
+ * opened one at a time however many are compared.
+ */
+#pragma once
+
+#include "gator-dump/analysis/pairing.h"
+
+struct run_function {
+	struct function_count count;
+	int64_t own_self, own_total; /* without the samples of interrupts */
+};
+
+/* Counters that have one label are added up. */
+struct run_counter {
+	const char *label, *units;
+	double value;     /* its total, or a level's mean */
+	double unrounded; /* its total, as the range's edges cut it */
+	bool is_total, is_machine_wide;
+};
+
+/* An image that is in some stack. */
+struct run_image {
+	const char *name;         /* as pairing_image() gives it */
+	const char *build;        /* equal in two runs if an address is the same code in both */
+	int64_t symbols;          /* how many were found for it; -1 if its file was not */
+	int64_t samples, unnamed; /* self samples, and those of them that have only an address */
+	bool has_unnamed;         /* even if only among the callers */
+};
+
+struct run {
+	const char *path;
+	enum side side;
+
+	/* How it was recorded, and how that ended */
+	enum scope scope;
+	int rate; /* 0 if no timer took samples */
+	bool is_sampled, lacks_stacks, lacks_kernel;
+	enum stop_reason stop_reason;
+	int exit_status, exit_signal; /* as in the facts */
+	bool is_complete;
+	double lost_share, unknown_share; /* of the records, and of the cores' time */
+
+	/* What it found. The idle thread is left out. */
+	double running; /* in seconds; NAN if unknown */
+	int64_t samples, own_samples;
+	VEC(struct run_function) functions;
+	VEC(struct run_counter) counters;
+	VEC(struct run_image) images;
+	struct pool pool;
+};
+
+/* Those before the change come first, and neither side is empty. */
+typedef VEC(struct run) run_list;
+
+/* Replays the view once. */
+void run_measure(struct run *run, enum side side, struct view *view, struct symbols *symbols);
+void run_free(struct run *run);
+
+/* NULL if no stack of the run has that image. */
+struct run_image *run_find_image(const struct run *run, const char *name);
+
+/* Whether all that is known of the function is its address. */
+bool function_is_unnamed(const struct function *function);

@@ -1,0 +1,244 @@
+#include "gator-dump/analysis/validity.h"
+
+#include "util/text.h"
+
+#include <math.h>
+
+/* How much of a run may be lost, or be impossible to pair. */
+#define TOLERATED_SHARE 0.05
+
+/* Fewer samples than this may fall in an image in one run, and miss it in the next, by chance. */
+#define CHANCE_SAMPLES 10
+
+/* How much less of its running time one run's samples may cover than another's do. */
+#define TOLERATED_COVERAGE 0.75
+
+/* How a shell reports that a signal killed its command. */
+#define SHELL_SIGNAL_BASE 128
+
+#define add_flaw(validity, ...) \
+	add_once(&(validity)->flaws, pool_printf(&(validity)->pool, __VA_ARGS__))
+
+static bool contains(const string_list *list, const char *text)
+{
+	vec_foreach(item, list)
+		if (text_equal(*item, text))
+			return true;
+	return false;
+}
+
+static void add_once(string_list *list, const char *text)
+{
+	if (!contains(list, text))
+		vec_push(list, text);
+}
+
+static bool has_crashed(const struct run *run)
+{
+	return run->exit_signal || run->exit_status > SHELL_SIGNAL_BASE;
+}
+
+static void check_ending(struct validity *validity, const struct run *run)
+{
+	if (run->stop_reason == STOP_BUFFER_FULL)
+		add_flaw(validity, "%s was cut short by a full buffer", run->path);
+	else if (run->stop_reason == STOP_ERROR)
+		add_flaw(validity, "%s was cut short by an error", run->path);
+	else if (run->stop_reason == STOP_SIGNAL && run->scope == SCOPE_COMMAND)
+		add_flaw(validity, "%s was cut short by a signal to the recorder", run->path);
+	else if (!run->is_complete)
+		add_flaw(validity, "%s is incomplete", run->path);
+	else if (run->exit_signal)
+		add_flaw(validity, "the command of %s was killed by signal %d (%s)", run->path,
+			 run->exit_signal, strsignal(run->exit_signal));
+	else if (has_crashed(run))
+		add_flaw(validity,
+			 "the command of %s exited with status %d, as a shell does after signal %d",
+			 run->path, run->exit_status, run->exit_status - SHELL_SIGNAL_BASE);
+}
+
+static void check_losses(struct validity *validity, const struct run *run)
+{
+	if (run->lost_share > TOLERATED_SHARE)
+		add_flaw(validity, "%s lost %.1f%% of its records", run->path,
+			 100 * run->lost_share);
+	else if (run->unknown_share > TOLERATED_SHARE)
+		add_flaw(validity, "%s does not know what ran for %.1f%% of the time", run->path,
+			 100 * run->unknown_share);
+}
+
+/* Each of the checks on two runs says what `run` lacks beside `other`, and is made both ways. */
+
+static void check_same_ending(struct validity *validity, const struct run *run,
+			      const struct run *other)
+{
+	if (run->stop_reason == STOP_DURATION && other->stop_reason == STOP_EXIT)
+		add_flaw(validity, "%s was cut short by its duration, but %s ran to the end",
+			 run->path, other->path);
+	if (other->exit_status >= 0 && run->exit_status > other->exit_status && !has_crashed(run))
+		add_flaw(validity,
+			 "the command of %s exited with status %d, but that of %s with %d",
+			 run->path, run->exit_status, other->path, other->exit_status);
+}
+
+static void check_coverage(struct validity *validity, const struct run *run,
+			   const struct run *other)
+{
+	/* Without the kernel, samples are meant to miss the time in system calls. */
+	if (!run->rate || !other->rate || run->lacks_kernel)
+		return;
+	double due = run->running * run->rate, due_other = other->running * other->rate;
+
+	if (!(due > 0 && due_other > 0))
+		return;
+	double coverage_other = fmin((double)other->samples / due_other, 1);
+	double least = TOLERATED_COVERAGE * coverage_other * due;
+
+	if ((double)run->samples + 3 * sqrt(least) < least)
+		add_flaw(
+			validity,
+			"the samples of %s cover %.0f%% of its running time, but those of %s %.0f%%",
+			run->path, 100 * (double)run->samples / due, other->path,
+			100 * coverage_other);
+}
+
+static void check_same_sampling(struct validity *validity, const struct run *run,
+				const struct run *other)
+{
+	if (!other->is_sampled)
+		return;
+	if (!run->is_sampled)
+		add_flaw(validity, "%s was not sampled, but %s was", run->path, other->path);
+	else if (run->lacks_stacks && !other->lacks_stacks)
+		add_flaw(validity, "%s has no call stacks, but %s has", run->path, other->path);
+	else if (run->lacks_kernel && !other->lacks_kernel)
+		add_flaw(validity, "%s leaves out the kernel, but %s does not", run->path,
+			 other->path);
+	else
+		check_coverage(validity, run, other);
+}
+
+/* Some of a run's samples, and the image that has the most of them. */
+struct portion {
+	int64_t samples, most;
+	const struct run_image *image;
+};
+
+static void portion_add(struct portion *portion, const struct run_image *image, int64_t samples)
+{
+	portion->samples += samples;
+	if (samples > portion->most) {
+		portion->most = samples;
+		portion->image = image;
+	}
+}
+
+static double portion_share(const struct portion *portion, const struct run *run)
+{
+	return portion->image ? (double)portion->samples / (double)run->own_samples : 0;
+}
+
+static void check_names(struct validity *validity, const struct run *run, const struct run *other)
+{
+	struct portion unnamed = { 0 };
+
+	vec_foreach(image, &run->images) {
+		const struct run_image *twin = run_find_image(other, image->name);
+
+		if (!twin || !image->has_unnamed ||
+		    (text_equal(image->build, twin->build) && image->symbols == twin->symbols))
+			continue;
+		add_once(&validity->unpaired, image->name);
+		if (run->side == BEFORE)
+			add_once(&validity->unpaired_before, image->name);
+		portion_add(&unnamed, image, image->unnamed);
+	}
+
+	double share = portion_share(&unnamed, run);
+
+	if (!unnamed.image || share <= TOLERATED_SHARE)
+		return;
+	const struct run_image *twin = run_find_image(other, unnamed.image->name);
+	bool has_names = !twin->unnamed || twin->symbols > unnamed.image->symbols;
+
+	add_flaw(validity, "%.0f%% of the samples of %s have no names, most of them in %s, %s %s",
+		 100 * share, run->path, twin->name,
+		 has_names ? "which has symbols in" : "whose addresses are not those of",
+		 other->path);
+}
+
+static struct portion find_exclusive(const struct run *run, const struct run *other)
+{
+	struct portion exclusive = { 0 };
+
+	vec_foreach(image, &run->images)
+		if (image->samples >= CHANCE_SAMPLES && !run_find_image(other, image->name))
+			portion_add(&exclusive, image, image->samples);
+	return exclusive;
+}
+
+/* An image that comes or goes is a change like any other. One for another is likely a new name. */
+static void check_images(struct validity *validity, const struct run *before,
+			 const struct run *after)
+{
+	struct portion gone = find_exclusive(before, after), come = find_exclusive(after, before);
+
+	if (gone.image && come.image && portion_share(&gone, before) > TOLERATED_SHARE &&
+	    portion_share(&come, after) > TOLERATED_SHARE)
+		add_flaw(
+			validity,
+			"%s runs %s where %s runs %s, and functions are paired by their file's name",
+			before->path, gone.image->name, after->path, come.image->name);
+}
+
+static void check_beside(struct validity *validity, const struct run *run, const struct run *other)
+{
+	check_same_ending(validity, run, other);
+	check_same_sampling(validity, run, other);
+	check_names(validity, run, other);
+}
+
+/* Every run is held against the first one that differs from it, so that it is named only once. */
+static void check_run(struct validity *validity, const struct run *run, const run_list *runs)
+{
+	check_ending(validity, run);
+	check_losses(validity, run);
+
+	size_t flaws = validity->flaws.count;
+
+	vec_foreach(other, runs) {
+		if (other != run)
+			check_beside(validity, run, other);
+		if (run->side == BEFORE && other->side == AFTER)
+			check_images(validity, run, other);
+		if (validity->flaws.count > flaws)
+			break;
+	}
+}
+
+void validity_check(struct validity *validity, const run_list *runs)
+{
+	*validity = (struct validity){ 0 };
+	vec_foreach(run, runs)
+		check_run(validity, run, runs);
+}
+
+void validity_free(struct validity *validity)
+{
+	vec_free(&validity->flaws);
+	vec_free(&validity->unpaired);
+	vec_free(&validity->unpaired_before);
+	pool_free(&validity->pool);
+}
+
+bool validity_trusts(const struct validity *validity, const struct compared *row)
+{
+	if (!row->function)
+		return true;
+	const char *image = pairing_image(row->function);
+
+	if (function_is_unnamed(row->function))
+		return !contains(&validity->unpaired, image);
+	return row->quantities[QUANTITY_TOTAL][BEFORE].mean > 0 ||
+	       !contains(&validity->unpaired_before, image);
+}

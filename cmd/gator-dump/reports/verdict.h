@@ -1,0 +1,16 @@
+/* A gate's verdict, put into words. */
+#pragma once
+
+#include "gator-dump/analysis/gate.h"
+
+extern const char *const verdict_names[VERDICTS];
+
+/* Sentences, which it owns. */
+struct reasons {
+	string_list lines;
+	struct pool pool;
+};
+
+/* Why the verdict is what it is, what could have been seen, and what to do. `labels` are by row. */
+void reasons_make(struct reasons *reasons, const struct gate *gate, const char *const *labels);
+void reasons_free(struct reasons *reasons);
