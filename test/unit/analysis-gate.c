@@ -162,8 +162,9 @@ static void false_alarms_are_rare(void)
 		{ .runs = 3, .rates = { 10000, 10000 }, .seconds = 2, .drift = 0.15 },
 	};
 
+	/* The aim is a half in 100, and so few tries can show four times that by chance. */
 	array_foreach(experiment, same_work)
-		CHECK(percent_of(*experiment, VERDICT_REGRESSED) <= 1);
+		CHECK(percent_of(*experiment, VERDICT_REGRESSED) <= 2);
 }
 
 static void the_advised_rate_is_enough(double seconds)

@@ -41,10 +41,11 @@ static struct run_image describe_image(struct run *run, const struct function *f
 	if (index == IMAGE_KERNEL) {
 		/* The kernel moves at each boot. */
 		build = facts->boot_id;
-		image.symbols = *source->kernel_symbols != '\0';
+		image.symbols = *source->kernel_symbols && !source->lacks_kernel_symbols;
 	} else if (index == IMAGE_UNKNOWN || image_is_jit_map(function->path)) {
 		/* Such addresses mean nothing in any other capture. */
-		build = pool_printf(&run->pool, "%" PRId64, facts->wall_clock);
+		build = pool_printf(&run->pool, "%s at %" PRId64, function->path,
+				    facts->wall_clock);
 	} else if (index != INTERN_NONE) {
 		const struct elf_image *elf = symbols_elf(symbols, index);
 
@@ -136,8 +137,7 @@ static void add_counters(struct run *run, const struct binning *binning)
 		counter->label = pool_strdup(&run->pool, label);
 		counter->units = pool_strdup(&run->pool, series_units(series));
 		counter->is_total = !isnan(summary.total);
-		counter->is_machine_wide = !facts_cover_all_threads(binning->view->facts) &&
-					   text_starts_with(series->counter->name, "Linux_");
+		counter->is_machine_wide = view_is_machine_wide(binning->view, series->counter);
 		counter->value = counter->is_total ? counter->value + summary.total : summary.mean;
 		counter->unrounded += summary.unrounded_total;
 		free(label);
@@ -154,20 +154,40 @@ static bool is_sampled(const struct capture_facts *facts)
 }
 
 /* After the replay, which may have met damage. */
-static void add_circumstances(struct run *run, const struct view *view, const struct usage *usage)
+static void add_circumstances(struct run *run, const struct view *view)
 {
+	const struct capture *capture = view->source->capture;
 	const struct capture_facts *facts = view->facts;
-	const struct settings *settings = &view->source->capture->settings;
+	double due = (double)capture->coverage.running_ns / NS_PER_SEC * facts->sample_rate;
 
 	run->scope = facts->scope;
 	run->rate = facts->sample_rate;
 	run->is_sampled = is_sampled(facts);
-	run->lacks_stacks = !facts->no_settings && !settings->call_stacks;
-	run->lacks_kernel = !facts->no_settings && settings->exclude_kernel;
+	run->lacks_stacks = !facts->no_settings && !capture->settings.call_stacks;
+	run->lacks_kernel = facts->no_kernel_samples;
 	run->stop_reason = facts->stop_reason;
-	run->exit_status = -1;
+	run->exit_status = facts->exit_status;
+	run->exit_signal = facts->exit_signal;
 	run->is_complete = view_is_complete(view);
-	run->running = usage->busy_ns < 0 ? NAN : (double)usage->busy_ns / NS_PER_SEC;
+	run->is_undersampled = doubts_count(&view->doubts, DOUBT_UNSAMPLED);
+	run->coverage = due > 0 ? fmin((double)capture->coverage.samples / due, 1) : NAN;
+}
+
+static void add_losses(struct run *run, const struct view *view, const struct usage *usage)
+{
+	struct view_losses losses = view_losses(view);
+	double lost = (double)losses.lost, unknown = (double)losses.unknown_ns;
+	double kept = (double)usage->samples + (double)usage->switches;
+	double known = (double)MAX(usage->busy_ns, 0) + (double)MAX(usage->idle_ns, 0);
+
+	/* Not of every core's time, or a command that uses one of many could lose all of its own.
+	 */
+	if (unknown > 0)
+		run->unknown_share = unknown / fmax(known + unknown, (double)view_length(view));
+
+	/* The lost records are every thread's, so beside a few threads' they would seem many. */
+	if (lost > 0 && !(unknown > 0 && filter_chooses_threads(view->filter)))
+		run->lost_share = lost / (lost + kept);
 }
 
 void run_measure(struct run *run, enum side side, struct view *view, struct symbols *symbols)
@@ -181,7 +201,9 @@ void run_measure(struct run *run, enum side side, struct view *view, struct symb
 	run->path = pool_strdup(&run->pool, view->source->path);
 	replay_for(view, usage_observer(&usage, view), profile_observer(&profile, view),
 		   binning_observer(&binning, view, options));
-	add_circumstances(run, view, &usage);
+	run->running = usage.busy_ns < 0 ? NAN : (double)usage.busy_ns / NS_PER_SEC;
+	add_circumstances(run, view);
+	add_losses(run, view, &usage);
 	add_functions(run, &profile, symbols);
 	add_images(run, view->source, symbols);
 	add_counters(run, &binning);

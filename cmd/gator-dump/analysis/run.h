@@ -38,8 +38,10 @@ struct run {
 	bool is_sampled, lacks_stacks, lacks_kernel;
 	enum stop_reason stop_reason;
 	int exit_status, exit_signal; /* as in the facts */
-	bool is_complete;
-	double lost_share, unknown_share; /* of the records, and of the cores' time */
+	bool is_complete, is_undersampled;
+	double coverage; /* the share of the running time that samples account for; NAN if unknown
+			  */
+	double lost_share, unknown_share; /* of the records, and of the time */
 
 	/* What it found. The idle thread is left out. */
 	double running; /* in seconds; NAN if unknown */

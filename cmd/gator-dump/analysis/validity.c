@@ -1,8 +1,7 @@
 #include "gator-dump/analysis/validity.h"
 
+#include "util/signals.h"
 #include "util/text.h"
-
-#include <math.h>
 
 /* How much of a run may be lost, or be impossible to pair. */
 #define TOLERATED_SHARE 0.05
@@ -10,8 +9,8 @@
 /* Fewer samples than this may fall in an image in one run, and miss it in the next, by chance. */
 #define CHANCE_SAMPLES 10
 
-/* How much less of its running time one run's samples may cover than another's do. */
-#define TOLERATED_COVERAGE 0.75
+/* Two runs may fall either side of what counts as too few samples, and still be alike. */
+#define TOLERATED_COVERAGE 0.9
 
 /* How a shell reports that a signal killed its command. */
 #define SHELL_SIGNAL_BASE 128
@@ -49,12 +48,13 @@ static void check_ending(struct validity *validity, const struct run *run)
 	else if (!run->is_complete)
 		add_flaw(validity, "%s is incomplete", run->path);
 	else if (run->exit_signal)
-		add_flaw(validity, "the command of %s was killed by signal %d (%s)", run->path,
-			 run->exit_signal, strsignal(run->exit_signal));
+		add_flaw(validity, "the command of %s was killed by %s", run->path,
+			 format_signal(run->exit_signal).text);
 	else if (has_crashed(run))
 		add_flaw(validity,
-			 "the command of %s exited with status %d, as a shell does after signal %d",
-			 run->path, run->exit_status, run->exit_status - SHELL_SIGNAL_BASE);
+			 "the command of %s exited with status %d, which is how a shell reports %s",
+			 run->path, run->exit_status,
+			 format_signal(run->exit_status - SHELL_SIGNAL_BASE).text);
 }
 
 static void check_losses(struct validity *validity, const struct run *run)
@@ -81,25 +81,16 @@ static void check_same_ending(struct validity *validity, const struct run *run,
 			 run->path, run->exit_status, other->path, other->exit_status);
 }
 
+/* Without the kernel, samples are meant to miss a growth in system calls. The time shows that. */
 static void check_coverage(struct validity *validity, const struct run *run,
 			   const struct run *other)
 {
-	/* Without the kernel, samples are meant to miss the time in system calls. */
-	if (!run->rate || !other->rate || run->lacks_kernel)
-		return;
-	double due = run->running * run->rate, due_other = other->running * other->rate;
-
-	if (!(due > 0 && due_other > 0))
-		return;
-	double coverage_other = fmin((double)other->samples / due_other, 1);
-	double least = TOLERATED_COVERAGE * coverage_other * due;
-
-	if ((double)run->samples + 3 * sqrt(least) < least)
+	if (run->is_undersampled && !run->lacks_kernel &&
+	    run->coverage < TOLERATED_COVERAGE * other->coverage && !other->is_undersampled)
 		add_flaw(
 			validity,
 			"the samples of %s cover %.0f%% of its running time, but those of %s %.0f%%",
-			run->path, 100 * (double)run->samples / due, other->path,
-			100 * coverage_other);
+			run->path, 100 * run->coverage, other->path, 100 * other->coverage);
 }
 
 static void check_same_sampling(struct validity *validity, const struct run *run,

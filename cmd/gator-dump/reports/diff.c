@@ -143,6 +143,7 @@ static int print_judged(const struct dump *dump, const struct comparison *compar
 
 static void add_run(run_list *runs, enum side side, struct dump *dump)
 {
+	dump->name_in_warnings = true;
 	run_measure(vec_at(runs, runs->count), side, &dump->view, dump->symbols);
 }
 
