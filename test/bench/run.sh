@@ -12,7 +12,7 @@ trap 'rm -rf "$scratch"' EXIT
 . "$here/report.bash"
 
 parts=("$@")
-((${#parts[@]})) || parts=(record disturb analyse convert html)
+((${#parts[@]})) || parts=(record disturb analyse convert html gate)
 
 print_heading
 for part in "${parts[@]}"; do
