@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "util/intern.h"
 #include "util/number.h"
 #include "util/text.h"
 
@@ -12,7 +13,7 @@ static const char *program = "gator";
 static const char *stdout_name = "standard output";
 static struct buffer closing_notes;
 static const char *verdict;
-static bool stdout_failed, progress_shown;
+static bool stdout_failed, hints_once, progress_shown;
 
 /*
  * A stream remembers that a write failed, but not why, and drops what it could not write. The
@@ -116,7 +117,21 @@ void cli_warn(const char *format, ...)
 
 void cli_hint(const char *format, ...)
 {
-	PRINT_LINE("hint: ", format);
+	static struct intern given;
+	size_t count = intern_count(&given);
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *text = xvasprintf(format, arguments);
+	va_end(arguments);
+	if (!hints_once || intern_text(&given, text) == count)
+		cli_note("hint: %s", text);
+	free(text);
+}
+
+void cli_give_each_hint_once(void)
+{
+	hints_once = true;
 }
 
 void cli_note_at_exit(const char *text)

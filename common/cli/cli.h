@@ -47,6 +47,9 @@ void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 void cli_hint(const char *format, ...) PRINTF_LIKE(1, 2);
 void cli_report(const struct error *error);
 
+/* For a command that reads many inputs, which tend to earn the same hints. */
+void cli_give_each_hint_once(void);
+
 /*
  * However the program exits, stderr ends with these notes and then with the line "verdict: WORD".
  * The last word that was set counts, and must last until exit.

@@ -177,6 +177,7 @@ int report_diff(struct dump *dump)
 	run_list runs = { 0 };
 	int status = EXIT_SUCCESS;
 
+	cli_give_each_hint_once();
 	add_runs(&runs, BEFORE, options->before.items, options->before.count, options);
 	add_runs(&runs, AFTER, options->after.items, options->after.count - 1, options);
 	add_run(&runs, AFTER, dump);
