@@ -146,10 +146,10 @@ log() {
 	made drifted 4560:two_fifths 2280:fifth
 	made slower 4640:two_fifths 2320:fifth
 	gate inconclusive old.apc drifted.apc
-	assert_contains "$stderr" "the whole program took 14.0% longer"
+	assert_contains "$stderr" "the functions grew together by 14.0%"
 	assert_contains "$(marked)" "running: grew with the rest"
 	gate regressed old.apc slower.apc
-	assert_contains "$stderr" "the whole program took 16.0% longer"
+	assert_contains "$stderr" "the functions grew together by 16.0%"
 }
 
 @test "a slower machine hides no function that grew by more" {
@@ -325,6 +325,7 @@ log() {
 	gate pass first.apc vs second.apc third.apc
 	assert_equal "$(grep -o 'warning: .* lost [0-9]' <<<"$stderr" | paste -sd,)" \
 		"warning: first.apc: core 0 lost 1,warning: second.apc: core 0 lost 2,warning: third.apc: core 0 lost 3"
+	assert_equal "$(grep -c 'hint: lower the sample rate' <<<"$stderr")" 1
 	assert_contains "${stderr_lines[-3]}" "could have been seen"
 }
 
@@ -379,6 +380,14 @@ file.write_bytes(file.read_bytes().replace(old, old[::-1]))' "$1" "$(build_id "$
 	rebuilt app
 	made new 4000:vfs_read,main 160:fifth,main
 	gate pass old.apc new.apc
+}
+
+@test "a new function is judged if it is too large to have been among those" {
+	made old 4000:vfs_read 100:fifth
+	rebuilt app
+	made new 4000:vfs_read 100:fifth 250:tenth
+	gate regressed old.apc new.apc
+	assert_equal "$(marked)" "tenth: regressed"
 }
 
 @test "a program under another name is invalid, but a new library is a regression" {

@@ -10,8 +10,7 @@
 /* How often a growth that is called visible may still be missed. */
 #define MISS 0.05
 
-/* Small functions gain and lose this share of the samples for reasons that are not the program's.
- */
+/* A small function can gain this share of the samples through no fault of the program's. */
 #define LEAST_SHARE 0.01
 
 /* One with this share of the samples is not small, and can bear witness to the machine's speed. */
@@ -375,7 +374,7 @@ void gate_judge(struct gate *gate, const struct comparison *comparison, double t
 			       .threshold = threshold,
 			       .findings = xzalloc(comparison->rows.count, sizeof(*gate->findings)),
 			       .least_visible = INFINITY };
-	validity_check(&gate->validity, comparison->runs);
+	validity_check(&gate->validity, comparison);
 
 	const struct compared *hottest = find_hottest(gate);
 	struct rules rules = make_rules(gate, hottest);

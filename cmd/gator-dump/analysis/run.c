@@ -69,7 +69,7 @@ static void add_images(struct run *run, const struct event_source *source, struc
 		image->samples += entry->own_self;
 		if (function_is_unnamed(function)) {
 			image->unnamed += entry->own_self;
-			image->has_unnamed = true;
+			image->unnamed_total += entry->own_total;
 		}
 	}
 }

@@ -25,7 +25,7 @@ struct run_image {
 	const char *build;        /* equal in two runs if an address is the same code in both */
 	int64_t symbols;          /* how many were found for it; -1 if its file was not */
 	int64_t samples, unnamed; /* self samples, and those of them that have only an address */
-	bool has_unnamed;         /* even if only among the callers */
+	int64_t unnamed_total;    /* the sum of the totals of the functions that have no name */
 };
 
 struct run {

@@ -16,21 +16,7 @@
 #define SHELL_SIGNAL_BASE 128
 
 #define add_flaw(validity, ...) \
-	add_once(&(validity)->flaws, pool_printf(&(validity)->pool, __VA_ARGS__))
-
-static bool contains(const string_list *list, const char *text)
-{
-	vec_foreach(item, list)
-		if (text_equal(*item, text))
-			return true;
-	return false;
-}
-
-static void add_once(string_list *list, const char *text)
-{
-	if (!contains(list, text))
-		vec_push(list, text);
-}
+	vec_push(&(validity)->flaws, pool_printf(&(validity)->pool, __VA_ARGS__))
 
 static bool has_crashed(const struct run *run)
 {
@@ -129,6 +115,27 @@ static double portion_share(const struct portion *portion, const struct run *run
 	return portion->image ? (double)portion->samples / (double)run->own_samples : 0;
 }
 
+static struct unpaired_image *find_unpaired(const struct validity *validity, const char *name)
+{
+	vec_foreach(image, &validity->unpaired)
+		if (text_equal(image->name, name))
+			return image;
+	return NULL;
+}
+
+static void add_unpaired(struct validity *validity, const struct run *run,
+			 const struct run_image *image)
+{
+	struct unpaired_image *unpaired = find_unpaired(validity, image->name);
+	double hidden = (double)image->unnamed_total * comparison_scale(validity->comparison, run);
+
+	if (!unpaired)
+		unpaired = vec_push(&validity->unpaired,
+				    (struct unpaired_image){ .name = image->name });
+	if (run->side == BEFORE)
+		unpaired->hidden = MAX(unpaired->hidden, hidden);
+}
+
 static void check_names(struct validity *validity, const struct run *run, const struct run *other)
 {
 	struct portion unnamed = { 0 };
@@ -136,12 +143,10 @@ static void check_names(struct validity *validity, const struct run *run, const 
 	vec_foreach(image, &run->images) {
 		const struct run_image *twin = run_find_image(other, image->name);
 
-		if (!twin || !image->has_unnamed ||
+		if (!twin || !image->unnamed_total ||
 		    (text_equal(image->build, twin->build) && image->symbols == twin->symbols))
 			continue;
-		add_once(&validity->unpaired, image->name);
-		if (run->side == BEFORE)
-			add_once(&validity->unpaired_before, image->name);
+		add_unpaired(validity, run, image);
 		portion_add(&unnamed, image, image->unnamed);
 	}
 
@@ -189,15 +194,15 @@ static void check_beside(struct validity *validity, const struct run *run, const
 	check_names(validity, run, other);
 }
 
-/* Every run is held against the first one that differs from it, so that it is named only once. */
-static void check_run(struct validity *validity, const struct run *run, const run_list *runs)
+/* It stops at the first other run that shows a flaw, since the rest would mostly show the same. */
+static void check_run(struct validity *validity, const struct run *run)
 {
 	check_ending(validity, run);
 	check_losses(validity, run);
 
 	size_t flaws = validity->flaws.count;
 
-	vec_foreach(other, runs) {
+	vec_foreach(other, validity->comparison->runs) {
 		if (other != run)
 			check_beside(validity, run, other);
 		if (run->side == BEFORE && other->side == AFTER)
@@ -207,29 +212,32 @@ static void check_run(struct validity *validity, const struct run *run, const ru
 	}
 }
 
-void validity_check(struct validity *validity, const run_list *runs)
+void validity_check(struct validity *validity, const struct comparison *comparison)
 {
-	*validity = (struct validity){ 0 };
-	vec_foreach(run, runs)
-		check_run(validity, run, runs);
+	*validity = (struct validity){ .comparison = comparison };
+	vec_foreach(run, comparison->runs)
+		check_run(validity, run);
 }
 
 void validity_free(struct validity *validity)
 {
 	vec_free(&validity->flaws);
 	vec_free(&validity->unpaired);
-	vec_free(&validity->unpaired_before);
 	pool_free(&validity->pool);
 }
 
 bool validity_trusts(const struct validity *validity, const struct compared *row)
 {
-	if (!row->function)
-		return true;
-	const char *image = pairing_image(row->function);
+	const struct unpaired_image *image =
+		row->function ? find_unpaired(validity, pairing_image(row->function)) : NULL;
+	const struct spread *totals = row->quantities[QUANTITY_TOTAL];
 
+	if (!image)
+		return true;
 	if (function_is_unnamed(row->function))
-		return !contains(&validity->unpaired, image);
-	return row->quantities[QUANTITY_TOTAL][BEFORE].mean > 0 ||
-	       !contains(&validity->unpaired_before, image);
+		return false;
+
+	/* A function that seems new may have been there without its name, unless it is far too
+	 * large. */
+	return totals[BEFORE].mean > 0 || totals[AFTER].mean > 2 * image->hidden;
 }

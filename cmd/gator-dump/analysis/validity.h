@@ -3,17 +3,21 @@
 
 #include "gator-dump/analysis/comparison.h"
 
-/* Owns its sentences, and borrows the names of images from the runs. */
-struct validity {
-	string_list flaws; /* a sentence for each reason why no verdict can be given */
+/* An image in which an address of one run cannot be found in another. */
+struct unpaired_image {
+	const char *name; /* a run's */
+	double hidden;    /* the most samples that an earlier run may have in a function, unnamed */
+};
 
-	/* Images in which an address of one run cannot be found in another. */
-	string_list unpaired;
-	string_list unpaired_before; /* those of them in which an earlier run lacks some names */
+/* Borrows the comparison, and owns its sentences. */
+struct validity {
+	const struct comparison *comparison;
+	string_list flaws; /* a sentence for each reason why no verdict can be given */
+	VEC(struct unpaired_image) unpaired;
 	struct pool pool;
 };
 
-void validity_check(struct validity *validity, const run_list *runs);
+void validity_check(struct validity *validity, const struct comparison *comparison);
 void validity_free(struct validity *validity);
 
 /* False if a row may seem to have grown only because the other side has it by another name. */

@@ -35,7 +35,7 @@ static void explain_findings(struct reasons *reasons, const struct gate *gate)
 	if (drifted || (gate->regressions && gate->common_growth > gate->threshold))
 		add_reason(
 			reasons,
-			"the whole program took %.1f%% longer, as it would on a slower machine; several captures a side would tell which it is",
+			"the functions grew together by %.1f%%, as they would on a slower machine; several captures a side would tell whether it was",
 			100 * gate->common_growth);
 	if (unsteady)
 		add_reason(
