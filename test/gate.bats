@@ -182,6 +182,18 @@ log() {
 	assert_equal "$(query '.[] | select(.name == "main").total_after' diff old.apc new.apc)" 2600
 }
 
+@test "running time that no sample saw is no regression, unless the kernel was not sampled" {
+	made old 2000:two_fifths
+	made new 2050:two_fifths running_ms=2400
+	gate inconclusive old.apc new.apc
+	assert_equal "$(marked)" "running: grew without samples"
+	assert_contains "$stderr" "the running time grew by more than 10% and the samples did not"
+	made near 2190:two_fifths running_ms=2220
+	gate regressed old.apc near.apc
+	sed -i 's/<capture_info /&no_kernel_samples="yes" /' {old,new}.apc/capture-info.xml
+	gate regressed old.apc new.apc
+}
+
 @test "time in system calls counts, even where the call runs a softirq" {
 	local frames
 	made old 2000:two_fifths,main
@@ -294,7 +306,7 @@ log() {
 		stop_reason=duration|bad.apc was cut short by its duration, but good.apc ran to the end
 		lost=64|bad.apc lost 6.0% of its records
 		gap_ms=60|bad.apc does not know what ran for 6.0% of the time
-		running_ms=2000 running_ns=2000000000 running_samples=1000|the samples of bad.apc cover 50% of its running time
+		running_ms=2000|the samples of bad.apc cover 50% of its running time
 	END
 }
 
@@ -302,7 +314,7 @@ log() {
 	local settings
 	for settings in exit_status=1 stop_reason=duration 'stop_reason=signal scope=processes' \
 		'stop_reason=signal scope=system' lost=100 gap_ms=80 \
-		'running_ms=4000 running_ns=4000000000 running_samples=2000'; do
+		running_ms=4000; do
 		rm -rf both.apc
 		# shellcheck disable=SC2086
 		made both 2000:fifth $settings

@@ -40,10 +40,12 @@ struct rules {
 	double threshold;
 	struct odds alarm; /* of a false one, for each figure */
 	double drift;
-	double samples;      /* of an earlier run, on average */
-	double large;        /* so many samples make a function no small one */
-	double scale[SIDES]; /* of the samples, on average */
-	bool is_recorded;    /* and not converted from a log, whose times are exact */
+	size_t runs[SIDES];
+	double samples[SIDES]; /* of a run, on average */
+	double large;          /* so many samples make a function no small one */
+	double scale[SIDES];   /* of the samples, on average */
+	bool is_recorded;      /* and not converted from a log, whose times are exact */
+	bool samples_see_all;  /* a timer took them, in the kernel too */
 };
 
 /* One figure of one row. */
@@ -52,6 +54,12 @@ struct trial {
 	double least; /* no smaller growth counts */
 	struct noise noise;
 };
+
+static struct noise noise_of_samples(const struct rules *rules)
+{
+	return (struct noise){ .runs = { rules->runs[BEFORE], rules->runs[AFTER] },
+			       .per_sample = { rules->scale[BEFORE], rules->scale[AFTER] } };
+}
 
 static struct trial trial_of(const struct rules *rules, const struct compared *row,
 			     enum quantity quantity)
@@ -72,7 +80,7 @@ static struct trial trial_of(const struct rules *rules, const struct compared *r
 		trial.noise.per_sample[BEFORE] = rules->scale[BEFORE];
 		trial.noise.per_sample[AFTER] = rules->scale[AFTER];
 		if (trial.before < rules->large)
-			trial.least = fmax(trial.least, LEAST_SHARE * rules->samples);
+			trial.least = fmax(trial.least, LEAST_SHARE * rules->samples[BEFORE]);
 	}
 	return trial;
 }
@@ -111,7 +119,7 @@ static const struct compared *find_hottest(const struct gate *gate)
 /* A function's figure that is too small ever to regress costs nothing to test. */
 static size_t count_tests(const struct gate *gate, const struct rules *rules)
 {
-	double least = fmin(LEAST_SHARE * rules->samples, rules->large);
+	double least = fmin(LEAST_SHARE * rules->samples[BEFORE], rules->large);
 	size_t tests = 0;
 
 	vec_foreach(row, &gate->comparison->rows) {
@@ -150,9 +158,9 @@ static double find_common_growth(const struct gate *gate, const struct rules *ru
 	before -= own_value(suspect, BEFORE);
 	after -= own_value(suspect, AFTER);
 
-	struct noise noise = trial_of(rules, suspect, QUANTITY_OWN_VALUE).noise;
+	struct noise noise = noise_of_samples(rules);
 
-	if (before <= LARGE_SHARE * rules->samples ||
+	if (before <= LARGE_SHARE * rules->samples[BEFORE] ||
 	    after - before <= noise_known_reach(&noise, before, after, odds_of(MISS)))
 		return 0;
 	if (!is_judged(gate, time))
@@ -163,18 +171,20 @@ static double find_common_growth(const struct gate *gate, const struct rules *ru
 static struct rules make_rules(const struct gate *gate, const struct compared *hottest)
 {
 	const struct comparison *comparison = gate->comparison;
-	struct rules rules = { .threshold = gate->threshold };
+	struct rules rules = { .threshold = gate->threshold, .samples_see_all = true };
 
 	vec_foreach(run, comparison->runs) {
 		double part = comparison_scale(comparison, run) /
 			      (double)comparison->run_counts[run->side];
 
+		rules.runs[run->side]++;
 		rules.scale[run->side] += part;
-		if (run->side == BEFORE)
-			rules.samples += (double)run->own_samples * part;
+		rules.samples[run->side] += (double)run->own_samples * part;
+		rules.samples_see_all &= run->rate && !run->lacks_kernel;
 		rules.is_recorded |= run->scope != SCOPE_LOG;
 	}
-	rules.large = hottest ? fmin(LARGE_SHARE * rules.samples, own_value(hottest, BEFORE)) : 0;
+	rules.large =
+		hottest ? fmin(LARGE_SHARE * rules.samples[BEFORE], own_value(hottest, BEFORE)) : 0;
 	rules.alarm = odds_of(FALSE_ALARM / (double)count_tests(gate, &rules));
 	return rules;
 }
@@ -203,6 +213,22 @@ static enum finding judge_quantity(const struct rules *rules, const struct compa
 	return quantity == QUANTITY_OWN_TOTAL ? FOUND_TOTAL_REGRESSED : FOUND_REGRESSED;
 }
 
+/*
+ * A thread is counted as running while a hypervisor, or an interrupt that masks the timer, has its
+ * core. No samples are taken then, so the time grows and they do not.
+ */
+static bool samples_deny_growth(const struct rules *rules, const struct compared *time)
+{
+	double before = rules->samples[BEFORE], after = rules->samples[AFTER];
+	struct noise noise = noise_of_samples(rules);
+
+	if (!rules->samples_see_all || after > before * (1 + rules->threshold))
+		return false;
+	double due = before * own_value(time, AFTER) / own_value(time, BEFORE);
+
+	return due - after > noise_known_reach(&noise, before, due, odds_of(MISS));
+}
+
 static enum finding judge_row(const struct rules *rules, const struct compared *row)
 {
 	enum finding first = judge_quantity(rules, row, QUANTITY_OWN_VALUE), second;
@@ -216,7 +242,8 @@ static enum finding judge_row(const struct rules *rules, const struct compared *
 		second = judge_quantity(rules, row, QUANTITY_VALUE);
 		return MIN(first, second);
 	default:
-		return first;
+		return first != FOUND_NOTHING && samples_deny_growth(rules, row) ? FOUND_UNSAMPLED
+										 : first;
 	}
 }
 
@@ -298,16 +325,15 @@ static double round_up(double value)
 
 static void advise_sampling(struct gate *gate, const struct rules *rules)
 {
-	const struct comparison *comparison = gate->comparison;
-	const struct run *first = &comparison->runs->items[0];
+	const struct run *first = &gate->comparison->runs->items[0];
 	struct noise noise = {
-		.runs = { comparison->run_counts[BEFORE], comparison->run_counts[AFTER] },
+		.runs = { rules->runs[BEFORE], rules->runs[AFTER] },
 		.per_sample = { 1, 1 },
 	};
-	double share = ADVICE_SHARE, samples = fmax(rules->samples, 1);
+	double share = ADVICE_SHARE, samples = fmax(rules->samples[BEFORE], 1);
 
 	if (gate->yardstick)
-		share = fmin(share, own_value(gate->yardstick, BEFORE) / rules->samples);
+		share = fmin(share, own_value(gate->yardstick, BEFORE) / rules->samples[BEFORE]);
 
 	/* A handful of samples says less about the length of the work than its time does. */
 	if (first->rate && first->running > 0)

@@ -8,8 +8,9 @@ enum verdict { VERDICT_PASS, VERDICT_REGRESSED, VERDICT_INCONCLUSIVE, VERDICT_IN
 /* What became of a row. The later ones are worse. */
 enum finding {
 	FOUND_NOTHING,
-	FOUND_UNSTEADY, /* it grew too much, but so it does between the runs of one side */
-	FOUND_DRIFTED,  /* it grew too much, but not if the machine was slower */
+	FOUND_UNSTEADY,  /* it grew too much, but so it does between the runs of one side */
+	FOUND_DRIFTED,   /* it grew too much, but not if the machine was slower */
+	FOUND_UNSAMPLED, /* the running time grew too much, but the samples did not */
 	FOUND_TOTAL_REGRESSED,
 	FOUND_REGRESSED,
 };

@@ -158,7 +158,6 @@ static void add_circumstances(struct run *run, const struct view *view)
 {
 	const struct capture *capture = view->source->capture;
 	const struct capture_facts *facts = view->facts;
-	double due = (double)capture->coverage.running_ns / NS_PER_SEC * facts->sample_rate;
 
 	run->scope = facts->scope;
 	run->rate = facts->sample_rate;
@@ -170,7 +169,6 @@ static void add_circumstances(struct run *run, const struct view *view)
 	run->exit_signal = facts->exit_signal;
 	run->is_complete = view_is_complete(view);
 	run->is_undersampled = doubts_count(&view->doubts, DOUBT_UNSAMPLED);
-	run->coverage = due > 0 ? fmin((double)capture->coverage.samples / due, 1) : NAN;
 }
 
 static void add_losses(struct run *run, const struct view *view, const struct usage *usage)

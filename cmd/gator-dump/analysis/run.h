@@ -39,8 +39,6 @@ struct run {
 	enum stop_reason stop_reason;
 	int exit_status, exit_signal; /* as in the facts */
 	bool is_complete, is_undersampled;
-	double coverage; /* the share of the running time that samples account for; NAN if unknown
-			  */
 	double lost_share, unknown_share; /* of the records, and of the time */
 
 	/* What it found. The idle thread is left out. */

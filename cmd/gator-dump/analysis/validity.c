@@ -3,6 +3,8 @@
 #include "util/signals.h"
 #include "util/text.h"
 
+#include <math.h>
+
 /* How much of a run may be lost, or be impossible to pair. */
 #define TOLERATED_SHARE 0.05
 
@@ -67,16 +69,24 @@ static void check_same_ending(struct validity *validity, const struct run *run,
 			 run->path, run->exit_status, other->path, other->exit_status);
 }
 
+/* The share of the running time that the samples account for. NAN if that is not known. */
+static double coverage_of(const struct run *run)
+{
+	double due = run->running * run->rate;
+
+	return due > 0 ? fmin((double)run->samples / due, 1) : NAN;
+}
+
 /* Without the kernel, samples are meant to miss a growth in system calls. The time shows that. */
 static void check_coverage(struct validity *validity, const struct run *run,
 			   const struct run *other)
 {
 	if (run->is_undersampled && !run->lacks_kernel &&
-	    run->coverage < TOLERATED_COVERAGE * other->coverage && !other->is_undersampled)
+	    coverage_of(run) < TOLERATED_COVERAGE * coverage_of(other) && !other->is_undersampled)
 		add_flaw(
 			validity,
 			"the samples of %s cover %.0f%% of its running time, but those of %s %.0f%%",
-			run->path, 100 * run->coverage, other->path, 100 * other->coverage);
+			run->path, 100 * coverage_of(run), other->path, 100 * coverage_of(other));
 }
 
 static void check_same_sampling(struct validity *validity, const struct run *run,

@@ -32,6 +32,7 @@ static const char *const marks[] = {
 	[FOUND_NOTHING] = "",
 	[FOUND_UNSTEADY] = "  <- unsteady",
 	[FOUND_DRIFTED] = "  <- grew with the rest",
+	[FOUND_UNSAMPLED] = "  <- grew without samples",
 	[FOUND_TOTAL_REGRESSED] = "  <- total regressed",
 	[FOUND_REGRESSED] = "  <- regressed",
 };

@@ -37,6 +37,11 @@ static void explain_findings(struct reasons *reasons, const struct gate *gate)
 			reasons,
 			"the functions grew together by %.1f%%, as they would on a slower machine; several captures a side would tell whether it was",
 			100 * gate->common_growth);
+	if (count_findings(gate, FOUND_UNSAMPLED))
+		add_reason(
+			reasons,
+			"the running time grew by more than %g%% and the samples did not, as when interrupts or a hypervisor take the core",
+			percent);
 	if (unsteady)
 		add_reason(
 			reasons,
