@@ -10,10 +10,11 @@ record() {
 	}
 }
 
-# judge SERIES CAPTURE...: adds the verdict to the series, and leaves the reasons in SERIES.err.
+# judge SERIES CAPTURE...: adds a line of the verdict and the running time's growth in percent. The
+# reasons are left in SERIES.err.
 judge() {
-	gator-dump diff --fail-above 10 "${@:2}" >/dev/null 2>"$1.err" || true
-	sed -n '$s/^verdict: //p' "$1.err" >>"$1"
+	gator-dump diff --fail-above 10 --format csv "${@:2}" >"$1.out" 2>"$1.err" || true
+	echo "$(sed -n '$s/^verdict: //p' "$1.err") $(awk -F, '$1 == "time" { print $7 }' "$1.out")" >>"$1"
 }
 
 # judge_groups SERIES SIZE BEFORE AFTER: BEFORE-1.apc and so on, so many a side, each used once.
@@ -42,13 +43,9 @@ verdicts() {
 	}' "$series"
 }
 
-# drift LABEL BEFORE AFTER: how far the running time moved within each pair.
+# drift LABEL SERIES: how far the running time moved within each pair, either way.
 drift() {
-	local capture
-	for capture in "$2"-*.apc; do
-		gator-dump diff --format csv "$capture" "$3${capture#"$2"}" 2>/dev/null |
-			awk -F, '$1 == "time" { print $7 < 0 ? -$7 : $7 }'
-	done | sort -g | awk -v label="$1" '{ v[NR] = $1 } END {
+	cut -d' ' -f2 "$2" | tr -d - | sort -g | awk -v label="$1" '{ v[NR] = $1 } END {
 		printf "  %-40s %8.1f %8.1f %8.1f\n", label, v[int((NR + 1) / 2)], v[int(NR * 0.9 + 0.5)], v[NR]
 	}'
 }
@@ -64,9 +61,9 @@ for i in $(seq "$pairs"); do
 	record "again-$i" -r "$rate" -- known-shares "$rounds"
 	record "base-$i" -r "$rate" -- known-shares "$rounds"
 	record "fifth-$i" -r "$rate" -- known-shares "$rounds" fifth 20
-	((i > pairs / 4)) || record "all-$i" -r "$rate" -- known-shares "$rounds" all 20
-	record "brief-$i" -- known-shares 200
-	record "brief.again-$i" -- known-shares 200
+	((i > pairs / 5)) || record "all-$i" -r "$rate" -- known-shares "$rounds" all 20
+	record "brief-$i" -- known-shares 100
+	record "brief.again-$i" -- known-shares 100
 done
 
 verdicts_heading "known-shares $rounds at $rate Hz, as the gate advised"
@@ -77,14 +74,16 @@ for size in 2 3 5; do
 	verdicts "the same work, $size a side" $size base again
 	verdicts "a fifth grown by 20%, $size a side" $size base fifth
 done
-verdicts '200 rounds of the same at 1000 Hz' 1 brief brief.again
+verdicts '100 rounds of the same at 1000 Hz' 1 brief brief.again
 
 section 'The targets, in 100 pairs'
 limit 'false alarms' "$(awk '/regressed|invalid/ { n++ } END { print 100 * n / NR }' base.again.1)" 1
 limit 'growths of a fifth that were missed' "$(awk '!/regressed/ { n++ } END { print 100 * n / NR }' base.fifth.1)" 5
 
-# Programs that were not built for this, recorded with no options.
-seq 1500000 >gzip.in
+# Programs that were not built for this. Most of gzip is one function.
+seq 250000 >numbers
+cat numbers{,,,,} >gzip.in
+cat gzip.in numbers >gzip.more
 cat >python3.in <<'END'
 import json, re
 rows = [{"key": i, "text": f"x{i}" * 3, "list": list(range(i % 20))} for i in range(20000)]
@@ -105,22 +104,24 @@ programs=()
 for program in gzip python3 sqlite3; do
 	! command -v $program >/dev/null || programs+=("$program")
 done
-for i in $(seq $((pairs * 3 / 10))); do
+for i in $(seq $((pairs / 4))); do
 	for program in "${programs[@]}"; do
-		record "$program-$i" -- "$program" <"$program.in"
-		record "$program.again-$i" -- "$program" <"$program.in"
+		record "$program-$i" -r "$rate" -- "$program" <"$program.in"
+		record "$program.again-$i" -r "$rate" -- "$program" <"$program.in"
 	done
+	record "gzip.more-$i" -r "$rate" -- gzip <gzip.more
 done
 
-verdicts_heading 'The same work in other programs, at 1000 Hz'
+verdicts_heading "Other programs at $rate Hz"
+verdicts 'gzip, with 20% more input' 1 gzip gzip.more
 for program in "${programs[@]}"; do
-	verdicts "$program" 1 "$program" "$program.again"
-	verdicts "$program, 3 a side" 3 "$program" "$program.again"
+	verdicts "$program, the same work" 1 "$program" "$program.again"
+	verdicts "$program, the same work, 5 a side" 5 "$program" "$program.again"
 done
 
 section 'How far the running time moved between two runs of the same work (%)'
 printf '  %-40s %8s %8s %8s\n' '' median 90th most
-drift known-shares base again
+drift known-shares base.again.1
 for program in "${programs[@]}"; do
-	drift "$program" "$program" "$program.again"
+	drift "$program" "$program.$program.again.1"
 done
