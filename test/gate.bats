@@ -341,6 +341,15 @@ log() {
 	assert_contains "${stderr_lines[-3]}" "could have been seen"
 }
 
+@test "a capture that states a rate but could take no samples is judged by its time" {
+	local unprivileged=$GATOR_TESTDATA/captures/gatord-6.9-cortex-a53/unprivileged.apc
+	needs_testdata
+	gate pass "$unprivileged" "$unprivileged"
+	assert_contains "$stderr" "in the running time"
+	gate invalid "$unprivileged" "$STORED"
+	assert_contains "$stderr" "unprivileged.apc was not sampled"
+}
+
 @test "runs that were not sampled alike are invalid" {
 	made sampled 2000:fifth
 	log unsampled 2000

@@ -147,6 +147,8 @@ static void add_counters(struct run *run, const struct binning *binning)
 
 static bool is_sampled(const struct capture_facts *facts)
 {
+	if (facts->no_samples)
+		return false;
 	vec_foreach(counter, &facts->counters)
 		if (counter->count)
 			return true;

@@ -247,7 +247,6 @@ bool validity_trusts(const struct validity *validity, const struct compared *row
 	if (function_is_unnamed(row->function))
 		return false;
 
-	/* A function that seems new may have been there without its name, unless it is far too
-	 * large. */
+	/* One that seems new may have been there without its name, unless it is far too large. */
 	return totals[BEFORE].mean > 0 || totals[AFTER].mean > 2 * image->hidden;
 }
