@@ -48,10 +48,12 @@ in_ms() {
 	assert_equal "$(query "$fields" lossy.apc)" "400 40 2"
 	assert_equal "$(query "$fields" --to 30ms lossy.apc)" "0 0 0"
 	assert_equal "$(query "$fields" --from 70ms lossy.apc)" "0 0 0"
-	assert_equal "$(query "$fields" --core 1 lossy.apc)" "0 0 0"
 	assert_equal "$(query "$fields" --to 40ms lossy.apc)" "100 10 2"
 	assert_equal "$(query "$fields" --from 40ms lossy.apc)" "300 30 2"
 	assert_equal "$(query "$fields" --tid 1 lossy.apc)" "400 40 2"
+
+	# Thread 3's wait on the other core is cut short by it.
+	assert_equal "$(query "$fields" --core 1 lossy.apc) $(doubt_codes --core 1 lossy.apc)" "0 0 1 gap"
 }
 
 @test "a gap shows in the timeline and in a trace" {
@@ -164,6 +166,15 @@ reports_with() {
 	} >longer
 	mv longer lossy.apc/extras
 	assert_equal "$(in_ms .unknown_ns lossy.apc) $(doubt_codes lossy.apc)" "[40] gap loss"
+}
+
+@test "gaps that overlap are a flaw, and count once" {
+	convert_lossy_log
+	tail -c +7 lossy.apc/extras >again
+	cat again >>lossy.apc/extras
+	assert_equal "$(in_ms .unknown_ns lossy.apc)" "[40]"
+	run -1 gator-dump check lossy.apc
+	assert_contains "$output" "gaps that overlap"
 }
 
 @test "an older capture's losses have no times, and it says so" {

@@ -135,7 +135,72 @@ assert_stall_is_a_gap() {
 	run -0 gator-record -d 1 -o out -- sh -c 'kill -STOP $PPID; taskset -c 0 unruly spin 1500; kill -CONT $PPID; sleep 5'
 	assert_equal "$(query '.doubts[] | select(.code == "gap" and .core == 0).to_ns' out.apc)" 1000000000
 	assert_between "$(query .unknown_ns --core 0 out.apc)" 300000000 1000000000
-	assert_contains "$(doubt counter text out.apc)" "the recorder was held up"
+	assert_contains "$(doubt late text out.apc)" "the counters' last readings include that time"
+}
+
+@test "a recorder that is held up past the command's exit says that the capture is too long" {
+	needs_perf
+	# shellcheck disable=SC2016
+	gator-record -r none -o out -- sh -c 'echo $$ >pid; kill -STOP $PPID' 3>&- &
+	until [[ -s pid && $(cut -d' ' -f3 "/proc/$(<pid)/stat") == Z ]]; do sleep 0.01; done
+	sleep 0.6
+	kill -CONT $!
+	wait $!
+	assert_contains "$(doubt late text out.apc)" "after the last exit"
+}
+
+# The samples on core 1 are of the second program, at addresses where the first has other functions.
+@test "an exec that one core's ring lost gives no wrong names on another" {
+	needs_perf system
+	(($(nproc) > 1)) || skip "needs two cores"
+	cc -O1 -no-pie -o second -x c - <<-'EOF'
+		#define _GNU_SOURCE
+		#include <fcntl.h>
+		#include <sched.h>
+		#include <unistd.h>
+		int main(void)
+		{
+			cpu_set_t one = { { 2 } };
+			sched_setaffinity(0, sizeof(one), &one);
+			for (volatile long i = 0; i < 50000000; i++);
+			creat("worked", 0600);
+			for (;;) for (volatile long i = 0; i < 1000; i++);
+		}
+	EOF
+	cc -O1 -no-pie -o first -x c - <<-'EOF'
+		#include <unistd.h>
+		void never_runs(void) { __asm__(".skip 1024"); }
+		int main(void) { while (access("filled", F_OK)) usleep(10000); execl("./second", "second", NULL); }
+	EOF
+	# shellcheck disable=SC2016
+	gator-record -r 200 -o out -- taskset -c 0 sh -c './first & sleep 0.3; kill -STOP $PPID
+		taskset -c 0 unruly threads 40000; touch filled
+		until [ -e worked ]; do sleep 0.01; done; kill -CONT $PPID; sleep 0.5; kill $!'
+	assert_contains "$(doubt_codes --core 1 out.apc)" gap
+	assert_equal "$(total_of never_runs out.apc)" 0
+	assert_between "$(query 'map(select(.image == "second").self) | add' functions out.apc)" 10 200
+}
+
+@test "a process that takes a recorded one's id during a gap is not recorded" {
+	needs_perf system
+	unshare -pf --mount-proc sh -c 'echo 99 >/proc/sys/kernel/ns_last_pid' || skip "cannot choose a pid"
+	cp "$(command -v unruly)" outsider
+	cat >script <<-'EOF'
+		gator-record -o out -- taskset -c 0 sh -c 'sleep 60 & echo $! >reused; sleep 0.3; kill -STOP $PPID
+			unruly sleeper 1000 500; kill $!; wait; touch freed
+			until [ -e taken ]; do sleep 0.01; done; kill -CONT $PPID; sleep 0.5' &
+		recorder=$!
+		until [ -e freed ]; do sleep 0.01; done
+		until [ $! = "$(cat reused)" ]; do
+			echo $(($(cat reused) - 1)) >/proc/sys/kernel/ns_last_pid
+			taskset -c 0 ./outsider spin 2000 &
+		done
+		: >taken
+		wait $recorder
+	EOF
+	timeout 30 unshare -pf --kill-child --mount-proc sh script
+	assert_contains "$(doubt_codes out.apc)" gap
+	run -1 grep -rl outsider out.apc
 }
 
 @test "a ring that others' samples fill has lost nothing of the command's" {
@@ -175,6 +240,14 @@ split() {
 	assert_equal "$(query '.[0] | [.["CPU: User [core 0]"], .["CPU: System [core 0]"]] | tojson' timeline none.apc)" "[null,null]"
 	assert_near "$(query '.[0]["CPU: Busy [core 0]"]' timeline --core 0 --bin 60 none.apc)" \
 		"$(query '100 * .running_ns / .duration_ns' --core 0 none.apc)" 0.01
+}
+
+@test "threads that are too short for most to be sampled have the split of those that were" {
+	needs_perf system
+	gator-record -o out -- unruly readers 3000
+	assert_equal "$(split out.apc | jq '.[1] > 9 * .[0]')" true
+	gator-record --period-per thread -o own -- unruly readers 3000
+	assert_contains "$(gator-dump counters own.apc 2>&1)" "the samples account for only"
 }
 
 @test "an ordinary user's split is unknown" {
@@ -224,10 +297,10 @@ ending() {
 
 	run -134 gator-record -o wrapped -- sh -c 'exit 134'
 	assert_contains "$(doubt crash text wrapped.apc)" "how a shell reports SIGABRT"
-	run -3 gator-record -o failed -- sh -c 'exit 3'
+	run -129 gator-record -o failed -- sh -c 'exit 129'
 	gator-record -o fine -- true
 	gator-record -o stopped -d 0.1 -- sleep 30
-	assert_equal "$(ending failed.apc) $(ending fine.apc) $(ending stopped.apc)" "[3,null] [0,null] [null,null]"
+	assert_equal "$(ending failed.apc) $(ending fine.apc) $(ending stopped.apc)" "[129,null] [0,null] [null,null]"
 	assert_lacks "$(doubt_codes failed.apc) $(doubt_codes stopped.apc)" crash
 }
 
@@ -246,6 +319,9 @@ ending() {
 	gator-record --stop-on-exit no -d 1 -o followed -- "${daemon[@]}"
 	assert_between "$(total_of work followed.apc)" 200 1010
 	assert_lacks "$(doubt_codes followed.apc)" survivors
+
+	gator-record -o helper -- sh -c 'sleep 0.03 &'
+	assert_lacks "$(doubt_codes helper.apc)" survivors
 }
 
 @test "more programs than descriptors: all have their names and callers, and the command ends" {

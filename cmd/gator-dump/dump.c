@@ -46,34 +46,31 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 	warn_of_empty_filter(&dump->view);
 }
 
-/* Several doubts may have one remedy, which then follows the last of them. */
-static bool repeats_remedy(const struct doubts *doubts, const struct doubt *doubt, unsigned shown)
+/* Doubts in a row may have one remedy, which then follows the last of them. */
+static void settle_remedy(const char **owed, const char *next)
 {
-	for (const struct doubt *later = doubt + 1; later < doubts->all.items + doubts->all.count;
-	     later++)
-		if ((doubt_touches(later) & shown) && later->remedy &&
-		    text_equal(later->remedy, doubt->remedy))
-			return true;
-	return false;
+	if (*owed && (!next || !text_equal(*owed, next)))
+		cli_hint("%s", *owed);
+	*owed = next;
 }
 
 static void warn_of_doubts(const struct dump *dump)
 {
 	const struct view *view = &dump->view;
 	const char *name = dump->name_in_warnings ? view->source->path : "";
-
-	/* A capture that is not whole is worth a warning even beside a report that says so. */
+	const char *remedy = NULL;
 	unsigned shown = dump->options->report->shows;
 
+	/* A capture that is not whole is worth a warning even beside a report that says so. */
 	if (dump->doubts_shown)
 		shown = view_is_complete(view) ? 0 : FIGURE_FILES;
 	vec_foreach(doubt, &view->doubts.all) {
 		if (!(doubt_touches(doubt) & shown))
 			continue;
+		settle_remedy(&remedy, doubt->remedy);
 		cli_warn("%s%s%s", name, *name ? ": " : "", doubt->text);
-		if (doubt->remedy && !repeats_remedy(&view->doubts, doubt, shown))
-			cli_hint("%s", doubt->remedy);
 	}
+	settle_remedy(&remedy, NULL);
 }
 
 void dump_close(struct dump *dump)

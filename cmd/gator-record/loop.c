@@ -10,8 +10,8 @@
 
 #define FLUSH_NS (500 * NS_PER_MS)
 
-/* The last readings may be this late, or later by a 50th of the capture, without remark. */
-#define LATE_NS    TICK_NS
+/* The end may be noticed this late, or later by a 50th of the capture, without remark. */
+#define LATE_NS    (250 * NS_PER_MS)
 #define LATE_SHARE 50
 
 int loop_block_signals(sigset_t *original)
@@ -75,6 +75,7 @@ static void on_output_closed(void *self, int fd)
 
 void loop_tick(struct recorder *recorder, int64_t now)
 {
+	recorder->last_tick = now;
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->tick)
 			source->operations->tick(source->self, now);
@@ -152,17 +153,23 @@ static void note_ending(const struct command *command, struct capture_facts *fac
 		facts->exit_signal = WTERMSIG(command->wait_status);
 }
 
-/* Events have times of their own, but a counter has only its value when it is read. */
-static void doubt_late_readings(struct recorder *recorder, int64_t now)
+/* Events have times of their own, but a counter's reading and the subject's end have only ours. */
+static void doubt_late_ending(struct recorder *recorder, int64_t now, int64_t previous_tick)
 {
-	int64_t duration = recorder->capture.facts.duration_ns;
+	const struct capture_facts *facts = &recorder->capture.facts;
+	int64_t allowed = LATE_NS + facts->duration_ns / LATE_SHARE;
+	int64_t since_exit = now - MAX(recorder->last_exit, previous_tick);
 
-	if (now - duration > LATE_NS + duration / LATE_SHARE &&
-	    recorder->capture.facts.counters.count)
+	if (facts->stop_reason == STOP_EXIT && since_exit > allowed)
 		recorder_warn(
-			recorder, DOUBT_COUNTER, NULL,
+			recorder, DOUBT_LATE, NULL,
+			"the recorder was held up, so the capture goes on for %s after the last exit, and rates and shares of time are too low",
+			format_duration(since_exit).text);
+	else if (now - facts->duration_ns > allowed && facts->counters.count)
+		recorder_warn(
+			recorder, DOUBT_LATE, NULL,
 			"the recorder was held up for %s past the end, and the counters' last readings include that time",
-			format_duration(now - duration).text);
+			format_duration(now - facts->duration_ns).text);
 }
 
 int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
@@ -175,6 +182,7 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 	recorder_watch(recorder, STDOUT_FILENO, 0, on_output_closed, recorder);
 
 	int result = record_until_stopped(recorder, end, error);
+	int64_t previous_tick = recorder->last_tick;
 
 	if (result < 0) {
 		facts->stop_reason = STOP_ERROR;
@@ -190,8 +198,8 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 
 	facts->duration_ns = MAX(MIN(now, end), recorder->latest);
 	note_ending(&recorder->command, facts);
-	doubt_late_readings(recorder, now);
 	loop_tick(recorder, facts->duration_ns);
+	doubt_late_ending(recorder, now, previous_tick);
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->drain)
 			source->operations->drain(source->self);

@@ -77,6 +77,7 @@ struct recorder {
 
 	struct perf_session *perf; /* the perf source owns it; NULL where perf is forbidden */
 	uint64_t samples;
+	int64_t last_tick;
 	int64_t last_exit; /* of a thread */
 	int64_t latest;    /* the time of the last event written */
 };

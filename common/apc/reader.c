@@ -40,11 +40,24 @@ static int compare_losses(const void *first, const void *second)
 }
 
 /* A gap is stored once its end is known, which is not in order of start. */
-static void order_losses(struct losses *losses)
+static void order_losses(struct capture *capture)
 {
+	struct losses *losses = &capture->losses;
+	VEC(int64_t) ends = { 0 }; /* by core */
+
 	vec_sort(&losses->timed, compare_losses);
-	vec_foreach(loss, &losses->timed)
+	vec_foreach(loss, &losses->timed) {
+		int64_t *end = vec_at(&ends, loss->core);
+
 		vec_at(&losses->cores, loss->core);
+		if (loss->loss.length && loss->time < *end) {
+			doubts_add(&capture->doubts, DOUBT_FLAW,
+				   "gaps that overlap others are ignored");
+			loss->loss.length = 0;
+		}
+		*end = MAX(*end, loss->time + loss->loss.length);
+	}
+	vec_free(&ends);
 }
 
 static void survey_events(struct apc_reader *reader)
@@ -56,7 +69,7 @@ static void survey_events(struct apc_reader *reader)
 		query_for(knows_duration ? EVENT_BIT(EVENT_COUNTER)
 					 : ALL_EVENTS & ~(WHOLE_STACKS | PROBE_READINGS));
 
-	order_losses(&capture->losses);
+	order_losses(capture);
 	reader_pass(reader, &query, (struct event_sink){ .take = survey_event, .context = &survey },
 		    &capture->doubts);
 	if (!knows_duration)
@@ -69,7 +82,7 @@ static void survey_events(struct apc_reader *reader)
 		vec_push(&capture->losses.timed, *loss);
 	}
 	vec_free(&survey.losses);
-	order_losses(&capture->losses);
+	order_losses(capture);
 	if (reader->perf)
 		perf_frames_conclude(reader->perf, capture);
 	if (doubts_count(&capture->doubts, DOUBT_DAMAGE))

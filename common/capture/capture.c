@@ -2,6 +2,8 @@
 
 #include "util/signals.h"
 
+#include <signal.h>
+
 /* What a shell adds to the number of the signal that killed its child. */
 #define SHELL_SIGNAL_BASE 128
 
@@ -39,18 +41,30 @@ static void doubt_counters(const struct capture_facts *facts, struct doubts *dou
 				counter->name);
 }
 
+/* Programs have their own uses for the other statuses, as git has for 129. */
+static bool is_crash(int signal)
+{
+	static const int crashes[] = { SIGILL, SIGTRAP, SIGABRT, SIGBUS,
+				       SIGFPE, SIGKILL, SIGSEGV, SIGSYS };
+
+	array_foreach(crash, crashes)
+		if (signal == *crash)
+			return true;
+	return false;
+}
+
 static void doubt_ending(const struct capture_facts *facts, struct doubts *doubts)
 {
-	const char *reported = signal_name(facts->exit_status - SHELL_SIGNAL_BASE);
+	int reported = facts->exit_status - SHELL_SIGNAL_BASE;
 
 	if (facts->exit_signal)
 		doubts_add(doubts, DOUBT_CRASH,
 			   "the command was killed by %s, so its work is unfinished",
 			   format_signal(facts->exit_signal).text);
-	else if (reported)
+	else if (is_crash(reported))
 		doubts_add(doubts, DOUBT_CRASH,
 			   "the command exited with status %d, which is how a shell reports %s",
-			   facts->exit_status, reported);
+			   facts->exit_status, format_signal(reported).text);
 }
 
 void capture_judge_outcome(const struct capture *capture, struct doubts *doubts)

@@ -40,23 +40,25 @@ struct task_process *tasks_process(struct tasks *tasks, int32_t pid)
 	return process ? process : process_new(tasks, pid);
 }
 
-static void thread_remove(struct tasks *tasks, struct task_thread *thread)
+void tasks_forget(struct tasks *tasks, struct task_thread *thread)
 {
 	idmap_remove(&tasks->threads, thread->tid);
 	process_put(tasks, thread->process);
 	free(thread);
 }
 
-static struct task_thread *thread_start(struct tasks *tasks, struct task_process *process,
-					int32_t tid)
+static struct task_thread *thread_start(struct tasks *tasks, int64_t time,
+					struct task_process *process, int32_t tid)
 {
 	struct task_thread *old = tasks_find(tasks, tid);
 	struct task_thread *thread = xzalloc(1, sizeof(*thread));
 
-	*thread = (struct task_thread){ .tid = tid, .process = process, .exit_time = STILL_ALIVE };
+	*thread = (struct task_thread){
+		.tid = tid, .process = process, .known_since = time, .exit_time = STILL_ALIVE
+	};
 	process->references++;
 	if (old)
-		thread_remove(tasks, old);
+		tasks_forget(tasks, old);
 	idmap_put(&tasks->threads, tid)->pointer = thread;
 	return thread;
 }
@@ -84,7 +86,7 @@ void tasks_forget_exited(struct tasks *tasks, int64_t time)
 		if (((struct task_thread *)slot->pointer)->exit_time < time)
 			vec_push(&gone, slot->pointer);
 	vec_foreach(thread, &gone)
-		thread_remove(tasks, *thread);
+		tasks_forget(tasks, *thread);
 	vec_free(&gone);
 }
 
@@ -125,7 +127,7 @@ struct task_thread *tasks_see(struct tasks *tasks, int64_t time, int32_t pid, in
 	if (thread || tid <= 0)
 		return thread;
 	tasks->strangers++;
-	thread = thread_start(tasks, tasks_process(tasks, pid > 0 ? pid : tid), tid);
+	thread = thread_start(tasks, time, tasks_process(tasks, pid > 0 ? pid : tid), tid);
 	announce(tasks, time, thread, THREAD_LINKED);
 	return thread;
 }
@@ -139,10 +141,10 @@ void tasks_add_maps(struct tasks *tasks, int32_t pid, int32_t tid, const char *l
 		process->executable = first;
 }
 
-static struct task_thread *thread_described(struct tasks *tasks, int32_t pid, int32_t tid,
-					    const char *image)
+static struct task_thread *thread_described(struct tasks *tasks, int64_t time, int32_t pid,
+					    int32_t tid, const char *image)
 {
-	struct task_thread *thread = thread_start(tasks, tasks_process(tasks, pid), tid);
+	struct task_thread *thread = thread_start(tasks, time, tasks_process(tasks, pid), tid);
 
 	thread->process->executable =
 		*image ? intern_text(tasks->namer.images, image) : IMAGE_KERNEL;
@@ -152,7 +154,7 @@ static struct task_thread *thread_described(struct tasks *tasks, int32_t pid, in
 void tasks_add_existing(struct tasks *tasks, int32_t pid, int32_t tid, const char *image,
 			const char *name)
 {
-	struct task_thread *thread = thread_described(tasks, pid, tid, image);
+	struct task_thread *thread = thread_described(tasks, 0, pid, tid, image);
 
 	thread->existed = true;
 	set_name(thread, name, SIZE_MAX);
@@ -181,7 +183,7 @@ void tasks_update(struct tasks *tasks, int64_t time, int32_t pid, int32_t tid, c
 	/* A new name may mean a new program. */
 	bool existed = is_known && thread->existed;
 
-	thread = thread_described(tasks, pid, tid, image);
+	thread = thread_described(tasks, time, pid, tid, image);
 	thread->existed = existed;
 	announce(tasks, time, thread, THREAD_LINKED);
 	tasks_name(tasks, time, thread, name, SIZE_MAX);
@@ -204,7 +206,7 @@ void tasks_fork(struct tasks *tasks, int64_t time, const struct task_fork *fork)
 			process->is_marked = parent->process->is_marked;
 		}
 	}
-	struct task_thread *thread = thread_start(tasks, process, fork->tid);
+	struct task_thread *thread = thread_start(tasks, time, process, fork->tid);
 
 	announce(tasks, time, thread, THREAD_LINKED);
 	if (parent && *parent->name)

@@ -24,7 +24,7 @@ struct task_thread {
 	struct task_process *process;
 	char name[64];
 	bool existed; /* before the capture */
-	int64_t exit_time;
+	int64_t known_since, exit_time;
 };
 
 /* It begins zeroed but for its first two fields. */
@@ -70,6 +70,9 @@ void tasks_name(struct tasks *tasks, int64_t time, struct task_thread *thread, c
 		size_t room);
 void tasks_map(struct tasks *tasks, struct mapping_report report);
 void tasks_exit(struct tasks *tasks, int64_t time, struct task_thread *thread);
+
+/* For one whose id has gone to another. It is freed. */
+void tasks_forget(struct tasks *tasks, struct task_thread *thread);
 
 /* Forgets the threads that exited before `time`, which keeps memory level. */
 void tasks_forget_exited(struct tasks *tasks, int64_t time);

@@ -14,17 +14,12 @@ static const char *const names[] = {
 	NAMED(SIGPWR),  NAMED(SIGSYS),
 };
 
-const char *signal_name(int number)
-{
-	return number > 0 && (size_t)number < ARRAY_SIZE(names) ? names[number] : NULL;
-}
-
 struct formatted format_signal(int number)
 {
 	struct formatted result;
 
-	if (signal_name(number))
-		snprintf(result.text, sizeof(result.text), "%s", signal_name(number));
+	if (number > 0 && (size_t)number < ARRAY_SIZE(names) && names[number])
+		snprintf(result.text, sizeof(result.text), "%s", names[number]);
 	else
 		snprintf(result.text, sizeof(result.text), "signal %d", number);
 	return result;

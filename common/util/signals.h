@@ -3,8 +3,5 @@
 
 #include "util/number.h"
 
-/* As in "SIGSEGV". NULL for a number that has no name. */
-const char *signal_name(int number);
-
-/* The name, or else "signal N". */
+/* As in "SIGSEGV", or else "signal 34". */
 struct formatted format_signal(int number);

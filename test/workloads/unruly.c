@@ -7,6 +7,7 @@
  *        unruly sleeper MS WORK_US   the same, but sleeps for a millisecond each time
  *        unruly spin MS          only works
  *        unruly kernel MS        works mostly in the kernel
+ *        unruly readers COUNT    a thread for each block that it reads, mostly in the kernel
  *        unruly stall            stops its parent, the recorder, for a second; see stall()
  *        unruly forks COUNT      forks so often with 4,000 mappings of code
  *        unruly threads COUNT    starts so many threads, which do nothing
@@ -111,14 +112,21 @@ static void wake_often(long times, int64_t length, int flags)
 	tell("cpu", now(CLOCK_THREAD_CPUTIME_ID));
 }
 
-static void read_zeros(int64_t length)
+static void *read_block(void *unused)
 {
-	static char block[1 << 20];
+	static char block[1 << 22];
 	int zero = open("/dev/zero", O_RDONLY);
 
+	if (read(zero, block, sizeof(block)) < 0)
+		err(1, "/dev/zero");
+	close(zero);
+	return unused;
+}
+
+static void read_zeros(int64_t length)
+{
 	while (now(CLOCK_THREAD_CPUTIME_ID) < length)
-		if (read(zero, block, sizeof(block)) < 0)
-			err(1, "/dev/zero");
+		read_block(NULL);
 	work(length / 10);
 }
 
@@ -204,6 +212,12 @@ static void *nothing(void *unused)
 	return unused;
 }
 
+static void start_in_turn(void *(*function)(void *), long count)
+{
+	for (long i = 0; i < count; i++)
+		pthread_join(start(function, NULL), NULL);
+}
+
 int main(int argc, char **argv)
 {
 	const char *mode = argc > 1 ? argv[1] : "";
@@ -227,8 +241,9 @@ int main(int argc, char **argv)
 	} else if (strcmp(mode, "forks") == 0) {
 		fork_often(count);
 	} else if (strcmp(mode, "threads") == 0) {
-		for (long i = 0; i < count; i++)
-			pthread_join(start(nothing, NULL), NULL);
+		start_in_turn(nothing, count);
+	} else if (strcmp(mode, "readers") == 0) {
+		start_in_turn(read_block, count);
 	} else {
 		errx(2, "unknown mode '%s'", mode);
 	}

@@ -39,6 +39,11 @@ static void tell_span(const struct schedule *schedule, struct span span, enum sp
 		observers_tell(&schedule->observers, span, &span, state);
 }
 
+static bool is_kernels(const struct schedule *schedule, const struct thread *thread)
+{
+	return thread->in_kernel && !schedule->view->facts->no_programs;
+}
+
 static enum cpu_mode mode_of(struct schedule *schedule, const struct thread *thread)
 {
 	const struct thread_state *state = vec_at(&schedule->threads, thread->index);
@@ -49,7 +54,9 @@ static enum cpu_mode mode_of(struct schedule *schedule, const struct thread *thr
 		return MODE_BUSY;
 	if (state->sampled)
 		return state->mode;
-	return thread->in_kernel && !schedule->view->facts->no_programs ? MODE_SYSTEM : MODE_USER;
+
+	/* Threads that are too short to be sampled are like the few of their kind that were. */
+	return is_kernels(schedule, thread) ? MODE_SYSTEM : schedule->first_mode;
 }
 
 static void end_activity(struct schedule *schedule, int32_t core, int64_t time)
@@ -137,8 +144,10 @@ void schedule_sample(struct schedule *schedule, const struct thread *thread,
 		return;
 	struct thread_state *state = vec_at(&schedule->threads, thread->index);
 
-	state->sampled = true;
 	state->mode = event->sample.stack[0].image == IMAGE_KERNEL ? MODE_SYSTEM : MODE_USER;
+	if (!state->sampled && !thread_is_idle(thread) && !is_kernels(schedule, thread))
+		schedule->first_mode = state->mode;
+	state->sampled = true;
 	end_activity(schedule, event->core, event->time);
 }
 

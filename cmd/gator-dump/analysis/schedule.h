@@ -10,7 +10,8 @@ struct schedule {
 	VEC(struct core_state) cores;
 	VEC(struct thread_state) threads; /* by index */
 	bool shows_modes;
-	int64_t gaps_end; /* the latest of any core */
+	enum cpu_mode first_mode; /* of the latest sample that was a program's thread's first */
+	int64_t gaps_end;         /* the latest of any core */
 };
 
 void schedule_begin(struct schedule *schedule, struct view *view, struct observers observers);

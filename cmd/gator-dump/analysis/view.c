@@ -2,8 +2,6 @@
 
 #include "util/number.h"
 
-#define AGAINST_LOSS "lower the sample rate, record fewer processes, or use --unwind fp"
-
 static void learn_thread(void *threads, const struct event *event)
 {
 	if (event->kind == EVENT_THREAD)
@@ -15,8 +13,6 @@ static struct range_losses losses_on(const struct view *view, size_t core)
 {
 	const struct losses *losses = &view->source->capture->losses;
 
-	if (!filter_has_core(view->filter, (int32_t)core))
-		return (struct range_losses){ 0 };
 	return losses_in_range(losses, (int32_t)core, view->filter->from,
 			       MIN(view->filter->to, view->to + 1));
 }
@@ -29,6 +25,8 @@ struct view_losses view_losses(const struct view *view)
 	if (losses->is_uncounted)
 		return (struct view_losses){ .lost = -1, .throttled = -1, .unknown_ns = -1 };
 	for (size_t core = 0; core < losses->cores.count; core++) {
+		if (!filter_has_core(view->filter, (int32_t)core))
+			continue;
 		struct range_losses range = losses_on(view, core);
 
 		total.lost = add_saturating(total.lost, (int64_t)MIN(range.lost, INT64_MAX));
@@ -41,31 +39,41 @@ struct view_losses view_losses(const struct view *view)
 	return total;
 }
 
+static const char *remedy_for_loss(const struct capture_facts *facts)
+{
+	if (facts->scope == SCOPE_LOG)
+		return "give the tracer a larger buffer";
+	if (!facts_cover_all_threads(facts) && !facts->has_thread_timers)
+		return "lower the sample rate, or use --unwind fp, or on a busy machine --period-per thread";
+	return "lower the sample rate, record fewer processes, or use --unwind fp";
+}
+
+/* A gap cuts the waits on every core, and may hide an exec, so no filter by core removes it. */
 static void doubt_losses(struct view *view, size_t core)
 {
 	struct range_losses range = losses_on(view, core);
+	bool is_chosen = filter_has_core(view->filter, (int32_t)core);
 	struct doubt doubt = { .code = DOUBT_THROTTLED,
 			       .remedy = "lower the sample rate",
 			       .has_core = true,
 			       .core = (int32_t)core };
 
-	if (range.throttled)
+	if (is_chosen && range.throttled)
 		doubts_add_about(&view->doubts, doubt,
 				 "the kernel throttled sampling %" PRIu64 " time%s on core %zu",
 				 range.throttled, range.throttled == 1 ? "" : "s", core);
 	doubt.code = DOUBT_LOSS;
-	doubt.remedy =
-		view->facts->scope == SCOPE_LOG ? "give the tracer a larger buffer" : AGAINST_LOSS;
+	doubt.remedy = remedy_for_loss(view->facts);
 	doubt.from = range.from;
 	doubt.to = range.to;
-	if (range.lost)
+	if (is_chosen && range.lost)
 		doubts_add_about(&view->doubts, doubt, "core %zu lost %" PRIu64 " records", core,
 				 range.lost);
 	doubt.code = DOUBT_GAP;
 	if (range.gaps)
 		doubts_add_about(
 			&view->doubts, doubt,
-			"nothing is known of core %zu for %s between %.3f s and %.3f s; that time is nobody's, and waits are cut where it begins",
+			"nothing is known of core %zu for %s between %.3f s and %.3f s; that time is nobody's, and no wait on any core is counted across it",
 			core, format_duration(range.unknown_ns).text,
 			(double)range.from / NS_PER_SEC, (double)range.to / NS_PER_SEC);
 	if (range.lost && view->source->capture->losses.lacks_gaps)

@@ -2,12 +2,18 @@
 
 #include "util/file.h"
 
+#include <string.h>
 #include <unistd.h>
 
 /* After one census, the next waits so many times as long as that took. */
 #define REST_FACTOR 10
 
 #define AT_START (-1)
+
+static int64_t clock_tick_ns(void)
+{
+	return NS_PER_SEC / sysconf(_SC_CLK_TCK);
+}
 
 static bool has_exited(const struct task_status *status)
 {
@@ -71,31 +77,71 @@ void census_list_living(const struct census *census, pid_list *pids)
 	idmap_free(&listed);
 }
 
-static void note_exits(struct tasks *tasks, int64_t time)
+/* Whether /proc shows a thread that began after this one did. The two clocks may drift a little. */
+static bool has_taken_id(const struct census *census, const struct task_status *status,
+			 const struct task_thread *thread)
 {
+	int64_t age = clock_ns(CLOCK_BOOTTIME) - (int64_t)status->start_ticks * clock_tick_ns();
+
+	return recorder_now(census->recorder) - age > thread->known_since + NS_PER_MS + age / 1000;
+}
+
+static void note_exits(const struct census *census, int64_t time)
+{
+	VEC(struct task_thread *) replaced = { 0 };
 	struct task_status status;
 
-	idmap_foreach(slot, &tasks->threads) {
+	idmap_foreach(slot, &census->tasks->threads) {
 		struct task_thread *thread = slot->pointer;
+		bool is_there =
+			task_read_status(thread->tid, thread->tid, &status) && !has_exited(&status);
+		bool is_replaced = is_there && has_taken_id(census, &status, thread);
 
-		if (thread->exit_time == STILL_ALIVE &&
-		    (!task_read_status(thread->tid, thread->tid, &status) || has_exited(&status)))
-			tasks_exit(tasks, time, thread);
+		if (thread->exit_time == STILL_ALIVE && (!is_there || is_replaced))
+			tasks_exit(census->tasks, time, thread);
+		if (is_replaced)
+			vec_push(&replaced, thread);
 	}
+	vec_foreach(thread, &replaced)
+		tasks_forget(census->tasks, *thread);
+	vec_free(&replaced);
 }
 
 /* A child that is older than the capture has inherited no events, and nor have its own. */
 static void list_subjects(const struct census *census, pid_list *pids)
 {
-	int64_t tick_ns = NS_PER_SEC / sysconf(_SC_CLK_TCK);
-
 	if (census->system_wide) {
 		processes_list(pids);
 		return;
 	}
 	census_list_living(census, pids);
-	processes_add_descendants(pids,
-				  (uint64_t)(census->recorder->capture.facts.uptime / tick_ns));
+	processes_add_descendants(
+		pids, (uint64_t)(census->recorder->capture.facts.uptime / clock_tick_ns()));
+}
+
+/* An image's name may have a number added, and a link the word "deleted". */
+static bool runs_another_program(const struct census *census, const struct task_process *process)
+{
+	char *program = process_executable(process->pid);
+	const char *known = intern_get(&census->recorder->images, process->executable);
+	size_t length = strcspn(program, " ");
+	bool differs = *program == '/' && *known == '/' &&
+		       (length != strcspn(known, " ") || strncmp(program, known, length) != 0);
+
+	free(program);
+	return differs;
+}
+
+void census_distrust_maps(struct census *census, int64_t now)
+{
+	if (now < census->not_before)
+		return;
+	idmap_foreach(slot, &census->tasks->processes) {
+		struct task_process *process = slot->pointer;
+
+		if (!process->awaits_executable && runs_another_program(census, process))
+			maps_free(&process->maps);
+	}
 }
 
 void census_note_loss(struct census *census)
@@ -114,8 +160,8 @@ void census_catch_up(struct census *census, int64_t now)
 		return;
 	int64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
+	note_exits(census, now);
 	list_subjects(census, &pids);
-	note_exits(census->tasks, now);
 	describe_processes(census->tasks, &pids, now);
 	vec_free(&pids);
 	census->is_due = false;

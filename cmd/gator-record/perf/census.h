@@ -20,6 +20,12 @@ struct census {
 /* Describes these processes as they are at time zero. */
 void census_take_first(struct census *census, const pid_list *pids);
 
+/*
+ * One ring has ended full while others go on. A process may have called exec in what it dropped, so
+ * one that now runs another program loses its mappings, and its samples have no names for a while.
+ */
+void census_distrust_maps(struct census *census, int64_t now);
+
 /* Records may have been lost. */
 void census_note_loss(struct census *census);
 

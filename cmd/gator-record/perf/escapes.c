@@ -2,7 +2,12 @@
 #include "gator-record/perf/session.h"
 #include "util/text.h"
 
+#include <unistd.h>
+
 #define NAMES_MAX 4
+
+/* Helpers such as Python's leave just after their parent. */
+#define GRACE_NS (300 * NS_PER_MS)
 
 struct escapes {
 	struct recorder *recorder;
@@ -43,6 +48,15 @@ static bool is_survivor(struct recorder *recorder, int32_t pid)
 	       process_is_alive(pid);
 }
 
+static void await_stragglers(struct recorder *recorder, const pid_list *pids)
+{
+	int64_t deadline = recorder_now(recorder) + GRACE_NS;
+
+	vec_foreach(pid, pids)
+		while (is_survivor(recorder, *pid) && recorder_now(recorder) < deadline)
+			usleep(5000);
+}
+
 static void warn_of_survivors(void *self)
 {
 	struct recorder *recorder = ((struct escapes *)self)->recorder;
@@ -53,6 +67,7 @@ static void warn_of_survivors(void *self)
 
 	if (recorder->capture.facts.stop_reason == STOP_EXIT)
 		census_list_living(&recorder->perf->census, &pids);
+	await_stragglers(recorder, &pids);
 	vec_foreach(pid, &pids) {
 		if (!is_survivor(recorder, *pid) || !task_read_status(*pid, *pid, &status) ||
 		    ++count > NAMES_MAX)

@@ -328,6 +328,8 @@ void perf_session_drain(struct perf_session *session, int64_t until)
 			ring_consume(&core->ring, core->next);
 			look_ahead(session, core);
 		} while (core->next && core->next_time <= turn_ends && !apc_writer_is_full(writer));
+		if (!core->next && core->ring.was_full)
+			census_distrust_maps(&session->census, until);
 	}
 	vec_foreach(core, &session->cores) {
 		ring_release(&core->ring);
