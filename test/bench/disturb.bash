@@ -1,40 +1,45 @@
-# How much being recorded slows a program, beside perf record with the same events; and whether
-# anything is lost.
+# How much being recorded slows a program, beside perf record; and whether anything is lost.
 
-# The tracepoint is how gator-record learns of waits for I/O.
-perf_record=(perf record -q -e cpu-clock/freq=1000/ -e sched:sched_switch --filter 'prev_state & 2'
-	--switch-events -o perf.data)
+# The first three options only shorten perf's start and end.
+perf_record=(perf record --no-buildid --no-buildid-cache --no-bpf-event -q -e cpu-clock/freq=1000/ --switch-events -o perf.data)
+
+# This is how gator-record learns of waits for I/O.
+tracepoint=(-e sched:sched_switch --filter 'prev_state & 2')
+
 ours=(gator-record --force -o ours.apc)
-busy=(call-maze -n 10000)
-creation=(taskset -c 0 unruly threads 4000)
-
-# On one core, or else where the scheduler puts the two ends decides the result.
-storm=(taskset -c 0 perf bench sched pipe -l 100000)
 
 lost() {
 	gator-dump --format json ours.apc 2>/dev/null | jq .lost
 }
 
-# take_turn NAME COMMAND...
+# run_under RECORDER LOAD COMMAND...
 # The program is timed from inside the recording, so a recorder's start and stop do not count.
-take_turn() {
-	local load=$1
-	shift
-	measure "alone.$load" "$@"
-	"${ours[@]}" -- measure "ours.$load" "$@"
-	lost >>"lost.$load"
-	"${perf_record[@]}" --call-graph dwarf -- measure "peer.$load" "$@"
-	"${ours[@]}" --unwind fp -- measure "ours.fp.$load" "$@"
-	"${perf_record[@]}" -g -- measure "peer.fp.$load" "$@"
+run_under() {
+	local timed=(measure "$1.$2" "${@:3}")
+	case $1 in
+	alone) "${timed[@]}" ;;
+	ours) "${ours[@]}" -- "${timed[@]}" && lost >>"lost.$2" ;;
+	ours.fp) "${ours[@]}" --unwind fp -- "${timed[@]}" ;;
+	peer) "${perf_record[@]}" "${tracepoint[@]}" --call-graph dwarf -- "${timed[@]}" ;;
+	peer.fp) "${perf_record[@]}" "${tracepoint[@]}" -g -- "${timed[@]}" ;;
+	plain) "${perf_record[@]}" -g -- "${timed[@]}" ;;
+	esac
 }
 
-# The differences are small beside a machine's drift, so the turns are short and many.
-for _ in $(runs 7); do
-	take_turn busy "${busy[@]}"
-	take_turn storm "${storm[@]}"
-	take_turn creation "${creation[@]}"
-	perf record -q -e cpu-clock/freq=1000/ --switch-events -g -o perf.data -- measure plain.creation "${creation[@]}"
-	perf record -q -e cpu-clock/freq=1000/ --switch-events -g -o perf.data -- measure plain.storm "${storm[@]}"
+# take_turn LOAD COMMAND...
+take_turn() {
+	local recorder
+	for recorder in $(shuf -e alone ours ours.fp peer peer.fp plain); do
+		run_under "$recorder" "$@"
+	done
+}
+
+# The differences are small beside a machine's drift, so the turns are short and many. The last two
+# are on one core, or else where the scheduler puts the threads decides the result.
+for _ in $(runs 20); do
+	take_turn busy call-maze -n 3000
+	take_turn storm taskset -c 0 perf bench sched pipe -l 40000
+	take_turn creation taskset -c 0 unruly threads 4000
 done >/dev/null 2>disturb.err
 
 for _ in $(runs); do
@@ -50,25 +55,26 @@ churn() {
 churn few 5000
 churn many 50000
 
+# compare_loads OURS PEER [HIGHEST-RATIO HIGHEST-RATIO-FOR-THREADS]
+compare_loads() {
+	compare_turns 'CPU-bound (s)' "$1.busy" "$2.busy" "${3:-}"
+	compare_turns '80,000 switches through a pipe (s)' "$1.storm" "$2.storm" "${3:-}"
+	compare_turns 'creating 4,000 threads (s)' "$1.creation" "$2.creation" "${4:-}"
+}
+
 section 'The time that a program takes while recorded, beside under perf record --call-graph dwarf'
-compare 'CPU-bound (s)' ours.busy peer.busy "$WALL" 1
-compare '200,000 switches through a pipe (s)' ours.storm peer.storm "$WALL" 1
-compare 'creating 4,000 threads (s)' ours.creation peer.creation "$WALL" 1.1
+compare_loads ours peer 1 1.1
 limit 'most records lost in the switches' "$(sort -n lost.storm | tail -1)" 0
 limit 'most records lost at 10 kHz' "$(sort -n lost.high | tail -1)" 0
 
 section 'The same with --unwind fp, beside under perf record -g'
-compare 'CPU-bound (s)' ours.fp.busy peer.fp.busy "$WALL" 1
-compare '200,000 switches through a pipe (s)' ours.fp.storm peer.fp.storm "$WALL" 1
+compare_loads ours.fp peer.fp 1 1.1
 
 section 'The same with no options, beside under perf record -g without the tracepoint'
-compare '200,000 switches through a pipe (s)' ours.storm plain.storm "$WALL"
-compare 'creating 4,000 threads (s)' ours.creation plain.creation "$WALL" 1.1
+compare_loads ours plain 1.1 1.1
 
 section 'The same with no options, beside not being recorded'
-compare 'CPU-bound (s)' ours.busy alone.busy "$WALL"
-compare '200,000 switches through a pipe (s)' ours.storm alone.storm "$WALL"
-compare 'creating 4,000 threads (s)' ours.creation alone.creation "$WALL"
+compare_loads ours alone
 
 section 'Recording while 50,000 processes come and go, beside 5,000'
 compare 'peak memory (MB)' many few "$MEMORY" 1.25

@@ -45,10 +45,11 @@ section() {
 	printf '\n%s\n' "$1"
 }
 
-# row LABEL OURS PEER [HIGHEST-RATIO]
+# row LABEL OURS PEER [HIGHEST-RATIO [RATIO]]
 row() {
-	awk -v label="$1" -v ours="$2" -v peer="$3" -v target="${4:-}" 'BEGIN {
-		ratio = peer ? ours / peer : 0
+	awk -v label="$1" -v ours="$2" -v peer="$3" -v target="${4:-}" -v ratio="${5:-}" 'BEGIN {
+		if (ratio == "")
+			ratio = peer ? ours / peer : 0
 		printf "  %-44s %9.4g %9.4g %7.3f %7s%s\n", label, ours, peer, ratio, target,
 			(target != "" && ratio > target + 0 ? "  MISSED" : "")
 	}'
@@ -57,6 +58,13 @@ row() {
 # compare LABEL OUR-SERIES PEER-SERIES COLUMN [HIGHEST-RATIO]
 compare() {
 	row "$1" "$(median "$2" "$4")" "$(median "$3" "$4")" "${5:-}"
+}
+
+# compare_turns LABEL OUR-SERIES PEER-SERIES [HIGHEST-RATIO]
+# For wall times that were taken in turn. The ratio is the median of the turns' own, which drift spares.
+compare_turns() {
+	paste -d' ' "$2" "$3" | awk '{ print $1 / $4 }' >ratios
+	row "$1" "$(median "$2")" "$(median "$3")" "${4:-}" "$(median ratios)"
 }
 
 # limit LABEL VALUE HIGHEST: for a figure that has no peer.
