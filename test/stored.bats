@@ -47,6 +47,13 @@ CAPTURE=$FIXTURES/protocol-23-v1.apc
 		"backtrace=169 cookie=2 exit=4 link=6 summary=1 switch=120 thread-name=7"
 }
 
+# The same, for the file of gaps. It was converted from the log in doubts.bats.
+@test "extras 1: the gap" {
+	assert_valid "$FIXTURES/extras-v1.apc"
+	assert_equal "$(query '[.lost, .unknown_ns, .running_ns, .doubts[0].from_ns] | @csv' "$FIXTURES/extras-v1.apc")" \
+		400,40000000,150000000,30000000
+}
+
 @test "configuration.xml of revision 3, as the first release wrote it, is checked, kept and recorded" {
 	local file=$FIXTURES/configuration-3.xml
 	assert_equal "$(gator-mkconfig --check "$file")" "ok: 5 counters"

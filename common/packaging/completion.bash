@@ -43,6 +43,7 @@ _gator_values() {
 		;;
 	gator-record,-r | *,--sample-rate) printf '%s\n' none low normal high ;;
 	gator-record,-b | *,--buffer-mode) printf '%s\n' streaming small medium large ;;
+	*,--period-per) printf '%s\n' core thread ;;
 	*,--unwind) printf '%s\n' auto fp tables ;;
 	*,--energy) printf '%s\n' none energy_probe ni-daq ;;
 	*,--unit) printf '%s\n' s ms us ns ps ;;

@@ -4,6 +4,9 @@
 #include "apc/protocol.h"
 #include "gator-dump/reports.h"
 
+/* Parts the two data files, in which any byte may occur. */
+#define EXTRAS_MARK "<extras>"
+
 /* Those that take an operand are left out. */
 static report_function *const runs[] = {
 	report_summary,  report_threads, report_functions, report_callpaths,  report_timeline,
@@ -33,6 +36,7 @@ static uint32_t hash_of(struct slice input)
 static void report(uint32_t choice)
 {
 	struct options options = {
+		.report = &reports[0],
 		.capture = fuzz_directory(),
 		.filter.from = (choice & 7) ? 0 : NS_PER_MS,
 		.filter.to = (choice >> 29) ? INT64_MAX : 100 * NS_PER_MS,
@@ -57,7 +61,13 @@ void fuzz_capture(struct slice input)
 
 	fuzz_write_file(APC_CAPTURED_FILE, slice_take(&input, '\0'));
 	fuzz_write_file(APC_SIDE_FILE, slice_take(&input, '\0'));
-	fuzz_write_file(APC_DATA_FILE, input);
+
+	const char *mark = memmem(input.data, input.size, EXTRAS_MARK, strlen(EXTRAS_MARK));
+	size_t size = mark ? (size_t)(mark - input.data) : input.size;
+
+	fuzz_write_file(APC_DATA_FILE, (struct slice){ .data = input.data, .size = size });
+	fuzz_write_file(APC_EXTRAS_FILE,
+			slice_from(input, mark ? size + strlen(EXTRAS_MARK) : size));
 	if (opens(fuzz_directory()))
 		report(choice);
 }
