@@ -129,12 +129,14 @@ assert_stall_is_a_gap() {
 	assert_between "$counted" 500000000 "$(query '.duration_ns - .unknown_ns + 5e6' --core 0 out.apc)"
 }
 
+# Samples fill the ring, and the threads' small records then fill what those leave.
 @test "a gap that lasts to the end is one too" {
 	needs_perf system
 	# shellcheck disable=SC2016
-	run -0 gator-record -d 1 -o out -- sh -c 'kill -STOP $PPID; taskset -c 0 unruly spin 1500; kill -CONT $PPID; sleep 5'
-	assert_equal "$(query '.doubts[] | select(.code == "gap" and .core == 0).to_ns' out.apc)" 1000000000
-	assert_between "$(query .unknown_ns --core 0 out.apc)" 300000000 1000000000
+	run -0 gator-record -d 2 -o out -- taskset -c 0 sh -c 'kill -STOP $PPID
+		unruly spin 400; unruly threads 1000; sleep 2; kill -CONT $PPID; sleep 5'
+	assert_equal "$(query '.doubts[] | select(.code == "gap" and .core == 0).to_ns' out.apc)" 2000000000
+	assert_between "$(query .unknown_ns --core 0 out.apc)" 300000000 2000000000
 	assert_contains "$(doubt late text out.apc)" "the counters' last readings include that time"
 }
 
