@@ -121,6 +121,14 @@ assert_stall_is_a_gap() {
 	assert_stall_is_a_gap
 }
 
+@test "the same, for a recorder that is held up in the middle of reading its rings" {
+	needs_perf system
+	cc -D_GNU_SOURCE -shared -fPIC -o stop.so "$FIXTURES/stop-in-drain.c"
+	env LD_PRELOAD=./stop.so "ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0" \
+		gator-record -o out -- env -u LD_PRELOAD taskset -c 0 unruly stall >truth
+	assert_stall_is_a_gap
+}
+
 @test "what was counted during a gap goes to no thread" {
 	needs_perf system
 	record_stall -C PERF_COUNT_SW_CPU_CLOCK

@@ -158,6 +158,13 @@ void census_catch_up(struct census *census, int64_t now)
 	census->is_due |= census->has_lost && census->strangers != census->tasks->strangers;
 	if (!census->is_due || (now < census->not_before && !is_last))
 		return;
+
+	/* /proc shows the present. If we were held up since `now`, the records between come first.
+	 */
+	census->was_put_off =
+		!census->was_put_off && !is_last && recorder_now(census->recorder) - now > TICK_NS;
+	if (census->was_put_off)
+		return;
 	int64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
 	note_exits(census, now);

@@ -12,7 +12,7 @@ struct census {
 	struct tasks *tasks;
 	bool system_wide;
 
-	bool has_lost, is_due;
+	bool has_lost, is_due, was_put_off;
 	int64_t not_before; /* it is slow, and must not be the cause of the next loss */
 	size_t strangers;   /* the table's, when it was last taken */
 };
