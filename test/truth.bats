@@ -134,7 +134,10 @@ assert_stall_is_a_gap() {
 	record_stall -C PERF_COUNT_SW_CPU_CLOCK
 	local counted
 	counted=$(query 'map(.total) | add * 1e9' counters out.apc)
-	assert_between "$counted" 500000000 "$(query '.duration_ns - .unknown_ns + 5e6' --core 0 out.apc)"
+
+	# Two threads work for 100 ms before the gap. After it, one works without ever switching.
+	assert_between "$counted" $(($(told latecomer) + 200000000)) \
+		"$(query '.duration_ns - .unknown_ns + 5e6' --core 0 out.apc)"
 }
 
 # Samples fill the ring, and the threads' small records then fill what those leave.

@@ -13,6 +13,7 @@ struct totals {
 
 struct core_counts {
 	struct totals accounted;
+	uint64_t lost_at_poll;
 	bool tick_is_owed; /* the next reading that is used stands in for it */
 };
 
@@ -77,7 +78,8 @@ static void account(struct group *group, struct moment at, int32_t tid, const st
 			recorder_emit_counter(group->recorder, request->index, at.time, at.core,
 					      MAX(tid, 0), MAX(delta, 0));
 	}
-	*core = (struct core_counts){ .accounted = *now, .tick_is_owed = false };
+	core->accounted = *now;
+	core->tick_is_owed = false;
 }
 
 /* After a gap, nobody knows whose the counts since the last reading are. */
@@ -134,10 +136,14 @@ static void poll_group(struct group *group, struct moment at)
 	}
 	if (!any)
 		return;
-	vec_at(&group->cores, at.core)->tick_is_owed = true;
+	struct core_counts *counts = vec_at(&group->cores, at.core);
+	bool follows_gap = counts->lost_at_poll != session->cores.items[at.core].lost;
+
+	counts->lost_at_poll = session->cores.items[at.core].lost;
+	counts->tick_is_owed = true;
 	if (group->at_switches) {
-		/* Later records will say whose the counts are, unless the capture ends here. */
-		if (!is_last && has_switched(group, at.core, &now))
+		/* Later records will say whose the counts are, unless they were lost or we stop. */
+		if (!is_last && !follows_gap && has_switched(group, at.core, &now))
 			return;
 		tid = tracker_leaving(session->tracker, at.core,
 				      tracker_running(session->tracker, at.core));
