@@ -28,8 +28,9 @@ void dump_close(struct dump *dump);
 /* How functions are named for people to read. CSV and JSON have no use for short names. */
 static inline enum label_style dump_label_style(const struct dump *dump)
 {
-	return dump->options->full_names || dump->options->format != TABLE_TEXT ? LABEL_WHOLE
-										: LABEL_SHORT;
+	return dump->options->full_names || !table_is_for_people(dump->options->format)
+		       ? LABEL_WHOLE
+		       : LABEL_SHORT;
 }
 
 /* How many of `count` rows --top leaves, given the report's own limit, where 0 is none. */

@@ -2,6 +2,7 @@
 
 #include "gator-record/processes.h"
 #include "util/file.h"
+#include "util/signals.h"
 #include "util/text.h"
 
 #include <errno.h>
@@ -134,7 +135,7 @@ int command_exit_status(const struct command *command)
 
 	if (!command->has_ended)
 		return 0;
-	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : SHELL_SIGNAL_BASE + WTERMSIG(status);
 }
 
 static bool any_is_alive(const pid_list *pids)

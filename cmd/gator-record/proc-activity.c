@@ -4,8 +4,6 @@
 #include "util/idmap.h"
 #include "util/text.h"
 
-#include <unistd.h>
-
 enum { USER_TIME, SYSTEM_TIME, IDLE_TIME, CORE_TIMES };
 
 struct core_ticks {
@@ -186,7 +184,7 @@ int proc_activity_open(struct recorder *recorder, struct error *error)
 	struct proc_activity *activity = xzalloc(1, sizeof(*activity));
 
 	activity->recorder = recorder;
-	activity->tick_ns = NS_PER_SEC / sysconf(_SC_CLK_TCK);
+	activity->tick_ns = clock_tick_ns();
 	activity->core_counters[USER_TIME] = add_counter(facts, "Linux_time_user", "User", true);
 	activity->core_counters[SYSTEM_TIME] =
 		add_counter(facts, "Linux_time_system", "System", true);

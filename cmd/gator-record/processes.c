@@ -60,6 +60,11 @@ void processes_list_own(pid_list *pids)
 	vec_free(&all);
 }
 
+int64_t clock_tick_ns(void)
+{
+	return NS_PER_SEC / sysconf(_SC_CLK_TCK);
+}
+
 static void take_field(struct task_status *status, int number, uint64_t value)
 {
 	enum { PARENT = 4, USER_TIME = 14, SYSTEM_TIME, THREADS = 20, START_TIME = 22, CORE = 39 };

@@ -22,6 +22,9 @@ void process_list_threads(int32_t pid, pid_list *tids);
 /* Adds the descendants of those listed, but none that began before a time of the boot clock. */
 void processes_add_descendants(pid_list *pids, uint64_t since_ticks);
 
+/* The unit of the times in /proc. */
+int64_t clock_tick_ns(void);
+
 bool task_read_status(int32_t pid, int32_t tid, struct task_status *status);
 bool process_is_alive(int32_t pid);
 

@@ -4,9 +4,6 @@
 
 #include <signal.h>
 
-/* What a shell adds to the number of the signal that killed its child. */
-#define SHELL_SIGNAL_BASE 128
-
 void capture_init(struct capture *capture)
 {
 	*capture = (struct capture){ 0 };

@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include "util/cpu-set.h"
 #include "util/intern.h"
 
 /* The kinds of figure that a doubt touches, or that a report shows. */

@@ -17,7 +17,6 @@ enum cpu_mode {
 	MODE_SYSTEM,
 	MODE_IDLE,
 	MODE_BUSY, /* on one side or the other, where the samples cannot tell */
-	CPU_MODES,
 };
 
 /* A thread's time in one state. It is cut to the view's range, and never empty. */

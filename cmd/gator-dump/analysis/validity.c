@@ -14,9 +14,6 @@
 /* Two runs may fall either side of what counts as too few samples, and still be alike. */
 #define TOLERATED_COVERAGE 0.9
 
-/* How a shell reports that a signal killed its command. */
-#define SHELL_SIGNAL_BASE 128
-
 #define add_flaw(validity, ...) \
 	vec_push(&(validity)->flaws, pool_printf(&(validity)->pool, __VA_ARGS__))
 

@@ -63,7 +63,7 @@ static void add_row(struct table *table, const struct compared *row, const char 
 
 /* Returns a label for each row, which lasts as long as `labels` does. To be freed. */
 static const char **label_rows(struct labels *labels, const struct comparison *comparison,
-			       const struct options *options)
+			       enum label_style style)
 {
 	const char **by_row = xzalloc(comparison->rows.count, sizeof(*by_row));
 	function_list functions = { 0 };
@@ -71,9 +71,7 @@ static const char **label_rows(struct labels *labels, const struct comparison *c
 	vec_foreach(row, &comparison->rows)
 		if (row->function)
 			vec_push(&functions, row->function);
-	labels_make(labels, &functions,
-		    table_is_for_people(options->format) && !options->full_names ? LABEL_SHORT
-										 : LABEL_WHOLE);
+	labels_make(labels, &functions, style);
 	vec_free(&functions);
 	for (size_t i = 0, taken = 0; i < comparison->rows.count; i++) {
 		const struct compared *row = &comparison->rows.items[i];
@@ -185,7 +183,7 @@ int report_diff(struct dump *dump)
 	comparison_make(&comparison, &runs);
 	note_scaling(&comparison);
 
-	const char **by_row = label_rows(&labels, &comparison, options);
+	const char **by_row = label_rows(&labels, &comparison, dump_label_style(dump));
 
 	if (options->fail_above >= 0)
 		status = print_judged(dump, &comparison, by_row);

@@ -12,6 +12,9 @@
 /* Beyond so many threads, few can be running in any one bin. */
 #define MANY_THREADS 200
 
+/* User, system and idle time. */
+#define SERIES_PER_CORE 3
+
 /* Each value takes a struct bin until the table is printed. */
 #define BINS_MAX   1000000
 #define VALUES_MAX 20000000
@@ -56,7 +59,7 @@ static bool is_within_limits(const struct dump *dump, const struct binning_optio
 	const struct capture_facts *facts = dump->view.facts;
 	int64_t bins = view_length(&dump->view) / options->width;
 	size_t series = facts->counters.count * (options->per_core ? facts->cores : 1) +
-			(size_t)facts->cores * ACTIVITY_BUSY + options->active_threads->count;
+			(size_t)facts->cores * SERIES_PER_CORE + options->active_threads->count;
 	int64_t most = MIN(BINS_MAX, VALUES_MAX / series);
 
 	if (bins <= most)

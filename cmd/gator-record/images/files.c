@@ -96,22 +96,24 @@ bool mapped_file_is_at_its_path(const struct mapped_file *file)
 	return stat(file->path, &status) == 0 && mapped_file_is(file, &status);
 }
 
-/* Closes the files that can be opened again, or failing those the ones that nobody has asked for.
- */
-static void make_room(struct mapped_files *files)
+static bool is_unwanted(const struct mapped_file *file)
 {
-	size_t closed = 0;
+	return !file->was_wanted;
+}
 
-	for (int round = 0; round < 2 && !closed; round++) {
-		vec_foreach(file, &files->all) {
-			if (!file->path || file->fd < 0 ||
-			    !(round ? !file->was_wanted : mapped_file_is_at_its_path(file)))
-				continue;
-			file_close(&file->fd);
-			file->tried_to_open = false;
-			closed++;
-		}
+/* Returns whether it closed any. */
+static bool close_those(struct mapped_files *files, bool (*may_go)(const struct mapped_file *file))
+{
+	bool closed = false;
+
+	vec_foreach(file, &files->all) {
+		if (!file->path || file->fd < 0 || !may_go(file))
+			continue;
+		file_close(&file->fd);
+		file->tried_to_open = false;
+		closed = true;
 	}
+	return closed;
 }
 
 static int open_to_keep(struct mapped_files *files, const char *path)
@@ -121,7 +123,10 @@ static int open_to_keep(struct mapped_files *files, const char *path)
 	if (fd < 0 || file_can_be_held(fd))
 		return fd;
 	file_close(&fd);
-	make_room(files);
+
+	/* Those that are still at their paths can be opened again. */
+	if (!close_those(files, mapped_file_is_at_its_path))
+		close_those(files, is_unwanted);
 	fd = file_open_regular(AT_FDCWD, path);
 	if (fd >= 0 && !file_can_be_held(fd)) {
 		files->ran_short = true;

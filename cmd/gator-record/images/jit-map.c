@@ -19,7 +19,7 @@ static int64_t start_time(int32_t pid)
 	if (!task_read_status(pid, pid, &status))
 		return 0;
 	return clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME) +
-	       (int64_t)status.start_ticks * (NS_PER_SEC / sysconf(_SC_CLK_TCK));
+	       (int64_t)status.start_ticks * clock_tick_ns();
 }
 
 struct jit_map jit_map_find(const char *image)

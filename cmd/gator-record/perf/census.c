@@ -3,17 +3,11 @@
 #include "util/file.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* After one census, the next waits so many times as long as that took. */
 #define REST_FACTOR 10
 
 #define AT_START (-1)
-
-static int64_t clock_tick_ns(void)
-{
-	return NS_PER_SEC / sysconf(_SC_CLK_TCK);
-}
 
 static bool has_exited(const struct task_status *status)
 {
