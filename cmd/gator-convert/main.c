@@ -5,13 +5,17 @@
 int main(int argc, char **argv)
 {
 	struct options options;
+	struct input input;
 	struct error error;
 
 	cli_start("gator-convert");
 	options_parse(argc, argv, &options);
 
-	int result = convert_log(&options, &error);
+	int result = input_open(&input, options.log, &error);
 
+	if (result == 0)
+		result = convert_log(&options, &input, &error);
+	input_close(&input);
 	options_free(&options);
 	if (result < 0)
 		cli_die(&error);
