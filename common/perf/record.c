@@ -129,20 +129,23 @@ static void take_user_state(struct words *in, const struct perf_layout *layout,
 bool perf_parse_sample(const struct perf_event_header *record, const struct perf_layout *layout,
 		       struct perf_sample *sample)
 {
-	const uint64_t unused =
-		PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
 	uint64_t type = layout->sample_type;
 	struct words in = body_of(record);
+	int32_t reserved;
 
 	*sample = (struct perf_sample){
 		.in_kernel =
 			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL,
 	};
-	take_if(&in, type & PERF_SAMPLE_IDENTIFIER);
+	sample->id = take_if(&in, type & PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take_if(&in, type & PERF_SAMPLE_IP);
 	take_halves(&in, type & PERF_SAMPLE_TID, &sample->pid, &sample->tid);
 	sample->time = take_if(&in, type & PERF_SAMPLE_TIME);
-	take_words(&in, __builtin_popcountll(type & unused));
+	take_if(&in, type & PERF_SAMPLE_ADDR);
+	if (type & PERF_SAMPLE_ID)
+		sample->id = take_if(&in, true);
+	sample->stream_id = take_if(&in, type & PERF_SAMPLE_STREAM_ID);
+	take_halves(&in, type & PERF_SAMPLE_CPU, &sample->cpu, &reserved);
 	sample->period = take_if(&in, type & PERF_SAMPLE_PERIOD);
 	if (type & PERF_SAMPLE_READ)
 		take_reading(&in, layout->read_format, &sample->reading);

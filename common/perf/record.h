@@ -32,7 +32,8 @@ struct perf_reading {
 /* Points into the record. A field that the layout lacks is zero. */
 struct perf_sample {
 	uint64_t ip, time, period;
-	int32_t pid, tid;
+	uint64_t id, stream_id; /* they differ for an event that was inherited */
+	int32_t pid, tid, cpu;
 	bool in_kernel;
 	struct perf_reading reading;
 	const uint64_t *chain;
