@@ -45,7 +45,7 @@ AS_CASE([$static,$XML_LIBS], [--static,*-licudata*], [
 have_dump=no
 AS_IF([test "$with_dump" != no], [
 	have_dump=yes
-	GATOR_PACKAGES([DUMP], [libdw libelf capstone zlib liblzma], [have_dump=no])
+	GATOR_PACKAGES([DUMP], [libdw libelf capstone zlib liblzma libarchive], [have_dump=no])
 	AC_CHECK_LIB([iberty], [cplus_demangle], [DUMP_LIBS="$DUMP_LIBS -liberty"], [have_dump=no])
 	AS_CASE([$have_dump,$with_dump],
 		[no,yes], [AC_MSG_ERROR([gator-dump lacks a library; 'make setup' installs it])],

@@ -5,7 +5,7 @@
 set -eu
 
 packages='gcc libc6-dev make autoconf pkg-config libxml2-dev libdw-dev libelf-dev
-	libcapstone-dev libiberty-dev zlib1g-dev liblzma-dev libdebuginfod-dev'
+	libcapstone-dev libiberty-dev zlib1g-dev liblzma-dev libdebuginfod-dev libarchive-dev'
 architectures=
 unpacked=build/unpacked
 wanted=
