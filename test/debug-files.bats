@@ -165,6 +165,11 @@ teardown() {
 	assert_contains "$(gator-dump code work app.apc)" "Printer().run();"
 	assert_contains "$(DEBUGINFOD_URLS='' gator-dump code work --image served/app --image served/app.debug app.apc)" \
 		"No source available for $PWD/namesakes.cc"
+
+	gator-dump pack --sources app.apc
+	unset DEBUGINFOD_URLS
+	assert_equal "$(rows '.function, .self, .file, .line' app.apc.zip 2>&1)" "$WHOLE"
+	assert_contains "$(gator-dump code work app.apc.zip)" "Printer().run();"
 }
 
 @test "libdebuginfod is not loaded unless a server is named" {

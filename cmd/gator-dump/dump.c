@@ -95,15 +95,16 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 {
 	struct error error;
 
-	*dump = (struct dump){ .options = options, .reader = apc_reader_open(path, &error) };
-	if (!dump->reader)
+	*dump = (struct dump){ .options = options, .search = options->search };
+	if (opened_open(&dump->opened, path, options->report->heeds & HEEDS_SYMBOLS, &error) < 0)
 		cli_die(&error);
+	dump->search.folder = dump->opened.folder;
 
-	const struct event_source *source = apc_reader_source(dump->reader);
+	const struct event_source *source = &dump->opened.source;
 	const struct settings *settings = &source->capture->settings;
 
 	view_open(&dump->view, source, &options->filter);
-	dump->symbols = symbols_new(source, &options->search, &dump->view.doubts,
+	dump->symbols = symbols_new(source, &dump->search, &dump->view.doubts,
 				    is_set(options->debug_info, settings->parse_debug_info));
 	dump->finest_bin =
 		is_set(options->high_resolution, settings->high_resolution) ? NS_PER_US : NS_PER_MS;
@@ -167,5 +168,5 @@ void dump_close(struct dump *dump)
 	intern_free(&dump->measured);
 	symbols_free(dump->symbols);
 	view_close(&dump->view);
-	apc_reader_close(dump->reader);
+	opened_close(&dump->opened);
 }

@@ -1,18 +1,20 @@
 /*
  * A capture that is open for reports. It joins the command line to the analysis, which knows
- * nothing of it, and owns the reader, the view and the symbols.
+ * nothing of it, and owns the opened capture, the view and the symbols.
  */
 #pragma once
 
-#include "apc/reader.h"
 #include "capture/ratios.h"
 #include "gator-dump/analysis/view.h"
+#include "gator-dump/opened.h"
 #include "gator-dump/options.h"
 #include "gator-dump/symbols/labels.h"
+#include "gator-dump/symbols/source.h"
 
 struct dump {
 	const struct options *options;
-	struct apc_reader *reader;
+	struct opened opened;
+	struct symbol_search search;
 	struct view view;
 	struct symbols *symbols;
 	int64_t finest_bin;     /* in nanoseconds */
@@ -33,6 +35,13 @@ void dump_show_measure(struct dump *dump, const struct measure *measure);
 /* Both exit if --metric names no metric. The second drops the ratios that it does not name. */
 void dump_find_metrics(const struct dump *dump, const struct ratios *ratios, metric_list *found);
 void dump_choose_ratios(const struct dump *dump, struct ratios *ratios);
+
+/* An empty set, which looks for its files where the options and the capture say. */
+static inline struct sources dump_sources(const struct dump *dump)
+{
+	return (struct sources){ .directories = &dump->options->source_directories,
+				 .folder = dump->opened.folder };
+}
 
 /* How functions are named for people to read. CSV and JSON have no use for short names. */
 static inline enum label_style dump_label_style(const struct dump *dump)

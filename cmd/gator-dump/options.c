@@ -11,6 +11,7 @@ static const char usage_head[] =
 	"Usage: gator-dump [REPORT] [OPTION]... CAPTURE.apc\n"
 	"  or:  gator-dump diff [OPTION]... BEFORE.apc... vs AFTER.apc...\n"
 	"Inspect and analyse a capture, from gator-record, gator-convert or gatord.\n"
+	"It may be a .apc directory, or a zip that holds one.\n"
 	"\nReports:\n";
 
 static const char usage_tail[] =
@@ -42,7 +43,8 @@ static const char usage_tail[] =
 	"      --per-thread           counters, metrics, energy: each thread apart\n"
 	"      --fail-above PERCENT   diff: give a verdict, and exit 1 if a cost grew\n"
 	"                             by more or the runs cannot be compared\n"
-	"      --fail-inconclusive    diff: also if such a growth could have been missed\n";
+	"      --fail-inconclusive    diff: also if such a growth could have been missed\n"
+	"      --sources              pack: add the source files of the sampled code\n";
 
 static const char examples[] =
 	"  gator-dump capture_001.apc\n"
@@ -51,7 +53,8 @@ static const char examples[] =
 	"  gator-dump code main --image build/app capture_001.apc\n"
 	"  gator-dump diff --fail-above 10 before.apc after.apc\n"
 	"  gator-dump diff --fail-above 10 --format markdown old-*.apc vs new-*.apc\n"
-	"  gator-dump export --format pprof -o cpu.pb.gz capture_001.apc\n";
+	"  gator-dump export --format pprof -o cpu.pb.gz capture_001.apc\n"
+	"  gator-dump pack --sources -o slow-start.apc.zip capture_001.apc\n";
 
 enum {
 	OPTION_FROM = 256,
@@ -76,6 +79,7 @@ enum {
 	OPTION_PER_THREAD,
 	OPTION_FAIL_ABOVE,
 	OPTION_FAIL_INCONCLUSIVE,
+	OPTION_SOURCES,
 };
 
 static const struct option long_options[] = {
@@ -103,6 +107,10 @@ static const struct option long_options[] = {
 	{ "per-thread", no_argument, NULL, OPTION_PER_THREAD },
 	{ "fail-above", required_argument, NULL, OPTION_FAIL_ABOVE },
 	{ "fail-inconclusive", no_argument, NULL, OPTION_FAIL_INCONCLUSIVE },
+	{ "sources", no_argument, NULL, OPTION_SOURCES },
+
+	/* Scripts may shorten --source-dir to this, which getopt_long() would find ambiguous. */
+	{ "source", required_argument, NULL, OPTION_SOURCE_DIR },
 	CLI_STANDARD_OPTIONS,
 };
 
@@ -220,7 +228,8 @@ static void take_output_option(struct options *options, int option)
 		options->format_name = optarg;
 		break;
 	case 'o':
-		options->output = text_equal(optarg, "-") ? NULL : optarg;
+		options->stdout_is_named = text_equal(optarg, "-");
+		options->output = options->stdout_is_named ? NULL : optarg;
 		break;
 	case 'n':
 		options->top = integer_or_die("--top", optarg, 1, INT32_MAX);
@@ -250,6 +259,9 @@ static void take_output_option(struct options *options, int option)
 		break;
 	case OPTION_FAIL_INCONCLUSIVE:
 		options->fail_inconclusive = true;
+		break;
+	case OPTION_SOURCES:
+		options->with_sources = true;
 		break;
 	case 'h':
 		help();
@@ -378,10 +390,14 @@ static void check_relevance(const struct options *options)
 		cli_warn("filters do not apply to %s", report->name);
 	if (options->format_name && !(report->heeds & HEEDS_FORMAT))
 		cli_warn("--format does not apply to %s", report->name);
+	if (report->run == report_pack && options->source_directories.count &&
+	    !options->with_sources)
+		cli_warn("--source-dir applies to pack only with --sources");
 	warn_if_ignored(report, options->search.images.count, HEEDS_SYMBOLS, "--image applies");
 	warn_if_ignored(report, options->search.sysroots.count, HEEDS_SYMBOLS, "--sysroot applies");
 	warn_if_ignored(report, options->debug_info, HEEDS_SYMBOLS, "--parse-debug-info applies");
-	warn_if_ignored(report, options->full_names, HEEDS_SYMBOLS, "--full-names applies");
+	warn_if_ignored(report, options->full_names, HEEDS_LABELS, "--full-names applies");
+	warn_if_ignored(report, options->with_sources, HEEDS_PACKING, "--sources applies");
 	warn_if_ignored(report, options->source_directories.count, HEEDS_SOURCES,
 			"--source-dir applies");
 	warn_if_ignored(report, options->high_resolution, HEEDS_RESOLUTION,
@@ -410,6 +426,11 @@ void options_parse(int argc, char **argv, struct options *options)
 		cli_usage_error("--from must be earlier than --to");
 	take_format(options);
 	check_relevance(options);
+
+	/* A report on the pack may ask for debug information, whatever was chosen when recording.
+	 */
+	if (options->report->run == report_pack && !options->debug_info)
+		options->debug_info = SETTING_YES;
 }
 
 void options_free(struct options *options)

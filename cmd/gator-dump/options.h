@@ -14,7 +14,8 @@ struct options {
 	string_list before, after; /* the captures of diff, of which `capture` is the last */
 	const char *format_name;   /* NULL for the report's default */
 	enum table_format format;
-	const char *output;
+	const char *output; /* NULL for stdout, or for the name that pack chooses */
+	bool stdout_is_named;
 	struct filter filter;
 	struct symbol_search search;
 	string_list source_directories;
@@ -23,7 +24,7 @@ struct options {
 	enum setting high_resolution, debug_info;
 	int64_t bin_ns; /* 0: choose */
 	size_t top;     /* 0: the report's default */
-	bool invert, per_core, per_thread, full_names, fail_inconclusive;
+	bool invert, per_core, per_thread, full_names, fail_inconclusive, with_sources;
 	double fail_above, least_percent; /* negative if not given */
 };
 

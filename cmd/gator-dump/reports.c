@@ -1,7 +1,8 @@
 #include "gator-dump/reports.h"
 
 #define USUAL  (HEEDS_FILTERS | HEEDS_FORMAT)
-#define STACKS (USUAL | HEEDS_SYMBOLS | HEEDS_MEASURE)
+#define NAMES  (HEEDS_SYMBOLS | HEEDS_LABELS)
+#define STACKS (USUAL | NAMES | HEEDS_MEASURE)
 
 #define PROFILE (FIGURE_SAMPLES | FIGURE_STACKS | FIGURE_NAMES)
 #define SERIES  (FIGURE_COUNTERS | FIGURE_ENERGY)
@@ -21,7 +22,7 @@ const struct report reports[] = {
 	  .purpose = "the capture at a glance (default)",
 	  .run = report_summary,
 	  .shows = ALL_FIGURES,
-	  .heeds = USUAL | HEEDS_SYMBOLS | HEEDS_TOP },
+	  .heeds = USUAL | NAMES | HEEDS_TOP },
 	{ .name = "threads",
 	  .purpose = "time run and time waited, by thread",
 	  .run = report_threads,
@@ -79,8 +80,13 @@ const struct report reports[] = {
 	  .purpose = "one interactive page, written with -o",
 	  .run = report_html,
 	  .shows = ALL_FIGURES,
-	  .heeds = HEEDS_FILTERS | HEEDS_SYMBOLS | HEEDS_SOURCES | HEEDS_RESOLUTION },
+	  .heeds = HEEDS_FILTERS | NAMES | HEEDS_SOURCES | HEEDS_RESOLUTION },
 	{ .name = "export", .purpose = "for flame graphs, pprof and Perfetto", .formats = exports },
+	{ .name = "pack",
+	  .purpose = "one zip, with the images and debug files that it needs",
+	  .run = report_pack,
+	  .shows = FIGURE_FILES | FIGURE_NAMES,
+	  .heeds = HEEDS_SYMBOLS | HEEDS_SOURCES | HEEDS_PACKING },
 	{ .name = "frames",
 	  .purpose = "every message, with its byte offset",
 	  .run = report_frames,

@@ -20,6 +20,8 @@ enum {
 	HEEDS_PER_THREAD = 1 << 9,
 	HEEDS_MEASURE = 1 << 10,
 	HEEDS_METRIC = 1 << 11,
+	HEEDS_LABELS = 1 << 12,
+	HEEDS_PACKING = 1 << 13,
 };
 
 struct report {
@@ -36,4 +38,4 @@ extern const struct report reports[];
 report_function report_summary, report_threads, report_functions, report_counters;
 report_function report_callpaths, report_code, report_timeline, report_diff, report_html;
 report_function report_metrics, report_energy, report_log, report_frames, report_check;
-report_function export_folded, export_pprof, export_trace_json;
+report_function export_folded, export_pprof, export_trace_json, report_pack;

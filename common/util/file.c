@@ -90,17 +90,35 @@ int replacement_open(struct replacement *file, const char *path)
 	return 0;
 }
 
-int replacement_commit(struct replacement *file)
+/* link() never replaces a file. FAT has no links, so there the caller's own look must do. */
+static int rename_to_new(const char *from, const char *to)
+{
+	if (link(from, to) == 0)
+		return unlink(from);
+	return errno == EEXIST ? -1 : rename(from, to);
+}
+
+static int commit(struct replacement *file, int (*move)(const char *from, const char *to))
 {
 	int result = 0;
 
 	if (file->partial &&
-	    ((fsync(file->fd) < 0 && errno != EINVAL) || rename(file->partial, file->target) < 0))
+	    ((fsync(file->fd) < 0 && errno != EINVAL) || move(file->partial, file->target) < 0))
 		result = -1;
 	else
 		file_close(&file->fd);
 	replacement_abandon(file);
 	return result;
+}
+
+int replacement_commit(struct replacement *file)
+{
+	return commit(file, rename);
+}
+
+int replacement_commit_new(struct replacement *file)
+{
+	return commit(file, rename_to_new);
 }
 
 void replacement_abandon(struct replacement *file)

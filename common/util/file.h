@@ -31,6 +31,9 @@ int replacement_open(struct replacement *file, const char *path);
 /* Puts the file in its target's place, and releases the replacement even if that fails. */
 int replacement_commit(struct replacement *file);
 
+/* The same, but it fails with EEXIST if something has the target's name. */
+int replacement_commit_new(struct replacement *file);
+
 /* Removes the partial file. It does nothing after a commit, and keeps errno. */
 void replacement_abandon(struct replacement *file);
 

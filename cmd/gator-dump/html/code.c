@@ -101,8 +101,7 @@ static void add_functions(struct buffer *json, const struct dump *dump,
 bool page_add_code(struct buffer *json, struct page_samples *samples, const struct dump *dump)
 {
 	struct listing_context context = { .symbols = dump->symbols,
-					   .sources.directories =
-						   &dump->options->source_directories,
+					   .sources = dump_sources(dump),
 					   .short_names = dump_label_style(dump) == LABEL_SHORT };
 	function_counts hottest;
 	struct intern files = { 0 };

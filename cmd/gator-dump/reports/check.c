@@ -170,7 +170,7 @@ static void check_totals(struct check *check)
 		      "a thread runs without a link or proc message");
 }
 
-static void check_files(struct check *check, const struct event_source *source)
+static void check_files(struct check *check, const struct opened *opened)
 {
 	static const char *const required[] = { APC_SESSION_FILE, APC_EVENTS_FILE };
 	size_t sampled = 0;
@@ -185,13 +185,13 @@ static void check_files(struct check *check, const struct event_source *source)
 			breach(check, NOWHERE, "more than one counter has a count");
 	}
 	array_foreach(name, required) {
-		char *path = xasprintf("%s/%s", source->path, *name);
+		char *path = xasprintf("%s/%s", opened->folder, *name);
 
 		if (check->facts->protocol == APC_PROTOCOL && access(path, F_OK) < 0)
 			breach(check, NOWHERE, "%s is missing", *name);
 		free(path);
 	}
-	vec_foreach(doubt, &source->capture->doubts.all)
+	vec_foreach(doubt, &opened->capture.doubts.all)
 		if (doubt->code == DOUBT_FLAW)
 			breach(check, NOWHERE, "%s", doubt->text);
 }
@@ -221,13 +221,13 @@ static void print_breaches(const struct check *check, enum table_format format)
 int report_check(struct dump *dump)
 {
 	struct check check = { .facts = dump->view.facts,
-			       .layout = apc_reader_layout(dump->reader) };
+			       .layout = apc_reader_layout(dump->opened.reader) };
 	struct idmap *maps[] = { &check.cookies,      &check.linked,      &check.keys,
 				 &check.used_cookies, &check.run_threads, &check.carriers,
 				 &check.streams };
 
-	check_files(&check, dump->view.source);
-	check_frames(&check, apc_reader_data(dump->reader));
+	check_files(&check, &dump->opened);
+	check_frames(&check, apc_reader_data(dump->opened.reader));
 	check_totals(&check);
 
 	bool obeys = !check.breaches.count;

@@ -237,7 +237,7 @@ static void print_listings(const struct dump *dump, const struct profile *profil
 {
 	const struct options *options = dump->options;
 	struct listing_context context = { .symbols = dump->symbols,
-					   .sources.directories = &options->source_directories,
+					   .sources = dump_sources(dump),
 					   .short_names = dump_label_style(dump) == LABEL_SHORT };
 	struct table *rows =
 		options->format == TABLE_TEXT

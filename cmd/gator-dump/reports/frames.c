@@ -147,8 +147,8 @@ static void print_frame(struct dump *dump, struct table *table, struct decoder *
 int report_frames(struct dump *dump)
 {
 	struct table *table = table_open(dump->options->format, columns, ARRAY_SIZE(columns));
-	struct frame_scan scan = { .data = apc_reader_data(dump->reader) };
-	struct decoder decoder = { .layout = apc_reader_layout(dump->reader) };
+	struct frame_scan scan = { .data = apc_reader_data(dump->opened.reader) };
+	struct decoder decoder = { .layout = apc_reader_layout(dump->opened.reader) };
 	struct buffer detail = { 0 };
 
 	for (struct frame frame; frame_scan_next(&scan, &frame);) {

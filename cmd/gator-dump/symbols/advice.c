@@ -21,7 +21,8 @@ static const char *debug_info_hint(struct symbols *symbols, uint32_t index)
 	if (!problem)
 		return NULL;
 	return pool_printf(&symbols->pool, "cannot read all the debug information of %s: %s",
-			   symbols_path(symbols, index), problem);
+			   symbols_path(symbols, index),
+			   locator_restate(&symbols->locator, problem));
 }
 
 static const char *jit_hint(struct symbols *symbols, uint32_t index)
@@ -76,9 +77,10 @@ static bool is_wanted(const struct symbols *symbols, const struct elf_file *file
 	vec_foreach(recorded, &symbols->source->capture->facts.images)
 		if (recorded->build_id && text_equal(recorded->build_id, file->build_id))
 			return true;
-	vec_foreach(path, &symbols->locator.debug_paths)
-		if (text_equal(*path, file->path))
-			return true;
+	vec_foreach(image, &symbols->images)
+		vec_foreach(taken, &image->files)
+			if (text_equal(taken->path, file->path))
+				return true;
 	return false;
 }
 
@@ -185,7 +187,7 @@ const char *symbols_why_no_disassembly(struct symbols *symbols, struct location 
 	    !elf_file_bytes(elf->code, address).size)
 		return pool_printf(&symbols->pool,
 				   "%s does not hold this code; supply the right file with --image",
-				   elf->code->path);
+				   locator_restate(&symbols->locator, elf->code->path));
 	if (!elf_image_extent(elf, address, &extent))
 		return "no symbol or unwind table says where this function begins; supply a debug file or an unstripped copy with --image";
 	return "only Arm and x86 instructions are decoded; the target's objdump -d shows others";

@@ -17,6 +17,7 @@ typedef VEC(struct range) range_list;
 struct debug_info {
 	const struct elf_file *file;
 	Dwarf *dwarf, *shared_dwarf;
+	Elf *reopened; /* for split DWARF */
 	struct elf_file *shared;
 	range_list units;
 	bool is_split;
@@ -104,7 +105,7 @@ struct debug_info *debug_info_open(struct elf_file *file)
 	index_units(info);
 	if (info->is_split) {
 		dwarf_end(info->dwarf);
-		info->dwarf = split_dwarf_begin(file->path);
+		info->dwarf = split_dwarf_begin(file->path, &info->reopened);
 		index_units(info);
 	}
 	if (!info->dwarf)
@@ -125,6 +126,7 @@ void debug_info_close(struct debug_info *info)
 	scopes_free(&info->scopes);
 	vec_free(&info->units);
 	dwarf_end(info->dwarf);
+	elf_end(info->reopened);
 	dwarf_end(info->shared_dwarf);
 	elf_file_close(info->shared);
 	pool_free(&info->pool);
@@ -170,6 +172,16 @@ void debug_info_share(struct debug_info *info, struct elf_file *shared)
 		if (*path == '/' ? access(path, F_OK) == 0 : info->is_split)
 			info->units.count = 0;
 	}
+}
+
+void debug_info_list_split_files(struct debug_info *info, const char *place, needed_files *files)
+{
+	if (!info || !info->is_split || !info->units.count)
+		return;
+	const char *problem =
+		split_dwarf_list(info->dwarf, info->file->path, place, files, &info->pool);
+
+	info->problem = problem ? problem : info->problem;
 }
 
 const char *debug_info_problem(const struct debug_info *info)

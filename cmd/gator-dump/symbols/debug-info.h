@@ -5,6 +5,7 @@
 #pragma once
 
 #include "elf/file.h"
+#include "gator-dump/symbols/folder.h"
 
 struct source_line {
 	const char *file;      /* NULL if unknown */
@@ -41,6 +42,9 @@ void debug_info_close(struct debug_info *info);
  */
 bool debug_info_shared_link(struct debug_info *info, const char **path, const char **build_id);
 void debug_info_share(struct debug_info *info, struct elf_file *shared);
+
+/* Appends the files of split DWARF, with their places if a pack has this one's file at `place`. */
+void debug_info_list_split_files(struct debug_info *info, const char *place, needed_files *files);
 
 /* Why some of it could not be read so far, and what would help; or NULL. */
 const char *debug_info_problem(const struct debug_info *info);

@@ -1,13 +1,16 @@
 /* Which file on this host holds the code that was sampled. One that may be another is refused. */
 #include "elf/identity.h"
 #include "gator-dump/symbols/locate.h"
+#include "machine/cpus.h"
 #include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
 
 #include <sys/stat.h>
 
-#define JIT_MAP_MAX (512 * MIB)
+#define JIT_MAP_MAX   (512 * MIB)
+#define KALLSYMS_MAX  (256 * MIB)
+#define KALLSYMS_PATH "/proc/kallsyms"
 
 static struct capture_image recorded_image(const struct locator *locator, const char *path)
 {
@@ -35,8 +38,8 @@ static bool is_recorders_copy(const struct locator *locator, const char *name)
 	return false;
 }
 
-/* The places where an image may be, the most deliberate first. */
-static void list_candidates(struct locator *locator, const char *path,
+/* The places where an image may be, the most deliberate first. `path` is its file's. */
+static void list_candidates(struct locator *locator, const char *image, const char *path,
 			    const struct capture_image *recorded, string_list *paths)
 {
 	struct pool *pool = &locator->pool;
@@ -48,6 +51,7 @@ static void list_candidates(struct locator *locator, const char *path,
 	vec_foreach(given, &locator->search->images)
 		if (text_equal(path_base(*given), name))
 			vec_push(paths, *given);
+	vec_push(paths, locator_packed(locator, FILE_IMAGE, image));
 	if (recorded->unseen) {
 		doubts_add_about(
 			locator->doubts, (struct doubt){ .code = DOUBT_SYMBOLS, .image = path },
@@ -56,7 +60,7 @@ static void list_candidates(struct locator *locator, const char *path,
 		return;
 	}
 	if (recorded->copy || !is_recorders_copy(locator, name))
-		vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path,
+		vec_push(paths, pool_printf(pool, "%s/%s", locator->folder,
 					    recorded->copy ? recorded->copy : name));
 	vec_foreach(root, &locator->search->sysroots) {
 		vec_push(paths, pool_printf(pool, "%s/%s", *root, path + (*path == '/')));
@@ -115,14 +119,15 @@ static bool is_the_code(struct locator *locator, const struct elf_file *file,
 	const char *difference = find_difference(locator, file, recorded, is_supplied);
 
 	if (difference) {
+		const char *name = locator_restate(locator, file->path);
+
 		debug_trace("refused %s: %s", file->path, difference);
 
 		/* Another machine's file that merely has the same path is no cause for doubt. */
 		if (is_supplied || locator->same_machine)
-			doubts_add_about(
-				locator->doubts,
-				(struct doubt){ .code = DOUBT_SYMBOLS, .image = file->path },
-				"%s is not used: %s", file->path, difference);
+			doubts_add_about(locator->doubts,
+					 (struct doubt){ .code = DOUBT_SYMBOLS, .image = name },
+					 "%s is not used: %s", name, difference);
 		return false;
 	}
 	if (!elf_file_has_code(file)) {
@@ -132,16 +137,16 @@ static bool is_the_code(struct locator *locator, const struct elf_file *file,
 	return true;
 }
 
-struct elf_file *locator_find_code(struct locator *locator, const char *path)
+struct elf_file *locator_find_code(struct locator *locator, const char *target_path)
 {
-	struct capture_image recorded = recorded_image(locator, path);
+	struct capture_image recorded = recorded_image(locator, target_path);
+	const char *path = recorded.file ? recorded.file : target_path;
 	struct elf_file *file = NULL;
 	string_list paths = { 0 };
 
-	path = recorded.file ? recorded.file : path;
 	debug_trace("searching for the image %s, with build id %s", path,
 		    recorded.build_id ? recorded.build_id : "unknown");
-	list_candidates(locator, path, &recorded, &paths);
+	list_candidates(locator, target_path, path, &recorded, &paths);
 	for (size_t i = 0; !file && i < paths.count; i++) {
 		file = elf_file_open(paths.items[i]);
 		if (file && !is_the_code(locator, file, &recorded, paths.items[i] != path)) {
@@ -159,9 +164,26 @@ bool locator_read_jit_map(struct locator *locator, const char *target_path, stru
 	string_list paths = { 0 };
 	bool found = false;
 
-	list_candidates(locator, target_path, &recorded, &paths);
-	vec_foreach(path, &paths)
-		found = found || file_read(AT_FDCWD, *path, JIT_MAP_MAX, text) == 0;
+	list_candidates(locator, target_path, target_path, &recorded, &paths);
+	for (size_t i = 0; !found && i < paths.count; i++) {
+		found = file_read(AT_FDCWD, paths.items[i], JIT_MAP_MAX, text) == 0;
+		if (found)
+			locator_take(locator, FILE_IMAGE, target_path, paths.items[i]);
+	}
 	vec_free(&paths);
 	return found;
+}
+
+/* The running kernel's serve only if it is that very boot. */
+void locator_read_kallsyms(struct locator *locator, struct buffer *text)
+{
+	const char *recorded = locator->source->capture->facts.boot_id;
+	const char *boot_id = machine_boot_id(&locator->pool);
+	const char *packed = locator_packed(locator, FILE_IMAGE, KALLSYMS_PATH);
+
+	if (file_read(AT_FDCWD, packed, KALLSYMS_MAX, text) == 0)
+		locator_take(locator, FILE_IMAGE, KALLSYMS_PATH, packed);
+	else if (boot_id && recorded && text_equal(boot_id, recorded) &&
+		 file_read(AT_FDCWD, KALLSYMS_PATH, KALLSYMS_MAX, text) == 0)
+		locator_take(locator, FILE_IMAGE, KALLSYMS_PATH, KALLSYMS_PATH);
 }

@@ -15,6 +15,7 @@ void locator_init(struct locator *locator, const struct event_source *source,
 	*locator = (struct locator){
 		.source = source, .search = search, .doubts = doubts, .debug_info = debug_info
 	};
+	locator->folder = search->folder ? search->folder : source->path;
 	locator->same_machine = uname && text_equal(uname, machine_uname(&locator->pool));
 	vec_foreach(path, &search->images) {
 		struct elf_file *file = elf_file_open(*path);
@@ -33,9 +34,48 @@ void locator_free(struct locator *locator)
 	vec_foreach(file, &locator->given)
 		elf_file_close(*file);
 	vec_free(&locator->given);
-	vec_free(&locator->debug_paths);
+	vec_free(&locator->taken);
 	debuginfod_free(&locator->debuginfod);
 	pool_free(&locator->pool);
+}
+
+const char *locator_restate(struct locator *locator, const char *text)
+{
+	return folder_restate(text, locator->folder, locator->source->path, &locator->pool);
+}
+
+const char *locator_packed(struct locator *locator, enum file_kind kind, const char *key)
+{
+	return pool_printf(&locator->pool, "%s/%s", locator->folder,
+			   packed_place(kind, key, &locator->pool));
+}
+
+/* Whether the file would be found where it is, in any copy of the capture and with no options. */
+static bool is_carried(const struct locator *locator, const char *path)
+{
+	const char *name = folder_member(locator->folder, path);
+
+	vec_foreach(given, &locator->search->images)
+		if (text_equal(*given, path))
+			return false;
+	return name && !strpbrk(name, "/\\");
+}
+
+void locator_take(struct locator *locator, enum file_kind kind, const char *key, const char *path)
+{
+	struct needed_file file = { .kind = kind, .path = pool_strdup(&locator->pool, path) };
+
+	file.place = is_carried(locator, path) ? path_base(file.path)
+					       : packed_place(kind, key, &locator->pool);
+	vec_push(&locator->taken, file);
+}
+
+needed_files locator_hand_over(struct locator *locator)
+{
+	needed_files files = locator->taken;
+
+	locator->taken = (needed_files){ 0 };
+	return files;
 }
 
 /* A debug file, as the file that needs it knows it. */
@@ -45,6 +85,12 @@ struct debug_link {
 	const char *name;     /* a path, absolute or from the directory of `from`; or NULL */
 	uint32_t checksum;    /* for want of a build id */
 };
+
+static const char *key_of(struct locator *locator, const struct debug_link *link)
+{
+	return *link->build_id ? pool_printf(&locator->pool, "%s.debug", link->build_id)
+			       : pool_printf(&locator->pool, "%08x.debug", link->checksum);
+}
 
 /* The sysroots, and then this machine. */
 static const char *root_of(const struct locator *locator, size_t index)
@@ -69,11 +115,12 @@ static void list_debug_candidates(struct locator *locator, const struct debug_li
 		if (*id ? text_equal((*file)->build_id, id)
 			: name && text_equal(path_base((*file)->path), name))
 			vec_push(paths, (*file)->path);
+	vec_push(paths, locator_packed(locator, FILE_DEBUG, key_of(locator, link)));
 	if (name) {
 		vec_push(paths, pool_printf(pool, "%.*s%s", directory_length(from), from, name));
 		vec_push(paths,
 			 pool_printf(pool, "%.*s.debug/%s", directory_length(from), from, name));
-		vec_push(paths, pool_printf(pool, "%s/%s", locator->source->path, name));
+		vec_push(paths, pool_printf(pool, "%s/%s", locator->folder, name));
 	}
 	for (size_t i = 0; i <= locator->search->sysroots.count; i++) {
 		char *by_id = elf_build_id_debug_path(id, root_of(locator, i));
@@ -144,7 +191,7 @@ static struct elf_file *follow_link(struct locator *locator, const struct debug_
 						    link->build_id, NULL),
 				   link);
 	if (file)
-		vec_push(&locator->debug_paths, pool_strdup(&locator->pool, file->path));
+		locator_take(locator, FILE_DEBUG, key_of(locator, link), file->path);
 	vec_free(paths);
 	return file;
 }
@@ -195,6 +242,7 @@ struct elf_image *locator_find_elf(struct locator *locator, const char *target_p
 		code = fetch_code(locator, target_path);
 	if (!code)
 		return NULL;
+	locator_take(locator, FILE_IMAGE, target_path, code->path);
 	if (!elf_file_has_debug_info(code))
 		debug = find_debug_file(locator, code, target_path);
 

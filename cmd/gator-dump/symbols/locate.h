@@ -9,11 +9,12 @@
 struct locator {
 	const struct event_source *source;
 	const struct symbol_search *search;
+	const char *folder; /* that holds the capture's files */
 	struct doubts *doubts;
 	bool debug_info;
 	bool same_machine;
 	VEC(struct elf_file *) given; /* what --image named, where that is ELF */
-	string_list debug_paths;      /* of the debug files that were taken */
+	needed_files taken;           /* since the last hand-over */
 	struct debuginfod debuginfod;
 	struct pool pool;
 };
@@ -33,3 +34,18 @@ const char *locator_recorded_build_id(const struct locator *locator, const char 
 
 /* Reads a JIT runtime's map into `text`. */
 bool locator_read_jit_map(struct locator *locator, const char *target_path, struct buffer *text);
+
+/* Reads the kernel's symbols, for a capture that has none of its own. */
+void locator_read_kallsyms(struct locator *locator, struct buffer *text);
+
+/* The path at which a pack would hold a file; see packed_place(). */
+const char *locator_packed(struct locator *locator, enum file_kind kind, const char *key);
+
+/* Notes that the file at `path` is used, as the one that a pack knows by `key`. */
+void locator_take(struct locator *locator, enum file_kind kind, const char *key, const char *path);
+
+/* The files that were taken since the last call. The caller frees the list. */
+needed_files locator_hand_over(struct locator *locator);
+
+/* A message with the capture's files named as the user knows them. */
+const char *locator_restate(struct locator *locator, const char *text);

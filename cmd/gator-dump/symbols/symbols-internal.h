@@ -9,6 +9,7 @@ struct image {
 	struct elf_image *elf;
 	symbol_table listed; /* the kernel's or a JIT runtime's */
 	struct buffer listing;
+	needed_files files; /* that it was read from, but for those of split DWARF */
 	struct idmap sites; /* by offset: where in `chains` its functions start, plus one */
 	size_t unnamed, unnamed_leaves; /* of those sites */
 };
@@ -26,6 +27,9 @@ struct symbols {
 	bool has_hinted;
 	struct pool pool;
 };
+
+/* Reads the image on first need. The result may move when another is read. */
+struct image *symbols_image(struct symbols *symbols, uint32_t index);
 
 static inline const char *symbols_path(const struct symbols *symbols, uint32_t image)
 {

@@ -1,8 +1,6 @@
 #include "gator-dump/symbols/demangle.h"
 #include "gator-dump/symbols/short-name.h"
 #include "gator-dump/symbols/symbols-internal.h"
-#include "machine/cpus.h"
-#include "util/file.h"
 #include "util/text.h"
 
 /* As GDB shows it. */
@@ -24,6 +22,7 @@ void symbols_free(struct symbols *symbols)
 		elf_image_free(image->elf);
 		vec_free(&image->listed);
 		buffer_free(&image->listing);
+		vec_free(&image->files);
 		idmap_free(&image->sites);
 	}
 	vec_free(&symbols->images);
@@ -38,23 +37,19 @@ void symbols_free(struct symbols *symbols)
 	free(symbols);
 }
 
-/*
- * A recorder that was killed saved none. The running kernel's serve only if it is that very boot.
- */
+/* A recorder that was killed saved none. */
 static void load_kernel_symbols(struct symbols *symbols, struct image *image)
 {
 	const struct capture_facts *facts = &symbols->source->capture->facts;
-	const char *boot_id = machine_boot_id(&symbols->pool);
 
 	buffer_add_text(&image->listing, symbols->source->kernel_symbols);
-	if (!image->listing.size && !facts->complete && boot_id && facts->boot_id &&
-	    text_equal(boot_id, facts->boot_id))
-		file_read(AT_FDCWD, "/proc/kallsyms", 256 * MIB, &image->listing);
+	if (!image->listing.size && !facts->complete)
+		locator_read_kallsyms(&symbols->locator, &image->listing);
 	symbol_table_read_kallsyms(&image->listed, buffer_text(&image->listing),
 				   symbols->source->lacks_kernel_symbols);
 }
 
-static struct image *image_of(struct symbols *symbols, uint32_t index)
+struct image *symbols_image(struct symbols *symbols, uint32_t index)
 {
 	struct image *image = vec_at(&symbols->images, index);
 
@@ -70,12 +65,13 @@ static struct image *image_of(struct symbols *symbols, uint32_t index)
 		symbol_table_read_jit_map(&image->listed, image->listing.data);
 	else if (index != IMAGE_UNKNOWN)
 		image->elf = locator_find_elf(&symbols->locator, path);
+	image->files = locator_hand_over(&symbols->locator);
 	return image;
 }
 
 struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image)
 {
-	return image_of(symbols, image)->elf;
+	return symbols_image(symbols, image)->elf;
 }
 
 static const struct function *add_declared(struct symbols *symbols, struct function function,
@@ -258,7 +254,7 @@ static void add_chain(struct symbols *symbols, struct image *image, struct locat
 void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
 		     function_list *functions)
 {
-	struct image *image = image_of(symbols, location.image);
+	struct image *image = symbols_image(symbols, location.image);
 	struct idmap_slot *site = idmap_put(&image->sites, location.offset);
 
 	if (!site->index) {

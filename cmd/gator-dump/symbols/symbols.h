@@ -6,10 +6,12 @@
 
 #include "capture/source.h"
 #include "gator-dump/symbols/debug-info.h"
+#include "gator-dump/symbols/folder.h"
 #include "gator-dump/symbols/function.h"
 
 struct symbol_search {
 	string_list images, sysroots;
+	const char *folder; /* that holds the capture's files; NULL if that is the source's path */
 };
 
 /* The first three must outlive the symbols. A file that is refused adds to `doubts`. */
@@ -33,6 +35,12 @@ struct source_line symbols_source_line(struct symbols *symbols, struct location 
 
 /* The ELF file that holds an image's code, or NULL. */
 struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image);
+
+/*
+ * Finds all that an image is read from, beyond what the capture itself tells, and appends that to
+ * the caller's list. Returns what is lacking, to follow the image's name in a sentence, or NULL.
+ */
+const char *symbols_list_files(struct symbols *symbols, uint32_t image, needed_files *files);
 
 /* Advice on which files would give the names that are missing. Ask once the report is made. */
 const string_list *symbols_hints(struct symbols *symbols);
