@@ -1,5 +1,6 @@
 /* Gives the perf records in gatord's captures their meaning. */
-#include "apc/reader-internal.h"
+#include "apc/perf-fields.h"
+#include "apc/perf-increases.h"
 #include "machine/trace-format.h"
 #include "perf/switch-states.h"
 #include "perf/tracker.h"
@@ -27,18 +28,11 @@ struct attribute {
 	uint32_t type;
 	uint64_t config;
 	struct perf_layout layout;
-	bool stamps_records, excludes_kernel;
-};
-
-struct last_reading {
-	uint64_t value;
-	size_t gaps;          /* that its core had had by then */
-	int64_t unchanged_at; /* when it was last read and not passed on, or 0 */
+	bool stamps_records, excludes_kernel, is_inherited;
 };
 
 struct core_progress {
-	int64_t latest; /* the time of its last record */
-	size_t gaps;
+	int64_t latest;     /* the time of its last record */
 	size_t unscheduled; /* samples of other threads since its last switch */
 };
 
@@ -49,6 +43,7 @@ struct perf_frames {
 	int64_t switch_tracepoint, idle_tracepoint;
 	struct trace_field next_pid, prev_state, idle_state;
 	struct switch_states states;
+	struct perf_fields fields;
 
 	/* What the first pass finds, and later ones only find again */
 	struct intern identified; /* paths whose build id is known */
@@ -60,8 +55,7 @@ struct perf_frames {
 	/* For one pass */
 	const struct delivery *delivery;
 	struct tracker *tracker;
-	struct idmap last_reading; /* by id and core: an index into `readings`, plus one */
-	VEC(struct last_reading) readings;
+	struct increases increases;
 	VEC(struct core_progress) cores;
 	bool system_wide;
 };
@@ -71,6 +65,7 @@ struct perf_frames *perf_frames_new(struct apc_reader *reader)
 	struct perf_frames *perf = xzalloc(1, sizeof(*perf));
 
 	perf->reader = reader;
+	perf->fields.reader = reader;
 	perf->switch_tracepoint = perf->idle_tracepoint = -1;
 	return perf;
 }
@@ -82,6 +77,7 @@ void perf_frames_free(struct perf_frames *perf)
 	vec_free(&perf->attributes);
 	idmap_free(&perf->attribute_by_key);
 	idmap_free(&perf->key_by_id);
+	perf_fields_free(&perf->fields);
 	intern_free(&perf->identified);
 	vec_free(&perf->images);
 	pool_free(&perf->pool);
@@ -102,7 +98,8 @@ static void learn_attribute(struct perf_frames *perf, const struct message *mess
 						 .read_format = attr.read_format,
 						 .user_registers = attr.sample_regs_user },
 				     .stamps_records = attr.sample_id_all,
-				     .excludes_kernel = attr.exclude_kernel });
+				     .excludes_kernel = attr.exclude_kernel,
+				     .is_inherited = attr.inherit });
 }
 
 static void learn_format(struct perf_frames *perf, const char *format)
@@ -122,6 +119,7 @@ static void learn_format(struct perf_frames *perf, const char *format)
 
 void perf_frames_learn(struct perf_frames *perf, const struct message *message)
 {
+	perf_fields_learn(&perf->fields, message);
 	if (message->type == MESSAGE_PERF_ATTR)
 		learn_attribute(perf, message);
 	if (message->type == MESSAGE_PERF_FORMAT)
@@ -145,13 +143,27 @@ static const struct attribute *attribute_of(const struct perf_frames *perf, uint
 	return slot ? &perf->attributes.items[slot->index] : NULL;
 }
 
+/* gatord asks for a tracepoint's raw data only if it needs more than a count. */
+static void find_fields(struct perf_frames *perf, struct doubts *doubts)
+{
+	vec_foreach(attribute, &perf->attributes)
+		if (attribute->type == PERF_TYPE_TRACEPOINT &&
+		    (attribute->layout.sample_type & PERF_SAMPLE_RAW) &&
+		    (int64_t)attribute->config != perf->switch_tracepoint &&
+		    (int64_t)attribute->config != perf->idle_tracepoint)
+			perf_fields_add(&perf->fields, attribute->key, attribute->config, doubts);
+}
+
 void perf_frames_begin(struct perf_frames *perf, const struct delivery *delivery)
 {
 	const struct capture_facts *facts = &perf->reader->capture.facts;
 	const char *wide = facts_attribute(facts, "perf.is_system_wide");
 	const char *uname = facts_attribute(facts, "uname");
 
+	if (delivery->is_first)
+		find_fields(perf, delivery->doubts);
 	perf->delivery = delivery;
+	perf->increases = (struct increases){ .delivery = delivery };
 	perf->system_wide = !wide || !text_equal(wide, "0");
 	perf->strays = 0;
 	perf->tracker = tracker_new(
@@ -166,21 +178,18 @@ void perf_frames_end(struct perf_frames *perf)
 	vec_foreach(core, &perf->cores)
 		perf->switches_end_early |= core->unscheduled > UNSCHEDULED_SAMPLES_MAX;
 	tracker_free(perf->tracker);
-	idmap_free(&perf->last_reading);
-	vec_free(&perf->readings);
+	increases_free(&perf->increases);
 	vec_free(&perf->cores);
 }
 
 static bool takes_program_samples(const struct perf_frames *perf, const struct attribute *attribute)
 {
-	const struct apc_reader *reader = perf->reader;
-	const struct idmap_slot *counter =
-		idmap_find(&reader->counter_by_key, (uint32_t)attribute->key);
+	const struct capture_counter *counter = reader_counter(perf->reader, attribute->key);
 
 	if (!(attribute->layout.sample_type & PERF_SAMPLE_IP))
 		return false;
 	if (counter)
-		return reader->capture.facts.counters.items[counter->index].count > 0;
+		return counter->count > 0;
 	return attribute->type == PERF_TYPE_SOFTWARE &&
 	       attribute->config <= PERF_COUNT_SW_TASK_CLOCK;
 }
@@ -236,61 +245,74 @@ int64_t perf_frames_time(const struct perf_frames *perf, const struct message *r
 	return MIN((int64_t)stamp.time - perf->reader->capture.facts.monotonic, TIME_MAX);
 }
 
-static void emit_value(struct perf_frames *perf, struct moment at, int32_t tid, int32_t key,
-		       uint64_t value)
+static struct message reading_at(struct moment at, int32_t tid, int32_t key, uint64_t value)
 {
-	struct message message = { .time = at.time,
-				   .core = at.core,
-				   .tid = MAX(tid, 0),
-				   .key = key,
-				   .value = (int64_t)value };
-
-	deliver_counter(perf->delivery, &message);
+	return (struct message){ .time = at.time,
+				 .core = at.core,
+				 .tid = MAX(tid, 0),
+				 .key = key,
+				 .value = (int64_t)value };
 }
 
-/*
- * Most readings add nothing, and are not passed on. The last of those is, before one that does,
- * so that the increase is not taken to have built up over the whole of the quiet time.
- */
-static void emit_increase(struct perf_frames *perf, struct moment at, int32_t tid, int32_t key,
-			  uint64_t id, uint64_t value)
-{
-	struct idmap_slot *slot = idmap_put(&perf->last_reading, id * CORES_MAX + at.core);
-	bool is_first = !slot->index;
-
-	if (is_first)
-		slot->index = perf->readings.count + 1;
-	struct last_reading *last = vec_at(&perf->readings, slot->index - 1);
-	size_t gaps = vec_at(&perf->cores, at.core)->gaps;
-
-	/* Nobody knows whose the increase over a gap is. */
-	if (last->gaps != gaps)
-		*last = (struct last_reading){ .value = value, .gaps = gaps };
-	if (!is_first && value == last->value) {
-		last->unchanged_at = at.time;
-		return;
-	}
-	if (last->unchanged_at)
-		emit_value(perf, (struct moment){ .core = at.core, .time = last->unchanged_at },
-			   tid, key, 0);
-	emit_value(perf, at, tid, key, value - last->value);
-	*last = (struct last_reading){ .value = value, .gaps = gaps };
-}
-
-/* A group read is cumulative; what it adds to the one before belongs to the running thread. */
+/* What a reading adds to the one before belongs to the running thread. */
 static void emit_reading(struct perf_frames *perf, struct moment at,
-			 const struct perf_sample *sample)
+			 const struct attribute *attribute, const struct perf_sample *sample)
 {
 	const struct perf_reading *reading = &sample->reading;
+	uint32_t owner = attribute->is_inherited
+				 ? increases_owner(&perf->increases, sample->tid, sample->stream_id)
+				 : NO_OWNER;
 
 	for (size_t i = 0; reading->ids && i < reading->count; i++) {
 		uint64_t id = reading->ids[i * reading->stride];
-		const struct idmap_slot *key = idmap_find(&perf->key_by_id, id);
+		uint64_t count = reading->values[i * reading->stride];
+		const struct idmap_slot *slot = idmap_find(&perf->key_by_id, id);
+		int32_t key = slot ? (int32_t)slot->index : 0;
 
-		if (key && idmap_find(&perf->reader->counter_by_key, key->index))
-			emit_increase(perf, at, sample->tid, (int32_t)key->index, id,
-				      reading->values[i * reading->stride]);
+		if (slot && reader_counter(perf->reader, key) &&
+		    !perf_fields_have(&perf->fields, key))
+			increases_feed(&perf->increases, reading_at(at, sample->tid, key, count),
+				       id, owner);
 	}
+}
+
+static void emit_values(struct perf_frames *perf, struct moment at,
+			const struct attribute *attribute, const struct perf_sample *sample)
+{
+	uint64_t type = attribute->layout.sample_type;
+	struct message own = reading_at(at, sample->tid, attribute->key, sample->period);
+
+	if (type & PERF_SAMPLE_READ)
+		emit_reading(perf, at, attribute, sample);
+	if (perf_fields_have(&perf->fields, attribute->key))
+		perf_fields_deliver(&perf->fields, perf->delivery, own, sample->raw);
+	else if ((type & PERF_SAMPLE_PERIOD) && !(type & PERF_SAMPLE_READ))
+		deliver_counter(perf->delivery, &own);
+}
+
+/* As a thread exits, the kernel gives its last counts. A short thread may have no others. */
+static void on_last_reading(struct perf_frames *perf, struct moment at,
+			    const struct perf_event_header *record, int32_t tid)
+{
+	const struct attribute *attribute = attribute_of(perf, perf_record_id(record));
+	size_t count = perf_record_word_count(record);
+	struct perf_sample sample = { .tid = tid };
+
+	if (attribute && attribute->is_inherited &&
+	    (attribute->layout.sample_type & PERF_SAMPLE_READ) && count &&
+	    perf_parse_reading(perf_record_words(record) + 1, count - 1,
+			       attribute->layout.read_format, &sample.reading))
+		emit_reading(perf, at, attribute, &sample);
+}
+
+static void on_fork(struct perf_frames *perf, const struct perf_event_header *record)
+{
+	struct task_fork task;
+
+	if (record->size < sizeof(*record) + sizeof(task))
+		return;
+	memcpy(&task, perf_record_words(record), sizeof(task));
+	increases_note_fork(&perf->increases, task.tid);
 }
 
 static void on_tracepoint(struct perf_frames *perf, struct moment at, int64_t id, struct slice raw)
@@ -336,10 +358,7 @@ static void on_sample(struct perf_frames *perf, struct moment at, const struct m
 		doubt_damage(perf->delivery->doubts, message->offset);
 		return;
 	}
-	if (attribute->layout.sample_type & PERF_SAMPLE_READ)
-		emit_reading(perf, at, &sample);
-	else if (attribute->layout.sample_type & PERF_SAMPLE_PERIOD)
-		emit_value(perf, at, sample.tid, attribute->key, sample.period);
+	emit_values(perf, at, attribute, &sample);
 	if (takes_program_samples(perf, attribute)) {
 		vec_at(&perf->cores, at.core)->unscheduled +=
 			sample.tid != tracker_running(perf->tracker, at.core);
@@ -377,7 +396,8 @@ static void on_record(struct perf_frames *perf, struct moment at, const struct m
 
 	at.previous = core->latest;
 	core->latest = MAX(core->latest, at.time);
-	core->gaps += record->type == PERF_RECORD_LOST && at.time > at.previous;
+	if (record->type == PERF_RECORD_LOST && at.time > at.previous)
+		increases_note_gap(&perf->increases, at.core);
 	if (record->type == PERF_RECORD_SAMPLE) {
 		on_sample(perf, at, message);
 		return;
@@ -389,6 +409,10 @@ static void on_record(struct perf_frames *perf, struct moment at, const struct m
 	if (record->type == PERF_RECORD_MMAP2 && (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
 		learn_build_id(perf, record);
 	find_stamp(perf, record, &stamp);
+	if (record->type == PERF_RECORD_FORK)
+		on_fork(perf, record);
+	if (record->type == PERF_RECORD_READ)
+		on_last_reading(perf, at, record, stamp.tid);
 	tracker_record(perf->tracker, at, record, &stamp);
 }
 

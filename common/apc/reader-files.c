@@ -74,6 +74,8 @@ static void style_counters(struct capture_facts *facts, const struct catalogue *
 
 		if (event && !counter->mnemonic)
 			counter->mnemonic = pool_strdup(&facts->pool, event->mnemonic);
+		if (event && !counter->arg)
+			counter->arg = pool_strdup(&facts->pool, event->arg);
 		if (!event || style->title != counter->name)
 			continue;
 		*style = event->style;
@@ -245,6 +247,35 @@ static bool is_named_machine_wide(const struct apc_reader *reader, const char *n
 	return text_starts_with(name, "Linux_irq_") && !reader->layout.perf_frames;
 }
 
+/* Under this one key, gator.ko gives the machine's used memory and each process's resident set. */
+static void split_used_memory(struct apc_reader *reader, int32_t key)
+{
+	struct capture_counter resident = { .name = "Linux_proc_statm_resident",
+					    .event = NO_EVENT_CODE,
+					    .style = style_plain("Memory", "Resident per process") };
+
+	resident.style.class = CLASS_ABSOLUTE;
+	resident.style.display = DISPLAY_MAXIMUM;
+	resident.style.units = "B";
+	resident.style.description = "Memory that a process has in RAM, shared pages included";
+	idmap_put(&reader->process_part_by_key, (uint32_t)key)->index =
+		facts_add_counter(&reader->capture.facts, &resident);
+}
+
+static void map_keys(struct apc_reader *reader)
+{
+	const struct apc_layout *layout = &reader->layout;
+
+	for (size_t i = 0; i < layout->keys.count; i++) {
+		const char *name = reader->capture.facts.counters.items[i].name;
+
+		idmap_put(&reader->counter_by_key, (uint32_t)layout->keys.items[i])->index = i;
+		if (!layout->is_ours && !layout->perf_frames &&
+		    text_equal(name, "Linux_meminfo_memused"))
+			split_used_memory(reader, layout->keys.items[i]);
+	}
+}
+
 int reader_load_files(struct apc_reader *reader, struct error *error)
 {
 	struct capture_facts *facts = &reader->capture.facts;
@@ -266,9 +297,7 @@ int reader_load_files(struct apc_reader *reader, struct error *error)
 	rename_repeats(facts);
 	vec_foreach(counter, &facts->counters)
 		counter->is_machine_wide |= is_named_machine_wide(reader, counter->name);
-	for (size_t i = 0; i < reader->layout.keys.count; i++)
-		idmap_put(&reader->counter_by_key, (uint32_t)reader->layout.keys.items[i])->index =
-			i;
+	map_keys(reader);
 	load_extras(reader);
 	load_kallsyms(reader);
 	return 0;

@@ -28,11 +28,6 @@ static void learn_summary(struct apc_reader *reader, const struct message *summa
 	facts->monotonic = MAX(MIN(summary->clocks[2], TIME_MAX), -TIME_MAX);
 	for (struct slice key; (key = unpack_string(&pairs)).size;)
 		facts_add_attribute(facts, key, unpack_string(&pairs));
-
-	/* Without privilege gatord polls /proc, which has no samples, and does not say why a thread
-	 * stopped. */
-	if (!reader->layout.perf_frames && facts_attribute(facts, "nosync"))
-		facts->no_preemptions = facts->no_io_waits = facts->no_samples = true;
 }
 
 /* Takes in what has no time, and may be needed by a message that is earlier in the file. */

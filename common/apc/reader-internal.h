@@ -25,6 +25,7 @@ struct apc_reader {
 	struct extras extras;
 	struct intern images;
 	struct idmap image_by_cookie, counter_by_key;
+	struct idmap process_part_by_key; /* the counter that takes a key's values for processes */
 	VEC(struct frame_stream) streams;
 	struct buffer kallsyms;
 	bool lacks_kernel_symbols;
@@ -58,6 +59,15 @@ static inline uint32_t reader_image(const struct apc_reader *reader, uint32_t co
 	const struct idmap_slot *slot = idmap_find(&reader->image_by_cookie, cookie);
 
 	return slot ? slot->index : IMAGE_UNKNOWN;
+}
+
+/* NULL unless captured.xml has the key. */
+static inline const struct capture_counter *reader_counter(const struct apc_reader *reader,
+							   int32_t key)
+{
+	const struct idmap_slot *slot = idmap_find(&reader->counter_by_key, (uint32_t)key);
+
+	return slot ? &reader->capture.facts.counters.items[slot->index] : NULL;
 }
 
 void doubt_damage(struct doubts *doubts, uint64_t offset);

@@ -29,8 +29,10 @@ struct pass {
 
 void deliver_counter(const struct delivery *delivery, const struct message *value)
 {
-	const struct idmap_slot *slot =
-		idmap_find(&delivery->reader->counter_by_key, (uint32_t)value->key);
+	const struct apc_reader *reader = delivery->reader;
+	const struct idmap_slot *slot = idmap_find(&reader->counter_by_key, (uint32_t)value->key);
+	const struct idmap_slot *part =
+		idmap_find(&reader->process_part_by_key, (uint32_t)value->key);
 	struct event event = { .kind = EVENT_COUNTER,
 			       .core = value->core,
 			       .tid = value->tid,
@@ -38,7 +40,7 @@ void deliver_counter(const struct delivery *delivery, const struct message *valu
 
 	if (!slot)
 		return;
-	event.counter.index = slot->index;
+	event.counter.index = part && value->tid > 0 ? part->index : slot->index;
 	event.counter.value = value->value;
 	event_emit(&delivery->sink, &event);
 }

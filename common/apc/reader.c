@@ -5,6 +5,7 @@
 struct survey {
 	struct apc_reader *reader;
 	int64_t latest;
+	bool has_samples, has_wait_reasons;
 	struct coverage coverage;
 	VEC(struct event) losses; /* that perf's records tell of */
 };
@@ -30,6 +31,8 @@ static void survey_event(void *context, const struct event *event)
 	survey->latest = MAX(survey->latest, event->time);
 	capture->facts.cores = MAX(capture->facts.cores, event->core + 1);
 	coverage_feed(&survey->coverage, event);
+	survey->has_samples |= event->kind == EVENT_SAMPLE;
+	survey->has_wait_reasons |= event->kind == EVENT_SWITCH && event->outgoing != WAIT_OTHER;
 	if (event->kind == EVENT_LOSS && survey->reader->perf)
 		vec_push(&survey->losses, *event);
 	else if (event->kind == EVENT_COUNTER)
@@ -66,6 +69,18 @@ static void order_losses(struct capture *capture)
 	vec_free(&ends);
 }
 
+/*
+ * Without privilege gatord polls /proc, which has no samples, and does not say why a thread stopped.
+ * Its summary says nosync, but so does that of gator.ko from Linux 4.2, which knows both.
+ */
+static bool was_polled(const struct survey *survey)
+{
+	const struct apc_reader *reader = survey->reader;
+
+	return !reader->perf && facts_attribute(&reader->capture.facts, "nosync") &&
+	       !survey->has_samples && !survey->has_wait_reasons;
+}
+
 static void survey_events(struct apc_reader *reader)
 {
 	struct capture *capture = &reader->capture;
@@ -89,6 +104,9 @@ static void survey_events(struct apc_reader *reader)
 	}
 	vec_free(&survey.losses);
 	order_losses(capture);
+	if (was_polled(&survey))
+		capture->facts.no_preemptions = capture->facts.no_io_waits =
+			capture->facts.no_samples = true;
 	if (reader->perf)
 		perf_frames_conclude(reader->perf, capture);
 	if (doubts_count(&capture->doubts, DOUBT_DAMAGE))
@@ -155,6 +173,7 @@ void apc_reader_close(struct apc_reader *reader)
 	energy_reader_close(reader->energy);
 	idmap_free(&reader->image_by_cookie);
 	idmap_free(&reader->counter_by_key);
+	idmap_free(&reader->process_part_by_key);
 	buffer_free(&reader->kallsyms);
 	intern_free(&reader->images);
 	apc_data_close(&reader->data);

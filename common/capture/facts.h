@@ -43,6 +43,7 @@ struct capture_counter {
 	const char *set; /* the counter set that `name` is a slot of, or NULL */
 	int64_t event;   /* or NO_EVENT_CODE */
 	int64_t count;   /* the sampling period; 0 for a counter that is only counted */
+	const char *arg; /* in a stored capture, the tracepoint's field that it records; or NULL */
 	struct counter_style style;
 	bool multiplexed;     /* shared its hardware, so that its values are scaled estimates */
 	bool has_threads;     /* its values say whose they are, so tid 0 is the idle thread */

@@ -182,7 +182,9 @@ static void take_reading(struct readings *readings, const struct event *event, u
 		return;
 	if (event->tid > 0 || (is_increment && counter->has_threads))
 		reading.thread = threads_find(&view->threads, event->tid);
-	else if (!counter->style.per_cpu)
+
+	/* A thread's level is the same whichever core it was read on. */
+	if (!counter->style.per_cpu && !(reading.thread && is_increment))
 		reading.core = NO_CORE;
 
 	/* An incident, unlike a delta, happened at its own time. */
