@@ -247,3 +247,30 @@ two_cluster_board() {
 	diff <(three_entries) <(gator-mkconfig --target board.txt "${THREE[@]}")
 	diff <(three_entries) <(gator-mkconfig --target board.txt -e fragments "${THREE[@]}")
 }
+
+@test "--from keeps the root's other attributes, and their namespaces" {
+	echo '<configurations Revision="2" board="a &amp; b" xmlns:lab="urn:lab" lab:rack="7">
+		<configuration counter="Linux_net_rx" lab:note="x"/></configurations>' >in.xml
+	diff - <(a9 --from in.xml) <<-EOF
+		<?xml version="1.0" encoding="UTF-8"?>
+		<configurations xmlns:lab="urn:lab" revision="3" board="a &amp; b" lab:rack="7">
+		  <configuration counter="Linux_net_rx" lab:note="x"/>
+		</configurations>
+	EOF
+}
+
+@test "a slot with the cycle event counts cycles" {
+	configuration 'counter="ARMv8_Cortex_A53_cnt0" event="0x11"' 'counter="ARMv8_Cortex_A53_cnt1" event="0x08"' >in.xml
+	local a53=(gator-mkconfig --target Cortex-A53)
+	assert_equal "$("${a53[@]}" --check in.xml)" "ok: 2 counters"
+	assert_equal "$("${a53[@]}" --from in.xml --add Clock:Cycles | entries)" \
+		"ARMv8_Cortex_A53_cnt0=0x11 ARMv8_Cortex_A53_cnt1=0x08"
+	assert_equal "$("${a53[@]}" --from in.xml --remove Clock:Cycles | entries)" ARMv8_Cortex_A53_cnt1=0x08
+
+	configuration 'counter="ARMv7_Cortex_A9_cnt0" event="0x11"' 'counter="ARMv7_Cortex_A9_cnt1" event="0xff"' >in.xml
+	assert_equal "$(a9 --check in.xml)" "ok: 2 counters"
+	configuration 'counter="ARMv8_Cortex_A53_cnt6" event="0x11"' 'counter="ARMv8_Cortex_A53_cnt0" event="0xff"' >in.xml
+	run -1 "${a53[@]}" --check in.xml
+	assert_contains "$output" "Cortex-A53 has 6 slots"
+	assert_contains "$output" "unknown event 0xff"
+}

@@ -55,7 +55,7 @@ static int check_slot(struct inventory *inventory, const struct entry *entry,
 			    set->device, set->slots);
 	if (entry->code == NO_EVENT_CODE)
 		return fail(error, "%s needs an event attribute", entry->counter);
-	if (catalogue_coded(&inventory->catalogue, set->name, entry->code))
+	if (catalogue_find(&inventory->catalogue, entry->counter, entry->code))
 		return 0;
 
 	/* SET:CODE names an undescribed event so, to show that it was meant. */
@@ -78,7 +78,7 @@ static int check_entry(struct inventory *inventory, const struct entry *entry, s
 	if (event && entry->count && !event->can_sample)
 		return fail(error, "%s has a count, but does not support event-based sampling",
 			    entry->counter);
-	if (set && !(event && event->counter))
+	if (catalogue_is_slot(&inventory->catalogue, entry->counter))
 		return check_slot(inventory, entry, set, slot, error);
 	if (event || target_has(&inventory->target, entry->counter) ||
 	    catalogue_add_tracepoint(&inventory->catalogue, entry->counter))

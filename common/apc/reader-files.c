@@ -138,18 +138,26 @@ static bool is_repeat(const struct capture_facts *facts, const struct capture_co
 	for (const struct capture_counter *earlier = facts->counters.items; earlier < counter;
 	     earlier++)
 		if (earlier->pmu && text_equal(earlier->pmu, counter->pmu) &&
-		    earlier->event == counter->event)
+		    (earlier->event == counter->event ||
+		     mnemonics_match(earlier->mnemonic, counter->mnemonic)))
 			return true;
 	return false;
 }
 
-/* Reports add up counters of one name, which is wrong for an event that two groups counted. */
+/* Reports add up counters of one name, which is wrong for an event that a core counted twice. */
 static void rename_repeats(struct capture_facts *facts)
 {
-	vec_foreach(counter, &facts->counters)
-		if (counter->group && counter->pmu && is_repeat(facts, counter))
-			counter->style.name = pool_printf(&facts->pool, "%s (group %d)",
-							  counter->style.name, counter->group);
+	vec_foreach(counter, &facts->counters) {
+		const char **name = &counter->style.name;
+
+		if (!counter->pmu || !is_repeat(facts, counter))
+			continue;
+		if (counter->group)
+			*name = pool_printf(&facts->pool, "%s (group %d)", *name, counter->group);
+		else
+			*name = pool_printf(&facts->pool, "%s (%s)", *name,
+					    strrchr(counter->name, '_') + 1);
+	}
 }
 
 /* The events are worth having even if one of these files is bad. */

@@ -8,6 +8,9 @@
 /* Sets, fixed counters and coded events share one table, told apart by these or by the code. */
 enum { KEY_OF_SET = -2, KEY_OF_COUNTER = -3 };
 
+/* In Armv7 too, where the cycle counter itself goes by 0xff. */
+#define CPU_CYCLES_CODE 0x11
+
 struct key {
 	char text[sizeof(struct name_key) + 24];
 };
@@ -164,17 +167,55 @@ const struct catalogue_event *catalogue_coded(const struct catalogue *catalogue,
 	return event ? event : listed_code(catalogue, catalogue_set(catalogue, set), code);
 }
 
+/* By the names that gatord gives to cores. */
+static bool has_architectural_codes(const struct counter_set *set)
+{
+	static const char *const prefixes[] = { "ARMv7",      "ARMv8", "ARMv9",
+						UNKNOWN_CORE, "Krait", "Scorpion" };
+
+	array_foreach(prefix, prefixes)
+		if (set->is_cpu && text_starts_with(set->name, *prefix))
+			return true;
+	return false;
+}
+
+/* Files list cycles only as the cycle counter's event, but a slot may be given its code. */
+static const struct catalogue_event *cycles_in_slot(const struct catalogue *catalogue,
+						    const struct counter_set *set, int64_t code)
+{
+	struct pool pool = { 0 };
+	const char *name = counter_for_cluster(CLUSTER_MACRO "_ccnt", set->name, &pool);
+	const struct catalogue_event *cycles = catalogue_find(catalogue, name, NO_EVENT_CODE);
+
+	pool_free(&pool);
+	if (!cycles || code == NO_EVENT_CODE)
+		return NULL;
+	bool is_architectural = has_architectural_codes(set) ||
+				(set->modern && text_starts_with(set->modern, "ARMv7"));
+
+	return code == cycles->code || (code == CPU_CYCLES_CODE && is_architectural) ? cycles
+										     : NULL;
+}
+
 const struct catalogue_event *catalogue_find(const struct catalogue *catalogue, const char *counter,
 					     int64_t code)
 {
-	const struct catalogue_event *fixed = find_unreplaced(catalogue, counter, KEY_OF_COUNTER);
+	const struct catalogue_event *event = find_unreplaced(catalogue, counter, KEY_OF_COUNTER);
 
-	if (fixed)
-		return fixed;
+	if (event)
+		return event;
 	const struct counter_set *set = catalogue_set_of_slot(catalogue, counter, NULL);
 
-	return set ? catalogue_coded(catalogue, set->name, code)
-		   : listed_cycles(catalogue, set_of_cycle_counter(catalogue, counter));
+	if (!set)
+		return listed_cycles(catalogue, set_of_cycle_counter(catalogue, counter));
+	event = catalogue_coded(catalogue, set->name, code);
+	return event ? event : cycles_in_slot(catalogue, set, code);
+}
+
+bool catalogue_is_slot(const struct catalogue *catalogue, const char *counter)
+{
+	return catalogue_set_of_slot(catalogue, counter, NULL) &&
+	       !find_unreplaced(catalogue, counter, KEY_OF_COUNTER);
 }
 
 const struct catalogue_event *catalogue_by_mnemonic(const struct catalogue *catalogue,
@@ -202,18 +243,6 @@ const struct catalogue_event *catalogue_architectural(const struct catalogue *ca
 	const struct catalogue *builtin = builtin_of(catalogue);
 
 	return listed_code(builtin, catalogue_set(builtin, UNKNOWN_CORE "_cnt"), code);
-}
-
-/* By the names that gatord gives to cores. */
-static bool has_architectural_codes(const struct counter_set *set)
-{
-	static const char *const prefixes[] = { "ARMv7",      "ARMv8", "ARMv9",
-						UNKNOWN_CORE, "Krait", "Scorpion" };
-
-	array_foreach(prefix, prefixes)
-		if (set->is_cpu && text_starts_with(set->name, *prefix))
-			return true;
-	return false;
 }
 
 const struct catalogue_event *catalogue_counterpart(const struct catalogue *catalogue,

@@ -104,9 +104,15 @@ const struct counter_set *catalogue_set_of_cpuid(const struct catalogue *catalog
 const struct catalogue_event *catalogue_coded(const struct catalogue *catalogue, const char *set,
 					      int64_t code);
 
-/* What a counter counts: a fixed one by its name alone, and a slot by its code. */
+/*
+ * What a counter counts: a fixed one by its name alone, and a slot by its code. A slot that counts
+ * cycles has the cycle counter's event.
+ */
 const struct catalogue_event *catalogue_find(const struct catalogue *catalogue, const char *counter,
 					     int64_t code);
+
+/* False for a fixed counter, even one whose name is like a slot's. */
+bool catalogue_is_slot(const struct catalogue *catalogue, const char *counter);
 
 /* The set's event with this mnemonic, which may be its cycle counter. NULL if it has none. */
 const struct catalogue_event *catalogue_by_mnemonic(const struct catalogue *catalogue,

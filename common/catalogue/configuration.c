@@ -46,26 +46,34 @@ int configuration_load(struct configuration *configuration, const char *path, st
 }
 
 /* Attributes that mean nothing to us, such as cores, may matter to gatord. */
-static void copy_other_attributes(const xmlNode *from, xmlNode *to)
+static void copy_other_attributes(const xmlNode *from, xmlNode *to, const char *const known[],
+				  size_t known_count)
 {
-	static const char *const known[] = {
-		"counter", "event", "title", "name", "count", "metrics"
-	};
-
-	for (const xmlAttr *attribute = from ? from->properties : NULL; attribute;
-	     attribute = attribute->next) {
+	if (!from)
+		return;
+	to->nsDef = xmlCopyNamespaceList(from->nsDef);
+	for (const xmlAttr *attribute = from->properties; attribute; attribute = attribute->next) {
 		const char *name = (const char *)attribute->name;
 
-		if (text_choose(name, known, ARRAY_SIZE(known)) < 0)
-			xml_set(to, name, xml_get(from, name));
+		if (text_choose(name, known, known_count) >= 0)
+			continue;
+		char *qualified = attribute->ns ? xasprintf("%s:%s", attribute->ns->prefix, name)
+						: xstrdup(name);
+
+		xml_set(to, qualified, xml_get(from, name));
+		free(qualified);
 	}
 }
 
 void configuration_format(const struct configuration *configuration, struct buffer *out)
 {
+	static const char *const of_root[] = { "revision" };
+	static const char *const of_entry[] = { "counter", "event", "title",
+						"name",    "count", "metrics" };
 	xmlNode *root = xml_new("configurations");
 
 	xml_setf(root, "revision", "%d", REVISION);
+	copy_other_attributes(configuration->document, root, of_root, ARRAY_SIZE(of_root));
 	vec_foreach(entry, &configuration->entries) {
 		xmlNode *element = xml_add(root, "configuration");
 		const char *as_written = entry->element ? xml_get(entry->element, "event") : NULL;
@@ -80,7 +88,7 @@ void configuration_format(const struct configuration *configuration, struct buff
 		if (entry->count)
 			xml_setf(element, "count", "%" PRId64, entry->count);
 		xml_set(element, "metrics", entry->metrics);
-		copy_other_attributes(entry->element, element);
+		copy_other_attributes(entry->element, element, of_entry, ARRAY_SIZE(of_entry));
 	}
 	xml_finish(root, out);
 }

@@ -24,16 +24,28 @@ static bool covers(const char *held, const char *wanted)
 	       text_equal(b.text, counter_name_key(held).text);
 }
 
+static bool counts(const struct inventory *inventory, const struct entry *entry,
+		   const struct countable *countable)
+{
+	const struct catalogue_event *event = countable->event;
+
+	if (countable->counter && covers(entry->counter, countable->counter))
+		return true;
+	if (!event->set || slot_in(inventory, entry, event->set) < 0)
+		return false;
+
+	/* A slot may stand in for the cycle counter. */
+	return countable->counter
+		       ? catalogue_find(&inventory->catalogue, entry->counter, entry->code) == event
+		       : entry->code == event->code;
+}
+
 struct entry *configuration_find(const struct configuration *configuration,
 				 const struct inventory *inventory,
 				 const struct countable *countable)
 {
-	const struct catalogue_event *event = countable->event;
-
 	vec_foreach(entry, &configuration->entries)
-		if (countable->counter ? covers(entry->counter, countable->counter)
-				       : entry->code == event->code &&
-						 slot_in(inventory, entry, event->set) >= 0)
+		if (counts(inventory, entry, countable))
 			return entry;
 	return NULL;
 }

@@ -27,11 +27,11 @@ static struct request describe(struct recorder *recorder, const struct entry *en
 	counter.style = event->style;
 	counter.mnemonic = event->mnemonic;
 	counter.event = event->pmu ? NO_EVENT_CODE : event->code;
-	if (event->counter) {
-		counter.name = counter_machine_wide_name(event->counter);
-	} else {
-		counter.set = event->set->name;
+	if (catalogue_is_slot(catalogue, entry->counter)) {
+		counter.set = set->name;
 		counter.name = pool_printf(pool, "%s%d", counter.set, slot);
+	} else {
+		counter.name = counter_machine_wide_name(event->counter);
 	}
 	if (!*counter.style.title)
 		counter.style.title = counter.name;
