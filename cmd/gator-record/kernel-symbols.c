@@ -1,8 +1,12 @@
-/* Saves the lines of /proc/kallsyms that the sampled addresses need, and no others. */
+/*
+ * Notes where the kernel's modules lie, and saves the lines of /proc/kallsyms that the sampled
+ * addresses need, and no others.
+ */
 #include "apc/protocol.h"
 #include "capture/stacks.h"
 #include "gator-record/recorder.h"
 #include "machine/kallsyms.h"
+#include "machine/sysfs.h"
 #include "util/file.h"
 #include "util/idmap.h"
 
@@ -155,6 +159,24 @@ static void close_source(void *self)
 	free(self);
 }
 
+/* A line reads "name size users dependants state address". A hidden address is 0. */
+static void find_modules(struct capture_facts *facts)
+{
+	struct buffer scratch = { 0 };
+	char *lines = machine_read(&scratch, "/proc/modules");
+
+	for (char *line; (line = strsep(&lines, "\n"));) {
+		const char *name = strsep(&line, " "), *address = line ? strstr(line, " 0x") : NULL;
+
+		if (address)
+			modules_add(&facts->modules,
+				    (struct kernel_module){ .name = pool_strdup(&facts->pool, name),
+							    .start = strtoull(address, NULL, 16),
+							    .size = strtoull(line, NULL, 10) });
+	}
+	buffer_free(&scratch);
+}
+
 int kernel_symbols_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .observe = observe,
@@ -164,6 +186,8 @@ int kernel_symbols_open(struct recorder *recorder, struct error *error)
 
 	(void)error;
 	symbols->recorder = recorder;
+	if (!recorder_excludes_kernel(recorder))
+		find_modules(&recorder->capture.facts);
 	recorder_add_source(recorder, &operations, symbols);
 	return 0;
 }

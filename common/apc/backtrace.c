@@ -69,7 +69,13 @@ static void unpack_frame(struct cursor *in, location_list *frames)
 		cursor_fail(in);
 }
 
-bool backtrace_unpack_top(struct slice body, struct backtrace *backtrace, location_list *frames)
+static bool is_in_kernel(const struct location *frame, const struct idmap *modules)
+{
+	return frame->image == COOKIE_KERNEL || (modules && idmap_find(modules, frame->image));
+}
+
+bool backtrace_unpack_top(struct slice body, const struct idmap *modules,
+			  struct backtrace *backtrace, location_list *frames)
 {
 	struct cursor in = cursor_over(body.data, body.size);
 
@@ -78,7 +84,7 @@ bool backtrace_unpack_top(struct slice body, struct backtrace *backtrace, locati
 	backtrace->tid = unpack32(&in);
 	frames->count = 0;
 	while (has_frame(&in) &&
-	       (!frames->count || frames->items[frames->count - 1].image == COOKIE_KERNEL))
+	       (!frames->count || is_in_kernel(&frames->items[frames->count - 1], modules)))
 		unpack_frame(&in, frames);
 	backtrace->callers = unpack_bytes(&in, cursor_left(&in));
 	return !in.failed && frames->count;

@@ -6,6 +6,7 @@
 
 #include "apc/pack.h"
 #include "capture/images.h"
+#include "util/idmap.h"
 
 struct backtrace {
 	int32_t cookie, pid, tid;
@@ -18,6 +19,8 @@ struct slice backtrace_skip(struct cursor *in);
 /*
  * The first replaces `frames` with the top of the stack: its kernel frames, and the first in user
  * space. The second appends the rest. Frames have cookies for images. Both return false for damage.
+ * `modules` has the cookies of kernel modules, and may be NULL.
  */
-bool backtrace_unpack_top(struct slice body, struct backtrace *backtrace, location_list *frames);
+bool backtrace_unpack_top(struct slice body, const struct idmap *modules,
+			  struct backtrace *backtrace, location_list *frames);
 bool backtrace_unpack_callers(const struct backtrace *backtrace, location_list *frames);

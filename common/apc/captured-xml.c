@@ -3,11 +3,69 @@
 #include "apc/protocol.h"
 #include "util/text.h"
 
+static bool has_counter(const struct capture_facts *facts, const char *name)
+{
+	vec_foreach(counter, &facts->counters)
+		if (counter_names_match(counter->name, name))
+			return true;
+	return false;
+}
+
+struct implied_counters implied_counters(const struct capture_facts *facts)
+{
+	const struct {
+		const char *name;
+		bool is_known;
+	} activities[] = {
+		{ .name = COUNTER_USER, .is_known = !facts->no_switches },
+		{ .name = COUNTER_SYSTEM, .is_known = !facts->no_switches },
+		{ .name = COUNTER_CONTENTION, .is_known = facts_show_preemptions(facts) },
+		{ .name = COUNTER_IO_WAIT, .is_known = facts_show_io_waits(facts) },
+	};
+	struct implied_counters implied = { 0 };
+
+	if (facts->counters.count && facts->scope != SCOPE_LOG)
+		return implied;
+	array_foreach(activity, activities)
+		if (activity->is_known && !has_counter(facts, activity->name))
+			implied.names[implied.count++] = activity->name;
+	return implied;
+}
+
+static xmlNode *add_counter(xmlNode *counters, size_t index, const char *name)
+{
+	xmlNode *element = xml_add(counters, "counter");
+
+	xml_setf(element, "key", "0x%" PRIx32, (uint32_t)apc_counter_key(index));
+	xml_set(element, "type", name);
+	return element;
+}
+
+static void add_counters(xmlNode *root, const struct capture_facts *facts)
+{
+	struct implied_counters implied = implied_counters(facts);
+
+	if (!facts->counters.count && !implied.count)
+		return;
+	xmlNode *counters = xml_add(root, "counters");
+
+	vec_foreach(counter, &facts->counters) {
+		xmlNode *element =
+			add_counter(counters, counter - facts->counters.items, counter->name);
+
+		if (counter->event != NO_EVENT_CODE)
+			xml_setf(element, "event", "0x%" PRIx64, (uint64_t)counter->event);
+		if (counter->count)
+			xml_setf(element, "count", "%" PRId64, counter->count);
+	}
+	for (size_t i = 0; i < implied.count; i++)
+		add_counter(counters, facts->counters.count + i, implied.names[i]);
+}
+
 xmlNode *captured_xml_write(const struct capture_facts *facts)
 {
 	xmlNode *root = xml_new("captured");
 	xmlNode *target = xml_add(root, "target");
-	xmlNode *counters = xml_add(root, "counters");
 
 	xml_set(root, "version", "1");
 	xml_setf(root, "protocol", "%d", APC_PROTOCOL);
@@ -17,17 +75,7 @@ xmlNode *captured_xml_write(const struct capture_facts *facts)
 	xml_setf(target, "sample_rate", "%d", facts->sample_rate);
 	xml_setf(target, "cores", "%d", facts->cores);
 	xml_setf(target, "cpuid", "0x%" PRIx32, facts->cpuid);
-	vec_foreach(counter, &facts->counters) {
-		xmlNode *element = xml_add(counters, "counter");
-
-		xml_setf(element, "key", "0x%" PRIx32,
-			 (uint32_t)apc_counter_key(counter - facts->counters.items));
-		xml_set(element, "type", counter->name);
-		if (counter->event != NO_EVENT_CODE)
-			xml_setf(element, "event", "0x%" PRIx64, (uint64_t)counter->event);
-		if (counter->count)
-			xml_setf(element, "count", "%" PRId64, counter->count);
-	}
+	add_counters(root, facts);
 	return root;
 }
 
@@ -63,6 +111,23 @@ static void add_counter_set(xmlNode *root, const struct capture_facts *facts, co
 	xml_setf(set, "count", "%ld", slots);
 }
 
+static void add_implied_events(xmlNode *category, const struct capture_facts *facts)
+{
+	struct implied_counters implied = implied_counters(facts);
+	struct catalogue builtin = { 0 };
+
+	if (implied.count)
+		catalogue_load_builtin(&builtin);
+	for (size_t i = 0; i < implied.count; i++) {
+		xmlNode *event = xml_add(category, "event");
+
+		xml_set(event, "counter", implied.names[i]);
+		style_write(&catalogue_find(&builtin, implied.names[i], NO_EVENT_CODE)->style,
+			    event);
+	}
+	catalogue_free(&builtin);
+}
+
 xmlNode *events_xml_write(const struct capture_facts *facts)
 {
 	xmlNode *root = xml_new("events");
@@ -76,6 +141,7 @@ xmlNode *events_xml_write(const struct capture_facts *facts)
 		else
 			add_event(fixed, counter);
 	}
+	add_implied_events(fixed, facts);
 	vec_foreach(set, &sets.entries)
 		add_counter_set(root, facts, set->data);
 	intern_free(&sets);

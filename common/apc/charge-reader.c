@@ -37,11 +37,11 @@ static bool unpack_stack(struct charge_reader *charges, struct event *charge)
 	struct slice body = backtrace_skip(&charges->in);
 	struct backtrace backtrace;
 
-	if (charges->in.failed || !backtrace_unpack_top(body, &backtrace, &charges->frames) ||
+	if (charges->in.failed || !backtrace_unpack_top(body, NULL, &backtrace, &charges->frames) ||
 	    !backtrace_unpack_callers(&backtrace, &charges->frames))
 		return false;
 	vec_foreach(frame, &charges->frames)
-		frame->image = reader_image(reader, frame->image);
+		reader_locate(reader, frame);
 	charge->tid = backtrace.tid;
 	charge->sample.pid = backtrace.pid;
 	charge->sample.executable = reader_image(reader, backtrace.cookie);

@@ -25,6 +25,17 @@ struct apc_layout {
 	VEC(int32_t) keys; /* of the counters in captured.xml, which are the capture's first */
 };
 
+/*
+ * The protocol charts CPU activity only through counters, which have no values. A capture whose
+ * maker could choose none lists these after its own. Our reports need none, so reading drops them.
+ */
+struct implied_counters {
+	const char *names[4];
+	size_t count;
+};
+
+struct implied_counters implied_counters(const struct capture_facts *facts);
+
 /* captured.xml, and the events.xml that describes its counters. */
 xmlNode *captured_xml_write(const struct capture_facts *facts);
 xmlNode *events_xml_write(const struct capture_facts *facts);

@@ -1,6 +1,7 @@
 #include "apc/encoder.h"
 
 #include "apc/annotation.h"
+#include "apc/cookies.h"
 #include "apc/extras.h"
 #include "apc/pack.h"
 #include "apc/protocol.h"
@@ -14,6 +15,12 @@ struct stream {
 
 struct core_streams {
 	struct stream scheduler, backtraces;
+	int32_t running;
+};
+
+struct thread_exit {
+	int32_t tid;
+	int64_t time;
 };
 
 struct apc_encoder {
@@ -25,8 +32,9 @@ struct apc_encoder {
 	VEC(struct core_streams) cores;
 	struct buffer external; /* whole frames */
 
-	VEC(int32_t) cookies; /* by image; 0 until it is first used */
-	int32_t next_cookie, next_source;
+	VEC(struct thread_exit) exits; /* that no scheduler frame has told of yet */
+	struct cookies cookies;
+	int32_t next_source;
 	int32_t block_core, block_tid;
 	struct idmap marker_sources; /* by tid */
 };
@@ -37,7 +45,8 @@ struct apc_encoder *apc_encoder_new(const struct capture_facts *facts, const str
 
 	encoder->facts = facts;
 	encoder->images = images;
-	encoder->next_cookie = COOKIE_FIRST_FILE;
+	encoder->cookies =
+		(struct cookies){ .facts = facts, .images = images, .pending = &encoder->pending };
 
 	/* The idle thread's link also makes an otherwise empty capture a valid one. */
 	pack(&encoder->links.bytes, CODE_LINK, 0, COOKIE_KERNEL, IDLE_TID, IDLE_TID);
@@ -60,7 +69,8 @@ void apc_encoder_free(struct apc_encoder *encoder)
 	buffer_free(&encoder->charges.bytes);
 	buffer_free(&encoder->external);
 	vec_free(&encoder->cores);
-	vec_free(&encoder->cookies);
+	vec_free(&encoder->exits);
+	cookies_free(&encoder->cookies);
 	idmap_free(&encoder->marker_sources);
 	free(encoder);
 }
@@ -71,35 +81,16 @@ static int64_t advance(struct stream *stream, int64_t time)
 	return stream->latest;
 }
 
-/* Cookies are handed out on first use, which keeps the common ones to a single byte. */
-static int32_t cookie_of(struct apc_encoder *encoder, uint32_t image)
-{
-	if (image == IMAGE_KERNEL || image == IMAGE_UNKNOWN)
-		return image == IMAGE_KERNEL ? COOKIE_KERNEL : COOKIE_UNKNOWN;
-
-	int32_t *cookie = vec_at(&encoder->cookies, image);
-
-	if (!*cookie) {
-		struct buffer *out = &encoder->names.bytes;
-		size_t before = out->size;
-
-		*cookie = encoder->next_cookie++;
-		pack(out, CODE_COOKIE, *cookie);
-		pack_string(out, intern_get(encoder->images, image));
-		encoder->pending += out->size - before;
-	}
-	return *cookie;
-}
-
 static void encode_backtrace(struct apc_encoder *encoder, struct stream *stream,
 			     const struct event *event)
 {
-	pack(&stream->bytes, cookie_of(encoder, event->sample.executable), event->sample.pid,
-	     event->tid);
+	pack(&stream->bytes, cookie_of_image(&encoder->cookies, event->sample.executable),
+	     event->sample.pid, event->tid);
 	for (size_t i = 0; i < event->sample.depth; i++) {
-		const struct location *frame = &event->sample.stack[i];
+		struct location frame = event->sample.stack[i];
+		int32_t cookie = cookie_of_frame(&encoder->cookies, &frame);
 
-		pack(&stream->bytes, cookie_of(encoder, frame->image), (int64_t)frame->offset);
+		pack(&stream->bytes, cookie, (int64_t)frame.offset);
 	}
 	pack(&stream->bytes, COOKIE_END);
 }
@@ -118,17 +109,62 @@ static void encode_thread(struct apc_encoder *encoder, struct stream *stream,
 		pack_string(out, event->thread.name);
 		break;
 	case THREAD_LINKED:
-		pack(out, CODE_LINK, time, cookie_of(encoder, image), event->thread.pid,
-		     event->tid);
+		pack(out, CODE_LINK, time, cookie_of_link(&encoder->cookies, event),
+		     event->thread.pid, event->tid);
 		break;
 	case THREAD_NAMED:
+		cookies_note_name(&encoder->cookies, event);
 		pack(out, CODE_THREAD_NAME, time, event->tid);
 		pack_string(out, event->thread.name);
 		break;
 	case THREAD_EXITED:
 		pack(out, CODE_ACTIVITY_EXIT, time, event->tid);
+		vec_push(&encoder->exits, (struct thread_exit){ .tid = event->tid, .time = time });
 		break;
 	}
+}
+
+static bool is_running(const struct apc_encoder *encoder, int32_t tid)
+{
+	vec_foreach(core, &encoder->cores)
+		if (core->running == tid)
+			return true;
+	return false;
+}
+
+/*
+ * The scheduler's frames tell of an exit once the thread has left its core. The message goes beside
+ * a switch that is no earlier, since a later time in that stream would delay the switch.
+ */
+static void encode_exits(struct apc_encoder *encoder, struct stream *stream, int64_t until)
+{
+	size_t kept = 0;
+
+	vec_foreach(exit, &encoder->exits) {
+		if (exit->time > until || (until < INT64_MAX && is_running(encoder, exit->tid)))
+			encoder->exits.items[kept++] = *exit;
+		else
+			pack(&stream->bytes, CODE_SCHEDULER_EXIT, advance(stream, exit->time),
+			     exit->tid);
+	}
+	encoder->exits.count = kept;
+}
+
+static void encode_switch(struct apc_encoder *encoder, const struct event *event, int32_t tid,
+			  enum wait_reason outgoing)
+{
+	struct core_streams *core = &encoder->cores.items[event->core];
+	struct stream *stream = &core->scheduler;
+
+	encode_exits(encoder, stream, event->time);
+	pack(&stream->bytes, CODE_SWITCH, advance(stream, event->time), tid, outgoing);
+	core->running = tid;
+	encode_exits(encoder, stream, event->time);
+}
+
+void apc_encoder_end(struct apc_encoder *encoder)
+{
+	encode_exits(encoder, &vec_at(&encoder->cores, 0)->scheduler, INT64_MAX);
 }
 
 static void encode_counter(struct apc_encoder *encoder, struct stream *stream,
@@ -236,8 +272,7 @@ void apc_encode(struct apc_encoder *encoder, const struct event *event)
 		encode_backtrace(encoder, stream, event);
 		break;
 	case EVENT_SWITCH:
-		pack(&stream->bytes, CODE_SWITCH, advance(stream, event->time), event->tid,
-		     event->outgoing);
+		encode_switch(encoder, event, event->tid, event->outgoing);
 		break;
 	case EVENT_THREAD:
 		encode_thread(encoder, stream, event);
@@ -253,8 +288,7 @@ void apc_encode(struct apc_encoder *encoder, const struct event *event)
 		break;
 	case EVENT_LOSS:
 		if (event->loss.length)
-			pack(&stream->bytes, CODE_SWITCH, advance(stream, event->time), IDLE_TID,
-			     WAIT_OTHER);
+			encode_switch(encoder, event, IDLE_TID, WAIT_OTHER);
 		break;
 	}
 	encoder->pending += stream->bytes.size - before;
@@ -282,6 +316,9 @@ void apc_encoder_drain(struct apc_encoder *encoder, struct buffer *out, struct b
 		extras_add_charges(extras,
 				   (struct slice){ .data = charges->data, .size = charges->size });
 	charges->size = 0;
+	if (encoder->facts->no_switches)
+		apc_encoder_end(encoder);
+	cookies_drain(&encoder->cookies, &encoder->names.bytes);
 	drain_stream(&encoder->names, FRAME_NAME, 0, out);
 	drain_stream(&encoder->procs, FRAME_PROC, 0, out);
 	drain_stream(&encoder->links, FRAME_ACTIVITY, NO_CORE, out);

@@ -23,6 +23,9 @@ int32_t apc_encoder_new_client(struct apc_encoder *encoder);
 /* Points to the count of bytes that are encoded and not yet drained, until the encoder is freed. */
 const size_t *apc_encoder_pending(const struct apc_encoder *encoder);
 
+/* No more switches will come, so what waits for one is encoded. */
+void apc_encoder_end(struct apc_encoder *encoder);
+
 /*
  * Appends all that is pending as whole frames, with each name before its first use. Charges go to
  * `extras`, for the file of that name.

@@ -40,7 +40,7 @@ static bool unpack_backtrace(struct decoder *decoder, struct message *message)
 {
 	struct backtrace backtrace;
 
-	if (!backtrace_unpack_top(message->bytes, &backtrace, &decoder->stack) ||
+	if (!backtrace_unpack_top(message->bytes, NULL, &backtrace, &decoder->stack) ||
 	    !backtrace_unpack_callers(&backtrace, &decoder->stack))
 		return cursor_fail(&decoder->in);
 	message->cookie = backtrace.cookie;

@@ -260,7 +260,8 @@ static void split_used_memory(struct apc_reader *reader, int32_t key)
 {
 	struct capture_counter resident = { .name = "Linux_proc_statm_resident",
 					    .event = NO_EVENT_CODE,
-					    .style = style_plain("Memory", "Resident per process") };
+					    .style =
+						    style_plain("Memory", "Resident per process") };
 
 	resident.style.class = CLASS_ABSOLUTE;
 	resident.style.display = DISPLAY_MAXIMUM;

@@ -30,6 +30,24 @@ static void learn_summary(struct apc_reader *reader, const struct message *summa
 		facts_add_attribute(facts, key, unpack_string(&pairs));
 }
 
+static void learn_cookie(struct apc_reader *reader, int32_t cookie, struct slice name)
+{
+	const struct capture_facts *facts = &reader->capture.facts;
+
+	/* Where there are no programs, a cookie only labels a process. */
+	if (cookie == COOKIE_KERNEL || cookie == COOKIE_UNKNOWN || facts->no_programs)
+		return;
+	name.size = strnlen(name.data, name.size);
+
+	const struct kernel_module *module = modules_named(&facts->modules, name);
+
+	if (module)
+		idmap_put(&reader->module_by_cookie, (uint32_t)cookie)->pointer = (void *)module;
+	else
+		idmap_put(&reader->image_by_cookie, (uint32_t)cookie)->index =
+			intern_bytes(&reader->images, name.data, name.size);
+}
+
 /* Takes in what has no time, and may be needed by a message that is earlier in the file. */
 static void learn(struct apc_reader *reader, const struct message *message)
 {
@@ -48,10 +66,7 @@ static void learn(struct apc_reader *reader, const struct message *message)
 				 .name = pool_copy(&facts->pool, text.data, text.size) });
 		break;
 	case MESSAGE_COOKIE:
-		if (message->cookie != COOKIE_KERNEL && message->cookie != COOKIE_UNKNOWN)
-			idmap_put(&reader->image_by_cookie, (uint32_t)message->cookie)->index =
-				intern_bytes(&reader->images, text.data,
-					     strnlen(text.data, text.size));
+		learn_cookie(reader, message->cookie, text);
 		break;
 	case MESSAGE_EXTERNAL:
 		if (message->bytes.size)

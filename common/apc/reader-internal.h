@@ -24,7 +24,7 @@ struct apc_reader {
 	struct apc_data data;
 	struct extras extras;
 	struct intern images;
-	struct idmap image_by_cookie, counter_by_key;
+	struct idmap image_by_cookie, module_by_cookie, counter_by_key;
 	struct idmap process_part_by_key; /* the counter that takes a key's values for processes */
 	VEC(struct frame_stream) streams;
 	struct buffer kallsyms;
@@ -59,6 +59,16 @@ static inline uint32_t reader_image(const struct apc_reader *reader, uint32_t co
 	const struct idmap_slot *slot = idmap_find(&reader->image_by_cookie, cookie);
 
 	return slot ? slot->index : IMAGE_UNKNOWN;
+}
+
+/* Takes a frame that has a cookie for its image. A module's code is the kernel's, at its address.
+ */
+static inline void reader_locate(const struct apc_reader *reader, struct location *frame)
+{
+	const struct kernel_module *module = idmap_get(&reader->module_by_cookie, frame->image);
+
+	frame->offset += module ? module->start : 0;
+	frame->image = module ? IMAGE_KERNEL : reader_image(reader, frame->image);
 }
 
 /* NULL unless captured.xml has the key. */

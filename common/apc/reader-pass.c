@@ -66,6 +66,13 @@ static void deliver_thread(struct pass *pass, const struct message *message,
 	free(name);
 }
 
+/* gatord has them only there. Ours repeat the activity frames' exits, which have the exact times.
+ */
+static bool has_exits_in_scheduler(const struct apc_reader *reader)
+{
+	return !reader->layout.is_ours;
+}
+
 static void deliver_message(struct pass *pass, const struct message *message, int64_t time)
 {
 	struct event event = { .core = message->core, .tid = message->tid, .time = MAX(time, 0) };
@@ -74,7 +81,8 @@ static void deliver_message(struct pass *pass, const struct message *message, in
 	case MESSAGE_SWITCH:
 		event.kind = EVENT_SWITCH;
 		event.outgoing = message->state;
-		event_emit(&pass->delivery.sink, &event);
+		if (pass->query->wanted & EVENT_BIT(EVENT_SWITCH))
+			event_emit(&pass->delivery.sink, &event);
 		break;
 	case MESSAGE_IDLE:
 		event.kind = EVENT_IDLE;
@@ -91,7 +99,8 @@ static void deliver_message(struct pass *pass, const struct message *message, in
 		deliver_thread(pass, message, THREAD_LINKED, &event);
 		break;
 	case MESSAGE_EXIT:
-		deliver_thread(pass, message, THREAD_EXITED, &event);
+		if (message->core == NO_CORE || has_exits_in_scheduler(pass->reader))
+			deliver_thread(pass, message, THREAD_EXITED, &event);
 		break;
 	default:
 		if (pass->reader->perf)
@@ -157,13 +166,16 @@ static bool advance(struct pass *pass, struct stream_cursor *cursor)
 	return !was_past || cursor->next_frame == frame || cursor->time < cursor->last_time;
 }
 
-static bool is_wanted(const struct frame_stream *stream, unsigned wanted)
+static bool is_wanted(const struct pass *pass, const struct frame_stream *stream)
 {
+	unsigned wanted = pass->query->wanted;
+
 	switch (stream->type) {
 	case FRAME_BACKTRACE:
 		return wanted & EVENT_BIT(EVENT_SAMPLE);
 	case FRAME_SCHEDULER:
-		return wanted & EVENT_BIT(EVENT_SWITCH);
+		return (wanted & EVENT_BIT(EVENT_SWITCH)) ||
+		       ((wanted & EVENT_BIT(EVENT_THREAD)) && has_exits_in_scheduler(pass->reader));
 	case FRAME_COUNTER:
 	case FRAME_BLOCK_COUNTER:
 		return wanted & EVENT_BIT(EVENT_COUNTER);
@@ -201,12 +213,13 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 					  .time = NO_TIME,
 					  .decoder = { .layout = &pass->reader->layout,
 						       .leaves_backtraces_packed = true } };
-	if (!is_wanted(stream, pass->query->wanted))
+	if (!is_wanted(pass, stream))
 		return false;
 	if (stream->type == FRAME_PROC)
 		deliver_preexisting(pass, cursor);
 	if (stream->type == FRAME_BACKTRACE ||
-	    (stream->type == FRAME_SCHEDULER && !(pass->query->wanted & LATER_SWITCHES)))
+	    (stream->type == FRAME_SCHEDULER && !(pass->query->wanted & LATER_SWITCHES) &&
+	     !has_exits_in_scheduler(pass->reader)))
 		cursor->last_time = pass->query->to;
 	if (stream->type == FRAME_BACKTRACE) {
 		cursor->batch = xzalloc(1, sizeof(*cursor->batch));

@@ -70,15 +70,15 @@ bool sample_batch_fill(struct sample_batch *batch, const struct sample_reader *r
 static void replace_cookies(struct sample_reader *reader, size_t first)
 {
 	for (size_t i = first; i < reader->frames.count; i++)
-		reader->frames.items[i].image =
-			reader_image(reader->delivery->reader, reader->frames.items[i].image);
+		reader_locate(reader->delivery->reader, &reader->frames.items[i]);
 }
 
 /* From here on, false means damage. This begins the reader's frames, and the others add to them. */
 static bool read_top(struct sample_reader *reader, struct slice body, struct backtrace *backtrace,
 		     struct known_stack *known)
 {
-	if (!backtrace_unpack_top(body, backtrace, &reader->frames))
+	if (!backtrace_unpack_top(body, &reader->delivery->reader->module_by_cookie, backtrace,
+				  &reader->frames))
 		return false;
 	replace_cookies(reader, 0);
 	*known = (struct known_stack){ .leaf = reader->frames.items[0],

@@ -70,8 +70,8 @@ static void order_losses(struct capture *capture)
 }
 
 /*
- * Without privilege gatord polls /proc, which has no samples, and does not say why a thread stopped.
- * Its summary says nosync, but so does that of gator.ko from Linux 4.2, which knows both.
+ * Without privilege gatord polls /proc, which has no samples, and does not say why a thread
+ * stopped. Its summary says nosync, but so does that of gator.ko from Linux 4.2, which knows both.
  */
 static bool was_polled(const struct survey *survey)
 {
@@ -172,6 +172,7 @@ void apc_reader_close(struct apc_reader *reader)
 	annotations_free(reader->annotations);
 	energy_reader_close(reader->energy);
 	idmap_free(&reader->image_by_cookie);
+	idmap_free(&reader->module_by_cookie);
 	idmap_free(&reader->counter_by_key);
 	idmap_free(&reader->process_part_by_key);
 	buffer_free(&reader->kallsyms);

@@ -57,6 +57,14 @@ static void add_counters(xmlNode *root, const struct capture_facts *facts)
 	}
 }
 
+static void add_implied(xmlNode *root, const struct capture_facts *facts)
+{
+	struct implied_counters implied = implied_counters(facts);
+
+	for (size_t i = 0; i < implied.count; i++)
+		xml_set(xml_add(root, "implied"), "counter", implied.names[i]);
+}
+
 static void add_image(xmlNode *root, const struct capture_image *image)
 {
 	xmlNode *element = xml_add(root, "image");
@@ -72,6 +80,15 @@ static void add_image(xmlNode *root, const struct capture_image *image)
 	}
 	if (image->unseen)
 		xml_set_boolean(element, "unseen", true);
+}
+
+static void add_module(xmlNode *root, const struct kernel_module *module)
+{
+	xmlNode *element = xml_add(root, "module");
+
+	xml_set(element, "name", module->name);
+	xml_setf(element, "start", "0x%" PRIx64, module->start);
+	xml_setf(element, "size", "%" PRIu64, module->size);
 }
 
 static void add_note(xmlNode *root, const struct doubt *doubt)
@@ -121,8 +138,11 @@ xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes)
 	xml_setf(root, "cut_stacks", "%" PRId64, capture->losses.cut_stacks);
 	add_losses(root, &capture->losses);
 	add_counters(root, facts);
+	add_implied(root, facts);
 	vec_foreach(image, &facts->images)
 		add_image(root, image);
+	vec_foreach(module, &facts->modules)
+		add_module(root, module);
 	vec_foreach(doubt, &capture->doubts.all)
 		add_note(root, doubt);
 	return root;
@@ -175,6 +195,25 @@ static int read_image(struct capture_facts *facts, const xmlNode *element, struc
 	return 0;
 }
 
+static int read_module(struct capture_facts *facts, const xmlNode *element, struct error *error)
+{
+	const char *start = keep_or_empty(facts, element, "start");
+	char *end;
+	struct kernel_module module = { .name = keep_or_empty(facts, element, "name"),
+					.start = strtoull(start, &end, 16) };
+	int64_t size = 0;
+
+	if (*end) {
+		error_set(error, "start=\"%s\" is not an address", start);
+		return xml_fail_at(element, error);
+	}
+	if (xml_get_integer(element, "size", 0, INT64_MAX, &size, error) < 0)
+		return -1;
+	module.size = (uint64_t)size;
+	modules_add(&facts->modules, module);
+	return 0;
+}
+
 static int read_cut(struct capture *capture, const xmlNode *element, struct error *error)
 {
 	struct cut cut = { .cause = keep_or_empty(&capture->facts, element, "cause"),
@@ -196,6 +235,21 @@ static void read_skipped(struct capture_facts *facts, const xmlNode *element)
 	};
 
 	vec_push(&facts->skipped_counters, skipped);
+}
+
+static void drop_implied(struct capture_facts *facts, struct apc_layout *layout,
+			 const xmlNode *element)
+{
+	const char *name = keep_or_empty(facts, element, "counter");
+	size_t kept = 0;
+
+	for (size_t i = 0; i < facts->counters.count; i++) {
+		if (text_equal(facts->counters.items[i].name, name))
+			continue;
+		facts->counters.items[kept] = facts->counters.items[i];
+		layout->keys.items[kept++] = layout->keys.items[i];
+	}
+	facts->counters.count = layout->keys.count = kept;
 }
 
 static bool is_counter_mark(const xmlNode *element)
@@ -329,11 +383,14 @@ int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *
 		if ((xml_is(child, "core") && read_losses(&capture->losses, child, error) < 0) ||
 		    (xml_is(child, "cut") && read_cut(capture, child, error) < 0) ||
 		    (xml_is(child, "image") && read_image(facts, child, error) < 0) ||
+		    (xml_is(child, "module") && read_module(facts, child, error) < 0) ||
 		    metrics_read(&facts->metrics, child, error) < 0 ||
 		    (is_counter_mark(child) && read_counter_mark(facts, child, error) < 0))
 			return -1;
 		if (xml_is(child, "skipped"))
 			read_skipped(facts, child);
+		else if (xml_is(child, "implied"))
+			drop_implied(facts, layout, child);
 		else if (xml_is(child, "note"))
 			read_note(capture, child);
 	}

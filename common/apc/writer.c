@@ -269,6 +269,7 @@ bool apc_writer_is_full(const struct apc_writer *writer)
 
 int apc_writer_end_data(struct apc_writer *writer, struct error *error)
 {
+	apc_encoder_end(writer->encoder);
 	apc_encoder_drain(writer->encoder, &writer->frames, &writer->extras);
 	write_frames(writer);
 	coverage_end(&writer->capture->coverage, writer->capture->facts.duration_ns);

@@ -24,6 +24,7 @@ void facts_free(struct capture_facts *facts)
 	vec_free(&facts->attributes);
 	vec_free(&facts->counters);
 	vec_free(&facts->images);
+	vec_free(&facts->modules);
 	vec_free(&facts->skipped_counters);
 	metrics_free(&facts->metrics);
 	pool_free(&facts->pool);

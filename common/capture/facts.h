@@ -6,6 +6,7 @@
 #pragma once
 
 #include "capture/event.h"
+#include "capture/modules.h"
 #include "catalogue/catalogue.h"
 
 /* Counters of nanoseconds, which stand in for switches where those cannot be recorded. */
@@ -125,6 +126,7 @@ struct capture_facts {
 	bool has_thread_timers; /* each thread had a timer of its own, and not each core */
 	VEC(struct capture_counter) counters;
 	VEC(struct capture_image) images;
+	module_list modules;
 	struct metrics metrics; /* those that the user's own files defined */
 
 	/* What was not observed */

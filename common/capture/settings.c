@@ -153,6 +153,38 @@ static int read_attributes(struct settings *settings, const xmlNode *element, st
 	return 0;
 }
 
+/* The protocol has only whole seconds. Rounding down could give 0, which means no limit. */
+static int64_t protocol_seconds(int64_t ns)
+{
+	return ns / NS_PER_SEC + (ns % NS_PER_SEC > 0);
+}
+
+/* And it has only the named rates. This finds the nearest by ratio, and none only for 0. */
+static size_t protocol_rate(int hertz)
+{
+	size_t i = 0;
+
+	while (i + 1 < ARRAY_SIZE(rates) &&
+	       (int64_t)hertz * hertz > (int64_t)rates[i] * rates[i + 1])
+		i++;
+	return i;
+}
+
+/* An exact value gives way once someone has changed the rounded one that it was stored with. */
+static void read_exact(struct settings *settings, const xmlNode *session)
+{
+	const char *duration = xml_get(session, "exact_duration");
+	const char *rate = xml_get(session, "exact_sample_rate");
+	int64_t ns, hertz;
+
+	if (duration && parse_duration(duration, &ns) && settings->duration_ns % NS_PER_SEC == 0 &&
+	    protocol_seconds(ns) == settings->duration_ns / NS_PER_SEC)
+		settings->duration_ns = ns;
+	if (rate && parse_integer(rate, 0, SAMPLE_RATE_MAX, &hertz) &&
+	    rates[protocol_rate((int)hertz)] == settings->sample_rate)
+		settings->sample_rate = (int)hertz;
+}
+
 static int read_image(struct settings *settings, const xmlNode *image, struct error *error)
 {
 	const char *path = xml_get(image, "path");
@@ -209,6 +241,8 @@ int settings_load(struct settings *settings, const char *path, struct error *err
 	xmlNode *root = xml_load_as(path, "session", error);
 	int result = root ? read_element(settings, root, error) : -1;
 
+	if (result == 0)
+		read_exact(settings, root);
 	xml_free(root);
 	return result;
 }
@@ -234,6 +268,18 @@ static void add_energy(xmlNode *root, const struct energy_settings *energy)
 	}
 }
 
+static void set_duration_and_rate(xmlNode *root, const struct settings *settings)
+{
+	size_t rate = protocol_rate(settings->sample_rate);
+
+	xml_setf(root, "duration", "%" PRId64, protocol_seconds(settings->duration_ns));
+	if (settings->duration_ns % NS_PER_SEC)
+		xml_set(root, "exact_duration", format_seconds(settings->duration_ns).text);
+	xml_set(root, "sample_rate", rate_names[rate]);
+	if (rates[rate] != settings->sample_rate)
+		xml_setf(root, "exact_sample_rate", "%d", settings->sample_rate);
+}
+
 xmlNode *settings_to_xml(const struct settings *settings)
 {
 	xmlNode *root = xml_new("session");
@@ -241,11 +287,7 @@ xmlNode *settings_to_xml(const struct settings *settings)
 	xml_set(root, "version", "1");
 	xml_set(root, "title", settings->title);
 	xml_set(root, "target_path", settings->target_path);
-	xml_set(root, "duration", format_seconds(settings->duration_ns).text);
-	xml_setf(root, "sample_rate", "%d", settings->sample_rate);
-	for (size_t i = 0; i < ARRAY_SIZE(rates); i++)
-		if (rates[i] == settings->sample_rate)
-			xml_set(root, "sample_rate", rate_names[i]);
+	set_duration_and_rate(root, settings);
 	xml_set(root, "buffer_mode", buffer_names[settings->buffer_mode]);
 	xml_set_boolean(root, "call_stack_unwinding", settings->call_stacks);
 	xml_set_boolean(root, "parse_debug_info", settings->parse_debug_info);
@@ -254,8 +296,12 @@ xmlNode *settings_to_xml(const struct settings *settings)
 	xml_set(root, "capture_command", settings->command);
 	xml_set(root, "capture_working_dir", settings->working_directory);
 	xml_set_boolean(root, "stop_gator", settings->stop_on_exit);
-	vec_foreach(image, &settings->images)
-		xml_set(xml_add(root, "image"), "path", *image);
+	vec_foreach(path, &settings->images) {
+		xmlNode *image = xml_add(root, "image");
+
+		xml_set(image, "path", *path);
+		xml_set_boolean(image, "enabled", true);
+	}
 	if (settings->energy.type != ENERGY_NONE)
 		add_energy(root, &settings->energy);
 	return root;

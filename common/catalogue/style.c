@@ -8,6 +8,20 @@
 static const char *const classes[] = { "delta", "incident", "absolute", "activity", "constant" };
 static const char *const displays[] = { "accumulate", "hertz", "maximum", "minimum", "average" };
 
+/* Only the values that differ from the protocol's defaults. */
+static const struct chart_attribute {
+	unsigned flag;
+	const char *name, *value;
+} chart_attributes[] = {
+	{ .flag = CHART_PERCENTAGE, .name = "percentage", .value = "yes" },
+	{ .flag = CHART_AVERAGE_CORES, .name = "average_cores", .value = "yes" },
+	{ .flag = CHART_AVERAGE_SELECTION, .name = "average_selection", .value = "yes" },
+	{ .flag = CHART_BAR, .name = "rendering_type", .value = "bar" },
+	{ .flag = CHART_LINE, .name = "rendering_type", .value = "line" },
+	{ .flag = CHART_OVERLAY, .name = "series_composition", .value = "overlay" },
+	{ .flag = CHART_LOG10, .name = "series_composition", .value = "log10" },
+};
+
 struct counter_style style_plain(const char *title, const char *name)
 {
 	return (struct counter_style){
@@ -70,6 +84,27 @@ static int read_factor(const xmlNode *event, const char *name, double *factor, s
 	return xml_fail_at(event, error);
 }
 
+/* No figure depends on these, so a value that is not known is passed over. */
+static void read_chart(struct counter_style *style, const xmlNode *event)
+{
+	const char *colour = xml_get(event, "color");
+	int64_t number;
+
+	array_foreach(attribute, chart_attributes) {
+		const char *value = xml_get(event, attribute->name);
+		bool is_yes = false;
+
+		if (value && parse_boolean(value, &is_yes) && is_yes)
+			value = "yes";
+		if (value && text_equal_nocase(value, attribute->value))
+			style->chart |= attribute->flag;
+	}
+	if (colour && parse_integer(colour, 0, UINT32_MAX, &number)) {
+		style->has_colour = true;
+		style->colour = (uint32_t)number;
+	}
+}
+
 /* Files from before gator 5.18 have no class, and imply it. */
 static enum counter_class implied_class(bool derived, int display)
 {
@@ -95,6 +130,7 @@ int style_read(struct counter_style *style, const xmlNode *event, struct pool *p
 	read_text(event, "name", &style->name, pool);
 	read_text(event, "units", &style->units, pool);
 	read_text(event, "description", &style->description, pool);
+	read_chart(style, event);
 	if (read_choice(event, "class", classes, &class, error) < 0 ||
 	    read_choice(event, "display", displays, &display, error) < 0 ||
 	    read_factor(event, "multiplier", &multiplier, error) < 0 ||
@@ -123,5 +159,10 @@ void style_write(const struct counter_style *style, xmlNode *event)
 		xml_set(event, "multiplier", format_real(style->multiplier).text);
 	if (style->derived)
 		xml_set_boolean(event, "derived", true);
+	array_foreach(attribute, chart_attributes)
+		if (style->chart & attribute->flag)
+			xml_set(event, attribute->name, attribute->value);
+	if (style->has_colour)
+		xml_setf(event, "color", "0x%08" PRIx32, style->colour);
 	xml_set(event, "description", style->description);
 }

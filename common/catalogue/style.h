@@ -1,4 +1,4 @@
-/* How a counter is named and drawn: the attributes of an <event> that reports use. */
+/* How a counter is named and drawn: the attributes of an <event> that a capture keeps. */
 #pragma once
 
 #include "xml/xml.h"
@@ -13,6 +13,17 @@ enum counter_display {
 	DISPLAY_AVERAGE,
 };
 
+/* How Streamline draws a counter. No report uses these, but a capture passes them on. */
+enum {
+	CHART_PERCENTAGE = 1 << 0,
+	CHART_AVERAGE_CORES = 1 << 1,
+	CHART_AVERAGE_SELECTION = 1 << 2,
+	CHART_BAR = 1 << 3,
+	CHART_LINE = 1 << 4,
+	CHART_OVERLAY = 1 << 5,
+	CHART_LOG10 = 1 << 6,
+};
+
 /* A style borrows its strings, none of which is NULL. */
 struct counter_style {
 	const char *title, *name, *units, *description;
@@ -21,6 +32,9 @@ struct counter_style {
 	double multiplier; /* turns a stored value into `units` */
 	bool per_cpu;
 	bool derived; /* has no values: a reader works it out from switches and samples */
+	unsigned chart;
+	bool has_colour;
+	uint32_t colour;
 };
 
 /* Returns the style of increments that have no unit. It points to `title` and `name`. */

@@ -79,6 +79,8 @@ static void add_sensor(struct catalogue *catalogue, const struct sensor_kind *ki
 	event.style.multiplier = kind->multiplier;
 	event.style.class = kind->counts_up ? CLASS_DELTA : CLASS_ABSOLUTE;
 	event.style.display = kind->counts_up ? DISPLAY_ACCUMULATE : DISPLAY_AVERAGE;
+	if (!kind->counts_up)
+		event.style.chart = CHART_LINE | CHART_OVERLAY | CHART_AVERAGE_SELECTION;
 	event.style.description = "A sensor on the board, read every 100 ms";
 	event.wraps_at = strtoll(read_beside(pool, path, "max_energy_range_uj", "0"), NULL, 10);
 	catalogue_add(catalogue, &event);

@@ -4,7 +4,7 @@
 <events>
   <counter_set name="Perf_Hardware_cnt" count="6"/>
   <category name="Perf Hardware" counter_set="Perf_Hardware_cnt" per_cpu="yes" supports_event_based_sampling="yes">
-    <event counter="Perf_Hardware_ccnt" event="0x00" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" description="Ticks of the core's clock"/>
+    <event counter="Perf_Hardware_ccnt" event="0x00" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" average_selection="yes" average_cores="yes" description="Ticks of the core's clock"/>
     <event event="0x01" mnemonic="INST_RETIRED" title="Instruction" name="Executed" description="Instructions completed"/>
     <event event="0x02" title="Cache" name="References" description="Cache lookups, usually at the last level"/>
     <event event="0x03" title="Cache" name="Misses" description="Cache misses, usually at the last level"/>

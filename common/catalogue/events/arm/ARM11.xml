@@ -2,7 +2,7 @@
 <!-- The ARM1136, ARM1156 and ARM1176, which are older than the common event numbers. An event has
      the title and mnemonic of the common one that it is nearest to. -->
 <category name="Arm" counter_set="${cluster}_cnt" per_cpu="yes">
-  <event counter="${cluster}_ccnt" event="0xff" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" description="Ticks of the core's clock"/>
+  <event counter="${cluster}_ccnt" event="0xff" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" average_selection="yes" average_cores="yes" description="Ticks of the core's clock"/>
   <event event="0x00" mnemonic="L1I_CACHE_REFILL" title="Cache" name="Instruction refill" description="Fetches that missed the instruction cache and brought in a line"/>
   <event event="0x01" mnemonic="STALL_FRONTEND" title="Stalls" name="Frontend" description="Cycles with no instruction ready to issue"/>
   <event event="0x02" title="Stalls" name="Data dependency" description="Cycles spent waiting for an earlier result"/>

@@ -2,8 +2,8 @@
 <!-- The events that Armv7 and Armv8 define for every core that has them. -->
 <category name="Arm" counter_set="${cluster}_cnt" per_cpu="yes" supports_event_based_sampling="yes">
   <!-- The cycle counter has one code in Armv7 and another in Armv8. -->
-  <event counter="${cluster}_ccnt" event="0xff" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" description="Ticks of the core's clock"/>
-  <event counter="${cluster}_ccnt" event="0x11" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" description="Ticks of the core's clock"/>
+  <event counter="${cluster}_ccnt" event="0xff" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" average_selection="yes" average_cores="yes" description="Ticks of the core's clock"/>
+  <event counter="${cluster}_ccnt" event="0x11" mnemonic="CPU_CYCLES" title="Clock" name="Cycles" display="hertz" units="cycles" average_selection="yes" average_cores="yes" description="Ticks of the core's clock"/>
 
   <event event="0x00" mnemonic="SW_INCR" title="Software" name="Increment" description="Writes by software to the PMU's increment register"/>
   <event event="0x01" mnemonic="L1I_CACHE_REFILL" title="Cache" name="Instruction refill" description="Fetches that missed the level 1 instruction cache and brought in a line"/>
