@@ -83,6 +83,7 @@ all_give() {
 	all_give "690 0 10 110000000 4000" '.protocol, .samples, .switches, .running_ns, (.counters[] | select(.name == "Used").mean)' \
 		summary "$capture"
 	all_give "worker-a=50 worker-b=40 app=10 app=10" '.[] | select(.tid > 0) | "\(.name)=\(.running_ns / 1e6)"' threads "$capture"
+	all_give "null/null" 'map("\(.runnable_ns)/\(.io_wait_ns)") | unique[]' threads "$capture"
 }
 
 @test "gatord's format: switches that end before the samples earn a warning" {

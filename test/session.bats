@@ -45,8 +45,28 @@ refused() {
 	assert_equal "$(stored parse_debug_info high_resolution exclude_kernel_events)" "no|yes|yes"
 
 	record -r 250 -s session.xml -b small -t 0.01 --parse-debug-info yes --high-resolution=no
-	assert_equal "$(stored title sample_rate buffer_mode duration)" "run|250|small|0.01"
+	assert_equal "$(stored title exact_sample_rate buffer_mode exact_duration)" "run|250|small|0.01"
 	assert_equal "$(stored parse_debug_info high_resolution)" "yes|no"
+}
+
+@test "the stored duration and rate are the protocol's, with the exact ones beside them" {
+	local fields=(duration exact_duration sample_rate exact_sample_rate) case duration rate expected
+	for case in '2.5 1 3|2.5|low|1' '0.25 316 1|0.25|low|316' '0.25 317 1|0.25|normal|317' '7 4000 7|high|4000' \
+		'0 1000 0|normal' '1 0 1|none'; do
+		read -r duration rate expected <<<"$case"
+		record -d "$duration" -r "$rate" -- true
+		assert_equal "$(stored "${fields[@]}")" "$expected"
+	done
+}
+
+@test "a stored session repeats exactly, until its duration or rate is edited" {
+	record -d 0.02 -r 250
+	cp out.apc/session.xml .
+	record session.xml
+	assert_equal "$(query '"\(.duration_ns) \(.sample_rate)"' out.apc)" "20000000 250"
+	sed -i 's/ duration="1"/ duration="2"/; s/ sample_rate="low"/ sample_rate="normal"/' session.xml
+	record session.xml -- true
+	assert_equal "$(stored duration exact_duration sample_rate exact_sample_rate)" "2|normal"
 }
 
 @test "version 2, blank values, and unknown attributes and elements are accepted" {
@@ -60,7 +80,7 @@ refused() {
 	echo '<session duration=" 0.01 " sample_rate="Low" buffer_mode="MEDIUM" high_resolution="Yes"
 		call_stack_unwinding="False"/>' >session.xml
 	record session.xml
-	assert_equal "$(stored duration sample_rate buffer_mode high_resolution call_stack_unwinding)" "0.01|low|normal|yes|no"
+	assert_equal "$(stored exact_duration sample_rate buffer_mode high_resolution call_stack_unwinding)" "0.01|low|normal|yes|no"
 }
 
 @test "a BOM, CRLF, a leading blank line, UTF-16 and Latin-1 change nothing" {

@@ -5,7 +5,7 @@ MS = 10**6
 EPOCH = 5000 * MS  # the clock at time zero
 
 # Bits of perf's sample_type and read_format.
-IP, TID, TIME, READ, CALLCHAIN, PERIOD, RAW = 1, 2, 4, 16, 32, 256, 1024
+IP, TID, TIME, READ, CALLCHAIN, PERIOD, STREAM_ID, RAW = 1, 2, 4, 16, 32, 256, 512, 1024
 REGS_USER, STACK_USER, IDENTIFIER = 1 << 12, 1 << 13, 1 << 16
 STAMPED = IDENTIFIER | TID | TIME
 GROUP_WITH_IDS = 4 | 8
@@ -61,9 +61,10 @@ def perf_run(core, records):
     return pack(core) + counted(*struct.unpack(f"<{len(body) // 8}q", body))
 
 
-def attribute(key, kind, config, sample_type):
-    sample_id_all = 1 << 18
-    return pack(1, pair(kind, 48) + words(config, 1, sample_type, GROUP_WITH_IDS, sample_id_all), key)
+def attribute(key, kind, config, sample_type, inherited=False):
+    inherit, sample_id_all = 1 << 1, 1 << 18
+    flags = sample_id_all | (inherit if inherited else 0)
+    return pack(1, pair(kind, 48) + words(config, 1, sample_type, GROUP_WITH_IDS, flags), key)
 
 
 def trace_format(name, number, *fields, printed=""):

@@ -278,7 +278,7 @@ class UnprivilegedRecording(Recording):
 
     def frames(self):
         link, thread_name, switch = 1, 2, 1
-        yield summary("uname", "Linux board 6.1.0 #1 SMP aarch64 GNU/Linux")
+        yield summary("uname", "Linux board 6.1.0 #1 SMP aarch64 GNU/Linux", "nosync", "")
         for thread, name in (APP, "app"), (WORKER_A, "worker-a"), (WORKER_B, "worker-b"), (CHILD, "app"):
             yield counted(NAME_FRAME, 0, thread_name, 0, thread.tid, name)
             yield counted(ACTIVITY_FRAME, link, 0, 0, *thread)

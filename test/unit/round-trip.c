@@ -123,6 +123,13 @@ static void describe_capture(struct capture *capture, struct intern *images)
 				  &(struct capture_counter){ .name = *name,
 							     .event = NO_EVENT_CODE,
 							     .style = style_plain(*name, "") });
+
+	/* Addresses of any width are made up, so many of the kernel's fall in these. */
+	modules_add(
+		&facts->modules,
+		(struct kernel_module){ .name = "high", .start = 1ULL << 40, .size = 1ULL << 62 });
+	modules_add(&facts->modules,
+		    (struct kernel_module){ .name = "low", .start = 0x100, .size = 1ULL << 30 });
 	images_init(images);
 	while (intern_count(images) < FILES)
 		intern_text(images, pool_printf(&facts->pool, "/lib/%zu.so", intern_count(images)));
