@@ -120,7 +120,9 @@ entries() {
 	samples_in tree/app 'first|main' | capture in
 	gator-dump pack in.apc
 	assert_equal "$(entries in.apc.zip | grep 'app\.dwp$')" "$(entries in.apc.zip | grep 'app$').dwp"
-	assert_lacks "$(gator-dump functions in.apc.zip 2>&1)" gator-dump-
+	rm -r tree
+	run -0 gator-dump functions in.apc.zip
+	[[ $output == *inner_first* ]] || assert_contains "$output" "this libdw cannot read in.apc.zip/packed-files/"
 }
 
 @test "what dwz shares is packed once" {

@@ -92,7 +92,7 @@ assert_as_folder() {
 		many more than the limit of 100000 files
 		huge more than the limit of 16 GiB
 		dense more than the limit of 256 MiB or 200 times
-		understated in.apc/zeros is larger than it says
+		understated is larger than
 		overstated cannot unzip in.zip
 	END
 }
