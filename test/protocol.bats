@@ -66,7 +66,7 @@ messages() {
 # The kernel's own code stands in for a module's, since a test cannot load one.
 @test "a sample in a kernel module has the module's cookie and offset, and keeps its name" {
 	needs_perf system
-	local start leaf
+	local start function offset
 	start=$(awk '$3 == "_stext" && $1 !~ /^0+$/ { print $1; exit }' /proc/kallsyms)
 	[[ -n $start ]] || skip "the kernel hides its addresses"
 	mkdir -p board/proc
@@ -82,11 +82,9 @@ messages() {
 	assert_equal "$(query 'max_by(.self).image' functions out.apc)" "[kernel]"
 
 	# Without the side file there is only the offset, which leads to the function that was named.
-	local function offset
 	function=$(query 'max_by(.self).function' functions out.apc)
 	rm out.apc/capture-info.xml
-	leaf=$(query 'map(select(.self > 0) | .function) | join(" ")' functions out.apc)
-	for offset in $(grep -o 'radio+0x[0-9a-f]*' <<<"$leaf" | cut -d + -f 2); do
+	for offset in $(query '.[] | select(.self > 0 and .image == "radio").function | ltrimstr("radio+")' functions out.apc); do
 		printf '%x ~\n' $((0x$start + offset))
 	done | LC_ALL=C sort - /proc/kallsyms | awk '$2 != "~" { name = $3 } $2 == "~" { print name }' >names
 	grep -qxF "$function" names

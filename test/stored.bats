@@ -62,6 +62,24 @@ CAPTURE=$FIXTURES/protocol-23-v1.apc
 	assert_equal "$(query 'map("\(.metric)=\(.value)") | join(" ")' metrics "$capture")" "ipc=1 cpi=1"
 }
 
+# Of a cipher in four modules, on an emulated Cortex-A53 whose first slot was given the cycle event.
+# By the module's own symbols, 15 leaves are in 0x1180 to 0x224c and 2 in 0x2250 to 0x2278.
+@test "side file 1: kernel modules" {
+	local capture=$FIXTURES/modules-v1.apc
+	assert_valid "$capture"
+	assert_equal "$(query '.[] | select(.image == "[serpent_generic]") | "\(.function)=\(.self)"' functions "$capture" | xargs)" \
+		"__serpent_decrypt=15 serpent_decrypt=2"
+	assert_contains "$(gator-dump export --format folded "$capture")" \
+		";sock_read_iter;skcipher_recvmsg;crypto_skcipher_decrypt;crypto_ecb_decrypt;crypto_ecb_crypt;__serpent_decrypt 15"
+	assert_equal "$(query '.[] | "\(.counter) \(.name)"' counters "$capture")" "ARM_Cortex-A53_cnt0 Cycles"
+}
+
+# It was converted from the log in protocol.bats.
+@test "side file 1: implied counters" {
+	assert_valid "$FIXTURES/implied-v1.apc"
+	assert_equal "$(query '[.running_ns, (.counters | length)] | @csv' "$FIXTURES/implied-v1.apc")" 60000000,0
+}
+
 @test "configuration.xml of revision 3, as the first release wrote it, is checked, kept and recorded" {
 	local file=$FIXTURES/configuration-3.xml
 	assert_equal "$(gator-mkconfig --check "$file")" "ok: 5 counters"

@@ -27,7 +27,8 @@ EVENTS = b"""<events>
     <event counter="ARMv8_Cortex_A53_freq" title="Clock" name="Frequency" per_cpu="yes" class="absolute" units="Hz"/>
     <event counter="ARMv8_Cortex_A72_freq" title="Clock" name="Frequency" per_cpu="yes" class="absolute" units="Hz"/>
     <event counter="ftrace_kmalloc" title="Kmem" name="Bytes" tracepoint="kmem/kmalloc" arg="bytes" class="incident"/>
-    <event counter="ftrace_rate" title="Bus" name="Rate" tracepoint="power/clock_set_rate" arg="state" class="absolute"/>
+    <event counter="ftrace_rate" title="Bus" name="Rate" tracepoint="power/clock_set_rate"
+      arg="state" class="absolute"/>
     <event counter="ftrace_other" title="Other" name="Size" tracepoint="other/other" arg="size" class="incident"/>
     <event counter="Linux_meminfo_memused" title="Memory" name="Used" class="absolute" units="B" proc="yes"/>
   </category>
@@ -98,7 +99,8 @@ def inherited(directory):
         return task(EXIT, core, ms, tid) + side(LAST_READ, 0, core, ms, tid, reading, CYCLES)
 
     fields = STAMPED | STREAM_ID | READ
-    descriptions = [attribute(SWITCHES, SOFTWARE, 3, fields | IP, True), attribute(TIMER, SOFTWARE, 0, fields | IP, True),
+    descriptions = [attribute(SWITCHES, SOFTWARE, 3, fields | IP, True),
+                    attribute(TIMER, SOFTWARE, 0, fields | IP, True),
                     attribute(CYCLES, HARDWARE, 0, fields, True)]
     save_perf(directory, False, [CYCLES], descriptions, [
         [arrives(0, 0, 101), sample(TIMER, 0, 10, 101, 1000), leaves(0, 20, 101, 2000),
@@ -163,7 +165,8 @@ def driver(directory, is_sampled):
     link, thread_name, switch, freed, time, process = 1, 2, 1, 2, 0, 1
     frames = [summary("nosync", ""), counted(NAME_FRAME, 0, 1, 2, "/bin/app")]
     for ms, tid, name in (0, 101, "reader"), (0, 102, "writer"), (75, 102, "other"):
-        frames += [counted(ACTIVITY_FRAME, link, ms * MS, 2, tid, tid), counted(NAME_FRAME, 0, thread_name, ms * MS, tid, name)]
+        frames += [counted(ACTIVITY_FRAME, link, ms * MS, 2, tid, tid),
+                   counted(NAME_FRAME, 0, thread_name, ms * MS, tid, name)]
     frames.append(counted(SCHEDULER_FRAME, 0, switch, 0, 101, 1, switch, 30 * MS, 102, 1, switch, 50 * MS, 101, 0,
                           freed, 55 * MS, 102, switch, 70 * MS, 0, 2, switch, 80 * MS, 102, 1, switch, 90 * MS, 0, 0))
     for core, ms, pid, used in ((0, 0, -1, 9000), (0, 0, 101, 100), (0, 30, 102, 500), (0, 50, -1, 11000),
