@@ -4,6 +4,10 @@
 # Thread 101 runs for 40 ms and 102 for 25 ms, and the core idles for 35 ms.
 SCHEDULE='101 sensor 0  102 radio 10  0 IDLE 25  101 sensor 40  0 IDLE 70  102 radio 90  0 IDLE 100'
 
+# A row of ftrace's text, for spell.
+# shellcheck disable=SC2034
+SWITCH='{pname}-{ptid} [000] 5.{mmm}000: sched_switch: {pname}:{ptid} [120] S ==> {name}:{tid} [120]'
+
 # spell ROW [IDLE-ROW]
 # Prints the schedule. In a row, \t and \n are as in C, and these words are replaced:
 #   {tid} {name}       the thread, which is 0 and IDLE when idle; {id} is the tid or "idle"
@@ -11,6 +15,7 @@ SCHEDULE='101 sensor 0  102 radio 10  0 IDLE 25  101 sensor 40  0 IDLE 70  102 r
 #   {ns} {us} {ms}     the time; {s} is in seconds with a point, {s,} with a comma
 #   {mmm} {us,}        milliseconds in three digits, and microseconds with a thousands comma
 #   {end} {len}        the next row's time and the distance to it, in milliseconds
+#   {before}           the distance from the row before, in milliseconds
 #   {flag} {row}       1 if idle, else 0; and the row's number
 spell() {
 	awk -v schedule="$SCHEDULE" -v busy="$1" -v idle="${2:-$1}" 'BEGIN {
@@ -23,6 +28,7 @@ spell() {
 			word["mmm"] = sprintf("%03d", ms); word["us,"] = ms ? ms ",000" : 0
 			word["s"] = "0." word["mmm"] "000"; word["s,"] = "0," word["mmm"] "000"
 			word["end"] = i + 5 > count ? ms : field[i + 5]; word["len"] = word["end"] - ms
+			word["before"] = i > 1 ? ms - field[i - 1] : 0
 			word["flag"] = !tid; word["row"]++
 			row = tid ? busy : idle
 			for (key in word)
@@ -59,6 +65,17 @@ reads() {
 	converts "$@"
 	assert_equal "$(query '[.threads[].running_ns, .idle_ns] | @csv' log.apc)" 40000000,25000000,35000000 ||
 		fail "$stderr" "$(cat log.txt)"
+}
+
+reads_quietly() {
+	reads "$@"
+	assert_lacks "$stderr" warning
+}
+
+# warns TEXT [OPTION]... <LOG
+warns() {
+	converts "${@:2}"
+	assert_contains "$stderr" "warning: $1"
 }
 
 # refuses TEXT [OPTION]... <LOG

@@ -91,11 +91,15 @@ def xml(rng, rows, has_cores, by_name):
 
 
 def ftrace(rng, rows, has_cores, by_name):
-    return [
-        f"<idle>-0 [{r.core:03}] d..2. {spell_time(r.ns, 's')}: sched_switch: prev_comm=swapper "
-        f"prev_pid=0 prev_prio=120 prev_state=S ==> next_comm={r.name} next_pid={r.tid} next_prio=1"
-        for r in rows
-    ]
+    running, lines = {}, []
+    for r in rows:
+        name, tid = running.get(r.core, ("swapper", 0))
+        running[r.core] = r.name, r.tid
+        lines.append(
+            f"{name}-{tid} [{r.core:03}] d..2. {spell_time(r.ns, 's')}: sched_switch: prev_comm={name} "
+            f"prev_pid={tid} prev_prio=120 prev_state=S ==> next_comm={r.name} next_pid={r.tid} next_prio=1"
+        )
+    return lines
 
 
 def write_log(rng, path):
@@ -119,7 +123,7 @@ def write_log(rng, path):
 def check(seed):
     field, expected = write_log(random.Random(seed), "random.log")
     done = subprocess.run(["gator-convert", "--force", "random.log"], capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode or "warning" in done.stderr:
         sys.exit(f"seed {seed}: {done.stderr}")
     report = subprocess.check_output(["gator-dump", "threads", "--format", "json", "random.apc"])
     got = {thread[field]: thread["running_ns"] for thread in json.loads(report) if thread["running_ns"]}

@@ -109,7 +109,7 @@ in_and_out() {
 
 @test "switching out a thread that is not running earns a warning" {
 	converts < <(in_and_out | sed '4s/sensor/senzor/')
-	assert_contains "$stderr" "'senzor' is switched out at 10.000 ms, but was not running"
+	assert_contains "$stderr" "log.txt:4: 'senzor' is switched out at 10.000 ms, but was not running"
 }
 
 @test "keys and values, among other words" {

@@ -83,7 +83,8 @@ def main(seed, count):
     for _ in range(count):
         switches, history = invent(chance)
         dropped, unknown = write_log(chance, switches)
-        subprocess.run(["gator-convert", "--force", "lossy.txt"], capture_output=True, check=True)
+        done = subprocess.run(["gator-convert", "--force", "lossy.txt"], capture_output=True, check=True)
+        require(b"warning" not in done.stderr, "a loss that is told of makes no schedule impossible")
         whole = summary(range(STEPS))
         require(whole["lost"] == dropped > 0, "every dropped line is counted")
         check_range(whole, range(STEPS), history, unknown)

@@ -38,10 +38,39 @@ void describe_capture(struct capture *capture, const struct log *log)
 	capture->settings.call_stacks = false;
 	capture->settings.high_resolution = true;
 	add_counters(facts, log);
+}
+
+static void warn_of_flaw(struct log *log, const struct flaw *flaw, enum flaw_kind kind)
+{
+	static const struct {
+		const char *before_time, *after_time;
+	} words[FLAW_KINDS] = {
+		[FLAW_TWO_CORES] = { "starts on a second core at",
+				     "while it still runs on the first" },
+		[FLAW_NOT_RUNNING] = { "is switched out at",
+				       "but was not running, so a switch is missing" },
+		[FLAW_OVERLAP] = { "runs until", "but something else has its core before then" },
+	};
+	const struct log_thread *thread = &log->threads.all.items[flaw->thread];
+	const char *name = flaw->thread == THREAD_IDLE ? "idle"
+			   : thread->name == INTERN_NONE
+				   ? pool_printf(&log->pool, "%" PRId32, thread->tid)
+				   : intern_get(&log->threads.names, thread->name);
+
+	log_warn_at(log, flaw->line, "'%s' %s %s, %s (rows like that: %" PRIu64 ")", name,
+		    words[kind].before_time, format_duration(flaw->time - log->time.first).text,
+		    words[kind].after_time, flaw->count);
+}
+
+void describe_doubts(struct capture *capture, struct log *log)
+{
+	for (int kind = 0; kind < FLAW_KINDS; kind++)
+		if (log->flaws[kind].count)
+			warn_of_flaw(log, &log->flaws[kind], kind);
+	if (log->time.rounded)
+		vec_push(&log->warnings, rounded);
 	vec_foreach(warning, &log->warnings)
 		doubts_add(&capture->doubts, DOUBT_LOG, "%s", *warning);
-	if (log->time.rounded)
-		doubts_add(&capture->doubts, DOUBT_LOG, "%s", rounded);
 	if (log->bad)
 		doubts_add(&capture->doubts, DOUBT_LOG,
 			   "lines of the log that did not parse: %" PRIu64, log->bad);
@@ -53,20 +82,19 @@ static void add_count(struct buffer *line, uint64_t count, const char *one, cons
 	buffer_printf(line, "%" PRIu64 " %s", count, count == 1 ? one : many);
 }
 
-static void tell_layout(const struct log *log, const struct dialect *dialect)
+static void tell_layout(const struct log *log, const struct format *format)
 {
 	const struct time_unit *unit = log->time.used;
-	bool is_assumed = log->time.seen.wholes || log->time.seen.decimals;
+	bool is_assumed = timebase_is_assumed(&log->time) && !format->reader->has_fixed_unit;
 	struct buffer line = { 0 };
 
-	buffer_printf(&line, "read %s as %s", log->name, dialect->name);
+	buffer_printf(&line, "read %s as %s", log->name, format->description);
 	if (log->layout.size)
 		buffer_printf(&line, " (%.*s)", (int)log->layout.size, log->layout.data);
 	buffer_printf(&line, ", with times in %s", unit->name);
 	if (unit->name == ticks.name)
 		buffer_printf(&line, " of %" PRIu64 " Hz", unit->per);
-	cli_note("%s%s", buffer_text(&line),
-		 is_assumed && !dialect->is_distinct ? " (--unit changes that)" : "");
+	cli_note("%s%s", buffer_text(&line), is_assumed ? " (--unit changes that)" : "");
 	buffer_free(&line);
 }
 
@@ -96,31 +124,10 @@ static void tell_counts(const struct log *log)
 	buffer_free(&line);
 }
 
-static void tell_strays(const struct schedule *schedule)
+void tell_how_it_was_read(const struct log *log, const struct format *format)
 {
-	const struct log *log = schedule->log;
-	const struct log_thread *thread = &log->threads.all.items[schedule->first_stray.subject];
-	char *name = thread->name == INTERN_NONE
-			     ? xasprintf("%" PRId32, thread->tid)
-			     : xstrdup(intern_get(&log->threads.names, thread->name));
-
-	cli_warn(
-		"%s: '%s' is switched out at %s, but was not running (rows like that: %" PRIu64 ")",
-		log->name, name, format_duration(schedule->first_stray.time - log->time.first).text,
-		schedule->strays);
-	free(name);
-}
-
-void tell_how_it_was_read(const struct schedule *schedule, const struct dialect *dialect)
-{
-	const struct log *log = schedule->log;
-
-	tell_layout(log, dialect);
+	tell_layout(log, format);
 	tell_counts(log);
 	vec_foreach(warning, &log->warnings)
 		cli_warn("%s", *warning);
-	if (log->time.rounded)
-		cli_warn("%s", rounded);
-	if (schedule->strays)
-		tell_strays(schedule);
 }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "gator-convert/readers/reader.h"
-#include "gator-convert/schedule.h"
 
 /* The capture then points into the log, which must outlive it. */
 void describe_capture(struct capture *capture, const struct log *log);
 
-void tell_how_it_was_read(const struct schedule *schedule, const struct dialect *dialect);
+/* Once the schedule has been followed: adds its flaws to the warnings, and those to the capture. */
+void describe_doubts(struct capture *capture, struct log *log);
+
+void tell_how_it_was_read(const struct log *log, const struct format *format);

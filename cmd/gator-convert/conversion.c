@@ -1,10 +1,15 @@
 #include "gator-convert/conversion.h"
 
 #include "apc/writer.h"
+#include "cli/cli.h"
 #include "gator-convert/account.h"
 #include "gator-convert/destination.h"
+#include "gator-convert/formats.h"
+#include "gator-convert/preview.h"
 #include "gator-convert/reading.h"
 #include "gator-convert/schedule.h"
+
+#include <sys/mman.h>
 
 #define ROWS_BETWEEN_LOOKS (64 * KIB)
 
@@ -17,7 +22,7 @@ struct conversion {
 	uint64_t rows_written;
 };
 
-static int read_log(struct conversion *conversion, const struct dialect *dialect)
+static int read_log(struct conversion *conversion, const struct format *format)
 {
 	struct input *input = conversion->input;
 	struct log *log = &conversion->log;
@@ -25,9 +30,9 @@ static int read_log(struct conversion *conversion, const struct dialect *dialect
 	struct slice block;
 	int result;
 
-	reading_open(&reading, log, dialect);
+	reading_open(&reading, log, format);
 	do {
-		if (dialect->reader->block)
+		if (format->reader->block)
 			result = input_next_bytes(input, &block, &log->error);
 		else
 			result = input_next_lines(input, &block, &log->error);
@@ -39,7 +44,8 @@ static int read_log(struct conversion *conversion, const struct dialect *dialect
 			result = -1;
 	} while (result == 0 && block.size);
 	reading_close(&reading);
-	return result < 0 ? -1 : log_finish(log);
+	log->failed |= result < 0;
+	return log_finish(log);
 }
 
 static int write_row(void *context, const struct row *row, const char *text)
@@ -54,6 +60,17 @@ static int write_row(void *context, const struct row *row, const char *text)
 		conversion->destination.capture.facts.duration_ns + 1, &conversion->log.error);
 }
 
+static int replay(struct conversion *conversion, struct event_sink sink, struct error *error)
+{
+	schedule_start(&conversion->schedule, &conversion->log, sink);
+
+	int result = spool_replay(conversion->log.spool, write_row, conversion, error);
+
+	schedule_finish(&conversion->schedule);
+	describe_doubts(&conversion->destination.capture, &conversion->log);
+	return result;
+}
+
 static int write_capture(struct conversion *conversion, struct error *error)
 {
 	struct intern images = { 0 };
@@ -65,11 +82,8 @@ static int write_capture(struct conversion *conversion, struct error *error)
 						   &conversion->destination.capture, &images);
 	int result = apc_writer_start(writer, error);
 
-	if (result == 0) {
-		schedule_start(&conversion->schedule, &conversion->log, apc_writer_sink(writer));
-		result = spool_replay(conversion->log.spool, write_row, conversion, error);
-		schedule_finish(&conversion->schedule);
-	}
+	if (result == 0)
+		result = replay(conversion, apc_writer_sink(writer), error);
 	if (result == 0 &&
 	    (apc_writer_end_data(writer, error) < 0 || apc_writer_finish(writer, error) < 0))
 		result = -1;
@@ -78,37 +92,66 @@ static int write_capture(struct conversion *conversion, struct error *error)
 	return result;
 }
 
-static int start_spool(struct conversion *conversion, struct error *error)
+static int make_capture(struct conversion *conversion, const struct format *format,
+			struct error *error)
 {
-	int fd = destination_scratch(&conversion->destination, error);
+	struct destination *destination = &conversion->destination;
+
+	if (destination_create(destination, conversion->options, conversion->input->name, error) <
+	    0)
+		return -1;
+
+	int fd = destination_scratch(destination, error);
 
 	if (fd < 0)
 		return -1;
 	conversion->log.spool = spool_new(fd);
+	if (read_log(conversion, format) < 0 || write_capture(conversion, error) < 0)
+		return -1;
+	tell_how_it_was_read(&conversion->log, format);
+	destination_commit(destination);
 	return 0;
+}
+
+static void drop_event(void *context, const struct event *event)
+{
+	(void)context, (void)event;
+}
+
+/* It reads the whole log, so that it meets every error and warning that a conversion would. */
+static int dry_run(struct conversion *conversion, const struct format *format, struct error *error)
+{
+	int fd = memfd_create("rows", MFD_CLOEXEC);
+
+	if (fd < 0)
+		return fail(error, "cannot keep the rows in memory: %m");
+	conversion->log.spool = spool_new(fd);
+
+	int result = read_log(conversion, format);
+
+	if (result == 0) {
+		describe_capture(&conversion->destination.capture, &conversion->log);
+		result = replay(conversion, (struct event_sink){ .take = drop_event }, error);
+	}
+	cli_progress_clear();
+	preview_print(&conversion->log);
+	cli_flush_stdout();
+	if (result == 0)
+		tell_how_it_was_read(&conversion->log, format);
+	return result;
 }
 
 static int convert(struct conversion *conversion, struct error *error)
 {
-	struct input *input = conversion->input;
-	struct log *log = &conversion->log;
+	const struct options *options = conversion->options;
+	const struct format *format =
+		format_choose(options, conversion->input, &conversion->trial, error);
 
-	const struct dialect *dialect =
-		choose_dialect(conversion->options, input->name,
-			       (struct slice){ .data = input->text.data, .size = input->text.size },
-			       input->at_end, &conversion->trial, error);
-
-	if (!dialect)
+	if (!format)
 		return -1;
-	log_init(log, conversion->options, input->name, &conversion->trial);
-	if (destination_create(&conversion->destination, conversion->options, input->name, error) <
-		    0 ||
-	    start_spool(conversion, error) < 0 || read_log(conversion, dialect) < 0 ||
-	    write_capture(conversion, error) < 0)
-		return -1;
-	tell_how_it_was_read(&conversion->schedule, dialect);
-	destination_commit(&conversion->destination);
-	return 0;
+	log_init(&conversion->log, options, conversion->input->name, &conversion->trial);
+	return options->dry_run ? dry_run(conversion, format, error)
+				: make_capture(conversion, format, error);
 }
 
 int convert_log(const struct options *options, struct input *input, struct error *error)

@@ -5,5 +5,6 @@
 #include "gator-convert/options.h"
 #include "util/error.h"
 
-/* Prints the capture's path. After a failure or an interruption there is no capture. */
+/* Prints the capture's path, or a dry run's rows. After a failure or an interruption there is no
+ * capture. */
 int convert_log(const struct options *options, struct input *input, struct error *error);

@@ -1,6 +1,10 @@
 #include "gator-convert/log.h"
 
+#include "gator-convert/remarks.h"
+#include "util/number.h"
+
 #define WARNINGS_MAX     5
+#define SHOWN_ROWS_MAX   20
 #define OTHER_NAMES_MAX  4
 #define ALL_COUNTERS_MAX 4096
 
@@ -33,6 +37,7 @@ void log_free(struct log *log)
 	vec_free(&log->counters);
 	vec_free(&log->lost_at_start);
 	vec_free(&log->warnings);
+	vec_free(&log->shown);
 	intern_free(&log->counter_names);
 	intern_free(&log->other_names);
 	buffer_free(&log->layout);
@@ -59,57 +64,37 @@ void log_lose(struct log *log, int32_t core, uint64_t count)
 		log_add(log, &row);
 }
 
-/* The kernel writes "CPU:2 [LOST 123 EVENTS]", and trace-cmd "CPU:2 [123 EVENTS DROPPED]". */
-static bool take_loss(struct log *log, char *line)
+bool log_take_loss(struct log *log, struct slice line)
 {
-	char *at = strcasestr(line, "cpu:");
-	unsigned long core = at ? strtoul(at + strlen("cpu:"), &at, 10) : CORES_MAX;
+	uint64_t core = CORES_MAX, count = 1;
 
-	if (!strcasestr(line, "event") || strcasestr(line, "no event") ||
-	    (!strcasestr(line, "lost") && !strcasestr(line, "dropped")))
+	if (!remark_loss(line, &core, &count))
 		return false;
-	if (!at)
-		at = strcasestr(line, "lost");
-	if (!at || !strpbrk(at, "0123456789"))
-		at = line;
-	at = strpbrk(at, "0123456789");
-	log_lose(log, core < CORES_MAX ? (int32_t)core : NO_CORE, at ? strtoull(at, NULL, 10) : 1);
+	log_lose(log, core < CORES_MAX ? (int32_t)core : NO_CORE, count);
 	return true;
 }
 
 void log_take_unit(struct log *log, struct slice line)
 {
-	bool is_about_time = false;
-	struct slice before = { 0 };
+	if (log->records)
+		return;
 
-	while (line.size && !log->records) {
-		size_t length = 0;
+	const struct time_unit *unit = remark_unit(line);
 
-		while (length < line.size && !is_one_of(line.data[length], " \t\r\n,;:=()[]\"#"))
-			length++;
-		struct slice word = { .data = line.data, .size = length };
-		const struct time_unit *unit = time_unit_named(word);
-
-		line = slice_from(line, MIN(length + 1, line.size));
-		bool leads_to_unit = slice_is(before, "in") || slice_starts_with(before, "time");
-
-		if (unit && ((is_about_time && leads_to_unit) ||
-			     field_name_parse(before).role == ROLE_UNIT))
-			log->time.stated = unit;
-		is_about_time |= slice_starts_with(word, "time");
-		before = length ? word : before;
+	if (unit) {
+		log->time.stated = unit;
+	} else if ((unit = remark_unit_at_end(line))) {
+		log->mentioned_unit = unit;
+		log->mention_line = log->line;
 	}
 }
 
 void log_skip(struct log *log)
 {
-	char *line = xstrndup(log->text.data, log->text.size);
-
-	if (!take_loss(log, line)) {
-		log_take_unit(log, log->text);
-		log->skipped++;
-	}
-	free(line);
+	if (log_take_loss(log, log->text))
+		return;
+	log_take_unit(log, log->text);
+	log->skipped++;
 }
 
 void log_other(struct log *log, struct slice kind)
@@ -149,25 +134,38 @@ int log_bad(struct log *log)
 	return -1;
 }
 
+static void add_warning(struct log *log, uint64_t line, const char *format, va_list arguments)
+{
+	const char *text = pool_vprintf(&log->pool, format, arguments);
+
+	vec_push(&log->warnings,
+		 pool_printf(&log->pool, "%s:%" PRIu64 ": %s", log->name, line, text));
+}
+
 void log_warn(struct log *log, const char *format, ...)
 {
 	va_list arguments;
 
-	if (log->warnings.count == WARNINGS_MAX)
+	if (log->warnings.count >= WARNINGS_MAX)
 		return;
 	va_start(arguments, format);
-	const char *text = pool_vprintf(&log->pool, format, arguments);
+	add_warning(log, log->line, format, arguments);
 	va_end(arguments);
-	vec_push(&log->warnings,
-		 pool_printf(&log->pool, "%s:%" PRIu64 ": %s", log->name, log->line, text));
+}
+
+void log_warn_at(struct log *log, uint64_t line, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	add_warning(log, line, format, arguments);
+	va_end(arguments);
 }
 
 int log_read_time(struct log *log, struct slice text, const struct time_unit *unit, int64_t *time)
 {
-	if (timebase_read(&log->time, text, unit, false, time, &log->error) < 0) {
-		log->unsettled_rows += is_timestamp(text);
+	if (timebase_read(&log->time, text, unit, false, time, &log->error) < 0)
 		return log_bad(log);
-	}
 	if (log->time.is_mark_guessed && log->time.guess) {
 		log_warn(log, "'%.*s' is taken to have %s; --decimal-mark changes that",
 			 SLICE_SHOWN(text), log->time.guess);
@@ -224,11 +222,21 @@ bool log_begin_record(struct log *log, size_t stream, int64_t time)
 	return true;
 }
 
+static void keep(struct log *log, struct row row, struct slice text)
+{
+	row.line = log->line;
+	spool_add(log->spool, &row, text.data);
+	if (log->options->dry_run && log->shown.count < SHOWN_ROWS_MAX)
+		vec_push(&log->shown, (struct shown_row){ .row = row,
+							  .text = pool_printf(&log->pool, "%.*s",
+									      SLICE_SHOWN(text)) });
+}
+
 void log_add(struct log *log, const struct row *row)
 {
 	log->switches += row->kind == ROW_RUN;
 	if (log->spool)
-		spool_add(log->spool, row, NULL);
+		keep(log, *row, (struct slice){ 0 });
 }
 
 void log_add_marker(struct log *log, struct row row, struct slice text)
@@ -236,7 +244,7 @@ void log_add_marker(struct log *log, struct row row, struct slice text)
 	row.kind = ROW_MARKER;
 	row.value = (int64_t)text.size;
 	if (log->spool)
-		spool_add(log->spool, &row, text.data);
+		keep(log, row, text);
 }
 
 int log_add_value(struct log *log, struct row row, struct slice value)
@@ -304,7 +312,7 @@ static int check_contents(struct log *log)
 		return fail_remedy(
 			&log->error,
 			"a log is text, such as lines of 'TID TIMESTAMP'; --columns names "
-			"other columns, and gator-convert(1) shows each kind");
+			"other columns, and --pattern describes any other line");
 	}
 	for (size_t i = 0; i < log->options->counters.count; i++)
 		if (!log->counters.items[i].has_values)
@@ -313,8 +321,35 @@ static int check_contents(struct log *log)
 	return 0;
 }
 
+static int check_times(struct log *log)
+{
+	const struct timebase *time = &log->time;
+	struct stray strays[2];
+	size_t count = timebase_find_strays(time, strays);
+
+	if (timebase_check(time, &log->line, &log->error) < 0)
+		return log_fail(log);
+	for (size_t i = 0; i < count; i++)
+		log_warn_at(
+			log, strays[i].line,
+			"the timestamp is %s %s the others, and stretches the capture by that much",
+			format_duration(strays[i].distance).text,
+			strays[i].is_late ? "after" : "before");
+	if (time->first == time->last &&
+	    (log->switches > 2 * (uint64_t)log->cores || log->skipped > 2 * log->records))
+		log_warn_at(log, time->first_line,
+			    "every record has the timestamp of this one, so no time passes");
+	if (log->mentioned_unit && log->mentioned_unit != time->used && timebase_is_assumed(time))
+		log_warn_at(log, log->mention_line,
+			    "this line mentions %s, but says more than the unit, so the times are "
+			    "taken to be %s; --unit changes that",
+			    log->mentioned_unit->name, time->used->name);
+	return 0;
+}
+
 int log_finish(struct log *log)
 {
+	log_threads_assign_tids(&log->threads);
 	if (log->failed)
 		return -1;
 	if (log->bad && !log->records)
@@ -325,11 +360,5 @@ int log_finish(struct log *log)
 			 log->options->skip_bad ? "the first bad line"
 						: "the last line is left out");
 	}
-	if (check_contents(log) < 0)
-		return -1;
-	log->line = log->time.worst.line;
-	if (timebase_check(&log->time, &log->error) < 0)
-		return log->line ? log_fail(log) : fail_at(&log->error, "%s", log->name);
-	log_threads_assign_tids(&log->threads);
-	return 0;
+	return check_contents(log) < 0 ? -1 : check_times(log);
 }

@@ -15,6 +15,28 @@ struct log_counter {
 	bool has_values;
 };
 
+/* What cannot be true of a schedule. */
+enum flaw_kind { FLAW_TWO_CORES, FLAW_NOT_RUNNING, FLAW_OVERLAP, FLAW_KINDS };
+
+/* The first instance of a kind, and how many there are. */
+struct flaw {
+	uint64_t count, line;
+	int64_t time;
+	uint32_t thread;
+};
+
+static inline void flaw_note(struct flaw *kind, struct flaw instance)
+{
+	if (!kind->count)
+		*kind = instance;
+	kind->count++;
+}
+
+struct shown_row {
+	struct row row;
+	const char *text; /* a marker's */
+};
+
 struct log {
 	const struct options *options;
 	const char *name;
@@ -39,14 +61,22 @@ struct log {
 	struct intern other_names;
 	struct buffer layout; /* the columns or keys, in words */
 	string_list warnings;
+	struct flaw flaws[FLAW_KINDS];
+	VEC(struct shown_row) shown; /* the first rows, in a dry run */
+
+	/* A unit in a line that says other things too, and is not heeded. */
+	const struct time_unit *mentioned_unit;
+	uint64_t mention_line;
 
 	/* What a trial passes on. */
 	const char *header;
 	uint64_t header_line;
 	size_t last_width, last_indent; /* of a record: its cells, and the empty ones before them */
-	uint64_t unsettled_rows;        /* whose time needs an option */
-	uint64_t missplit_rows;         /* that another separator would split better */
-	uint64_t last_id, id_jumps;     /* with no jumps, "id" only numbers the rows */
+	uint64_t table_rows, first_row_line; /* lines that the separator splits into a row */
+	size_t spare_cells;                  /* how many every row has beyond its columns */
+	bool has_spare_cells;                /* in some row they cannot be the rest of a name */
+	uint64_t plain_ins, plain_outs;      /* switches that are not in loose words */
+	uint64_t last_id, id_jumps;          /* with no jumps, "id" only numbers the rows */
 	bool has_actions; /* some rows say in or out, so one that says neither is no switch */
 
 	/* A line that does not parse is an error once another follows it. */
@@ -71,7 +101,10 @@ void log_skip(struct log *log);
 /* The tracer lost events since the core's last record. `core` may be NO_CORE. */
 void log_lose(struct log *log, int32_t core, uint64_t count);
 
-/* Before the first record, heeds words such as "# unit: us" and "Times are in microseconds". */
+/* Returns whether the line is a tracer's own about lost events. */
+bool log_take_loss(struct log *log, struct slice line);
+
+/* Before the first record, heeds a line that is wholly a statement of the unit. */
 void log_take_unit(struct log *log, struct slice line);
 
 /* A record of a kind that says nothing of scheduling. */
@@ -83,6 +116,9 @@ int log_fail(struct log *log);
 
 /* A judgement that the user should know of. Only the first few are kept. */
 void log_warn(struct log *log, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A warning that is given at most once, and so is always kept. */
+void log_warn_at(struct log *log, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* These three return -1 after log_bad() or log_fail(). */
 int log_read_time(struct log *log, struct slice text, const struct time_unit *unit, int64_t *time);
@@ -110,5 +146,5 @@ uint32_t log_counter(struct log *log, struct slice name, struct counter_style st
 /* Whether --idle names it. */
 bool log_is_idle_option(const struct log *log, struct slice text);
 
-/* Once the last line is read: whether the log can be converted. */
+/* Once the reading has ended or failed: gives the threads their tids, and judges the whole. */
 int log_finish(struct log *log);

@@ -2,17 +2,22 @@
 
 #include "cli/cli.h"
 #include "gator-convert/decimal.h"
+#include "gator-convert/formats.h"
 
-#define TICK_RATE_MAX UINT64_C(18000000000)
+#define TICK_RATE_MAX UINT64_C(1000000000000000)
 
 static const char usage[] =
 	"Usage: gator-convert [OPTION]... LOG\n"
 	"Turn a log of which thread ran when into a capture. LOG is a table, key=value\n"
-	"lines, XML, BTF, or text from ftrace, trace-cmd or perf script; - is stdin.\n"
+	"lines, XML, BTF, or text from ftrace, trace-cmd, perf script or perf sched\n"
+	"timehist; - is stdin.\n"
 	"\nOutput:\n"
 	"  -o, --output PATH          default @F, the log's name; @N is a free number\n"
 	"      --force                replace an existing capture\n"
+	"      --dry-run              show the first rows as understood; write nothing\n"
 	"\nReading the log:\n"
+	"      --format NAME          table, pairs, xml, btf, ftrace or timehist\n"
+	"      --pattern TEMPLATE     the shape of a line, with fields such as {time}\n"
 	"      --columns LIST         as in time,tid,cpu,name; - passes over a column\n"
 	"      --unit UNIT            of timestamps: s, ms, us, ns or ps\n"
 	"      --tick-rate HZ         timestamps are ticks at this rate\n"
@@ -22,12 +27,17 @@ static const char usage[] =
 	"      --counter NAME         a column of levels; NAME:delta for increments\n"
 	"      --skip-bad             pass over records that do not parse\n";
 
-static const char examples[] = "  gator-convert mylog.txt\n"
-			       "  gator-convert --tick-rate 32768 --wrap 65536 ticks.txt\n"
-			       "  trace-cmd report | gator-convert -o trace -\n";
+static const char examples[] =
+	"  gator-convert mylog.txt\n"
+	"  gator-convert --tick-rate 32768 --wrap 65536 ticks.txt\n"
+	"  gator-convert --dry-run --pattern '[{time}] switch -> {tid}' uart.log\n"
+	"  trace-cmd report | gator-convert -o trace -\n";
 
 enum {
 	OPTION_FORCE = 256,
+	OPTION_DRY_RUN,
+	OPTION_FORMAT,
+	OPTION_PATTERN,
 	OPTION_COLUMNS,
 	OPTION_UNIT,
 	OPTION_TICK_RATE,
@@ -41,6 +51,9 @@ enum {
 static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "force", no_argument, NULL, OPTION_FORCE },
+	{ "dry-run", no_argument, NULL, OPTION_DRY_RUN },
+	{ "format", required_argument, NULL, OPTION_FORMAT },
+	{ "pattern", required_argument, NULL, OPTION_PATTERN },
 	{ "columns", required_argument, NULL, OPTION_COLUMNS },
 	{ "unit", required_argument, NULL, OPTION_UNIT },
 	{ "tick-rate", required_argument, NULL, OPTION_TICK_RATE },
@@ -49,26 +62,33 @@ static const struct option long_options[] = {
 	{ "idle", required_argument, NULL, OPTION_IDLE },
 	{ "counter", required_argument, NULL, OPTION_COUNTER },
 	{ "skip-bad", no_argument, NULL, OPTION_SKIP_BAD },
+	/* Abbreviations that 1.0.0 takes, and that --format and --dry-run would make ambiguous. */
+	{ "f", no_argument, NULL, OPTION_FORCE },
+	{ "fo", no_argument, NULL, OPTION_FORCE },
+	{ "for", no_argument, NULL, OPTION_FORCE },
+	{ "d", required_argument, NULL, OPTION_DECIMAL_MARK },
 	CLI_STANDARD_OPTIONS,
 };
 
 static uint64_t rate_or_die(const char *text)
 {
-	static const char *const suffixes[] = { "", "hz", "k", "khz", "m", "mhz", "g", "ghz" };
+	static const char *const suffixes[] = { "",    "hz", "k",   "khz", "m",
+						"mhz", "g",  "ghz", "t",   "thz" };
 	struct decimal number;
 	int suffix =
 		decimal_parse(slice_of(text), '.', &number)
 			? text_choose(word_of(number.suffix).text, suffixes, ARRAY_SIZE(suffixes))
 			: -1;
-	uint64_t scale = 1;
 
-	for (int i = 0; i < suffix / 2; i++)
-		scale *= 1000;
-	if (suffix < 0 || number.negative || number.whole > TICK_RATE_MAX / scale ||
-	    number.billionths * scale % BILLION || !(number.whole || number.billionths))
-		cli_usage_error("--tick-rate: '%s' is not a whole number of hertz, up to 18 GHz",
+	for (int i = 0; i < suffix / 2 && number.whole <= TICK_RATE_MAX; i++) {
+		number.whole = number.whole * 1000 + number.billionths / 1000000;
+		number.billionths = number.billionths % 1000000 * 1000;
+	}
+	if (suffix < 0 || number.negative || number.billionths || !number.whole ||
+	    number.whole > TICK_RATE_MAX)
+		cli_usage_error("--tick-rate: '%s' is not a whole number of hertz from 1 to 1e15",
 				text);
-	return number.whole * scale + number.billionths * scale / BILLION;
+	return number.whole;
 }
 
 static void set_unit(struct options *options, const struct time_unit *unit)
@@ -112,6 +132,15 @@ static void take_option(struct options *options, int option)
 	case OPTION_FORCE:
 		options->force = true;
 		break;
+	case OPTION_DRY_RUN:
+		options->dry_run = true;
+		break;
+	case OPTION_FORMAT:
+		options->format = format_named(optarg);
+		break;
+	case OPTION_PATTERN:
+		vec_push(&options->patterns, optarg);
+		break;
 	case OPTION_COLUMNS:
 		options->columns = optarg;
 		break;
@@ -148,16 +177,13 @@ static void check_columns(const struct options *options)
 {
 	bool has_time = false;
 
+	if (options->format && options->format->reader != &table_reader)
+		cli_usage_error("--columns is for tables, and not for --format %s",
+				options->format->name);
 	for (struct slice rest = slice_of(options->columns); rest.size;) {
 		struct slice name = slice_trim(slice_take(&rest, ','));
-		int role = options_field(options, name).role;
 
-		has_time |= role == ROLE_TIME;
-		if (!role && name.size && !slice_is(name, "-") && !slice_is(name, "_") &&
-		    !slice_is(name, "skip"))
-			cli_usage_error("--columns: '%.*s' is not tid, time, cpu, pid, name, idle, "
-					"state, event, marker, end, duration, - or a --counter",
-					SLICE_SHOWN(name));
+		has_time |= options_field_or_die(options, "--columns", name).role == ROLE_TIME;
 	}
 	if (!has_time)
 		cli_usage_error("--columns must include time");
@@ -176,10 +202,16 @@ void options_parse(int argc, char **argv, struct options *options)
 	options->log = argv[optind];
 	if (options->columns)
 		check_columns(options);
+	if (options->patterns.count && (options->format || options->columns))
+		cli_usage_error("--pattern cannot be given with --format or --columns");
+	for (size_t i = 0; i < options->patterns.count; i++)
+		template_parse(vec_at(&options->templates, i), options->patterns.items[i], options);
 }
 
 void options_free(struct options *options)
 {
+	vec_free(&options->patterns);
+	vec_free(&options->templates);
 	vec_free(&options->idle_names);
 	vec_free(&options->counters);
 }
@@ -200,4 +232,17 @@ struct field_name options_field(const struct options *options, struct slice name
 			};
 	}
 	return field_name_parse(name);
+}
+
+struct field_name options_field_or_die(const struct options *options, const char *option,
+				       struct slice name)
+{
+	struct field_name field = options_field(options, name);
+
+	if (!field.role && name.size && !slice_is(name, "-") && !slice_is(name, "_") &&
+	    !slice_is(name, "skip"))
+		cli_usage_error("%s: '%.*s' is not tid, task, time, cpu, pid, name, idle, state, "
+				"event, marker, end, duration, - or a --counter",
+				option, SLICE_SHOWN(name));
+	return field;
 }

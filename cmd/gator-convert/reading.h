@@ -1,7 +1,14 @@
-/* Running a reader over a log, and finding out which reader that should be. */
+/* Running a reader over a log. */
 #pragma once
 
 #include "gator-convert/readers/reader.h"
+
+/* The start of a log, which is read ahead of the rest. All of it is borrowed. */
+struct head {
+	const struct options *options;
+	const char *name;
+	struct slice bytes, lines;
+};
 
 /* A reading owns its reader's state, and borrows the log until it is closed. */
 struct reading {
@@ -10,17 +17,11 @@ struct reading {
 	void *self;
 };
 
-void reading_open(struct reading *reading, struct log *log, const struct dialect *dialect);
+void reading_open(struct reading *reading, struct log *log, const struct format *format);
 void reading_close(struct reading *reading);
 
 /* A block of whole lines, or of bytes if the reader takes those. The last is empty. */
 void reading_feed(struct reading *reading, struct slice block);
 
-/*
- * Tries each dialect on the head of the log, and returns the best, which is a constant, or NULL if
- * the log can be read two ways. In both cases it initialises `trial` with the findings. That
- * borrows `options` and `name`, and the caller frees it.
- */
-const struct dialect *choose_dialect(const struct options *options, const char *name,
-				     struct slice head, bool is_whole, struct log *trial,
-				     struct error *error);
+/* Initialises `trial` with what the head holds, such as a header. The caller frees it. */
+void reading_try(struct log *trial, const struct head *head, const struct format *format);

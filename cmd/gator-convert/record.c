@@ -2,14 +2,14 @@
 
 #include "perf/switch-states.h"
 
-static size_t field_count(const struct log *log)
+static size_t field_count(const struct options *options)
 {
-	return ROLES + log->options->counters.count;
+	return ROLES + options->counters.count;
 }
 
-void record_clear(struct record *record, const struct log *log)
+void record_clear(struct record *record, const struct options *options)
 {
-	memset(record->fields, 0, field_count(log) * sizeof(*record->fields));
+	memset(record->fields, 0, field_count(options) * sizeof(*record->fields));
 	memset(record->units, 0, sizeof(record->units));
 }
 
@@ -43,19 +43,19 @@ void record_settle(struct record *record)
 	record->fields[ROLE_FROM].size = record->fields[ROLE_TO].size = 0;
 }
 
-static bool has_extras(const struct record *record, const struct log *log)
+static bool has_extras(const struct record *record, const struct options *options)
 {
-	for (size_t i = ROLES; i < field_count(log); i++)
+	for (size_t i = ROLES; i < field_count(options); i++)
 		if (record->fields[i].size)
 			return true;
 	return record->fields[ROLE_MARKER].size;
 }
 
-bool record_has_content(const struct record *record, const struct log *log)
+bool record_has_content(const struct record *record, const struct options *options)
 {
 	return record->fields[record_identity(record)].size || record->fields[ROLE_IDLE].size ||
 	       record->fields[ROLE_EVENT].size || record->fields[ROLE_STATE].size ||
-	       has_extras(record, log);
+	       has_extras(record, options);
 }
 
 void record_describe(struct log *log, const struct record *record)
@@ -158,6 +158,13 @@ static int read_thread(struct log *log, const struct record *record, uint32_t *t
 	    number.suffix.size)
 		return is_placeholder(id) ? refuse_id(log, id, true)
 					  : read_named(log, id, name, thread);
+
+	/* gem5 gives every kernel thread the id -1, and a name. */
+	if (number.negative && name.size) {
+		read_named(log, name, name, thread);
+		log->threads.all.items[*thread].is_many = true;
+		return 0;
+	}
 	if (number.negative || number.billionths || number.is_rounded)
 		return refuse_id(log, id, number.negative);
 	log->time.seen.has_pointed_ids |= number.has_point;
@@ -172,6 +179,27 @@ bool record_take_name(struct log *log, const struct record *record)
 	       read_thread(log, record, &thread) == 0;
 }
 
+/* Where every switch in, or every switch out, has a plain word, the loose words are no switches. */
+static enum action read_event(struct log *log, struct slice event)
+{
+	struct meaning meaning = meaning_of(event);
+	const struct log *trial = log->trial;
+	bool is_in = meaning.action == ACTION_IN;
+
+	if (!meaning.is_loose) {
+		log->plain_ins += is_in;
+		log->plain_outs += meaning.action == ACTION_OUT;
+		return meaning.action;
+	}
+	if (!trial)
+		return meaning.action;
+
+	uint64_t alike = is_in ? trial->plain_ins : trial->plain_outs;
+	uint64_t opposite = is_in ? trial->plain_outs : trial->plain_ins;
+
+	return alike && alike + trial->cores >= opposite ? ACTION_OTHER : meaning.action;
+}
+
 /* A state in words is the thread's new one. One in Linux's letters is the outgoing thread's. */
 static int read_action(struct log *log, const struct record *record, enum action *action,
 		       struct row *row)
@@ -181,7 +209,7 @@ static int read_action(struct log *log, const struct record *record, enum action
 		     event = record->fields[ROLE_EVENT];
 	int is_idle = flag.size ? idle_flag_named(flag) : 0;
 
-	*action = event.size ? action_named(event) : ACTION_IN;
+	*action = event.size ? read_event(log, event) : ACTION_IN;
 	if (state.size && (state.size == 1 ? is_letter(*state.data) : slice_is(state, "R+"))) {
 		previous = state;
 	} else if (state.size && *action == ACTION_OUT) {
@@ -289,7 +317,7 @@ static int read_row(struct log *log, const struct record *record, enum action *a
 	if (read_thread(log, record, &row->subject) < 0)
 		return -1;
 	*action = settle_idle_end(record, *action, row->subject);
-	if (row->subject != THREAD_NONE || *action != ACTION_IN || has_extras(record, log))
+	if (row->subject != THREAD_NONE || *action != ACTION_IN || has_extras(record, log->options))
 		return 0;
 	error_set(&log->error, "the record has a time but no thread");
 	return log_bad(log);
@@ -315,13 +343,13 @@ int record_take(struct log *log, const struct record *record)
 	add_switch(log, record, action, row);
 	if (has_end && (action == ACTION_IN || action == ACTION_IDLE) &&
 	    row.subject != THREAD_NONE) {
-		timebase_extend(&log->time, end);
+		timebase_extend(&log->time, end, log->line);
 		log_add(log, &(struct row){ .time = end,
 					    .value = 0,
 					    .subject = row.subject,
 					    .core = row.core,
 					    .kind = row.subject == THREAD_IDLE ? ROW_IDLE_END
-									       : ROW_STOP });
+									       : ROW_END });
 	}
 	return add_extras(log, record, row);
 }

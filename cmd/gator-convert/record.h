@@ -1,4 +1,4 @@
-/* A record of named fields, from a table, from key=value pairs or from XML, and what it means. */
+/* A record of named fields, from a table, key=value pairs, XML or a pattern, and what it means. */
 #pragma once
 
 #include "gator-convert/log.h"
@@ -22,7 +22,7 @@ static inline enum role record_identity(const struct record *record)
 	return ROLE_NAME;
 }
 
-void record_clear(struct record *record, const struct log *log);
+void record_clear(struct record *record, const struct options *options);
 
 /* Keeps the first of two fields of one role, unless only the second says its unit. */
 void record_set(struct record *record, struct field_name name, struct slice value);
@@ -31,7 +31,7 @@ void record_set(struct record *record, struct field_name name, struct slice valu
 void record_settle(struct record *record);
 
 /* Whether it has more to say than a time. */
-bool record_has_content(const struct record *record, const struct log *log);
+bool record_has_content(const struct record *record, const struct options *options);
 
 /* Returns -1 after log_bad() or log_fail(). */
 int record_take(struct log *log, const struct record *record);

@@ -1,5 +1,32 @@
 #include "gator-convert/schedule.h"
 
+/* A thread may start on one core at the very time that it leaves another, in either order. */
+static void end_double(struct schedule *schedule, struct core_schedule *core, int64_t time)
+{
+	if (!core->has_double)
+		return;
+	core->has_double = schedule->cores[core->other_core].has_double = false;
+	if (time > core->doubling.time)
+		flaw_note(&schedule->log->flaws[FLAW_TWO_CORES], core->doubling);
+}
+
+static void look_for_double(struct schedule *schedule, const struct row *row)
+{
+	uint16_t latest = schedule->latest_cores[row->subject];
+	struct core_schedule *core = &schedule->cores[row->core], *other = &schedule->cores[latest];
+
+	schedule->latest_cores[row->subject] = row->core;
+	if (other == core || other->running != row->subject || other->has_pending ||
+	    schedule->log->threads.all.items[row->subject].is_many)
+		return;
+	end_double(schedule, other, row->time);
+	core->has_double = other->has_double = true;
+	core->other_core = latest;
+	other->other_core = row->core;
+	core->doubling = other->doubling =
+		(struct flaw){ .line = row->line, .time = row->time, .thread = row->subject };
+}
+
 static void begin_gap(struct schedule *schedule, int32_t number, int64_t time, uint64_t lost)
 {
 	struct core_schedule *core = &schedule->cores[number];
@@ -10,6 +37,7 @@ static void begin_gap(struct schedule *schedule, int32_t number, int64_t time, u
 					    .time = time - schedule->log->time.first };
 	core->gap.loss.lost += lost;
 	core->has_gap = true;
+	end_double(schedule, core, time);
 	core->running = core->interrupted = THREAD_NONE;
 }
 
@@ -22,11 +50,13 @@ static void end_gap(struct schedule *schedule, struct core_schedule *core, int64
 	event_emit(&schedule->sink, &core->gap);
 }
 
-void schedule_start(struct schedule *schedule, const struct log *log, struct event_sink sink)
+void schedule_start(struct schedule *schedule, struct log *log, struct event_sink sink)
 {
 	*schedule = (struct schedule){ .log = log,
 				       .sink = sink,
-				       .cores = xzalloc(log->cores, sizeof(*schedule->cores)) };
+				       .cores = xzalloc(log->cores, sizeof(*schedule->cores)),
+				       .latest_cores =
+					       xzalloc(log->threads.all.count, sizeof(uint16_t)) };
 	for (int core = 0; core < log->cores; core++)
 		schedule->cores[core] = (struct core_schedule){ .running = THREAD_NONE,
 								.interrupted = THREAD_NONE };
@@ -74,7 +104,11 @@ static void run(struct schedule *schedule, const struct row *row, enum wait_reas
 	event_emit(&schedule->sink, &event);
 	if (core->running != THREAD_IDLE)
 		core->interrupted = core->running;
+	end_double(schedule, core, row->time);
+	if (row->subject != THREAD_IDLE)
+		look_for_double(schedule, row);
 	core->running = row->subject;
+	core->since = row->time;
 	core->has_pending = false;
 }
 
@@ -119,16 +153,28 @@ static bool is_stray(const struct core_schedule *core, uint32_t thread)
 	return thread != core->running && thread != core->interrupted;
 }
 
+/* Whether something else took the core before the interval that ends here was over. */
+static bool is_overlapped(const struct core_schedule *core, const struct row *row)
+{
+	bool is_in_idle_interval =
+		core->running == THREAD_IDLE && core->interrupted == row->subject;
+
+	return core->running != THREAD_NONE && core->since < row->time && !is_in_idle_interval;
+}
+
 static void take_stop(struct schedule *schedule, struct core_schedule *core, const struct row *row)
 {
 	bool is_busy = core->running != THREAD_IDLE && core->running != THREAD_NONE;
+	struct flaw flaw = { .line = row->line, .time = row->time, .thread = row->subject };
 
 	if (core->has_gap ||
 	    (is_busy && (row->subject == core->running || row->subject == THREAD_NONE)))
 		defer(core, row, THREAD_IDLE);
-	else if (schedule->log->has_switch_outs && is_stray(core, row->subject) &&
-		 !schedule->strays++)
-		schedule->first_stray = *row;
+	else if (row->kind == ROW_END && is_overlapped(core, row))
+		flaw_note(&schedule->log->flaws[FLAW_OVERLAP], flaw);
+	else if (row->kind == ROW_STOP && schedule->log->has_switch_outs &&
+		 is_stray(core, row->subject))
+		flaw_note(&schedule->log->flaws[FLAW_NOT_RUNNING], flaw);
 }
 
 static void take_loss(struct schedule *schedule, const struct row *row)
@@ -158,6 +204,7 @@ void schedule_take(struct schedule *schedule, const struct row *row, const char 
 			    core->has_pending && !row->detail ? core->pending.detail : row->detail);
 		break;
 	case ROW_STOP:
+	case ROW_END:
 		take_stop(schedule, core, row);
 		break;
 	case ROW_IDLE_END:
@@ -189,5 +236,8 @@ void schedule_finish(struct schedule *schedule)
 		settle(schedule, &schedule->cores[core], schedule->log->time.last);
 		end_gap(schedule, &schedule->cores[core], schedule->log->time.last);
 	}
+	for (int core = 0; core < schedule->log->cores; core++)
+		end_double(schedule, &schedule->cores[core], schedule->log->time.last);
+	free(schedule->latest_cores);
 	free(schedule->cores);
 }

@@ -5,6 +5,12 @@
 
 struct core_schedule {
 	uint32_t running, interrupted; /* the second is what idle took over from */
+	int64_t since;
+
+	/* The running thread was on another core when it started here, or the reverse. */
+	bool has_double;
+	uint16_t other_core;
+	struct flaw doubling;
 
 	/* A stop or the end of an interval takes effect unless another thread starts just then. */
 	bool has_pending;
@@ -16,15 +22,17 @@ struct core_schedule {
 };
 
 struct schedule {
-	const struct log *log;
+	struct log *log;
 	struct event_sink sink;
 	struct core_schedule *cores;
-	uint64_t strays; /* switches out of a thread that was not running */
-	struct row first_stray;
+	uint16_t *latest_cores; /* by thread */
 };
 
-/* Introduces the threads to the sink. The schedule borrows the log and the sink's context. */
-void schedule_start(struct schedule *schedule, const struct log *log, struct event_sink sink);
+/*
+ * Introduces the threads to the sink. The schedule borrows the sink's context and the log, in which
+ * it notes the flaws that it finds.
+ */
+void schedule_start(struct schedule *schedule, struct log *log, struct event_sink sink);
 void schedule_take(struct schedule *schedule, const struct row *row, const char *text);
-/* Emits the pending switches and frees the cores. The log and the strays can still be consulted. */
+/* Emits the pending switches and frees what the schedule holds. */
 void schedule_finish(struct schedule *schedule);

@@ -71,15 +71,16 @@ static size_t pack_page(struct spool *spool, size_t next)
 {
 	struct buffer *out = &spool->pages;
 	size_t start = out->size;
-	uint64_t previous = 0;
+	uint64_t previous = 0, previous_line = 0;
 
 	pack_le32(out, 0);
 	for (; next < spool->batch.count && out->size - start < PAGE_BYTES; next++) {
 		const struct held_row *held = &spool->batch.items[next];
 		const struct row *row = &held->row;
-		char *at = buffer_reserve(out, 4 * PACKED_MAX);
+		char *at = buffer_reserve(out, 5 * PACKED_MAX);
 
 		at = pack_at(at, (int64_t)(row->time - previous));
+		at = pack_at(at, (int64_t)(row->line - previous_line));
 		at = pack_at(at, row->kind | row->detail << 3 | row->core << 8);
 		at = pack_at(at, row->subject);
 		at = row->kind >= ROW_IDLE_STATE ? pack_at(at, row->value) : at;
@@ -87,6 +88,7 @@ static size_t pack_page(struct spool *spool, size_t next)
 		if (row->kind == ROW_MARKER)
 			buffer_add(out, spool->texts.data + held->text, row->value + 1);
 		previous = row->time;
+		previous_line = row->line;
 	}
 	uint32_t length = htole32(out->size - start - sizeof(length));
 
@@ -162,8 +164,10 @@ static bool advance(struct spool *spool, struct run *run)
 		    !read_bytes(spool, run, unpack_le32(in)))
 			return false;
 		row->time = 0;
+		row->line = 0;
 	}
 	row->time = (int64_t)((uint64_t)row->time + unpack(in));
+	row->line += unpack(in);
 
 	int64_t bits = unpack(in);
 

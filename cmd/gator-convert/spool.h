@@ -10,7 +10,8 @@
 enum row_kind {
 	ROW_RUN,        /* `subject` is a thread; `detail` is why the one before it stopped */
 	ROW_STOP,       /* the same, for the thread's own stop */
-	ROW_IDLE_END,   /* of an interval */
+	ROW_END,        /* of a thread's interval */
+	ROW_IDLE_END,   /* of an idle interval */
 	ROW_IDLE_STATE, /* `value` */
 	ROW_COUNTER,    /* `subject` is a counter; `value` has `detail` decimal places */
 	ROW_LOSS,       /* `value` events went missing after this time; on every core if `detail` */
@@ -19,6 +20,7 @@ enum row_kind {
 
 struct row {
 	int64_t time, value;
+	uint64_t line; /* of the log; log_add() fills it in */
 	uint32_t subject;
 	uint16_t core;
 	uint8_t kind, detail;

@@ -91,6 +91,9 @@ uint32_t log_threads_rows_of(const struct log_threads *threads, struct slice nam
 
 void log_threads_rename(struct log_threads *threads, uint32_t thread, struct slice name)
 {
+	/* What ftrace prints once a name has dropped out of its cache. */
+	if (slice_is(name, "<...>"))
+		return;
 	if (name.size && thread != THREAD_IDLE && intern_count(&threads->names) < 2 * THREADS_MAX)
 		threads->all.items[thread].name =
 			intern_bytes(&threads->names, name.data, MIN(name.size, NAME_MAX_BYTES));

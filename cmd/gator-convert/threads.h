@@ -14,6 +14,7 @@ struct log_thread {
 	int32_t tid, pid;
 	uint32_t name; /* or INTERN_NONE */
 	uint32_t rows;
+	bool is_many; /* it stands for several threads, so it may be on several cores */
 };
 
 /*

@@ -3,6 +3,14 @@
 #include "apc/pack.h"
 #include "util/number.h"
 
+/*
+ * A time is stray if it lies so many times the length of the rest away from it. One that is in
+ * order may only follow a long sleep, so it must be much further, and more than an hour away.
+ */
+#define MISPLACED_STRAY_FACTOR 4
+#define ORDERLY_STRAY_FACTOR   1000
+#define ORDERLY_STRAY_NS       (3600 * NS_PER_SEC)
+
 static bool parse(struct slice text, char mark, struct decimal *number,
 		  const struct time_unit **own)
 {
@@ -106,6 +114,21 @@ static uint64_t unwrap(struct timebase *base, uint64_t raw)
 	return raw + base->wraps * modulus;
 }
 
+/* Long division, three digits at a time, so that no rate overflows it. */
+static uint64_t ticks_to_ns(uint64_t count, uint32_t billionths, uint64_t rate)
+{
+	uint64_t ns = 0;
+
+	if (rate <= UINT32_MAX)
+		return (count * BILLION + billionths + rate / 2) / rate;
+	for (uint32_t place = BILLION / 1000; place; place /= 1000) {
+		count = count * 1000 + billionths / place % 1000;
+		ns = ns * 1000 + count / rate;
+		count %= rate;
+	}
+	return ns + (count + rate / 2) / rate;
+}
+
 static bool scale(const struct decimal *number, const struct time_unit *unit, int64_t *ns)
 {
 	uint64_t whole = number->whole, fraction = 0;
@@ -114,7 +137,9 @@ static bool scale(const struct decimal *number, const struct time_unit *unit, in
 		fraction = unit->ns > BILLION ? number->billionths * (unit->ns / BILLION)
 					      : number->billionths * unit->ns / BILLION;
 	if (unit->per != 1) {
-		fraction = (whole % unit->per * unit->ns + fraction + unit->per / 2) / unit->per;
+		fraction = unit->ns == BILLION
+				   ? ticks_to_ns(whole % unit->per, number->billionths, unit->per)
+				   : (whole % unit->per + unit->per / 2) / unit->per;
 		whole /= unit->per;
 	}
 	if (__builtin_mul_overflow(whole, unit->ns, ns) ||
@@ -171,10 +196,18 @@ int timebase_read(struct timebase *base, struct slice text, const struct time_un
 	return 0;
 }
 
-void timebase_extend(struct timebase *base, int64_t time)
+void timebase_extend(struct timebase *base, int64_t time, uint64_t line)
 {
-	base->first = base->has_times ? MIN(base->first, time) : time;
-	base->last = base->has_times ? MAX(base->last, time) : time;
+	if (!base->has_times || time < base->first) {
+		base->first = time;
+		base->first_line = line;
+		base->is_first_misplaced = false;
+	}
+	if (!base->has_times || time > base->last) {
+		base->last = time;
+		base->last_line = line;
+		base->is_last_misplaced = false;
+	}
 	base->has_times = true;
 }
 
@@ -183,12 +216,31 @@ static uint64_t distance(int64_t later, int64_t earlier)
 	return (uint64_t)later - (uint64_t)earlier;
 }
 
+/* Now that the time after it is known. */
+static void judge_latest(struct timebase *base, struct time_stream *stream, int64_t time,
+			 uint64_t line)
+{
+	if (time < stream->latest) {
+		base->is_last_misplaced |= stream->latest_line == base->last_line;
+		base->is_first_misplaced |= line == base->first_line;
+	} else if (stream->has_risen) {
+		base->bulk_first =
+			base->has_bulk ? MIN(base->bulk_first, stream->latest) : stream->latest;
+		base->bulk_last =
+			base->has_bulk ? MAX(base->bulk_last, stream->latest) : stream->latest;
+		base->has_bulk = true;
+	}
+	stream->has_risen = time >= stream->latest;
+}
+
 void timebase_follow(struct timebase *base, size_t number, int64_t time, uint64_t line)
 {
 	struct time_stream *stream = vec_at(&base->streams, number);
 	struct step_back *pending = &stream->pending;
 
-	timebase_extend(base, time);
+	timebase_extend(base, time, line);
+	if (stream->started)
+		judge_latest(base, stream, time, line);
 	if (pending->line && time != stream->latest) {
 		if (time > pending->to && time < pending->from &&
 		    distance(pending->from, pending->to) >
@@ -202,20 +254,56 @@ void timebase_follow(struct timebase *base, size_t number, int64_t time, uint64_
 	}
 	stream->started = true;
 	stream->latest = time;
+	stream->latest_line = line;
 }
 
-int timebase_check(const struct timebase *base, struct error *error)
+static bool is_stray(const struct timebase *base, uint64_t away, bool is_misplaced)
+{
+	uint64_t length = distance(base->bulk_last, base->bulk_first);
+
+	if (!length)
+		return false;
+	if (is_misplaced)
+		return away / MISPLACED_STRAY_FACTOR > length;
+	return away / ORDERLY_STRAY_FACTOR > length && away > ORDERLY_STRAY_NS;
+}
+
+size_t timebase_find_strays(const struct timebase *base, struct stray strays[2])
+{
+	uint64_t early = distance(base->bulk_first, base->first);
+	uint64_t late = distance(base->last, base->bulk_last);
+	size_t count = 0;
+
+	if (is_stray(base, early, base->is_first_misplaced))
+		strays[count++] =
+			(struct stray){ .line = base->first_line, .distance = (int64_t)early };
+	if (is_stray(base, late, base->is_last_misplaced))
+		strays[count++] = (struct stray){ .line = base->last_line,
+						  .distance = (int64_t)late,
+						  .is_late = true };
+	return count;
+}
+
+int timebase_check(const struct timebase *base, uint64_t *line, struct error *error)
 {
 	uint64_t range = distance(base->last, base->first), modulus = 256;
-
-	if (range > TIME_MAX) {
-		error_set(error, "the timestamps span more than 73 years");
-		return fail_remedy(error, "check the unit, and give it with --unit");
-	}
 	uint64_t drop = distance(base->worst.from, base->worst.to);
 
-	if (drop <= range / 2)
+	*line = base->last_line;
+	if (range > TIME_MAX) {
+		error_set(error,
+			  "with this timestamp and that of line %" PRIu64
+			  ", the log spans more than 73 years",
+			  base->first_line);
+		return fail_remedy(error, "correct the stray one, or give the unit with --unit");
+	}
+
+	/* Coming back from a stray time is no reset. */
+	if (drop <= range / 2 || (base->worst.from == base->last &&
+				  is_stray(base, distance(base->last, base->bulk_last), true)))
 		return 0;
+	*line = base->worst.line;
+
 	uint64_t largest =
 		MAX(base->largest_raw, (uint64_t)MAX(base->worst.from, 0) / base->used->ns);
 

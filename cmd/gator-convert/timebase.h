@@ -25,7 +25,16 @@ struct step_back {
 struct time_stream {
 	bool started;
 	int64_t latest;
+	uint64_t latest_line;
+	bool has_risen;           /* to the latest, from the time before it */
 	struct step_back pending; /* until the next time shows whether they carry on from it */
+};
+
+/* The earliest or the latest time, if it lies far from the others. */
+struct stray {
+	uint64_t line;
+	int64_t distance;
+	bool is_late;
 };
 
 /* A timebase is part of a log, which frees `streams`. It borrows the options and the units. */
@@ -45,6 +54,10 @@ struct timebase {
 	VEC(struct time_stream) streams;
 	bool has_times;
 	int64_t first, last;
+	uint64_t first_line, last_line;
+	bool is_first_misplaced, is_last_misplaced; /* among the lines around it */
+	bool has_bulk;
+	int64_t bulk_first, bulk_last; /* of the times that are in order with both neighbours */
 	uint64_t steps_back;
 	struct step_back worst; /* of those from which the times carry on */
 };
@@ -59,10 +72,19 @@ void timebase_choose_mark(struct timebase *base, char separator);
 int timebase_read(struct timebase *base, struct slice text, const struct time_unit *unit,
 		  bool is_length, int64_t *ns, struct error *error);
 
-void timebase_extend(struct timebase *base, int64_t time);
+/* Whether the unit was told by the spelling alone. */
+static inline bool timebase_is_assumed(const struct timebase *base)
+{
+	return base->seen.wholes || base->seen.decimals;
+}
+
+void timebase_extend(struct timebase *base, int64_t time, uint64_t line);
 
 /* Extends the range, and follows the order of one stream. */
 void timebase_follow(struct timebase *base, size_t stream, int64_t time, uint64_t line);
 
-/* Once the whole range is known: fails if the log wraps or restarts. `worst` has the line. */
-int timebase_check(const struct timebase *base, struct error *error);
+/* These two are for when the whole range is known. The first returns how many it found. */
+size_t timebase_find_strays(const struct timebase *base, struct stray strays[2]);
+
+/* Fails, and gives the line, if the log wraps, restarts or is too long. */
+int timebase_check(const struct timebase *base, uint64_t *line, struct error *error);

@@ -38,7 +38,7 @@ static const struct {
 			" newtask newthread taskin threadin incoming currenttask currentthread"
 			" runningtask runningthread " },
 	[ROLE_ID] = { "id", " id " },
-	[ROLE_PID] = { "pid", " pid tgid processid " },
+	[ROLE_PID] = { "pid", " pid tgid nexttgid processid " },
 	[ROLE_NAME] = { "name", " name taskname threadname comm nextcomm process processname " },
 	[ROLE_CPU] = { "cpu", " cpu core cpuid coreid cpuno processor hart hartid " },
 	[ROLE_IDLE] = { "idle", " idle isidle idleflag idling " },
@@ -54,19 +54,25 @@ static const struct {
 	[ROLE_TO] = { "to", " to " },
 };
 
-static const char *const actions[] = {
-	[ACTION_IN] =
-		" in switch switched switchin switchedin switchto swin sw cs csw ctxsw sched"
-		" schedule scheduled scheduledin run runs running resume resumed start started"
-		" startexec enter begin dispatch dispatched exec active busy ",
-	[ACTION_OUT] =
-		" out switchout switchedout swout scheduledout stop stopped stopexec end exit"
-		" leave block blocked sleep sleeping wait waiting suspend suspended terminate"
-		" terminated ",
-	[ACTION_PREEMPTED] = " preempt preempted ready runnable yield ",
-	[ACTION_IDLE] = " idle idling idleenter idlestart idlebegin enteridle wfi ",
-	[ACTION_IDLE_END] = " idleexit idleend idlestop exitidle ",
-	[ACTION_MARKER] = " marker mark annotation note message print ",
+/* A loose word may as well be a request, or a change of state, that switches nothing by itself. */
+static const struct {
+	struct meaning meaning;
+	const char *words;
+} actions[] = {
+	{ { .action = ACTION_IN },
+	  " in switch switched switchin switchedin switchto swin sw cs csw ctxsw sched schedule"
+	  " scheduled scheduledin run runs running dispatch dispatched " },
+	{ { .action = ACTION_OUT }, " out switchout switchedout swout scheduledout " },
+	{ { .action = ACTION_IN, .is_loose = true },
+	  " resume resumed start started startexec enter begin exec active busy " },
+	{ { .action = ACTION_OUT, .is_loose = true },
+	  " stop stopped stopexec end exit leave block blocked sleep sleeping wait waiting suspend"
+	  " suspended terminate terminated " },
+	{ { .action = ACTION_PREEMPTED }, " preempt preempted " },
+	{ { .action = ACTION_PREEMPTED, .is_loose = true }, " ready runnable yield " },
+	{ { .action = ACTION_IDLE }, " idle idling idleenter idlestart idlebegin enteridle wfi " },
+	{ { .action = ACTION_IDLE_END }, " idleexit idleend idlestop exitidle " },
+	{ { .action = ACTION_MARKER }, " marker mark annotation note message print " },
 };
 
 /* Both of Unicode's letters mu become a u. */
@@ -162,7 +168,7 @@ const char *role_name(enum role role)
 	return roles[role].name;
 }
 
-enum action action_named(struct slice text)
+struct meaning meaning_of(struct slice text)
 {
 	static const char *const prefixes[] = { "trace", "os",      "on",  "sched",
 						"task",  "context", "ctx", "thread" };
@@ -170,13 +176,13 @@ enum action action_named(struct slice text)
 	const char *rest = word.text;
 
 	for (size_t prefix = 0;; prefix++) {
-		for (size_t action = ACTION_IN; action < ARRAY_SIZE(actions); action++)
-			if (is_listed(actions[action], rest, strlen(rest)))
-				return action;
+		array_foreach(entry, actions)
+			if (is_listed(entry->words, rest, strlen(rest)))
+				return entry->meaning;
 		while (prefix < ARRAY_SIZE(prefixes) && !text_starts_with(rest, prefixes[prefix]))
 			prefix++;
 		if (prefix == ARRAY_SIZE(prefixes))
-			return ACTION_OTHER;
+			return (struct meaning){ .action = ACTION_OTHER };
 		rest += strlen(prefixes[prefix]);
 	}
 }

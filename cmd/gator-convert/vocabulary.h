@@ -46,6 +46,11 @@ enum action {
 	ACTION_MARKER,
 };
 
+struct meaning {
+	enum action action;
+	bool is_loose; /* as "resume" and "ready" are, beside "switched_in" and "switched_out" */
+};
+
 struct field_name {
 	int role;
 	const struct time_unit *unit; /* as in "Time (ms)" and "ts_us"; or NULL */
@@ -62,7 +67,12 @@ struct field_name field_name_parse(struct slice text);
 const char *role_name(enum role role);
 /* Returns a constant, or NULL if the text names no unit. */
 const struct time_unit *time_unit_named(struct slice text);
-enum action action_named(struct slice text);
+struct meaning meaning_of(struct slice text);
+
+static inline enum action action_named(struct slice text)
+{
+	return meaning_of(text).action;
+}
 
 /* 1 for a word that says idle, 0 for one that says busy, and -1 for any other. */
 int idle_flag_named(struct slice text);

@@ -38,6 +38,9 @@ _gator_values() {
 	*,--by-function) _gator_catalogue list && _gator_catalogue metrics ;;
 	*,--metric) _gator_catalogue metrics --all ;;
 	*,--target) gator-events targets --format csv | sed '1d; s/,.*//' ;;
+	gator-convert,--format)
+		"${words[0]}" --format '' 2>&1 | sed -n 's/.* is not one of //p' | tr -d , | tr ' ' '\n'
+		;;
 	*,--format)
 		[[ " ${words[*]} " == *' export '* ]] && printf '%s\n' folded pprof trace-json && return
 		[[ " ${words[*]} " != *' diff '* ]] || echo markdown

@@ -26,6 +26,18 @@ static char *const option_sets[] = {
 	"--columns=time,cpu,event,tid,pid",
 };
 
+/* A byte that would choose one option twice chooses one of these, which stand alone. */
+static char *const lone_options[] = {
+	"--force",
+	"--pattern={tid} {time}",
+	"--pattern={} [{time_us}] {name}-{tid}/{cpu} {{{event}}} {}",
+	"--pattern={time},{task},{duration},{marker}{state=R}",
+	"--format=timehist",
+	"--format=ftrace",
+	"--format=pairs",
+	"--tick-rate=999999999999999",
+};
+
 static void ignore_event(void *context, const struct event *event)
 {
 	(void)context, (void)event;
@@ -54,17 +66,26 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *log = xasprintf("%s/log", fuzz_directory()), *capture = xasprintf("%s.apc", log);
 	uint8_t choice = fuzz_take_byte(&input);
 	char *first = option_sets[choice & 15], *second = option_sets[choice >> 4];
+
+	if (first == second && (choice & 15) < ARRAY_SIZE(lone_options))
+		first = second = lone_options[choice & 15];
+
 	bool clash = (strstr(first, "unit") || strstr(first, "tick")) &&
 		     (strstr(second, "unit") || strstr(second, "tick"));
 	char *argv[] = { "", "--force", "-o", capture, first, clash ? first : second, log, NULL };
 	struct options options;
+	struct input file;
 	struct error error;
 
 	fuzz_write_file("log", input);
 	optind = 0;
 	options_parse(ARRAY_SIZE(argv) - 1, argv, &options);
 
-	int result = convert_log(&options, &error);
+	int result = input_open(&file, log, &error);
+
+	if (result == 0)
+		result = convert_log(&options, &file, &error);
+	input_close(&file);
 
 	/* A conversion catches these, and the fuzzer could then not be stopped. */
 	signal(SIGINT, SIG_DFL);

@@ -70,11 +70,16 @@ static bool is_any(struct slice text, const char *first, const char *second, con
 	return slice_is(text, first) || slice_is(text, second) || slice_is(text, third);
 }
 
+static bool is_start(struct slice event)
+{
+	return is_any(event, "start", "resume", "poll_parking");
+}
+
 static void take_task_event(struct btf *btf, const struct slice *cells, struct slice note,
 			    struct row row)
 {
 	struct log *log = btf->log;
-	bool starts = is_any(cells[EVENT], "start", "resume", "poll_parking");
+	bool starts = is_start(cells[EVENT]);
 	bool is_preempted = slice_is(cells[EVENT], "preempt") && !btf->preempt_is_any_stop;
 	struct slice core = { 0 };
 
@@ -111,22 +116,40 @@ static void take_stimulus(struct btf *btf, const struct slice *cells, struct sli
 	log_add_marker(btf->log, row, slice_of(buffer_text(&btf->marker)));
 }
 
+/* Leaves the note in `line`. Returns whether the cells are those of an event. */
+static bool split(struct slice *line, struct slice cells[CELLS])
+{
+	uint64_t instance;
+
+	for (int i = 0; i < CELLS; i++)
+		cells[i] = slice_trim(slice_take(line, ','));
+	return cells[EVENT].size && cells[TYPE].size && cells[TYPE].size <= 3 &&
+	       is_letter(*cells[TYPE].data) && is_letter(*cells[EVENT].data) &&
+	       decimal_parse_whole(cells[TARGET_INSTANCE], 0, &instance);
+}
+
+static enum evidence recognise(const struct options *options, struct slice line)
+{
+	struct slice cells[CELLS];
+
+	(void)options;
+	if (!is_digit(*line.data) || !split(&line, cells))
+		return EVIDENCE_NONE;
+	return is_any(cells[TYPE], "T", "I", "ISR") && is_start(cells[EVENT]) ? EVIDENCE_PROOF
+									      : EVIDENCE_SHAPE;
+}
+
 static void take_line(void *self, struct slice line)
 {
 	struct btf *btf = self;
 	struct log *log = btf->log;
 	struct slice cells[CELLS], note = line;
 	struct row row = { 0 };
-	uint64_t instance;
 
-	array_foreach(cell, cells)
-		*cell = slice_trim(slice_take(&note, ','));
 	if (!is_digit(*line.data)) {
 		take_parameter(btf, line);
 		log_skip(log);
-	} else if (!cells[EVENT].size || !cells[TYPE].size || cells[TYPE].size > 3 ||
-		   !is_letter(*cells[TYPE].data) || !is_letter(*cells[EVENT].data) ||
-		   !decimal_parse_whole(cells[TARGET_INSTANCE], 0, &instance)) {
+	} else if (!split(&note, cells)) {
 		error_set(&log->error, "'%.*s' is not a whole BTF event", SLICE_SHOWN(line));
 		log_bad(log);
 	} else if (log_read_time(log, cells[TIME], NULL, &row.time) == 0 &&
@@ -140,11 +163,11 @@ static void take_line(void *self, struct slice line)
 	}
 }
 
-static void *open_btf(struct log *log, const struct dialect *dialect)
+static void *open_btf(struct log *log, const struct format *format)
 {
 	struct btf *btf = xzalloc(1, sizeof(*btf));
 
-	(void)dialect;
+	(void)format;
 	btf->log = log;
 	return btf;
 }
@@ -159,4 +182,8 @@ static void close_btf(void *self)
 	free(btf);
 }
 
-const struct reader btf_reader = { .open = open_btf, .close = close_btf, .line = take_line };
+const struct reader btf_reader = { .recognise = recognise,
+				   .has_fixed_unit = true,
+				   .open = open_btf,
+				   .close = close_btf,
+				   .line = take_line };

@@ -9,6 +9,12 @@ struct trace_line {
 	struct slice task, core, time, event, details;
 };
 
+struct ftrace {
+	struct log *log;
+	VEC(uint32_t) running; /* by core: one more than the thread, or 0 if that is not known */
+	uint64_t lost;         /* as of the last switch */
+};
+
 static bool is_all_digits(struct slice text)
 {
 	size_t i = 0;
@@ -16,12 +22,6 @@ static bool is_all_digits(struct slice text)
 	while (i < text.size && is_digit(text.data[i]))
 		i++;
 	return i && i == text.size;
-}
-
-static struct slice take_token(struct slice *rest)
-{
-	*rest = slice_trim(*rest);
-	return slice_take(rest, ' ');
 }
 
 static bool parse_after_core(struct slice rest, struct trace_line *line)
@@ -107,11 +107,29 @@ static bool parse_short_form(struct log *log, struct slice text, uint32_t *threa
 	return find_thread(log, id, text, thread);
 }
 
-static bool take_switch(struct log *log, const struct trace_line *line, struct row row)
+/* A switch names the thread that leaves, which the core's last switch must have brought in. */
+static void follow(struct ftrace *trace, uint32_t previous, const struct row *row)
 {
+	if (trace->lost != trace->log->lost)
+		vec_free(&trace->running);
+	trace->lost = trace->log->lost;
+
+	uint32_t *running = vec_at(&trace->running, row->core);
+
+	if (*running && previous != THREAD_NONE && previous != *running - 1)
+		flaw_note(&trace->log->flaws[FLAW_NOT_RUNNING],
+			  (struct flaw){ .line = trace->log->line,
+					 .time = row->time,
+					 .thread = previous });
+	*running = row->subject + 1;
+}
+
+static bool take_switch(struct ftrace *trace, const struct trace_line *line, struct row row)
+{
+	struct log *log = trace->log;
 	struct slice details = line->details, state, unused;
 	const char *arrow = slice_find(details, " ==> ");
-	uint32_t previous;
+	uint32_t previous = THREAD_NONE;
 
 	if (slice_find(details, "next_pid=")) {
 		state = value_of(details, "prev_state=", NULL);
@@ -129,12 +147,14 @@ static bool take_switch(struct log *log, const struct trace_line *line, struct r
 	}
 	row.detail = wait_reason_named(state);
 	log->knows_preemptions = log->knows_io_waits = true;
+	follow(trace, previous, &row);
 	log_add(log, &row);
 	return true;
 }
 
-static bool take_power(struct log *log, const struct trace_line *line, struct row row)
+static bool take_power(struct ftrace *trace, const struct trace_line *line, struct row row)
 {
+	struct log *log = trace->log;
 	struct counter_style style = style_plain("Clock", "Frequency");
 	uint64_t state;
 
@@ -169,8 +189,9 @@ static bool take_power(struct log *log, const struct trace_line *line, struct ro
 }
 
 /* systrace writes "B|pid|name" and "E" around a slice, and "C|pid|name|value" for a counter. */
-static bool take_mark(struct log *log, const struct trace_line *line, struct row row)
+static bool take_mark(struct ftrace *trace, const struct trace_line *line, struct row row)
 {
+	struct log *log = trace->log;
 	struct slice text = line->details, rest;
 
 	if (slice_starts_with(text, "tracing_mark_write: "))
@@ -219,14 +240,14 @@ static uint32_t take_task(struct log *log, struct slice task)
 
 	if (tid && decimal_parse_whole(process, 0, &pid) && pid <= INT32_MAX)
 		log->threads.all.items[thread].pid = (int32_t)pid;
-	if (log->threads.all.items[thread].name == INTERN_NONE && !slice_find(task, "<...>"))
+	if (log->threads.all.items[thread].name == INTERN_NONE)
 		log_threads_rename(&log->threads, thread, slice_trim(task));
 	return thread;
 }
 
 static const struct {
 	const char *name;
-	bool (*take)(struct log *log, const struct trace_line *line, struct row row);
+	bool (*take)(struct ftrace *trace, const struct trace_line *line, struct row row);
 } events[] = {
 	{ "sched_switch", take_switch }, { "cpu_idle", take_power },
 	{ "cpu_frequency", take_power }, { "tracing_mark_write", take_mark },
@@ -250,14 +271,15 @@ static void take_heading(struct log *log, struct slice text)
 	log_skip(log);
 }
 
-static void take_event(struct log *log, const struct trace_line *line, struct row row)
+static void take_event(struct ftrace *trace, const struct trace_line *line, struct row row)
 {
+	struct log *log = trace->log;
 	uint64_t lost;
 
 	array_foreach(event, events) {
 		if (!slice_is(line->event, event->name))
 			continue;
-		if (!event->take(log, line, row))
+		if (!event->take(trace, line, row))
 			refuse(log, line->details);
 		return;
 	}
@@ -270,7 +292,8 @@ static void take_event(struct log *log, const struct trace_line *line, struct ro
 
 static void take_line(void *self, struct slice text)
 {
-	struct log *log = self;
+	struct ftrace *trace = self;
+	struct log *log = trace->log;
 	struct trace_line line;
 	struct row row = { 0 };
 	uint64_t bad = log->bad;
@@ -286,7 +309,7 @@ static void take_line(void *self, struct slice text)
 	    log_read_time(log, line.time, NULL, &row.time) < 0)
 		return;
 	row.subject = take_task(log, line.task);
-	take_event(log, &line, row);
+	take_event(trace, &line, row);
 
 	/* The colon after the time shows that it is whole, however the line ends. */
 	log->is_cut_off = false;
@@ -294,4 +317,71 @@ static void take_line(void *self, struct slice text)
 		log_begin_record(log, log_stream(row.core, false), row.time);
 }
 
-const struct reader ftrace_reader = { .line = take_line };
+/* Of a recording of chosen tasks, perf script prints "task tid time:", and no core. */
+static bool is_coreless_sample(struct slice text)
+{
+	struct slice before = { 0 }, token;
+
+	while ((token = take_token(&text)).size && token.data[token.size - 1] != ':')
+		before = token;
+
+	struct slice whole = slice_take(&token, '.');
+
+	return is_all_digits(take_last(&before, '/')) && is_all_digits(whole) &&
+	       token.size > strlen("000000") && is_all_digits(slice_take(&token, ':'));
+}
+
+static enum evidence recognise(const struct options *options, struct slice text)
+{
+	struct trace_line line;
+
+	(void)options;
+	if (*text.data == '#')
+		return EVIDENCE_NONE;
+	if (!parse_line(text, &line))
+		return is_coreless_sample(text) ? EVIDENCE_SHAPE : EVIDENCE_NONE;
+
+	/* A marker's text may be the records of another format. */
+	array_foreach(event, events)
+		if (slice_is(line.event, event->name) &&
+		    (event->take != take_mark || slice_find(line.details, "C|")))
+			return EVIDENCE_PROOF;
+	return EVIDENCE_SHAPE;
+}
+
+static void end_trace(void *self)
+{
+	struct log *log = ((struct ftrace *)self)->log;
+
+	if (log->switches || log->counters.count || log->bad)
+		return;
+	error_set(&log->error, "%s: the trace has no sched_switch events", log->name);
+	error_set_remedy(&log->error,
+			 "if these are samples from perf script, give gator-convert the "
+			 "perf.data itself; otherwise trace sched:sched_switch");
+	log->failed = true;
+}
+
+static void *open_trace(struct log *log, const struct format *format)
+{
+	struct ftrace *trace = xzalloc(1, sizeof(*trace));
+
+	(void)format;
+	trace->log = log;
+	return trace;
+}
+
+static void close_trace(void *self)
+{
+	struct ftrace *trace = self;
+
+	vec_free(&trace->running);
+	free(trace);
+}
+
+const struct reader ftrace_reader = { .recognise = recognise,
+				      .open = open_trace,
+				      .close = close_trace,
+				      .line = take_line,
+				      .end = end_trace,
+				      .has_fixed_unit = true };

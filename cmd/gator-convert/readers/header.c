@@ -1,5 +1,7 @@
 #include "gator-convert/readers/header.h"
 
+#include "gator-convert/remarks.h"
+
 /* The first column of a role, or `count`. */
 static size_t find_role(const struct columns *columns, int role)
 {
@@ -91,10 +93,11 @@ static void infer_roles(struct columns *columns, char separator)
 		columns->names[!time].role = ROLE_TASK;
 }
 
+/* A sentence, as "# watchdog time in seconds" is, has to name the thread as well to be a header. */
 static bool name_columns(const struct log *log, struct cells *cells, char separator,
-			 struct columns *columns)
+			 bool is_sentence, struct columns *columns)
 {
-	size_t known = 0;
+	size_t known = 0, times = 0;
 
 	columns->count = cells->count;
 	for (size_t i = 0; i < cells->count; i++) {
@@ -103,9 +106,15 @@ static bool name_columns(const struct log *log, struct cells *cells, char separa
 		columns->names[i] = options_field(log->options, cells->items[i]);
 	}
 	settle_from_and_to(columns);
+	if (is_sentence && !has_thread(columns))
+		return false;
 	infer_roles(columns, separator);
-	for (size_t i = 0; i < columns->count; i++)
+	for (size_t i = 0; i < columns->count; i++) {
 		known += columns->names[i].role != ROLE_NONE;
+		times += columns->names[i].role == ROLE_TIME;
+	}
+	if (separator == ' ' && known == times)
+		return false;
 
 	bool has_time = find_role(columns, ROLE_TIME) < columns->count;
 
@@ -124,7 +133,10 @@ bool header_parse(const struct log *log, struct slice line, char separator, stru
 
 	/* A "#" with a cell to itself heads a column of row numbers. Any other starts a comment. */
 	bool has_row_numbers = line.size > 1 && line.data[1] == separator && separator != ' ';
+	bool is_sentence = is_comment(line) && slice_find(line, " in ");
 
+	if (remark_unit(line))
+		return false;
 	while (!has_row_numbers && line.size && is_one_of(*line.data, "#%/ "))
 		line = slice_from(line, 1);
 	if (slice_starts_with(line, "columns:") || slice_starts_with(line, "format:") ||
@@ -135,7 +147,9 @@ bool header_parse(const struct log *log, struct slice line, char separator, stru
 		cells_split(cells, line, separators[i]);
 		if (separators[i] == ' ' && !slice_find(line, "\"") && !slice_find(line, "'"))
 			join_words(cells);
-		if (cells->count >= 2 && name_columns(log, cells, separators[i], columns)) {
+		if (cells->count >= 2 &&
+		    name_columns(log, cells, separators[i], separators[i] == ' ' && is_sentence,
+				 columns)) {
 			settle(columns);
 			return true;
 		}

@@ -2,8 +2,12 @@
 #include "gator-convert/readers/reader.h"
 #include "gator-convert/record.h"
 
+/* So many records on one line are a whole log, as JSON without line ends is. */
+#define LIST_RECORDS 3
+
 struct pairs {
-	struct log *log;
+	struct log *log; /* NULL while a line is only being recognised */
+	const struct options *options;
 	const char *line; /* its start; it may hold several records */
 	struct record record;
 	bool has_time_key;
@@ -56,7 +60,7 @@ static bool take_assignment(struct slice *rest)
 	return true;
 }
 
-static bool starts_with_key(const struct log *log, struct slice text)
+static bool starts_with_key(const struct options *options, struct slice text)
 {
 	struct slice word =
 		text.size && is_letter(*text.data) ? take_word(&text) : (struct slice){ 0 };
@@ -65,7 +69,7 @@ static bool starts_with_key(const struct log *log, struct slice text)
 		return false;
 	if (*text.data == '=' || slice_starts_with(text, ": "))
 		return true;
-	return options_field(log->options, word).role && take_assignment(&text);
+	return options_field(options, word).role && take_assignment(&text);
 }
 
 static bool ends_value(struct slice text, size_t i, char *opener)
@@ -81,7 +85,7 @@ static bool ends_value(struct slice text, size_t i, char *opener)
 }
 
 /* Text runs on to the next key, since names have spaces. A number runs on to its unit. */
-static struct slice take_value(const struct log *log, struct slice *rest, int role)
+static struct slice take_value(const struct options *options, struct slice *rest, int role)
 {
 	if (rest->size && is_one_of(*rest->data, "\"'")) {
 		*rest = slice_from(*rest, 1);
@@ -93,14 +97,15 @@ static struct slice take_value(const struct log *log, struct slice *rest, int ro
 	char opener = 0;
 	size_t i = 0;
 
-	if (starts_with_key(log, *rest))
+	if (starts_with_key(options, *rest))
 		return (struct slice){ 0 };
 	for (; i < rest->size && !ends_value(*rest, i, &opener); i++) {
 		if (rest->data[i] != ' ')
 			continue;
 		struct slice next = slice_trim(slice_from(*rest, i)), after = next;
 
-		if (starts_with_key(log, next) || !(is_text || time_unit_named(take_word(&after))))
+		if (starts_with_key(options, next) ||
+		    !(is_text || time_unit_named(take_word(&after))))
 			break;
 		if (role != ROLE_MARKER && slice_starts_with(next, "switched"))
 			break;
@@ -146,7 +151,7 @@ static bool ends_object(struct slice rest)
 static struct slice parse_pairs(struct pairs *pairs, struct slice rest)
 {
 	for (struct slice key; (key = take_word(&rest)).size;) {
-		struct field_name name = options_field(pairs->log->options, key);
+		struct field_name name = options_field(pairs->options, key);
 		bool is_unknown_pair = !name.role && rest.size && *rest.data == '=';
 
 		if ((!name.role && !is_unknown_pair) || !take_assignment(&rest)) {
@@ -156,7 +161,7 @@ static struct slice parse_pairs(struct pairs *pairs, struct slice rest)
 		if (starts_next_record(pairs, name.role, key))
 			return slice_between(key.data, slice_end(rest));
 
-		struct slice value = take_value(pairs->log, &rest, name.role);
+		struct slice value = take_value(pairs->options, &rest, name.role);
 
 		pairs->has_time_key |= name.role == ROLE_TIME;
 		if (value.size)
@@ -177,6 +182,42 @@ static struct slice leading_time(struct slice line)
 
 	time.size -= time.size && is_one_of(time.data[time.size - 1], ":,");
 	return is_timestamp(time) ? time : (struct slice){ 0 };
+}
+
+static struct slice parse_record(struct pairs *pairs, struct slice line)
+{
+	record_clear(&pairs->record, pairs->options);
+	memset(pairs->keys, 0, sizeof(pairs->keys));
+	pairs->has_time_key = false;
+	pairs->action = pairs->kind = (struct slice){ 0 };
+
+	struct slice rest = parse_pairs(pairs, line);
+
+	if (!pairs->has_time_key)
+		pairs->record.fields[ROLE_TIME] = leading_time(line);
+	record_settle(&pairs->record);
+	return rest;
+}
+
+/* By its keys alone, so that a bad value is an error in this format and not a reason for another.
+ */
+static enum evidence recognise(const struct options *options, struct slice line)
+{
+	struct pairs pairs = { .options = options };
+	int records = 0;
+
+	if (is_comment(line) || !(slice_find(line, "=") || slice_find(line, ":")))
+		return EVIDENCE_NONE;
+	while (line.size && records < LIST_RECORDS) {
+		line = parse_record(&pairs, line);
+		if (!slice_has_digit(pairs.record.fields[ROLE_TIME]) ||
+		    !record_has_content(&pairs.record, options))
+			break;
+		records++;
+	}
+	if (records == LIST_RECORDS)
+		return EVIDENCE_PROOF;
+	return records ? EVIDENCE_RECORD : EVIDENCE_NONE;
 }
 
 static void settle_event(struct pairs *pairs)
@@ -212,7 +253,7 @@ static void take_record(struct pairs *pairs, struct slice line)
 {
 	struct log *log = pairs->log;
 	struct record *record = &pairs->record;
-	bool has_content = record_has_content(record, log);
+	bool has_content = record_has_content(record, log->options);
 
 	if (has_content && (record->fields[ROLE_TIME].size || pairs->has_time_key)) {
 		if (record_take(log, record) == 0)
@@ -222,6 +263,10 @@ static void take_record(struct pairs *pairs, struct slice line)
 			  has_content ? "time" : "thread");
 		log_bad(log);
 	} else {
+		const struct time_unit *unit = time_unit_named(record->fields[ROLE_UNIT]);
+
+		if (unit && !log->records)
+			log->time.stated = unit;
 		record_take_name(log, record);
 		if (line.data == pairs->line)
 			log_skip(log);
@@ -232,7 +277,6 @@ static void take_line(void *self, struct slice line)
 {
 	struct pairs *pairs = self;
 	struct log *log = pairs->log;
-	struct record *record = &pairs->record;
 
 	if (is_comment(line) || !(log->records || slice_find(line, "=") || slice_find(line, ":"))) {
 		log_skip(log);
@@ -240,26 +284,22 @@ static void take_line(void *self, struct slice line)
 	}
 	pairs->line = line.data;
 	for (struct slice rest; line.size && !log->failed; line = rest) {
-		record_clear(record, log);
-		memset(pairs->keys, 0, sizeof(pairs->keys));
-		pairs->has_time_key = false;
-		pairs->action = pairs->kind = (struct slice){ 0 };
-		rest = parse_pairs(pairs, line);
-		if (!pairs->has_time_key)
-			record->fields[ROLE_TIME] = leading_time(line);
-		record_settle(record);
+		rest = parse_record(pairs, line);
 		settle_event(pairs);
 		take_record(pairs, line);
 	}
 }
 
-static void *open_pairs(struct log *log, const struct dialect *dialect)
+static void *open_pairs(struct log *log, const struct format *format)
 {
 	struct pairs *pairs = xzalloc(1, sizeof(*pairs));
 
-	(void)dialect;
+	(void)format;
 	pairs->log = log;
+	pairs->options = log->options;
 	return pairs;
 }
 
-const struct reader pairs_reader = { .open = open_pairs, .close = free, .line = take_line };
+const struct reader pairs_reader = {
+	.recognise = recognise, .open = open_pairs, .close = free, .line = take_line
+};

@@ -3,20 +3,32 @@
 
 #include "gator-convert/input.h"
 #include "gator-convert/log.h"
+#include "gator-convert/remarks.h"
 
-struct dialect {
-	const char *name;
+struct format {
+	const char *name;        /* for --format */
+	const char *description; /* for messages */
 	const struct reader *reader;
-	char separator;   /* a table's; a space stands for any run of white space */
-	bool is_distinct; /* nothing else reads as it does, so one record settles the matter */
+	char separator; /* a table's; a space stands for any run of white space */
+};
+
+/* What one line shows of its log's format. */
+enum evidence {
+	EVIDENCE_NONE,
+	EVIDENCE_SHAPE,  /* it has the grammar, but says nothing of scheduling */
+	EVIDENCE_RECORD, /* it is a record, though other text could look the same */
+	EVIDENCE_PROOF,  /* nothing else writes such a line */
 };
 
 struct reader {
+	/* Optional: judges a line, which is trimmed and not empty, by its grammar alone. */
+	enum evidence (*recognise)(const struct options *options, struct slice line);
+
 	/*
 	 * `open` makes `self`, which borrows the log, and `close` frees it. Without them, `self` is
 	 * the log.
 	 */
-	void *(*open)(struct log *log, const struct dialect *dialect);
+	void *(*open)(struct log *log, const struct format *format);
 	void (*close)(void *self);
 
 	/*
@@ -31,12 +43,15 @@ struct reader {
 
 	/* Optional: follows the last line of the log. */
 	void (*end)(void *self);
+
+	bool has_fixed_unit; /* its timestamps need no word about --unit */
 };
 
-extern const struct reader table_reader, pairs_reader, xml_reader, ftrace_reader, btf_reader;
+extern const struct reader table_reader, pairs_reader, xml_reader, ftrace_reader, timehist_reader,
+	btf_reader, pattern_reader;
 
-static inline bool is_comment(struct slice line)
+static inline struct slice take_token(struct slice *rest)
 {
-	return *line.data == '#' || *line.data == '%' ||
-	       (line.size > 1 && *line.data == '/' && line.data[1] == '/');
+	*rest = slice_trim(*rest);
+	return slice_take(rest, ' ');
 }

@@ -1,31 +1,17 @@
 /* Logs of columns, with a header or without. */
-#include "gator-convert/readers/header.h"
+#include "gator-convert/readers/table.h"
+
 #include "gator-convert/readers/plain.h"
 #include "gator-convert/readers/reader.h"
-#include "gator-convert/record.h"
 
 #define QUOTED_LINES_MAX 100
-
-struct table_reader {
-	struct log *log;
-	char separator;
-	bool has_columns; /* from a header or from --columns */
-	bool has_changed; /* since the last record, so that its unit may no longer hold */
-	struct columns columns, candidate;
-	struct cells cells;
-	struct record record;
-
-	/* A row whose quoted cell goes on in the next line. */
-	struct buffer held;
-	uint64_t held_from, held_lines;
-};
 
 static void use_columns(struct table_reader *table, const struct columns *columns)
 {
 	table->columns = *columns;
 	table->has_columns = true;
 	table->has_changed = table->log->records > 0;
-	record_clear(&table->record, table->log);
+	record_clear(&table->record, table->log->options);
 	for (size_t i = 0; i < columns->count; i++)
 		if (columns->names[i].role < ROLES)
 			table->record.units[columns->names[i].role] = columns->names[i].unit;
@@ -48,12 +34,13 @@ static bool take_header(struct table_reader *table, struct slice line)
 	return true;
 }
 
-static void *open_table(struct log *log, const struct dialect *dialect)
+static void *open_table(struct log *log, const struct format *format)
 {
 	struct table_reader *table = xzalloc(1, sizeof(*table));
 
 	table->log = log;
-	table->separator = dialect->separator;
+	table->separator = format->separator;
+	log->spare_cells = CELLS_MAX;
 	buffer_add_text(&log->layout, "tid, time");
 	timebase_choose_mark(&log->time, table->separator);
 	if (log->options->columns) {
@@ -72,99 +59,6 @@ static void close_table(void *self)
 	buffer_free(&table->cells.unquoted);
 	buffer_free(&table->held);
 	free(table);
-}
-
-/* Returns false if there are more cells than columns. */
-static bool fill_by_columns(struct table_reader *table)
-{
-	const struct columns *columns = &table->columns;
-	struct cells *cells = &table->cells;
-
-	if (cells->count > columns->count && columns->stretchy < columns->count &&
-	    (table->separator == ' ' || columns->names[columns->stretchy].role == ROLE_MARKER))
-		cells_merge(cells, columns->stretchy, cells->count - columns->count);
-	for (size_t i = 0; i < columns->count; i++)
-		table->record.fields[columns->names[i].role] =
-			i < cells->count ? cells->items[i] : (struct slice){ 0 };
-	return cells->count <= columns->count || table->log->options->columns;
-}
-
-static bool is_idle(const struct log *log, struct slice id)
-{
-	return is_idle_task_name(id) || log_is_idle_option(log, id);
-}
-
-/* The third column is an idle flag, the end of an idle interval, or a name. */
-static bool fill_third(struct table_reader *table, size_t third)
-{
-	struct cells *cells = &table->cells;
-	struct slice *fields = table->record.fields;
-
-	if (table->separator == ' ' && !is_timestamp(cells->items[third]))
-		cells_merge(cells, third, cells->count - third - 1);
-
-	struct slice cell = cells->items[third], id = fields[ROLE_TID];
-	enum role role = idle_flag_named(cell) >= 0 ? ROLE_IDLE : ROLE_NAME;
-
-	if (role == ROLE_NAME && is_timestamp(cell)) {
-		if (!slice_is(id, "0") && !is_idle(table->log, id))
-			return false;
-		role = ROLE_END;
-	}
-	if (role == ROLE_NAME && (action_named(cell) == ACTION_OUT || slice_is(cell, "in")))
-		return false;
-	fields[role] = cell;
-	if (role != ROLE_END && table->log->layout.size == strlen("tid, time"))
-		buffer_join(&table->log->layout, ", ", role_name(role));
-	return cells->count == third + 1;
-}
-
-/* How many of the first cells are a name that white space has split. */
-static size_t words_in_name(const struct cells *cells)
-{
-	const struct slice *items = cells->items;
-	size_t words = 1;
-
-	/* As in "Task 2 500". */
-	if (cells->count == 3 && field_name_parse(items[0]).role == ROLE_TASK &&
-	    is_timestamp(items[2]))
-		return 2;
-	while (words + 1 < cells->count && !is_timestamp(items[words]))
-		words++;
-	return words;
-}
-
-static bool fill_by_position(struct table_reader *table)
-{
-	struct cells *cells = &table->cells;
-	struct slice *fields = table->record.fields;
-	size_t first = 0;
-
-	while (first + 2 < cells->count && !cells->items[first].size)
-		first++;
-
-	/* Empty cells beyond those that every row starts with are values that are missing. */
-	table->log->last_indent = first;
-	if (table->log->trial)
-		first = MIN(first, table->log->trial->last_indent);
-	if (table->separator == ' ' && cells->count > 2 && !is_digit(*cells->items[0].data))
-		cells_merge(cells, 0, words_in_name(cells) - 1);
-	if (cells->count == 3 + first && time_unit_named(cells->items[first + 2]))
-		cells_merge(cells, first + 1, 1);
-	fields[ROLE_TID] = cells->items[first];
-	fields[ROLE_TIME] =
-		cells->count > first + 1 ? cells->items[first + 1] : (struct slice){ 0 };
-	fields[ROLE_IDLE].size = fields[ROLE_NAME].size = fields[ROLE_END].size = 0;
-	if (fields[ROLE_TID].size > 1 && fields[ROLE_TID].data[fields[ROLE_TID].size - 1] == ':')
-		fields[ROLE_TID].size--;
-	return cells->count <= first + 2 || fill_third(table, first + 2);
-}
-
-static bool is_number(struct slice text)
-{
-	struct decimal number;
-
-	return decimal_parse(text, 0, &number) && !number.suffix.size;
 }
 
 static bool is_before_header(const struct log *log)
@@ -290,7 +184,7 @@ static bool is_missplit(const struct table_reader *table, struct slice id)
 {
 	struct slice time = table->record.fields[ROLE_TIME];
 
-	if (slice_find(id, "\t") || slice_find(id, ";"))
+	if (slice_find(id, "\t") || slice_find(id, ";") || id.data[id.size - 1] == ',')
 		return true;
 	if (table->separator != ',' || !slice_find(id, " ") || !is_digit(id.data[id.size - 1]))
 		return false;
@@ -326,25 +220,36 @@ static void take_other_line(struct table_reader *table, struct slice line, bool 
 	}
 }
 
+/* For the choice of a separator, a row counts even if its values need an option or a correction. */
+static void count_row(struct table_reader *table, struct slice id, bool is_named)
+{
+	struct log *log = table->log;
+
+	if (hides_empty_cell(table) || (is_named && is_missplit(table, id)))
+		return;
+	if (!log->table_rows++)
+		log->first_row_line = log->line;
+}
+
 static void take_record(struct table_reader *table, struct slice id, bool fits)
 {
 	struct log *log = table->log;
 	bool is_named = id.size && !is_number(id);
-	uint64_t records = log->records;
 
-	if (is_named && fits && is_damaged_id(table, id))
+	if (is_named && fits && is_damaged_id(table, id)) {
 		refuse(table, "has a thread id that is not a number, unlike the others", NULL);
-	else if ((is_named && is_noise(table, id)) ||
-		 (is_before_header(log) && (!fits || !id.size)))
+	} else if ((is_named && is_noise(table, id)) ||
+		   (is_before_header(log) && (!fits || !id.size))) {
 		log_skip(log);
-	else if (!fits)
+	} else if (!fits) {
 		refuse(table, "has columns that the header, or the lack of one, does not explain",
-		       "name the columns in a header line, or as in --columns tid,time,cpu");
-	else
+		       "name the columns in a header line, or as in --columns tid,time,cpu; "
+		       "--pattern describes any other line");
+	} else {
 		table->has_changed &= record_take(log, &table->record) < 0;
-	if (log->records > records && log->time.is_trial)
-		log->missplit_rows +=
-			hides_empty_cell(table) || (is_named && is_missplit(table, id));
+		if (log->time.is_trial)
+			count_row(table, id, is_named);
+	}
 }
 
 /* Instruments put a row of units under the header. */
@@ -368,7 +273,7 @@ static void take_cells(struct table_reader *table, struct slice line)
 	struct log *log = table->log;
 	struct record *record = &table->record;
 	size_t width = table->cells.count;
-	bool fits = table->has_columns ? fill_by_columns(table) : fill_by_position(table);
+	bool fits = table_fill_record(table);
 	struct slice id = record->fields[record_identity(record)];
 
 	if (is_summary(table, table->cells.items[0]) || is_summary(table, id)) {
@@ -461,12 +366,18 @@ static void take_simple_lines(void *self, struct slice *lines)
 {
 	const struct table_reader *table = self;
 	const struct field_name *names = table->columns.names;
+	struct log *log = table->log;
+	uint64_t records = log->records;
 
 	if (table->has_changed || table->held_lines)
 		return;
 	if (!table->has_columns ||
 	    (names[0].role >= ROLE_TID && names[0].role <= ROLE_PID && names[1].role == ROLE_TIME))
-		plain_take_lines(table->log, table->separator, lines);
+		plain_take_lines(log, table->separator, lines);
+	if (log->records == records)
+		return;
+	log->table_rows += log->records - records;
+	log->spare_cells = 0;
 }
 
 const struct reader table_reader = { .open = open_table,

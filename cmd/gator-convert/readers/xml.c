@@ -169,7 +169,7 @@ static void take_record(struct xml_log *xml, struct slice name)
 		error_set_remedy(&xml->log->error,
 				 "name them <switch>, or give each an event attribute");
 		stop(xml);
-	} else if (!record_has_content(&xml->record, xml->log)) {
+	} else if (!record_has_content(&xml->record, xml->log->options)) {
 		log_other(xml->log, name);
 	} else if (record_take(xml->log, &xml->record) == 0) {
 		record_describe(xml->log, &xml->record);
@@ -296,14 +296,18 @@ static void note_problem(void *self, xmlError *problem)
 	log->failed = true;
 }
 
-static const char *first_element(struct slice text)
+/* Heeds the comments that come before it. */
+static const char *first_element(struct log *log, struct slice text)
 {
 	for (const char *at; (at = slice_find(text, "<")) && at + 1 < slice_end(text);) {
 		text = slice_between(at + 1, slice_end(text));
 		if (is_letter(*text.data))
 			return at;
 		at = slice_starts_with(text, "!--") ? slice_find(text, "-->") : NULL;
-		text = at ? slice_between(at, slice_end(text)) : text;
+		if (!at)
+			continue;
+		log_take_unit(log, slice_between(text.data, at));
+		text = slice_between(at, slice_end(text));
 	}
 	return slice_end(text);
 }
@@ -326,12 +330,11 @@ static void feed(struct xml_log *xml, struct slice bytes)
  */
 static struct slice take_prolog(struct xml_log *xml, struct slice bytes)
 {
-	struct slice prolog = slice_between(bytes.data, first_element(bytes)),
+	struct slice prolog = slice_between(bytes.data, first_element(xml->log, bytes)),
 		     rest = slice_trim(prolog);
 	const char *end = slice_starts_with(rest, "<?xml") ? slice_find(rest, "?>") : NULL;
 
 	xml->started = true;
-	log_take_unit(xml->log, prolog);
 	if (slice_find(prolog, "<!ENTITY")) {
 		error_set(&xml->log->error, "%s: entity declarations are not accepted",
 			  xml->log->name);
@@ -361,7 +364,7 @@ static void take_block(void *self, struct slice bytes)
 		feed(xml, bytes);
 }
 
-static void *open_xml(struct log *log, const struct dialect *dialect)
+static void *open_xml(struct log *log, const struct format *format)
 {
 	xmlSAXHandler handler = { .initialized = XML_SAX2_MAGIC,
 				  .startElementNs = start_element,
@@ -372,8 +375,9 @@ static void *open_xml(struct log *log, const struct dialect *dialect)
 				  .serror = (xmlStructuredErrorFunc)note_problem };
 	struct xml_log *xml = xzalloc(1, sizeof(*xml));
 
-	(void)dialect;
+	(void)format;
 	xml->log = log;
+	log->line = 1;
 	xml->parser = xallocated(xmlCreatePushParserCtxt(&handler, xml, NULL, 0, NULL));
 
 	/* Only the five predefined entities exist, and without this "&amp;" would stay escaped. */
