@@ -35,7 +35,7 @@ endif
 COMMANDS = $(filter-out $(if $(filter yes,$(HAVE_DUMP)),,gator-dump),$(notdir $(wildcard cmd/*)))
 PROGRAMS = $(addprefix $(O)/,$(COMMANDS))
 
-LEFT_OUT = $(if $(filter 1,$(HAVE_UNWIND_TABLES)),,cmd/gator-record/unwind/tables/%) \
+LEFT_OUT = $(if $(filter 1,$(HAVE_UNWIND_TABLES)),,common/unwind/tables/%) \
 	$(if $(filter 1 yes,$(HAVE_UNWIND_TABLES) $(HAVE_DUMP)),,common/elf/file.c common/elf/go-table.c)
 
 sources_in = $(filter-out $(LEFT_OUT),$(sort $(shell find $(1) -name '*.c')))

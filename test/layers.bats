@@ -5,7 +5,7 @@ load helpers
 
 # Each may include only from itself and from those before it.
 LAYERS=(
-	common/{util,cli,xml,elf,catalogue,machine,capture,perf,apc,target}
+	common/{util,cli,xml,elf,catalogue,machine,capture,perf,unwind,apc,target}
 	cmd/gator-dump/{symbols,analysis}
 )
 

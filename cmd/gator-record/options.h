@@ -7,11 +7,7 @@
 #include "capture/settings.h"
 #include "gator-record/processes.h"
 #include "target/inventory.h"
-
-enum unwind_method { UNWIND_AUTO, UNWIND_FP, UNWIND_TABLES };
-
-/* A record's size has 16 bits, and the stack shares it with the call chain and the registers. */
-#define STACK_SIZE_MAX (60 * KIB)
+#include "unwind/setup.h"
 
 /* SPEC=N. The period is 0 if there was no number. */
 struct counted_spec {

@@ -98,6 +98,18 @@ static void replace(mapping_list *list, struct mapping range, bool keeps_range)
 	list->count += count - (last - first);
 }
 
+static uint64_t end_of(const mapping_list *list)
+{
+	return list->count ? list->items[list->count - 1].end : 0;
+}
+
+uint64_t maps_end(const struct maps *maps)
+{
+	uint64_t own = end_of(&maps->own), shared = maps->shared ? end_of(&maps->shared->all) : 0;
+
+	return MAX(own, shared);
+}
+
 static void copy_list(mapping_list *to, const mapping_list *from)
 {
 	vec_foreach(mapping, from)

@@ -53,6 +53,9 @@ const struct mapping *maps_find(const struct maps *maps, uint64_t address);
 /* In order of address. It takes NULL for the first, and returns NULL after the last. */
 const struct mapping *maps_next(const struct maps *maps, const struct mapping *previous);
 
+/* Where the last mapping ends, or 0. */
+uint64_t maps_end(const struct maps *maps);
+
 /* Gives an empty set the mappings of another, as fork does. */
 void maps_inherit(struct maps *child, struct maps *parent);
 

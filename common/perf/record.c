@@ -112,6 +112,7 @@ static void take_user_state(struct words *in, const struct perf_layout *layout,
 			    struct perf_sample *sample)
 {
 	sample->register_abi = take_if(in, layout->sample_type & PERF_SAMPLE_REGS_USER);
+	sample->register_mask = layout->user_registers;
 	if (sample->register_abi)
 		sample->registers = take_words(in, __builtin_popcountll(layout->user_registers));
 

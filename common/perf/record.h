@@ -39,7 +39,7 @@ struct perf_sample {
 	const uint64_t *chain;
 	size_t chain_size;
 	struct slice raw;
-	uint64_t register_abi;
+	uint64_t register_abi, register_mask;
 	const uint64_t *registers;
 	struct slice stack;
 	size_t stack_room; /* how much of it the event asked for */

@@ -6,9 +6,9 @@
  *
  * A place is a line "ADDRESS KIND": i for an instruction, and r for a return address.
  */
-#include "gator-record/unwind/arm/effect.h"
-#include "gator-record/unwind/arm/infer.h"
-#include "gator-record/unwind/tables/formats.h"
+#include "unwind/arm/effect.h"
+#include "unwind/arm/infer.h"
+#include "unwind/tables/formats.h"
 
 #include <err.h>
 #include <stdio.h>

@@ -15,8 +15,7 @@ $(addprefix cross-,$(ARM_ARCHITECTURES)): cross-%:
 cross-builds: $(addprefix cross-,$(ARM_ARCHITECTURES)) $(O)/test/arm/check-inference
 
 $(O)/test/arm/check-inference: LIBS = $(UNWIND_LIBS)
-$(O)/test/arm/check-inference: $(O)/libgator.a $(call objects_of,test/arm/check-inference.c \
-		$(addprefix cmd/gator-record/unwind/,arm/effect.c arm/infer.c tables/cfi.c rule.c frame.c))
+$(O)/test/arm/check-inference: $(O)/libgator.a $(call objects_of,test/arm/check-inference.c)
 	@mkdir -p $(@D)
 	$(call show,LINK) $(LINK)
 

@@ -365,3 +365,23 @@ int mapped_files_open(struct mapped_files *files, uint32_t image, int32_t tid)
 	file->tried_to_open = file->was_wanted = true;
 	return file->was_seen && !is_held_unchanged(file) ? -1 : file->fd;
 }
+
+static const char *path_for_unwinding(void *files, uint32_t image)
+{
+	return mapped_files_get(files, image)->path;
+}
+
+static struct image_contents open_for_unwinding(void *files, uint32_t image, int32_t tid)
+{
+	int fd = mapped_files_open(files, image, tid);
+
+	return (struct image_contents){ .fd = fd,
+					.inode = mapped_files_get(files, image)->status.st_ino };
+}
+
+struct image_files mapped_files_for_unwinding(struct mapped_files *files)
+{
+	return (struct image_files){ .path = path_for_unwinding,
+				     .open = open_for_unwinding,
+				     .context = files };
+}

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "perf/maps.h"
+#include "unwind/setup.h"
 
 #include <sys/stat.h>
 
@@ -28,6 +29,9 @@ void mapped_files_free(struct mapped_files *files);
 
 /* For the tracker. */
 struct image_namer mapped_files_namer(struct mapped_files *files);
+
+/* For the unwinder. */
+struct image_files mapped_files_for_unwinding(struct mapped_files *files);
 
 /* Valid until the next mapping is named. */
 const struct mapped_file *mapped_files_get(struct mapped_files *files, uint32_t image);

@@ -1,4 +1,5 @@
 /* Counters by function: every so many of a counter's events are charged to the stack at hand. */
+#include "gator-record/perf/cut-advice.h"
 #include "gator-record/perf/turns.h"
 #include "machine/sysfs.h"
 #include "util/number.h"
@@ -40,8 +41,8 @@ struct charger {
 	int64_t second, hits_in_second;
 
 	int64_t amount, stacks;
-	struct idmap cuts; /* how many, by cause and image */
-	size_t cut_room;   /* how much of the last such stack was copied */
+	struct cuts cuts;
+	size_t cut_room; /* how much of the last cut stack was copied */
 };
 
 struct charges {
@@ -62,10 +63,9 @@ static void charge(struct charger *charger, struct moment at, const struct perf_
 		return;
 	charger->amount += amount;
 	charger->stacks++;
-	if (end.cause != CUT_NONE) {
-		idmap_put(&charger->cuts, id_pair(end.cause, end.image))->index++;
+	cuts_add(&charger->cuts, end);
+	if (end.cause != CUT_NONE)
 		charger->cut_room = sample->stack_room;
-	}
 	tracker_charge(session->tracker, at, &unwound, charger->request->index, amount);
 }
 
@@ -196,23 +196,20 @@ static void judge_total(const struct charger *charger)
 				 charger->stacks, charged));
 }
 
-static void judge_stacks(const struct charger *charger)
+static void judge_stacks(struct charger *charger)
 {
 	struct recorder *recorder = charger->recorder;
-	struct idmap_slot commonest = { 0 };
+	struct walk_end end;
+	size_t count = cuts_take_commonest(&charger->cuts, charger->stacks, &end);
 
-	idmap_foreach(slot, &charger->cuts)
-		if (slot->index > commonest.index)
-			commonest = *slot;
-	if (!cuts_are_many(commonest.index, charger->stacks))
+	if (!count)
 		return;
-	char *explanation = cut_explain(commonest.key >> 32,
-					intern_get(&recorder->images, (uint32_t)commonest.key),
+	char *explanation = cut_explain(end.cause, intern_get(&recorder->images, end.image),
 					recorder->options.unwind, charger->cut_room);
 
 	warn(charger, DOUBT_STACKS, NULL,
 	     pool_printf(&recorder->perf->pool, "%zu of %" PRId64 " call stacks are cut short %s",
-			 commonest.index, charger->stacks, explanation));
+			 count, charger->stacks, explanation));
 	free(explanation);
 }
 
@@ -251,7 +248,7 @@ static void close_source(void *self)
 
 	vec_foreach(charger, &charges->all) {
 		vec_free(&(*charger)->cores);
-		idmap_free(&(*charger)->cuts);
+		cuts_free(&(*charger)->cuts);
 	}
 	vec_free(&charges->all);
 	free(charges);

@@ -1,8 +1,9 @@
 /* What triggers program samples: the timer, or every so many of a counter's events. */
 #include "cli/cli.h"
+#include "gator-record/perf/cut-advice.h"
 #include "gator-record/perf/session.h"
-#include "gator-record/unwind/frame.h"
 #include "machine/sysfs.h"
+#include "unwind/frame.h"
 
 #include <errno.h>
 
@@ -43,7 +44,7 @@ struct sampling {
 	struct recorder *recorder;
 	struct perf_event *timers[ARRAY_SIZE(core_timer_shares)]; /* NULL where not in use */
 	const struct request *trigger; /* NULL while the timer is in charge */
-	struct idmap cuts; /* by cause and image: a place among the capture's, plus one */
+	struct cuts cuts;
 };
 
 static size_t wanted_stack_size(const struct recorder *recorder)
@@ -103,22 +104,6 @@ static size_t choose_stack_size(const struct recorder *recorder)
 	return size;
 }
 
-static void count_cut(struct sampling *sampling, struct walk_end end)
-{
-	struct recorder *recorder = sampling->recorder;
-	struct losses *losses = &recorder->capture.losses;
-	struct idmap_slot *slot = idmap_put(&sampling->cuts, id_pair(end.cause, end.image));
-
-	if (!slot->index) {
-		vec_push(&losses->cuts,
-			 (struct cut){ .cause = cut_cause_name(end.cause),
-				       .image = intern_get(&recorder->images, end.image) });
-		slot->index = losses->cuts.count;
-	}
-	losses->cuts.items[slot->index - 1].samples++;
-	losses->cut_stacks++;
-}
-
 bool sampling_unwind(struct perf_session *session, bool sees_others, struct moment at,
 		     struct perf_sample *sample, struct walk_end *end)
 {
@@ -162,8 +147,8 @@ static void on_sample(void *context, struct moment at, const struct perf_sample 
 
 	if (!sampling_unwind(session, session->samples_whole_cores, at, &unwound, &end))
 		return;
-	if (end.cause != CUT_NONE)
-		count_cut(sampling, end);
+	cuts_add_to_losses(&sampling->cuts, end, &sampling->recorder->images,
+			   &sampling->recorder->capture.losses);
 	tracker_sample(session->tracker, at, &unwound);
 }
 
@@ -258,26 +243,17 @@ static void check_interrupts(void *self, int64_t now)
 static void explain_commonest_cut(struct sampling *sampling)
 {
 	struct recorder *recorder = sampling->recorder;
-	const struct cut *commonest = NULL;
-	uint64_t key = 0;
+	struct walk_end end;
+	size_t count = cuts_take_commonest(&sampling->cuts, recorder->samples, &end);
 
-	idmap_foreach(slot, &sampling->cuts) {
-		const struct cut *cut = &recorder->capture.losses.cuts.items[slot->index - 1];
-
-		if (!commonest || cut->samples > commonest->samples) {
-			commonest = cut;
-			key = slot->key;
-		}
-	}
-	if (!commonest || !cuts_are_many(commonest->samples, recorder->samples))
+	if (!count)
 		return;
-	char *explanation = cut_explain(key >> 32, commonest->image, recorder->options.unwind,
-					recorder->perf->stack_size);
+	char *explanation = cut_explain(end.cause, intern_get(&recorder->images, end.image),
+					recorder->options.unwind, recorder->perf->stack_size);
 
 	recorder_warn(recorder, DOUBT_STACKS, NULL,
-		      "%" PRId64 " of %" PRIu64 " call stacks are cut short %s", commonest->samples,
-		      recorder->samples, explanation);
-	idmap_remove(&sampling->cuts, key);
+		      "%zu of %" PRIu64 " call stacks are cut short %s", count, recorder->samples,
+		      explanation);
 	free(explanation);
 }
 
@@ -333,7 +309,7 @@ static void close_source(void *self)
 	struct sampling *sampling = self;
 
 	unwinder_free(sampling->recorder->perf->unwinder);
-	idmap_free(&sampling->cuts);
+	cuts_free(&sampling->cuts);
 	free(sampling);
 }
 
@@ -365,6 +341,18 @@ static int add_timers(struct sampling *sampling, int rate)
 	return 0;
 }
 
+static struct unwinder *start_unwinder(struct recorder *recorder)
+{
+	struct unwind_setup setup = { .method = recorder->options.unwind,
+				      .machine = THIS_MACHINE,
+				      .kernel_depth_max = KERNEL_DEPTH_DEFAULT,
+				      .files = mapped_files_for_unwinding(recorder->files),
+				      .is_live = true };
+
+	machine_read_integer(&setup.kernel_depth_max, "/proc/sys/kernel/perf_event_max_stack");
+	return unwinder_new(&setup);
+}
+
 int sampling_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .tick = check_interrupts,
@@ -380,7 +368,7 @@ int sampling_open(struct recorder *recorder, struct error *error)
 	recorder->capture.facts.has_thread_timers =
 		!recorder->perf->system_wide && !recorder->perf->samples_whole_cores;
 	recorder->perf->stack_size = choose_stack_size(recorder);
-	recorder->perf->unwinder = unwinder_new(recorder->options.unwind, recorder->files);
+	recorder->perf->unwinder = start_unwinder(recorder);
 	recorder_add_source(recorder, &operations, sampling);
 	if (!HAVE_UNWIND_TABLES && recorder->options.unwind == UNWIND_AUTO &&
 	    recorder->capture.settings.call_stacks)

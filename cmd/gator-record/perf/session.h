@@ -8,9 +8,9 @@
 #include "gator-record/perf/census.h"
 #include "gator-record/perf/ring.h"
 #include "gator-record/recorder.h"
-#include "gator-record/unwind/unwinder.h"
 #include "machine/cpus.h"
 #include "perf/tracker.h"
+#include "unwind/unwinder.h"
 #include "util/idmap.h"
 
 /* One kind of event. The session opens it once for each core and thread. */

@@ -1,6 +1,6 @@
 /* perf as a source: switches, threads and mappings, within what the user is allowed. */
 #include "gator-record/perf/turns.h"
-#include "gator-record/unwind/frame.h"
+#include "unwind/frame.h"
 #include "util/number.h"
 #include "util/text.h"
 
