@@ -3,12 +3,11 @@
  * addresses need, and no others.
  */
 #include "apc/protocol.h"
-#include "capture/stacks.h"
 #include "gator-record/recorder.h"
 #include "machine/kallsyms.h"
 #include "machine/sysfs.h"
+#include "perf/kernel-needs.h"
 #include "util/file.h"
-#include "util/idmap.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -18,63 +17,25 @@
 
 struct kernel_symbols {
 	struct recorder *recorder;
-	struct idmap addresses;
+	struct kernel_needs needs;
 };
-
-/* A sampled address, and the highest symbol between the sampled address below it and itself. */
-struct need {
-	uint64_t address, symbol_address;
-	struct buffer line;
-};
-
-typedef VEC(struct need) need_list;
 
 static void observe(void *self, const struct event *event)
 {
-	struct kernel_symbols *symbols = self;
-	const struct location *stack = event->sample.stack;
-	size_t depth = event->sample.depth;
-
-	for (size_t i = 0; i < depth && stack[i].image == IMAGE_KERNEL; i++)
-		idmap_put(&symbols->addresses,
-			  stack[i].offset - !stack_frame_is_exact(stack, depth, i));
+	kernel_needs_observe(&((struct kernel_symbols *)self)->needs, event);
 }
 
-static int compare_needs(const void *a, const void *b)
-{
-	return COMPARE(((const struct need *)a)->address, ((const struct need *)b)->address);
-}
-
-/* The first need at or above an address, or the end. */
-static size_t first_need_from(const need_list *needs, uint64_t address)
-{
-	size_t low = 0, high = needs->count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (needs->items[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-static void keep_nearest(need_list *needs, char *lines)
+static void keep_nearest(struct kernel_needs *needs, char *lines)
 {
 	struct kernel_symbol symbol;
 
 	for (char *line; (line = strsep(&lines, "\n"));) {
-		size_t place = kallsyms_parse(line, &symbol)
-				       ? first_need_from(needs, symbol.address)
-				       : needs->count;
+		struct buffer *kept = kallsyms_parse(line, &symbol)
+					      ? kernel_needs_offer(needs, symbol.address)
+					      : NULL;
 
-		if (place == needs->count || needs->items[place].symbol_address > symbol.address)
-			continue;
-		needs->items[place].symbol_address = symbol.address;
-		needs->items[place].line.size = 0;
-		buffer_printf(&needs->items[place].line, "%s\n", line);
+		if (kept)
+			buffer_printf(kept, "%s\n", line);
 	}
 }
 
@@ -94,7 +55,7 @@ static uint64_t start_of(const char *block)
  * sorted. So most blocks need not be parsed. Nor need the rest be asked for, which costs the kernel
  * more than all else that the recorder does, unless a module was sampled.
  */
-static void scan(int fd, need_list *needs)
+static void scan(int fd, struct kernel_needs *needs)
 {
 	static char blocks[2][BLOCK_SIZE];
 	char *previous = blocks[0], *block = blocks[1];
@@ -109,11 +70,11 @@ static void scan(int fd, need_list *needs)
 		char *spare = previous;
 
 		if (!start || !previous_start ||
-		    first_need_from(needs, previous_start) != first_need_from(needs, start))
+		    kernel_needs_from(needs, previous_start) != kernel_needs_from(needs, start))
 			keep_nearest(needs, previous);
 		text_start = text_start ? text_start : start;
-		if (start && needs->items[0].address >= text_start &&
-		    first_need_from(needs, start) == needs->count)
+		if (start && needs->all.items[0].address >= text_start &&
+		    kernel_needs_from(needs, start) == needs->all.count)
 			return;
 		previous = block;
 		previous_start = start;
@@ -125,23 +86,15 @@ static void finish(void *self)
 {
 	struct kernel_symbols *symbols = self;
 	struct buffer text = { 0 };
-	need_list needs = { 0 };
 	struct error error;
 
-	idmap_foreach(slot, &symbols->addresses)
-		vec_push(&needs, (struct need){ .address = slot->key });
-	if (!needs.count)
+	if (!kernel_needs_settle(&symbols->needs))
 		return;
-	vec_sort(&needs, compare_needs);
-
 	int fd = file_open_regular(AT_FDCWD, "/proc/kallsyms");
 
-	scan(fd, &needs);
+	scan(fd, &symbols->needs);
 	file_close(&fd);
-	vec_foreach(need, &needs) {
-		buffer_add(&text, need->line.data, need->line.size);
-		buffer_free(&need->line);
-	}
+	kernel_needs_list(&symbols->needs, &text);
 	if (!text.size)
 		recorder_warn(
 			symbols->recorder, DOUBT_SYMBOLS,
@@ -149,13 +102,12 @@ static void finish(void *self)
 			"kernel functions have no names, because /proc/kallsyms hides its addresses");
 	else if (apc_output_write(&symbols->recorder->output, APC_KALLSYMS_FILE, &text, &error) < 0)
 		recorder_warn(symbols->recorder, DOUBT_SYMBOLS, NULL, "%s", error.cause);
-	vec_free(&needs);
 	buffer_free(&text);
 }
 
 static void close_source(void *self)
 {
-	idmap_free(&((struct kernel_symbols *)self)->addresses);
+	kernel_needs_free(&((struct kernel_symbols *)self)->needs);
 	free(self);
 }
 

@@ -21,3 +21,7 @@ typedef VEC(struct location) location_list;
 
 void images_init(struct intern *images);
 bool image_is_jit_map(const char *path);
+
+/* Appends the places where a copy of the target's files may have this one. They are in `pool`. */
+void image_add_sysroot_paths(string_list *paths, const char *root, const char *path,
+			     struct pool *pool);

@@ -22,6 +22,9 @@ struct maps {
 
 #define STILL_MAPPED INT64_MAX
 
+/* What the kernel adds to the path of a file that has lost it. */
+#define PATH_DELETED " (deleted)"
+
 /* A mapping as the kernel describes it. Its image is not set yet. */
 struct mapping_report {
 	int32_t pid, tid;
@@ -29,6 +32,7 @@ struct mapping_report {
 	struct mapping mapping;
 	const char *path;
 	uint64_t device, inode; /* the inode is 0 if it is not told */
+	struct slice build_id;  /* empty unless it is told in their place */
 };
 
 /* Gives a mapping its image. It borrows all that it points to. */

@@ -62,17 +62,8 @@ static void list_candidates(struct locator *locator, const char *image, const ch
 	if (recorded->copy || !is_recorders_copy(locator, name))
 		vec_push(paths, pool_printf(pool, "%s/%s", locator->folder,
 					    recorded->copy ? recorded->copy : name));
-	vec_foreach(root, &locator->search->sysroots) {
-		vec_push(paths, pool_printf(pool, "%s/%s", *root, path + (*path == '/')));
-
-		/*
-		 * Where /lib is a link to /usr/lib the target names one, and a toolchain has the
-		 * other.
-		 */
-		if (text_starts_with(path, "/usr/"))
-			vec_push(paths, pool_printf(pool, "%s%s", *root, path + strlen("/usr")));
-		vec_push(paths, pool_printf(pool, "%s/lib/%s", *root, name));
-	}
+	vec_foreach(root, &locator->search->sysroots)
+		image_add_sysroot_paths(paths, *root, path, pool);
 
 	/* With no build id to go by, another machine's libc must not be taken for ours. */
 	if (*path != '/' || image_is_jit_map(path))

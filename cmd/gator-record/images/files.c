@@ -15,8 +15,6 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#define DELETED " (deleted)"
-
 #define KERNEL_MAPPING_MAX MIB
 
 enum route { BY_PATH, BY_ITS_ROOT, BY_ITS_PROGRAM, BY_ITS_MAPPING, ROUTES };
@@ -294,9 +292,9 @@ static uint32_t identify(void *context, const struct mapping_report *reported)
 {
 	struct mapped_files *files = context;
 	struct mapping_report report = *reported;
-	bool is_deleted = text_ends_with(report.path, DELETED);
-	char *path =
-		xstrndup(report.path, strlen(report.path) - (is_deleted ? strlen(DELETED) : 0));
+	bool is_deleted = text_ends_with(report.path, PATH_DELETED);
+	char *path = xstrndup(report.path,
+			      strlen(report.path) - (is_deleted ? strlen(PATH_DELETED) : 0));
 
 	report.path = path;
 	uint32_t image = *path == '/' && !image_is_jit_map(path)

@@ -1,12 +1,11 @@
 #include "gator-record/images/jit-map.h"
 
-#include "capture/images.h"
 #include "gator-record/processes.h"
+#include "perf/jit-map.h"
 #include "util/clock.h"
 #include "util/file.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 /* File times are coarse, on some file systems to the second. */
@@ -24,7 +23,7 @@ static int64_t start_time(int32_t pid)
 
 struct jit_map jit_map_find(const char *image)
 {
-	int32_t pid = (int32_t)strtol(image + strlen(JIT_MAP_PREFIX), NULL, 10);
+	int32_t pid = jit_map_pid(image);
 	struct jit_map map = { .own_pid = process_own_pid(pid),
 			       .not_before = start_time(pid) - CLOCK_SLACK_NS };
 	char path[64];
@@ -39,27 +38,9 @@ struct jit_map jit_map_find(const char *image)
 	return map;
 }
 
-/* Anyone can put a link in /tmp, and root must not copy a secret for them. */
-static bool is_plain_file(const struct stat *status)
-{
-	return S_ISREG(status->st_mode) && status->st_nlink == 1;
-}
-
 int jit_map_open(const struct jit_map *map)
 {
-	struct stat status;
-	char name[32];
-
-	snprintf(name, sizeof(name), "perf-%" PRId32 ".map", map->own_pid);
-	if (fstatat(map->directory, name, &status, AT_SYMLINK_NOFOLLOW) < 0 ||
-	    !is_plain_file(&status))
-		return -1;
-	int fd = openat(map->directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-
-	if (fd >= 0 && (fstat(fd, &status) < 0 || !is_plain_file(&status) ||
-			file_modified_ns(&status) < map->not_before))
-		file_close(&fd);
-	return fd;
+	return jit_map_open_in(map->directory, map->own_pid, map->not_before);
 }
 
 void jit_map_release(struct jit_map *map)

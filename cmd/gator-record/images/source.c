@@ -2,18 +2,12 @@
  * What analysis will need of the sampled programs: how to recognise each, and copies of those that
  * it could not find.
  */
-#include "apc/protocol.h"
+#include "apc/copies.h"
 #include "elf/identity.h"
 #include "gator-record/images/jit-map.h"
 #include "gator-record/recorder.h"
 #include "util/file.h"
-#include "util/number.h"
 #include "util/text.h"
-
-#include <unistd.h>
-
-/* The most that is copied, in all, without being asked for. */
-#define COPIES_MAX (256 * MIB)
 
 struct sampled_image {
 	uint32_t image;
@@ -26,26 +20,7 @@ struct images {
 	struct recorder *recorder;
 	VEC(struct sampled_image) sampled;
 	VEC(size_t) place_by_image; /* in `sampled`, plus one */
-	uint64_t copied;
 };
-
-static int copy_file(struct recorder *recorder, int from, const char *name, struct error *error)
-{
-	int to = apc_output_open(&recorder->output, name, error);
-	int result = to < 0 || lseek(from, 0, SEEK_SET) < 0 ? -1 : file_copy_fd(from, to);
-
-	if (to >= 0 && result < 0) {
-		error_set(error, "cannot copy %s into the capture: %m", name);
-		unlinkat(recorder->output.fd, name, 0);
-	}
-	file_close(&to);
-	return result;
-}
-
-static bool is_taken(const struct recorder *recorder, const char *name)
-{
-	return apc_name_is_reserved(name) || faccessat(recorder->output.fd, name, F_OK, 0) == 0;
-}
 
 static void copy_given_image(struct recorder *recorder, const char *path)
 {
@@ -54,12 +29,12 @@ static void copy_given_image(struct recorder *recorder, const char *path)
 
 	if (fd < 0)
 		recorder_warn(recorder, DOUBT_RECORDER, NULL, "image %s is not copied: %m", path);
-	else if (is_taken(recorder, path_base(path)))
+	else if (apc_name_is_taken(&recorder->output, path_base(path)))
 		recorder_warn(recorder, DOUBT_RECORDER,
 			      "give it to gator-dump with --image instead",
 			      "image %s is not copied: the capture already has a file of that name",
 			      path);
-	else if (copy_file(recorder, fd, path_base(path), &error) < 0)
+	else if (apc_copy_file(&recorder->output, fd, path_base(path), &error) < 0)
 		recorder_warn(recorder, DOUBT_RECORDER, NULL, "%s", error.cause);
 	file_close(&fd);
 }
@@ -135,9 +110,8 @@ static bool was_given_as_image(const struct recorder *recorder, const struct map
 }
 
 /* Returns the descriptor of a program that only the capture can keep, or -1. */
-static int program_to_keep(struct images *images, uint32_t image)
+static int program_to_keep(struct recorder *recorder, uint32_t image)
 {
-	struct recorder *recorder = images->recorder;
 	const struct mapped_file *file = mapped_files_get(recorder->files, image);
 
 	/* An equal build id will not do: the linker leaves the names of functions out of it. */
@@ -145,32 +119,7 @@ static int program_to_keep(struct images *images, uint32_t image)
 		return -1;
 	int fd = mapped_files_open(recorder->files, image, 0);
 
-	if (!elf_has_magic(fd) || was_given_as_image(recorder, file))
-		return -1;
-	if (images->copied + file->status.st_size > COPIES_MAX) {
-		recorder_warn(
-			recorder, DOUBT_SYMBOLS, "give it to gator-dump with --image",
-			"%s is no longer at that path, and is too large to keep: copies are limited to %s in all",
-			file->path, format_size(COPIES_MAX).text);
-		return -1;
-	}
-	images->copied += file->status.st_size;
-	return fd;
-}
-
-static void keep_copy(struct recorder *recorder, int fd, struct capture_image *fact)
-{
-	bool is_vdso = text_equal(fact->path, "[vdso]");
-	const char *name = is_vdso ? APC_VDSO_FILE : path_base(fact->path);
-	struct error error;
-
-	for (int number = 2; !is_vdso && is_taken(recorder, name); number++)
-		name = pool_printf(&recorder->capture.facts.pool, "%.200s.%d",
-				   path_base(fact->path), number);
-	if (copy_file(recorder, fd, name, &error) == 0)
-		fact->copy = name;
-	else
-		recorder_warn(recorder, DOUBT_SYMBOLS, NULL, "%s", error.cause);
+	return elf_has_magic(fd) && !was_given_as_image(recorder, file) ? fd : -1;
 }
 
 static int compare_use(const void *a, const void *b)
@@ -183,19 +132,22 @@ static void finish(void *self)
 {
 	struct images *images = self;
 	struct recorder *recorder = images->recorder;
+	struct apc_copies copies = { .output = &recorder->output,
+				     .pool = &recorder->capture.facts.pool };
+	struct error error;
 
 	vec_sort(&images->sampled, compare_use);
 	vec_foreach(sampled, &images->sampled) {
 		struct capture_image *fact = &recorder->capture.facts.images.items[sampled->fact];
 		int map = image_is_jit_map(fact->path) ? jit_map_open(&sampled->jit_map) : -1;
 		int program = *fact->path == '/'
-				      ? program_to_keep(images, sampled->image)
+				      ? program_to_keep(recorder, sampled->image)
 				      : mapped_files_open(recorder->files, sampled->image, 0);
 
-		if (map >= 0)
-			keep_copy(recorder, map, fact);
-		else if (elf_has_magic(program))
-			keep_copy(recorder, program, fact);
+		if ((map >= 0 || elf_has_magic(program)) &&
+		    apc_copies_add(&copies, map >= 0 ? map : program, fact, &error) < 0)
+			recorder_warn(recorder, DOUBT_SYMBOLS, *error.remedy ? error.remedy : NULL,
+				      "%s", error.cause);
 		file_close(&map);
 	}
 	if (mapped_files_ran_short(recorder->files))
