@@ -49,19 +49,17 @@ int32_t cookie_of_image(struct cookies *cookies, uint32_t image)
 	return *cookie;
 }
 
-int32_t cookie_of_frame(struct cookies *cookies, struct location *frame)
+int32_t cookie_of_kernel_frame(struct cookies *cookies, uint64_t *address)
 {
-	const struct kernel_module *module =
-		frame->image == IMAGE_KERNEL ? modules_at(&cookies->facts->modules, frame->offset)
-					     : NULL;
+	const struct kernel_module *module = modules_at(&cookies->facts->modules, *address);
 
 	if (!module)
-		return cookie_of_image(cookies, frame->image);
+		return COOKIE_KERNEL;
 	struct idmap_slot *slot = idmap_put(&cookies->by_module_start, module->start);
 
 	if (!slot->index)
 		slot->index = name_cookie(cookies, next_cookie(cookies), module->name);
-	frame->offset -= module->start;
+	*address -= module->start;
 	return (int32_t)slot->index;
 }
 

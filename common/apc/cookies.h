@@ -28,8 +28,8 @@ void cookies_free(struct cookies *cookies);
 
 int32_t cookie_of_image(struct cookies *cookies, uint32_t image);
 
-/* For a frame in a kernel module, this also turns the address into an offset in the module. */
-int32_t cookie_of_frame(struct cookies *cookies, struct location *frame);
+/* For a frame in a module, this also turns the address into an offset in the module. */
+int32_t cookie_of_kernel_frame(struct cookies *cookies, uint64_t *address);
 
 /* These take a THREAD_LINKED and a THREAD_NAMED. */
 int32_t cookie_of_link(struct cookies *cookies, const struct event *link);

@@ -86,13 +86,23 @@ static void encode_backtrace(struct apc_encoder *encoder, struct stream *stream,
 {
 	pack(&stream->bytes, cookie_of_image(&encoder->cookies, event->sample.executable),
 	     event->sample.pid, event->tid);
+
+	char *at = buffer_reserve(&stream->bytes, (2 * event->sample.depth + 1) * PACKED_MAX);
+	uint64_t image = IMAGE_KERNEL;
+	int32_t cookie = COOKIE_KERNEL;
+
+	/* Most frames are in the same file as the last. The kernel's may each be in a module. */
 	for (size_t i = 0; i < event->sample.depth; i++) {
 		struct location frame = event->sample.stack[i];
-		int32_t cookie = cookie_of_frame(&encoder->cookies, &frame);
 
-		pack(&stream->bytes, cookie, (int64_t)frame.offset);
+		if (frame.image == IMAGE_KERNEL)
+			cookie = cookie_of_kernel_frame(&encoder->cookies, &frame.offset);
+		else if (frame.image != image)
+			cookie = cookie_of_image(&encoder->cookies, frame.image);
+		image = frame.image;
+		at = pack_at(pack_at(at, cookie), (int64_t)frame.offset);
 	}
-	pack(&stream->bytes, COOKIE_END);
+	stream->bytes.size = pack_at(at, COOKIE_END) - stream->bytes.data;
 }
 
 static void encode_thread(struct apc_encoder *encoder, struct stream *stream,

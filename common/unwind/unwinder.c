@@ -16,11 +16,18 @@ struct kernel_walk {
 	bool hit_limit;
 };
 
+/* What its name says of an image. */
+struct image_kind {
+	bool is_known, is_loader, is_c_library;
+	bool is_kernels; /* as the vDSO is */
+};
+
 struct unwinder {
 	struct stepper stepper;
 	int machine;
 	int64_t kernel_depth_max;
 	int32_t own_pid; /* -1 unless the threads are live */
+	VEC(struct image_kind) kinds;
 
 	/* Of the sample at hand */
 	size_t stack_room;
@@ -50,6 +57,7 @@ void unwinder_free(struct unwinder *unwinder)
 	if (!unwinder)
 		return;
 	stepper_free(&unwinder->stepper);
+	vec_free(&unwinder->kinds);
 	vec_free(&unwinder->chain);
 	free(unwinder);
 }
@@ -77,20 +85,32 @@ static uint64_t *outermost(const struct unwinder *unwinder)
 	return &unwinder->chain.items[unwinder->chain.count - 1];
 }
 
-static bool is_in_loader(struct unwinder *unwinder, uint64_t address)
+static struct image_kind kind_by_name(const char *name)
 {
-	const char *name = path_base(code_path(&unwinder->stepper.code, address));
+	bool is_loader = text_starts_with(name, "ld-");
 
 	/* musl's loader is its whole C library. */
-	return text_starts_with(name, "ld-") && !text_starts_with(name, "ld-musl");
+	return (struct image_kind){ .is_known = true,
+				    .is_loader = is_loader && !text_starts_with(name, "ld-musl"),
+				    .is_c_library = is_loader ||
+						    text_starts_with(name, "libc.so") ||
+						    text_starts_with(name, "libc-") ||
+						    text_starts_with(name, "libpthread"),
+				    .is_kernels = *name == '[' };
 }
 
-static bool is_in_c_library(struct unwinder *unwinder, uint64_t address)
+static struct image_kind kind_at(struct unwinder *unwinder, uint64_t address)
 {
-	const char *name = path_base(code_path(&unwinder->stepper.code, address));
+	const struct mapping *mapping = code_mapping(&unwinder->stepper.code, address);
 
-	return text_starts_with(name, "libc.so") || text_starts_with(name, "libc-") ||
-	       text_starts_with(name, "libpthread") || text_starts_with(name, "ld-");
+	if (!mapping)
+		return (struct image_kind){ 0 };
+	struct image_kind *kind = vec_at(&unwinder->kinds, mapping->image);
+
+	if (!kind->is_known)
+		*kind = kind_by_name(
+			path_base(code_image_path(&unwinder->stepper.code, mapping->image)));
+	return *kind;
 }
 
 /*
@@ -101,7 +121,7 @@ static bool ends_in_start_up(struct unwinder *unwinder)
 {
 	const uint64_t *last = outermost(unwinder), *first = last + 1 - user_depth(unwinder);
 
-	if (is_in_loader(unwinder, *last))
+	if (kind_at(unwinder, *last).is_loader)
 		return true;
 	if (last > first && unwinder->stepper.code.architecture) {
 		struct site site = code_site(&unwinder->stepper.code, *last);
@@ -109,11 +129,10 @@ static bool ends_in_start_up(struct unwinder *unwinder)
 		if (site.is_outermost || site.may_be_start_up)
 			return true;
 	}
-	if (!is_in_c_library(unwinder, *last))
+	if (!kind_at(unwinder, *last).is_c_library)
 		return false;
 	while (last-- > first)
-		if (!is_in_c_library(unwinder, *last) &&
-		    *code_path(&unwinder->stepper.code, *last) != '[')
+		if (!kind_at(unwinder, *last).is_c_library && !kind_at(unwinder, *last).is_kernels)
 			return true;
 	return false;
 }
@@ -165,11 +184,13 @@ static enum cut_cause follow_kernels_walk(struct unwinder *unwinder, const struc
 {
 	const struct kernel_walk *kernel = &unwinder->kernel;
 	const uint64_t *next = kernel->next;
+	bool uses_tables = stepper_uses_tables(&unwinder->stepper);
 
 	while (next < kernel->end && (!rule || rule->keeps_record) &&
 	       code_mapping(&unwinder->stepper.code, *next)) {
 		vec_push(&unwinder->chain, *next);
-		rule = stepper_rule(&unwinder->stepper, *next++, false);
+		rule = uses_tables ? stepper_rule(&unwinder->stepper, *next, false) : NULL;
+		next++;
 		if (rule && rule->is_outermost)
 			return CUT_NONE;
 	}
@@ -182,8 +203,7 @@ static enum cut_cause follow_kernels_walk(struct unwinder *unwinder, const struc
 		return CUT_STACK_SIZE;
 
 	/* With no table to say otherwise, a chain that ends cleanly is taken to be whole. */
-	if (!stepper_uses_tables(&unwinder->stepper) && next > kernel->next &&
-	    (next == kernel->end || !*next))
+	if (!uses_tables && next > kernel->next && (next == kernel->end || !*next))
 		return CUT_NONE;
 	return blame_code(unwinder);
 }
