@@ -6,20 +6,6 @@
 #include "perf/tracker.h"
 #include "util/text.h"
 
-#ifndef PERF_RECORD_MISC_MMAP_BUILD_ID
-#define PERF_RECORD_MISC_MMAP_BUILD_ID (1 << 14)
-#endif
-
-/* A PERF_RECORD_MMAP2 that has that flag. */
-struct identified_mapping {
-	struct perf_event_header header;
-	uint32_t pid, tid;
-	uint64_t start, length, offset;
-	uint8_t id_size, reserved[3], id[20];
-	uint32_t protection, flags;
-	char path[];
-};
-
 /* More samples than this of other threads after a core's last switch are no accident of timing. */
 #define UNSCHEDULED_SAMPLES_MAX 10
 
@@ -370,17 +356,15 @@ static void on_sample(struct perf_frames *perf, struct moment at, const struct m
 
 static void learn_build_id(struct perf_frames *perf, const struct perf_event_header *record)
 {
-	const struct identified_mapping *mapping = (const void *)record;
+	struct mapping_report report = { 0 };
 	size_t known = intern_count(&perf->identified);
 	struct buffer path = { 0 }, id = { 0 };
 
-	if (record->size <= sizeof(*mapping) ||
-	    !memchr(mapping->path, '\0', record->size - sizeof(*mapping)) || !mapping->id_size ||
-	    mapping->id_size > sizeof(mapping->id) ||
-	    intern_text(&perf->identified, mapping->path) < known)
+	if (!perf_parse_mapping(record, &report) || !report.build_id.size ||
+	    intern_text(&perf->identified, report.path) < known)
 		return;
-	text_add_printable(&path, mapping->path);
-	text_add_hex(&id, mapping->id, mapping->id_size);
+	text_add_printable(&path, report.path);
+	text_add_hex(&id, report.build_id.data, report.build_id.size);
 	vec_push(&perf->images,
 		 (struct capture_image){ .path = pool_strdup(&perf->pool, buffer_text(&path)),
 					 .build_id = pool_strdup(&perf->pool, buffer_text(&id)) });
@@ -406,7 +390,7 @@ static void on_record(struct perf_frames *perf, struct moment at, const struct m
 		perf->saw_switch_in = true;
 		vec_at(&perf->cores, at.core)->unscheduled = 0;
 	}
-	if (record->type == PERF_RECORD_MMAP2 && (record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
+	if (record->type == PERF_RECORD_MMAP2)
 		learn_build_id(perf, record);
 	find_stamp(perf, record, &stamp);
 	if (record->type == PERF_RECORD_FORK)

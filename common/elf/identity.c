@@ -45,6 +45,11 @@ static const char *find_in_notes(int fd, const Elf64_Phdr *segment, struct pool 
 	return NULL;
 }
 
+const char *elf_notes_build_id(int fd, struct pool *pool)
+{
+	return find_in_notes(fd, &(Elf64_Phdr){ .p_filesz = NOTES_MAX }, pool);
+}
+
 union elf_header {
 	Elf32_Ehdr narrow;
 	Elf64_Ehdr wide;

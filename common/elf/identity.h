@@ -15,6 +15,9 @@ uint64_t elf_entry_offset(int fd);
 /* In hexadecimal, in `pool`. NULL if the file has none, or is of the other byte order. */
 const char *elf_build_id(int fd, struct pool *pool);
 
+/* The same for a file that holds nothing but notes, as /sys/kernel/notes does. */
+const char *elf_notes_build_id(int fd, struct pool *pool);
+
 /*
  * For a file that has no build id: a checksum of its instructions, which stripping leaves as it
  * was. In hexadecimal, in `pool`, or NULL. Captures store it, so its method must never change.

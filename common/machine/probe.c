@@ -54,6 +54,11 @@ static const char *const software_counters[] = {
 	"PERF_COUNT_SW_EMULATION_FAULTS",
 };
 
+const char *machine_software_counter(uint64_t config)
+{
+	return config < ARRAY_SIZE(software_counters) ? software_counters[config] : NULL;
+}
+
 struct machine *machine_probe(struct catalogue *catalogue)
 {
 	struct machine *machine = xzalloc(1, sizeof(*machine));

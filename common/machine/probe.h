@@ -80,6 +80,9 @@ const char *machine_bind(struct machine *machine, const struct catalogue_event *
 const char *machine_bind_tracepoint(struct machine *machine, const char *tracepoint,
 				    const char *field, struct binding *binding);
 
+/* The catalogue's name for one of perf's software events, or NULL. */
+const char *machine_software_counter(uint64_t config);
+
 /* These are the steps of machine_probe(), in pmus.c, pmuv3.c and sensors.c. */
 void machine_find_pmus(struct machine *machine, struct catalogue *catalogue);
 void pmuv3_find_absent(struct pmu *pmu, const struct idmap *listed);

@@ -52,9 +52,11 @@ bool perf_parse_stamp(const struct perf_event_header *record, const struct perf_
 	const uint64_t trailer = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
 				 PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
 	uint64_t type = layout->sample_type;
+	bool is_sample = record->type == PERF_RECORD_SAMPLE;
 	struct words in = body_of(record);
+	int32_t reserved;
 
-	if (record->type == PERF_RECORD_SAMPLE) {
+	if (is_sample) {
 		take_if(&in, type & PERF_SAMPLE_IDENTIFIER);
 		take_if(&in, type & PERF_SAMPLE_IP);
 	} else {
@@ -62,6 +64,10 @@ bool perf_parse_stamp(const struct perf_event_header *record, const struct perf_
 	}
 	take_halves(&in, type & PERF_SAMPLE_TID, &stamp->pid, &stamp->tid);
 	stamp->time = take_if(&in, type & PERF_SAMPLE_TIME);
+	take_if(&in, is_sample && (type & PERF_SAMPLE_ADDR));
+	stamp->id = take_if(&in, type & PERF_SAMPLE_ID);
+	take_if(&in, type & PERF_SAMPLE_STREAM_ID);
+	take_halves(&in, type & PERF_SAMPLE_CPU, &stamp->cpu, &reserved);
 	return !in.failed;
 }
 
@@ -162,24 +168,37 @@ bool perf_parse_sample(const struct perf_event_header *record, const struct perf
 	return !in.failed;
 }
 
-bool perf_parse_mapping(const struct perf_event_header *record, struct mapping_report *report)
+/* Three words hold a device and an inode, or else a build id after its size. */
+static void take_file_identity(struct words *in, unsigned misc, struct mapping_report *report)
 {
 	const unsigned has_build_id = 1 << 14; /* PERF_RECORD_MISC_MMAP_BUILD_ID, from Linux 5.12 */
-	struct words in = body_of(record);
+	const size_t id_offset = 4, id_max = 20;
+	const uint8_t *start = (const uint8_t *)in->at;
 	int32_t major, minor;
+
+	take_halves(in, true, &major, &minor);
+	uint64_t inode = take_if(in, true);
+
+	take_words(in, 2);
+	if (!(misc & has_build_id)) {
+		report->device = makedev(major, minor);
+		report->inode = inode;
+	} else if (!in->failed) {
+		report->build_id = (struct slice){ .data = (const char *)start + id_offset,
+						   .size = MIN(*start, id_max) };
+	}
+}
+
+bool perf_parse_mapping(const struct perf_event_header *record, struct mapping_report *report)
+{
+	struct words in = body_of(record);
 
 	take_halves(&in, true, &report->pid, &report->tid);
 	report->mapping.start = take_if(&in, true);
 	report->mapping.end = report->mapping.start + take_if(&in, true);
 	report->mapping.file_offset = take_if(&in, true);
-	if (record->type == PERF_RECORD_MMAP2) {
-		take_halves(&in, true, &major, &minor);
-		uint64_t inode = take_if(&in, true);
-
-		report->device = makedev(major, minor);
-		report->inode = record->misc & has_build_id ? 0 : inode;
-		take_words(&in, 2);
-	}
+	if (record->type == PERF_RECORD_MMAP2)
+		take_file_identity(&in, record->misc, report);
 	report->path = (const char *)in.at;
 	return !in.failed && !(record->misc & PERF_RECORD_MISC_MMAP_DATA) &&
 	       memchr(in.at, '\0', (in.end - in.at) * sizeof(*in.at));

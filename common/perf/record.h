@@ -45,10 +45,10 @@ struct perf_sample {
 	size_t stack_room; /* how much of it the event asked for */
 };
 
-/* The thread and time that sample_id_all puts at the end of every other record. */
+/* What sample_id_all puts at the end of every other record. A field that it lacks is zero. */
 struct perf_stamp {
-	uint64_t time;
-	int32_t pid, tid;
+	uint64_t time, id; /* the id is PERF_SAMPLE_ID's */
+	int32_t pid, tid, cpu;
 };
 
 static inline const uint64_t *perf_record_words(const struct perf_event_header *record)
