@@ -44,8 +44,8 @@ objects_of = $(patsubst %.c,$(O)/obj/%.o,$(1))
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	-Wno-format-nonliteral -Wno-missing-field-initializers
 PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
-	-DGATOR_VERSION='"$(VERSION)"' -DHAVE_UNWIND_TABLES=$(HAVE_UNWIND_TABLES) -Icommon -Icmd \
-	$(XML_CFLAGS) $(DUMP_CFLAGS) $(UNWIND_CFLAGS) $(WARNINGS)
+	-DGATOR_VERSION='"$(VERSION)"' -DHAVE_UNWIND_TABLES=$(HAVE_UNWIND_TABLES) -DHAVE_ZSTD=$(HAVE_ZSTD) \
+	-Icommon -Icmd $(XML_CFLAGS) $(DUMP_CFLAGS) $(UNWIND_CFLAGS) $(ZSTD_CFLAGS) $(WARNINGS)
 COMPILE = $(CC) $(PROJECT_CFLAGS) $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/libgator.a $(LIBS) $(XML_LIBS) -lm -pthread
 
@@ -92,6 +92,7 @@ $(O)/libgator.a: $(call objects_of,$(call sources_in,common)) $(O)/embedded/buil
 	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
 
 $(O)/gator-record: LIBS = $(UNWIND_LIBS)
+$(O)/gator-convert: LIBS = $(UNWIND_LIBS) $(ZSTD_LIBS)
 $(O)/gator-dump: LIBS = $(DUMP_LIBS)
 $(O)/gator-dump: $(O)/embedded/page_sources.o
 

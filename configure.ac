@@ -10,12 +10,16 @@ AC_ARG_WITH([dump],
 	[], [with_dump=check])
 
 AC_ARG_WITH([unwind],
-	[AS_HELP_STRING([--without-unwind], [leave out libdw, and gator-record's use of unwind tables])],
+	[AS_HELP_STRING([--without-unwind], [leave out libdw, and the use of unwind tables])],
 	[], [with_unwind=check])
 
 AC_ARG_WITH([debuginfod],
 	[AS_HELP_STRING([--without-debuginfod], [leave out gator-dump's use of DEBUGINFOD_URLS])],
 	[], [with_debuginfod=check])
+
+AC_ARG_WITH([zstd],
+	[AS_HELP_STRING([--without-zstd], [leave out gator-convert's reading of perf record -z])],
+	[], [with_zstd=check])
 
 AS_CASE([" $LDFLAGS "], [*" -static "*], [static=--static], [static=])
 
@@ -74,6 +78,15 @@ AS_IF([test "$with_unwind" != no], [
 		[0,*], [AC_MSG_WARN([without libdw, only programs with frame pointers get whole stacks])])
 ])
 
+have_zstd=0
+AS_IF([test "$with_zstd" != no], [
+	GATOR_PACKAGES([ZSTD], [libzstd], [ZSTD_LIBS=])
+	AS_IF([test -n "$ZSTD_LIBS"],
+		[AC_CHECK_LIB([zstd], [ZSTD_decompressStream], [have_zstd=1], [ZSTD_LIBS=], [$ZSTD_LIBS])])
+	AS_CASE([$have_zstd,$with_zstd],
+		[0,yes], [AC_MSG_ERROR([compressed recordings need libzstd; 'make setup' installs it])])
+])
+
 cat >config.mk <<EOF
 VERSION = $PACKAGE_VERSION
 HAVE_DUMP = $have_dump
@@ -84,5 +97,8 @@ DUMP_LIBS = $DUMP_LIBS
 HAVE_UNWIND_TABLES = $have_unwind
 UNWIND_CFLAGS = $UNWIND_CFLAGS
 UNWIND_LIBS = $UNWIND_LIBS
+HAVE_ZSTD = $have_zstd
+ZSTD_CFLAGS = $ZSTD_CFLAGS
+ZSTD_LIBS = $ZSTD_LIBS
 EOF
 AC_OUTPUT

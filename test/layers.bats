@@ -11,7 +11,7 @@ LAYERS=(
 
 # includes_in FOLDER: the folders that its files include from, as their includes spell them.
 includes_in() {
-	grep -rhoP '^#include "\K[^"]*(?=/)' "$ROOT/$1" | sort -u
+	grep -rhoP '^#include "\K(gator-dump/)?[^"/]*(?=/)' "$ROOT/$1" | sort -u
 }
 
 @test "each folder includes only from the layers below it" {

@@ -1,11 +1,11 @@
 #!/bin/sh
 # Installs the Debian packages that the given make goals need, and only those that are missing.
 # The word "runtimes" adds the large ones that only test/runtimes.bats uses.
-# Two packages must not or cannot be installed, and are unpacked under build/unpacked instead.
+# Some packages must not or cannot be installed, and are unpacked under build/unpacked instead.
 set -eu
 
 packages='gcc libc6-dev make autoconf pkg-config libxml2-dev libdw-dev libelf-dev
-	libcapstone-dev libiberty-dev zlib1g-dev liblzma-dev libdebuginfod-dev libarchive-dev'
+	libcapstone-dev libiberty-dev zlib1g-dev liblzma-dev libdebuginfod-dev libarchive-dev libzstd-dev'
 architectures=
 unpacked=build/unpacked
 wanted=
@@ -14,7 +14,7 @@ for goal; do
 	case $goal in
 	check | sanitize)
 		packages="$packages bats jq python3 g++ binutils util-linux procps iproute2 dpkg-dev
-			debuginfod dwz xz-utils"
+			debuginfod dwz xz-utils linux-perf"
 		;;
 	runtimes) packages="$packages sqlite3 golang-go rustc default-jdk-headless nodejs" ;;
 	deb) packages="$packages dpkg-dev" ;;
@@ -23,7 +23,7 @@ for goal; do
 	check-browser) packages="$packages bats jq python3 g++ binutils iproute2 npm chromium-headless-shell fonts-dejavu-core" ;;
 	check-arm)
 		architectures='armhf arm64'
-		wanted="$wanted vmlinuz"
+		wanted="$wanted vmlinuz perf"
 		packages="$packages bats jq python3 iproute2 cpio qemu-system-arm
 			g++-arm-linux-gnueabihf g++-aarch64-linux-gnu"
 		;;
@@ -70,6 +70,16 @@ unpack_vmlinuz() {
 	apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${image:?Debian has no Linux 6.12 for arm64}"
 	dpkg-deb --fsys-tarfile ./*.deb | tar -x --wildcards './boot/vmlinuz-*'
 	mv boot/vmlinuz-* vmlinuz
+}
+
+# An Arm perf would take the place of this machine's own, and so would the Perl that it asks for.
+unpack_perf() {
+	libraries=$(apt-cache depends --recurse --important linux-perf:arm64 | grep -E '^(lib|zlib).*:arm64$')
+	# shellcheck disable=SC2086
+	apt-get -qq -o APT::Sandbox::User="$(id -un)" download linux-perf:arm64 $libraries
+	for archive in ./*.deb; do
+		dpkg-deb --extract "$archive" perf
+	done
 }
 
 # Few machines list source packages, so they are listed here, from wherever the binaries come.

@@ -9,8 +9,6 @@
 #include "gator-convert/reading.h"
 #include "gator-convert/schedule.h"
 
-#include <sys/mman.h>
-
 #define ROWS_BETWEEN_LOOKS (64 * KIB)
 
 struct conversion {
@@ -95,21 +93,10 @@ static int write_capture(struct conversion *conversion, struct error *error)
 static int make_capture(struct conversion *conversion, const struct format *format,
 			struct error *error)
 {
-	struct destination *destination = &conversion->destination;
-
-	if (destination_create(destination, conversion->options, conversion->input->name, error) <
-	    0)
-		return -1;
-
-	int fd = destination_scratch(destination, error);
-
-	if (fd < 0)
-		return -1;
-	conversion->log.spool = spool_new(fd);
 	if (read_log(conversion, format) < 0 || write_capture(conversion, error) < 0)
 		return -1;
 	tell_how_it_was_read(&conversion->log, format);
-	destination_commit(destination);
+	destination_commit(&conversion->destination);
 	return 0;
 }
 
@@ -121,12 +108,6 @@ static void drop_event(void *context, const struct event *event)
 /* It reads the whole log, so that it meets every error and warning that a conversion would. */
 static int dry_run(struct conversion *conversion, const struct format *format, struct error *error)
 {
-	int fd = memfd_create("rows", MFD_CLOEXEC);
-
-	if (fd < 0)
-		return fail(error, "cannot keep the rows in memory: %m");
-	conversion->log.spool = spool_new(fd);
-
 	int result = read_log(conversion, format);
 
 	if (result == 0) {
@@ -141,7 +122,7 @@ static int dry_run(struct conversion *conversion, const struct format *format, s
 	return result;
 }
 
-static int convert(struct conversion *conversion, struct error *error)
+static int read_and_write(struct conversion *conversion, struct error *error)
 {
 	const struct options *options = conversion->options;
 	const struct format *format =
@@ -150,6 +131,15 @@ static int convert(struct conversion *conversion, struct error *error)
 	if (!format)
 		return -1;
 	log_init(&conversion->log, options, conversion->input->name, &conversion->trial);
+	if (destination_create(&conversion->destination, options, conversion->input->name, error) <
+	    0)
+		return -1;
+
+	int fd = destination_scratch(&conversion->destination, error);
+
+	if (fd < 0)
+		return -1;
+	conversion->log.spool = spool_new(fd);
 	return options->dry_run ? dry_run(conversion, format, error)
 				: make_capture(conversion, format, error);
 }
@@ -162,7 +152,7 @@ int convert_log(const struct options *options, struct input *input, struct error
 	conversion->input = input;
 	destination_init(&conversion->destination);
 
-	int result = convert(conversion, &conversion->log.error);
+	int result = read_and_write(conversion, &conversion->log.error);
 
 	*error = conversion->log.error;
 	destination_free(&conversion->destination);

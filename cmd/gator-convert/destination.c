@@ -7,6 +7,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define SCRATCH_FILE ".scratch"
@@ -37,6 +38,8 @@ int destination_create(struct destination *destination, const struct options *op
 	struct settings *settings = &destination->capture.settings;
 	const char *name = path_base(input_name), *dot = strrchr(name, '.');
 
+	if (options->dry_run)
+		return 0;
 	cli_catch_stop_signals(on_signal);
 	destination->next_progress = clock_ns(CLOCK_MONOTONIC) + PROGRESS_NS;
 	settings->title = pool_copy(&settings->pool, name,
@@ -48,6 +51,11 @@ int destination_create(struct destination *destination, const struct options *op
 /* Beside the capture, since /tmp is often memory. */
 int destination_scratch(const struct destination *destination, struct error *error)
 {
+	if (destination->output.fd < 0) {
+		int memory = memfd_create(SCRATCH_FILE, MFD_CLOEXEC);
+
+		return memory < 0 ? fail(error, "cannot make a file in memory: %m") : memory;
+	}
 	int fd = apc_output_open(&destination->output, SCRATCH_FILE, error);
 
 	if (fd >= 0)

@@ -18,11 +18,12 @@ struct destination {
 void destination_init(struct destination *destination);
 void destination_free(struct destination *destination);
 
-/* Makes the directory, and titles the capture after the file that is being converted. */
+/* Makes the directory, and titles the capture after the input. A dry run has no directory. */
 int destination_create(struct destination *destination, const struct options *options,
 		       const char *input_name, struct error *error);
 
-/* A file with no name, for what does not fit in memory. The caller closes it. */
+/* A file with no name, for what may not fit in memory, though a dry run keeps it there. The caller
+ * closes it. */
 int destination_scratch(const struct destination *destination, struct error *error);
 
 /* Fails once the user has interrupted the conversion. `whole` is 0 if it is not known. */

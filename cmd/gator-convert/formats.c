@@ -27,6 +27,9 @@ static const struct format formats[] = {
 	COLUMNS("commas", "comma-separated ", ','),
 	COLUMNS("spaces", "", ' '),
 	COLUMNS("colons", "colon-separated ", ':'),
+
+	/* It is not text, and has a converter of its own. */
+	{ .name = "perf-data", .description = "a recording by perf" },
 };
 
 static const struct format pattern_format = { .description = "lines that fit the pattern",
@@ -118,8 +121,9 @@ static void survey_line(struct survey *survey, const struct options *options, st
 
 	for (size_t i = 0; text.size && i < ARRAY_SIZE(formats); i++) {
 		const struct reader *reader = formats[i].reader;
-		enum evidence evidence =
-			reader->recognise ? reader->recognise(options, text) : EVIDENCE_NONE;
+		enum evidence evidence = reader && reader->recognise
+						 ? reader->recognise(options, text)
+						 : EVIDENCE_NONE;
 
 		survey->claims[i].format = &formats[i];
 		if (evidence > surest) {

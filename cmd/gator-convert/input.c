@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #define BLOCK_SIZE (256 * KIB)
+#define MAGIC_SIZE 8
 #define ESCAPE     '\033'
 
-static int read_block(struct input *input, struct buffer *into, struct error *error)
+static int read_block(struct input *input, struct buffer *into, size_t wanted, struct error *error)
 {
-	for (size_t wanted = BLOCK_SIZE; wanted && !input->at_end;) {
+	while (wanted && !input->at_end) {
 		ssize_t size = read(input->fd, buffer_reserve(into, wanted), wanted);
 
 		if (size < 0)
@@ -40,8 +41,9 @@ static int decode(struct input *input, struct error *error)
 static int read_more(struct input *input, struct error *error)
 {
 	if (!input->is_utf16)
-		return read_block(input, &input->text, error);
-	return read_block(input, &input->undecoded, error) < 0 ? -1 : decode(input, error);
+		return read_block(input, &input->text, BLOCK_SIZE, error);
+	return read_block(input, &input->undecoded, BLOCK_SIZE, error) < 0 ? -1
+									   : decode(input, error);
 }
 
 static int take_byte_order_mark(struct input *input, struct error *error)
@@ -64,18 +66,53 @@ static int take_byte_order_mark(struct input *input, struct error *error)
 	return decode(input, error);
 }
 
+/* Those that cannot be read are recognised too, so that they are not taken for text. */
+static bool has_perf_magic(const struct input *input)
+{
+	static const char *const magics[] = { "PERFILE2", "2ELIFREP", "PERFFILE" };
+
+	array_foreach(magic, magics)
+		if (input->text.size == MAGIC_SIZE &&
+		    memcmp(input->text.data, *magic, MAGIC_SIZE) == 0)
+			return true;
+	return false;
+}
+
+/* With --threads or --kcore, perf makes a folder, in which the usual file is called "data". */
+static void enter_folder(struct input *input)
+{
+	int fd = file_open_regular(input->fd, "data");
+
+	if (fd >= 0) {
+		input->folder = input->fd;
+		input->fd = fd;
+	}
+}
+
 int input_open(struct input *input, const char *path, struct error *error)
 {
 	bool is_stdin = text_equal(path, "-");
 	struct stat status;
 
 	*input = (struct input){ .name = is_stdin ? "stdin" : path,
+				 .folder = -1,
 				 .fd = is_stdin ? dup(STDIN_FILENO)
 						: debug_opened(open(path, O_RDONLY | O_NOCTTY),
 							       path) };
+	if (input->fd >= 0)
+		enter_folder(input);
 	if (input->fd < 0 || fstat(input->fd, &status) < 0)
 		return fail(error, "cannot read %s: %m", path);
 	input->size = S_ISREG(status.st_mode) ? status.st_size : 0;
+	if (read_block(input, &input->text, MAGIC_SIZE, error) < 0)
+		return -1;
+
+	/* perf may write no more to a pipe until it is stopped. */
+	input->is_recording = has_perf_magic(input);
+	if (input->is_recording)
+		return 0;
+	if (input->folder >= 0)
+		return fail(error, "cannot read %s: %s", path, strerror(EISDIR));
 	return read_more(input, error) < 0 ? -1 : take_byte_order_mark(input, error);
 }
 
@@ -84,6 +121,7 @@ void input_close(struct input *input)
 	if (input->is_utf16)
 		iconv_close(input->decoder);
 	file_close(&input->fd);
+	file_close(&input->folder);
 	buffer_free(&input->text);
 	buffer_free(&input->undecoded);
 }

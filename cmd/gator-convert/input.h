@@ -11,6 +11,8 @@
 struct input {
 	const char *name;
 	int fd;
+	int folder;              /* the one that was named, if it holds a recording; or -1 */
+	bool is_recording;       /* it is perf's, and not text */
 	uint64_t size, consumed; /* the size is 0 for a pipe */
 	bool at_end;
 	struct buffer text;

@@ -4,7 +4,6 @@
 #include "util/number.h"
 
 #define WARNINGS_MAX     5
-#define SHOWN_ROWS_MAX   20
 #define OTHER_NAMES_MAX  4
 #define ALL_COUNTERS_MAX 4096
 
@@ -226,7 +225,7 @@ static void keep(struct log *log, struct row row, struct slice text)
 {
 	row.line = log->line;
 	spool_add(log->spool, &row, text.data);
-	if (log->options->dry_run && log->shown.count < SHOWN_ROWS_MAX)
+	if (log->options->dry_run && log->shown.count < DRY_RUN_ROWS)
 		vec_push(&log->shown, (struct shown_row){ .row = row,
 							  .text = pool_printf(&log->pool, "%.*s",
 									      SLICE_SHOWN(text)) });

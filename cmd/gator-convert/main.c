@@ -1,21 +1,17 @@
-/* gator-convert: turn a scheduling log into a capture. */
+/* gator-convert: turn a scheduling log, or a recording by perf, into a capture. */
 #include "cli/cli.h"
-#include "gator-convert/conversion.h"
+#include "gator-convert/convert.h"
 
 int main(int argc, char **argv)
 {
 	struct options options;
-	struct input input;
 	struct error error;
 
 	cli_start("gator-convert");
 	options_parse(argc, argv, &options);
 
-	int result = input_open(&input, options.log, &error);
+	int result = convert(&options, &error);
 
-	if (result == 0)
-		result = convert_log(&options, &input, &error);
-	input_close(&input);
 	options_free(&options);
 	if (result < 0)
 		cli_die(&error);

@@ -8,9 +8,10 @@
 
 static const char usage[] =
 	"Usage: gator-convert [OPTION]... LOG\n"
-	"Turn a log of which thread ran when into a capture. LOG is a table, key=value\n"
-	"lines, XML, BTF, or text from ftrace, trace-cmd, perf script or perf sched\n"
-	"timehist; - is stdin.\n"
+	"  or:  gator-convert [OPTION]... perf.data\n"
+	"Turn a log of which thread ran when, or a recording by perf, into a capture.\n"
+	"LOG is a table, key=value lines, XML, BTF, or text from ftrace, trace-cmd,\n"
+	"perf script or perf sched timehist; - is stdin.\n"
 	"\nOutput:\n"
 	"  -o, --output PATH          default @F, the log's name; @N is a free number\n"
 	"      --force                replace an existing capture\n"
@@ -25,18 +26,25 @@ static const char usage[] =
 	"      --decimal-mark MARK    point or comma, where 1,500 could be either\n"
 	"      --idle NAME            a task, by name or id, that stands for idle\n"
 	"      --counter NAME         a column of levels; NAME:delta for increments\n"
-	"      --skip-bad             pass over records that do not parse\n";
+	"      --skip-bad             pass over records that do not parse\n"
+	"\nReading perf.data from another machine:\n"
+	"      --image FILE           a program or library that was sampled\n"
+	"      --sysroot DIR          a copy of that machine's files\n"
+	"      --kallsyms FILE        a copy of its /proc/kallsyms\n";
 
 static const char examples[] =
 	"  gator-convert mylog.txt\n"
 	"  gator-convert --tick-rate 32768 --wrap 65536 ticks.txt\n"
 	"  gator-convert --dry-run --pattern '[{time}] switch -> {tid}' uart.log\n"
-	"  trace-cmd report | gator-convert -o trace -\n";
+	"  trace-cmd report | gator-convert -o trace -\n"
+	"  gator-convert perf.data\n";
 
 enum {
 	OPTION_FORCE = 256,
 	OPTION_DRY_RUN,
 	OPTION_FORMAT,
+
+	/* For logs */
 	OPTION_PATTERN,
 	OPTION_COLUMNS,
 	OPTION_UNIT,
@@ -46,6 +54,11 @@ enum {
 	OPTION_IDLE,
 	OPTION_COUNTER,
 	OPTION_SKIP_BAD,
+
+	/* For recordings */
+	OPTION_IMAGE,
+	OPTION_SYSROOT,
+	OPTION_KALLSYMS,
 };
 
 static const struct option long_options[] = {
@@ -62,11 +75,16 @@ static const struct option long_options[] = {
 	{ "idle", required_argument, NULL, OPTION_IDLE },
 	{ "counter", required_argument, NULL, OPTION_COUNTER },
 	{ "skip-bad", no_argument, NULL, OPTION_SKIP_BAD },
-	/* Abbreviations that 1.0.0 takes, and that --format and --dry-run would make ambiguous. */
+	{ "image", required_argument, NULL, OPTION_IMAGE },
+	{ "sysroot", required_argument, NULL, OPTION_SYSROOT },
+	{ "kallsyms", required_argument, NULL, OPTION_KALLSYMS },
+	/* Abbreviations that 1.0.0 takes, and that later options would make ambiguous. */
 	{ "f", no_argument, NULL, OPTION_FORCE },
 	{ "fo", no_argument, NULL, OPTION_FORCE },
 	{ "for", no_argument, NULL, OPTION_FORCE },
 	{ "d", required_argument, NULL, OPTION_DECIMAL_MARK },
+	{ "i", required_argument, NULL, OPTION_IDLE },
+	{ "s", no_argument, NULL, OPTION_SKIP_BAD },
 	CLI_STANDARD_OPTIONS,
 };
 
@@ -121,10 +139,23 @@ static void add_counter(struct options *options, const char *text)
 		vec_push(&options->counters, counter);
 }
 
+static const char *name_of(int option)
+{
+	const struct option *known = long_options;
+
+	while (known->val != option)
+		known++;
+	return known->name;
+}
+
 static void take_option(struct options *options, int option)
 {
 	static const char *const marks[] = { "point", "comma", ".", "," };
 
+	if (option >= OPTION_IMAGE)
+		options->for_recordings = name_of(option);
+	else if (option >= OPTION_PATTERN)
+		options->for_logs = name_of(option);
 	switch (option) {
 	case 'o':
 		options->output = optarg;
@@ -168,6 +199,15 @@ static void take_option(struct options *options, int option)
 	case OPTION_SKIP_BAD:
 		options->skip_bad = true;
 		break;
+	case OPTION_IMAGE:
+		vec_push(&options->images, optarg);
+		break;
+	case OPTION_SYSROOT:
+		vec_push(&options->sysroots, optarg);
+		break;
+	case OPTION_KALLSYMS:
+		options->kallsyms = optarg;
+		break;
 	case 'h':
 		cli_help(usage, examples);
 	}
@@ -195,7 +235,7 @@ void options_parse(int argc, char **argv, struct options *options)
 	for (int option; (option = cli_next_option(argc, argv, "o:hV", long_options)) != -1;)
 		take_option(options, option);
 	if (optind == argc)
-		cli_usage_error("a log must be named");
+		cli_usage_error("a log or a perf.data file must be named");
 	if (optind + 1 < argc)
 		cli_usage_error("unexpected argument '%s'; one log is converted at a time",
 				argv[optind + 1]);
@@ -214,6 +254,8 @@ void options_free(struct options *options)
 	vec_free(&options->templates);
 	vec_free(&options->idle_names);
 	vec_free(&options->counters);
+	vec_free(&options->images);
+	vec_free(&options->sysroots);
 }
 
 /* "Temp (C)" is the column that --counter temp means. */

@@ -4,6 +4,7 @@
 #include "gator-convert/template.h"
 
 #define COUNTERS_MAX 64
+#define DRY_RUN_ROWS 20
 
 struct counter_option {
 	struct slice name;
@@ -20,6 +21,9 @@ struct options {
 	char decimal_mark;              /* or 0 */
 	string_list idle_names;
 	VEC(struct counter_option) counters;
+	string_list images, sysroots; /* these three are for perf's recordings */
+	const char *kallsyms;
+	const char *for_logs, *for_recordings; /* an option that suits only those, or NULL */
 	bool skip_bad, force, dry_run;
 };
 

@@ -127,10 +127,15 @@ static bool concerns_report(const struct dump *dump, const struct doubt *doubt, 
 	    intern_find(&dump->measured, doubt->counter, strlen(doubt->counter)) != INTERN_NONE)
 		return true;
 
-	/* Those are about the timer's samples. */
-	if ((doubt->code == DOUBT_UNSAMPLED || doubt->code == DOUBT_OVERHEAD) &&
+	/* Those are about the samples, which another measure does not count. */
+	if ((doubt->code == DOUBT_UNSAMPLED || doubt->code == DOUBT_OVERHEAD ||
+	     doubt->code == DOUBT_SAMPLING) &&
 	    dump->view.measure.counter)
 		return false;
+
+	/* Choosing a core makes every figure depend on the cores. */
+	if (doubt->code == DOUBT_CORES && dump->view.filter->has_cores)
+		return shown & ~FIGURE_FILES;
 	return doubt_touches(doubt) & shown;
 }
 

@@ -109,7 +109,11 @@ static const struct option long_options[] = {
 	{ "fail-inconclusive", no_argument, NULL, OPTION_FAIL_INCONCLUSIVE },
 	{ "sources", no_argument, NULL, OPTION_SOURCES },
 
-	/* Scripts may shorten --source-dir to this, which getopt_long() would find ambiguous. */
+	/* Scripts may shorten --source-dir to these, which getopt_long() would find ambiguous. */
+	{ "so", required_argument, NULL, OPTION_SOURCE_DIR },
+	{ "sou", required_argument, NULL, OPTION_SOURCE_DIR },
+	{ "sour", required_argument, NULL, OPTION_SOURCE_DIR },
+	{ "sourc", required_argument, NULL, OPTION_SOURCE_DIR },
 	{ "source", required_argument, NULL, OPTION_SOURCE_DIR },
 	CLI_STANDARD_OPTIONS,
 };

@@ -83,6 +83,8 @@ void coverage_judge(const struct coverage *coverage, const struct capture_facts 
 		return;
 	struct explanation explanation = explain(facts);
 
+	if (facts_come_from_perf(facts))
+		explanation.remedy = NULL;
 	doubts_add_about(
 		doubts, (struct doubt){ .code = DOUBT_UNSAMPLED, .remedy = explanation.remedy },
 		"the samples account for only %s of the %s of running time, so the profile may be out of proportion; the rest may have been spent %s",

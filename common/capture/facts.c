@@ -116,3 +116,9 @@ bool facts_show_modes(const struct capture_facts *facts)
 	return follows_time && !facts->no_samples && !facts->no_kernel_samples &&
 	       !facts->no_switches;
 }
+
+bool facts_come_from_perf(const struct capture_facts *facts)
+{
+	return facts->producer && text_starts_with(facts->producer, "gator-convert ") &&
+	       facts->scope != SCOPE_LOG;
+}

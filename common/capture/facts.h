@@ -166,6 +166,9 @@ const char *facts_attribute(const struct capture_facts *facts, const char *key);
 /* Whether the samples tell user time from system time. A log has none, and all its time is one. */
 bool facts_show_modes(const struct capture_facts *facts);
 
+/* Whether perf made the recording, so that advice on how to record must be in its terms. */
+bool facts_come_from_perf(const struct capture_facts *facts);
+
 /* Whether a core that runs no recorded thread is idle, and not just running someone else's. */
 static inline bool facts_cover_all_threads(const struct capture_facts *facts)
 {

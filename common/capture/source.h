@@ -33,7 +33,7 @@ struct event_query {
 struct event_source {
 	const struct capture *capture;
 	const struct intern *images;
-	const char *path;           /* of the folder that may hold copies of images */
+	const char *path;           /* as the user named it */
 	const char *kernel_symbols; /* as /proc/kallsyms has them; may be empty */
 	bool lacks_kernel_symbols; /* that list is cut short, so its last symbol has no known end */
 

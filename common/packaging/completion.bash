@@ -75,7 +75,7 @@ _gator_candidates() {
 		"${words[0]}" --help | sed '/^Examples:/,$d' | grep -oE -- '--[a-z][a-z-]+' | sort -u
 	elif ! _gator_values "$command,$previous" && _gator_is_first_operand; then
 		"${words[0]}" --help | sed -nE '/^(Reports|Actions):/,/^$/s/^  ([a-z]+).*/\1/p'
-		[[ $command != gator-dump ]] || compgen -d -- "$current"
+		[[ $command != gator-dump ]] || compgen -o plusdirs -f -X '!*.zip' -- "$current"
 	fi
 }
 

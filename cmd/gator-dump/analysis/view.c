@@ -43,6 +43,8 @@ static const char *remedy_for_loss(const struct capture_facts *facts)
 {
 	if (facts->scope == SCOPE_LOG)
 		return "give the tracer a larger buffer";
+	if (facts_come_from_perf(facts))
+		return "give perf larger buffers with --mmap-pages, or lower its --freq";
 	if (!facts_cover_all_threads(facts) && !facts->has_thread_timers)
 		return "lower the sample rate, or use --unwind fp, or on a busy machine --period-per thread";
 	return "lower the sample rate, record fewer processes, or use --unwind fp";
@@ -70,6 +72,8 @@ static void doubt_losses(struct view *view, size_t core)
 		doubts_add_about(&view->doubts, doubt, "core %zu lost %" PRIu64 " records", core,
 				 range.lost);
 	doubt.code = DOUBT_GAP;
+	if (!range.lost && facts_come_from_perf(view->facts))
+		doubt.remedy = NULL;
 	if (range.gaps)
 		doubts_add_about(
 			&view->doubts, doubt,

@@ -1,0 +1,200 @@
+#include "gator-convert/perf/switches.h"
+
+#include "util/slice.h"
+
+/* Every version of the tracing data has each tracepoint's format in it as plain text. */
+static char *find_switch_format(const struct recording *recording)
+{
+	const char *start = slice_find(recording->tracing_data, "name: sched_switch\nID: ");
+
+	if (!start)
+		return NULL;
+	struct slice rest = slice_between(start, slice_end(recording->tracing_data));
+	const char *last_line = slice_find(rest, "\nprint fmt: ");
+
+	if (!last_line)
+		return NULL;
+	rest = slice_between(last_line + 1, slice_end(rest));
+	return xstrndup(start, slice_end(slice_take(&rest, '\n')) - start);
+}
+
+static bool find_fields(const char *format, struct switch_fields *fields)
+{
+	trace_format_field(format, "prev_comm", &fields->previous_name);
+	trace_format_field(format, "next_comm", &fields->next_name);
+	return trace_format_field(format, "prev_state", &fields->state) &&
+	       trace_format_field(format, "prev_pid", &fields->previous) &&
+	       trace_format_field(format, "next_pid", &fields->next);
+}
+
+static bool takes_every_switch(const struct perf_event_attr *attr, int64_t id)
+{
+	return attr->type == PERF_TYPE_TRACEPOINT && attr->config == (uint64_t)id && !attr->freq &&
+	       attr->sample_period == 1 && (attr->sample_type & PERF_SAMPLE_RAW);
+}
+
+static void find_tracepoint(struct switches *switches, const struct recording *recording)
+{
+	char *format = find_switch_format(recording);
+
+	if (format && find_fields(format, &switches->fields)) {
+		char *uname = xasprintf("Linux - %s", recording->release ? recording->release : "");
+
+		switches->states = switch_states_read(format, uname);
+		vec_foreach(event, &recording->events)
+			if (takes_every_switch(&event->attr, trace_format_id(format)))
+				switches->tracepoint = event;
+		free(uname);
+	}
+	free(format);
+}
+
+/* Later perfs follow mappings on whole cores, whatever else they record. */
+static bool watches_cores(const struct recording *recording, const struct survey *survey)
+{
+	bool is_indexed = false;
+
+	vec_foreach(stream, &recording->streams) {
+		if (stream->core == NO_CORE ||
+		    event_is_dummy(&recording->events.items[stream->event]))
+			continue;
+		if (stream->watches_core)
+			return true;
+		is_indexed = true;
+	}
+	return !is_indexed && survey->saw_whole_system;
+}
+
+void switches_plan(struct switches *switches, const struct recording *recording,
+		   const struct survey *survey)
+{
+	switches->knows_cores = !survey->lacks_cores;
+	switches->is_system_wide = survey->has_core_switches || (!survey->has_thread_switches &&
+								 watches_cores(recording, survey));
+	find_tracepoint(switches, recording);
+
+	/* A command's tracepoint shows its threads leaving their cores, but not coming back. */
+	if (survey->lacks_times || (switches->is_system_wide && !switches->knows_cores))
+		switches->source = SWITCHES_NONE;
+	else if (survey->has_core_switches || survey->has_thread_switches)
+		switches->source = SWITCHES_RECORDED;
+	else if (switches->tracepoint && switches->is_system_wide)
+		switches->source = SWITCHES_TRACED;
+}
+
+void switches_free(struct switches *switches)
+{
+	vec_free(&switches->cores);
+}
+
+static int32_t find_tenant(const struct switches *switches, int32_t tid)
+{
+	vec_foreach(core, &switches->cores)
+		if (core->tenant == tid)
+			return (int32_t)(core - switches->cores.items);
+	return NO_CORE;
+}
+
+static bool leaves_core(const struct perf_event_header *record)
+{
+	return record->type == PERF_RECORD_EXIT ||
+	       (perf_record_is_switch(record) && (record->misc & PERF_RECORD_MISC_SWITCH_OUT));
+}
+
+/* Each of a thread's own records was written while it ran. */
+static int32_t lend_core(struct switches *switches, const struct stamped *stamped)
+{
+	int32_t tid = stamped->stamp.tid, core = find_tenant(switches, tid);
+
+	if (core == NO_CORE)
+		core = find_tenant(switches, IDLE_TID);
+	if (core == NO_CORE)
+		core = (int32_t)MIN(switches->cores.count, CORES_MAX - 1);
+	vec_at(&switches->cores, core)->tenant = leaves_core(stamped->record) ? IDLE_TID : tid;
+	return core;
+}
+
+struct moment switches_place(struct switches *switches, const struct stamped *stamped, int64_t time)
+{
+	struct moment at = { .core = 0, .time = time };
+
+	if (switches->knows_cores)
+		at.core = MAX(stamped->stamp.cpu, 0);
+	else if (switches->source == SWITCHES_RECORDED)
+		at.core = lend_core(switches, stamped);
+
+	struct core_state *core = vec_at(&switches->cores, at.core);
+
+	at.previous = core->latest;
+	core->latest = time;
+	return at;
+}
+
+/* A core's first sample shows who has been there since the start, or since records were lost. */
+static void begin_core(struct switches *switches, struct moment at, int32_t tid)
+{
+	struct core_state *core = &switches->cores.items[at.core];
+
+	if (core->has_begun)
+		return;
+	core->has_begun = true;
+	at.time = at.previous;
+	tracker_switch(switches->tracker, at, tid, WAIT_OTHER);
+}
+
+/* perf never names a thread that began and was renamed before the recording, or that it missed. */
+static void name_stranger(struct switches *switches, int64_t time, int32_t tid,
+			  const struct trace_field *field, struct slice raw)
+{
+	struct tasks *tasks = tracker_tasks(switches->tracker);
+	struct task_thread *thread = tasks_see(tasks, time, 0, tid);
+
+	if (thread && !*thread->name && (uint64_t)field->offset + field->size <= raw.size)
+		tasks_name(tasks, time, thread, raw.data + field->offset, field->size);
+}
+
+static void follow_tracepoint(struct switches *switches, struct moment at, struct slice raw,
+			      enum wait_reason why)
+{
+	const struct switch_fields *fields = &switches->fields;
+	int32_t previous = (int32_t)trace_field_value(&fields->previous, raw);
+	int32_t next = (int32_t)trace_field_value(&fields->next, raw);
+
+	name_stranger(switches, at.time, previous, &fields->previous_name, raw);
+	name_stranger(switches, at.time, next, &fields->next_name, raw);
+	begin_core(switches, at, previous);
+	switches->traced++;
+	if (tracker_running(switches->tracker, at.core) != previous) {
+		switches->strays++;
+		why = WAIT_OTHER;
+	}
+	tracker_switch(switches->tracker, at, next, previous == IDLE_TID ? WAIT_OTHER : why);
+}
+
+void switches_take_sample(struct switches *switches, struct moment at,
+			  const struct recorded_event *event, const struct perf_sample *sample)
+{
+	if (event != switches->tracepoint || !sample->raw.size) {
+		if (switches->source == SWITCHES_TRACED && sample->tid >= 0)
+			begin_core(switches, at, sample->tid);
+		return;
+	}
+	uint64_t state = trace_field_value(&switches->fields.state, sample->raw);
+
+	switch_states_observe(&switches->states, state);
+
+	enum wait_reason why = switch_states_reason(&switches->states, state);
+
+	if (switches->source == SWITCHES_TRACED)
+		follow_tracepoint(switches, at, sample->raw, why);
+	else
+		tracker_expect_switch(switches->tracker, at.core, why);
+}
+
+void switches_take_loss(struct switches *switches, struct moment at, const struct stamped *stamped)
+{
+	if (!switches->knows_cores)
+		at.previous = at.time;
+	switches->cores.items[at.core].has_begun = false;
+	tracker_record(switches->tracker, at, stamped->record, &stamped->stamp);
+}
