@@ -53,6 +53,8 @@ run_examples() {
 
 @test "README" {
 	needs_perf system
+	needs perf
+	HOME=$PWD perf record -q known-counts spin 20
 	run_examples README
 }
 
@@ -82,6 +84,21 @@ run_examples() {
 @test "gator-metrics(7)" {
 	needs_perf
 	run_examples man/gator-metrics.7
+}
+
+@test "gator-perf(7)" {
+	needs perf
+	needs_perf
+	export HOME=$PWD
+	mkdir -p build rootfs
+	cp "$(command -v known-counts)" build/app
+	printf '#!/bin/sh\nexec build/app faults 2000 spin 50\n' >app
+	chmod +x app
+	: >kallsyms
+
+	# A virtual machine may have no cycles to count, and then there is no IPC.
+	examples_in "$ROOT/man/gator-perf.7" | sed 's/cycles,instructions/cpu-clock/; /--metric ipc/d' >examples.sh
+	bash -ex examples.sh
 }
 
 @test "gator-dump(1)" {

@@ -13,6 +13,7 @@ for _ in $(runs); do
 	timed ours.functions gator-dump functions ours.apc
 	timed ours.second gator-dump functions --from $((seconds / 2)) --to $((seconds / 2 + 1)) ours.apc
 	timed peer.functions perf report -i perf.data --stdio --children -g none
+	timed ours.converted sh -c 'gator-convert --force perf.data && gator-dump functions perf.apc'
 	timed ours.folded gator-dump export --format folded ours.apc
 	timed peer.folded perf report -i perf.data --stdio --no-children -g folded
 	timed ours.page gator-dump html ours.apc
@@ -35,6 +36,7 @@ row 'samples (millions)' "$(samples_in ours.apc)e-6" \
 compare 'self and total by function (s)' ours.functions peer.functions "$WALL" 0.0333
 compare 'its peak memory (MB)' ours.functions peer.functions "$MEMORY" 0.15
 compare 'the same for one second of them (s)' ours.second peer.functions "$WALL" 0.01
+compare "the same from perf's recording (s)" ours.converted peer.functions "$WALL" 0.1
 compare 'folded stacks (s)' ours.folded peer.folded "$WALL" 0.0667
 
 section 'Writing the page, beside our report by function'

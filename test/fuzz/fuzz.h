@@ -22,3 +22,6 @@ void fuzz_write_file(const char *name, struct slice contents);
 
 /* The input is captured.xml, a NUL, capture-info.xml or nothing, a NUL, and the data file. */
 void fuzz_capture(struct slice input);
+
+/* Converts the input, with two options. */
+void fuzz_conversion(struct slice input, char *option, char *other_option);

@@ -1,11 +1,5 @@
-/* A log through gator-convert, after a byte that chooses the options. What it writes must read. */
+/* A log through gator-convert, after a byte that chooses the options. */
 #include "fuzz.h"
-
-#include "apc/reader.h"
-#include "gator-convert/conversion.h"
-
-#include <getopt.h>
-#include <signal.h>
 
 static char *const option_sets[] = {
 	"--force",
@@ -38,32 +32,9 @@ static char *const lone_options[] = {
 	"--tick-rate=999999999999999",
 };
 
-static void ignore_event(void *context, const struct event *event)
-{
-	(void)context, (void)event;
-}
-
-static void check_capture(const char *path)
-{
-	struct error error;
-	struct apc_reader *reader = apc_reader_open(path, &error);
-
-	require(reader);
-
-	const struct event_source *source = apc_reader_source(reader);
-	struct event_query query = query_for(ALL_EVENTS);
-	struct doubts met = { 0 };
-
-	event_source_read(source, &query, (struct event_sink){ .take = ignore_event }, &met);
-	require(source->capture->facts.complete && !met.all.count &&
-		!doubts_count(&source->capture->doubts, DOUBT_FLAW));
-	apc_reader_close(reader);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct slice input = { .data = (const char *)data, .size = size };
-	char *log = xasprintf("%s/log", fuzz_directory()), *capture = xasprintf("%s.apc", log);
 	uint8_t choice = fuzz_take_byte(&input);
 	char *first = option_sets[choice & 15], *second = option_sets[choice >> 4];
 
@@ -72,28 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	bool clash = (strstr(first, "unit") || strstr(first, "tick")) &&
 		     (strstr(second, "unit") || strstr(second, "tick"));
-	char *argv[] = { "", "--force", "-o", capture, first, clash ? first : second, log, NULL };
-	struct options options;
-	struct input file;
-	struct error error;
 
-	fuzz_write_file("log", input);
-	optind = 0;
-	options_parse(ARRAY_SIZE(argv) - 1, argv, &options);
-
-	int result = input_open(&file, log, &error);
-
-	if (result == 0)
-		result = convert_log(&options, &file, &error);
-	input_close(&file);
-
-	/* A conversion catches these, and the fuzzer could then not be stopped. */
-	signal(SIGINT, SIG_DFL);
-	signal(SIGTERM, SIG_DFL);
-	if (result == 0)
-		check_capture(capture);
-	options_free(&options);
-	free(log);
-	free(capture);
+	fuzz_conversion(input, first, clash ? first : second);
 	return 0;
 }

@@ -6,7 +6,7 @@
 #
 # Once a finding is fixed, its input goes in test/fuzz/findings/TARGET, and every run repeats it.
 
-FUZZ = frames perf-frames perf-records logs annotations probe
+FUZZ = frames perf-frames perf-records perf-data logs annotations probe
 FUZZ_CC = clang
 FUZZERS = $(addprefix $(O)/test/fuzz/,$(FUZZ))
 
@@ -19,13 +19,15 @@ fuzz:
 $(addprefix fuzz-,$(FUZZ)): fuzz-%: $(O)/test/fuzz/% $(O)/seeds
 	@test/fuzz/run.sh $* $(FUZZ_SECONDS)
 
-$(O)/seeds: test/fuzz/seeds.py test/synthetic/apc.py $(wildcard test/fixtures/*.apc/*)
+$(O)/seeds: test/fuzz/seeds.py $(wildcard test/synthetic/*.py test/fixtures/*.apc/*)
 	$(call show,GEN) rm -rf $@ && python3 -B $< $@
 
 $(O)/test/fuzz/frames $(O)/test/fuzz/perf-frames: LIBS = $(DUMP_LIBS)
 $(O)/test/fuzz/frames $(O)/test/fuzz/perf-frames: $(O)/embedded/page_sources.o \
 	$(call objects_of,test/fuzz/capture.c $(filter-out %/main.c,$(call sources_in,cmd/gator-dump)))
-$(O)/test/fuzz/logs: $(call objects_of,$(filter-out %/main.c,$(call sources_in,cmd/gator-convert)))
+$(O)/test/fuzz/logs $(O)/test/fuzz/perf-data: LIBS = $(UNWIND_LIBS) $(ZSTD_LIBS)
+$(O)/test/fuzz/logs $(O)/test/fuzz/perf-data: \
+	$(call objects_of,test/fuzz/conversion.c $(filter-out %/main.c,$(call sources_in,cmd/gator-convert)))
 $(O)/test/fuzz/annotations: $(call objects_of,cmd/gator-record/annotations/sieve.c)
 $(O)/test/fuzz/probe: $(call objects_of,cmd/gator-record/energy/probe-frames.c)
 

@@ -12,6 +12,7 @@ sys.path.insert(0, str(pathlib.Path(__file__).parent.parent / "synthetic"))
 from apc import (CALLCHAIN, EPOCH, GROUP_WITH_IDS, IP, MS, PERIOD, RAW, READ, REGS_USER, STACK_USER,  # noqa: E402
                  STAMPED, attribute, counted, pack, padded, pair, perf_run, record, summary, trace_format, words, write)
 from kernels import KERNELS  # noqa: E402
+from recordings import recordings  # noqa: E402
 
 
 def pieces(stream, size, before=b""):
@@ -159,6 +160,7 @@ LOGS = [
     ("[", '{{"name": "{name}", "time": {ms}, "idle": false}},', "]"),
     ('<?xml version="1.0"?><log unit="ms">', '<run tid="{tid}" from="{ms}" to="{ms}9"/>', "</log>"),
     ("<log>", "<row><name>{name}</name><time>{ms}</time><!-- &amp; --></row>", "</log>"),
+    ("", "5.{ms:03}000 [0001]  {old}[{was}/7]  0.000  0.000  1.000  S", ""),
     ("#timeScale us", "{ms},Core_0,0,T,{old},0,preempt\n{ms},Core_0,0,T,{name},0,resume", ""),
     ("cpus=2", "{old} {was} [001] 5.{ms:03}: sched:sched_switch: {old}:{was} [1] S ==> {name}:{tid} [1]", ""),
     (
@@ -181,6 +183,9 @@ def logs():
         text = "\n".join([head, *rows, tail, ""])
         yield b"\x00" + text.encode()
         yield b"\x98" + text.encode("utf-16" if head == "<log>" else "utf-8-sig")
+    yield b"\x11" + b"101 0\nnoise\n0 40\n"
+    yield b"\x22" + b"I [5] sensor-101/0 {in} ok\nI [9] sensor-101/0 {out}\n"
+    yield b"\x33" + b"0,sensor,5,go\n9,radio,2,\n"
 
 
 def probe_streams():
@@ -209,6 +214,7 @@ def main(directory):
         ],
         "perf-frames": [],
         "perf-records": record_streams(),
+        "perf-data": [contents for name, contents in recordings().items() if name != "bomb"],
         "logs": logs(),
         "annotations": [pieces(annotation_stream(), size) for size in (7, 256)],
         "probe": probe_streams(),

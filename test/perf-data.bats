@@ -1,0 +1,157 @@
+#!/usr/bin/env bats
+# gator-convert on perf's own recordings, with perf's reading of them as the truth.
+# Runs alone.
+
+load helpers
+load perf
+load stacks
+load waits
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	compile frames cc -O2 -fno-omit-frame-pointer
+	compile omitted cc -O2 -fomit-frame-pointer
+}
+
+setup() {
+	needs perf
+	needs_perf
+	cd "$BATS_TEST_TMPDIR" || return
+	export HOME=$PWD
+	cp "$BATS_FILE_TMPDIR"/{frames,omitted} .
+}
+
+# record PERF-OPTION... -- COMMAND...: into perf.data and perf.apc.
+record() {
+	perf record -q -e cpu-clock -F 2000 "$@" >output
+	convert
+}
+
+convert() {
+	gator-convert --force perf.data 2>told >/dev/null || fail "$(<told)"
+	assert_valid perf.apc
+}
+
+# agrees PROGRAM
+agrees() {
+	perf script -G -F ip,sym,dso -i perf.data >theirs
+	assert_agrees theirs "$1" perf.apc
+}
+
+@test "frame pointers: the samples are perf's, and the stacks are the program's" {
+	record -g -- ./frames 30 leaves deep
+	agrees frames
+	assert_stacks perf.apc frames at_bottom 'main;run_deep(;descend[.a-z0-9]*)+'
+	assert_equal "$(query '"\(.scope) \(.sample_rate) \(.complete)"' perf.apc)" "command 2000 true"
+}
+
+@test "the kernel's functions have perf's names and counts" {
+	needs_root
+	record -- dd if=/dev/urandom of=/dev/null bs=64k count=1000 status=none
+	perf script -F ip,sym,dso | awk '/kernel.kallsyms/ { n[$2]++ } END { for (f in n) print n[f], f }' | sort -rn >theirs
+	assert_between "$(awk '{ print $1; exit }' theirs)" 10 100000
+	assert_equal "$(our_selves '[kernel]' perf.apc | awk '{ print $2 }' | sort -rn)" "$(awk '{ print $1 }' theirs)"
+	assert_contains "$(our_selves '[kernel]' perf.apc)" "$(awk '{ print $2, $1; exit }' theirs)"
+}
+
+@test "copies of the stack are unwound, in a program that keeps no frame pointer" {
+	needs_tables
+	record --call-graph dwarf -- ./omitted 30 leaves calls library signal clock
+	agrees omitted
+	assert_leaves perf.apc omitted
+	assert_calls perf.apc omitted
+	assert_library perf.apc omitted
+	assert_signal perf.apc omitted
+	assert_stacks perf.apc omitted '[_a-z]*clock_gettime' 'main;run_clock'
+}
+
+@test "a stack that is cut comes with advice in perf's terms, which works" {
+	needs_tables
+	record -g -- ./omitted 30 deep
+	assert_contains "$(<told)" "record with 'perf record --call-graph dwarf'"
+	record --call-graph dwarf -- ./omitted 30 deep
+	assert_contains "$(<told)" "--call-graph dwarf,65528"
+	record -F 500 -m 8M --call-graph dwarf,65528 -- ./omitted 30 deep
+	assert_stacks perf.apc omitted at_bottom 'main;run_deep;.*'
+}
+
+@test "compressed, with a thread for each ring, and with build ids in the mappings" {
+	local option
+	grep -q 'HAVE_ZSTD = 1' "$GATOR_BUILD/config.mk" || skip "built without libzstd"
+	for option in -z --threads --buildid-mmap --per-thread; do
+		rm -rf perf.data
+		record -g $option -- ./frames 10 calls
+		agrees frames
+	done
+}
+
+@test "from a pipe" {
+	perf record -q -e cpu-clock -g -o - -- ./frames 10 leaves | tee perf.data | gator-convert -o perf -
+	assert_valid perf.apc
+	agrees frames
+}
+
+@test "a program that has been rebuilt comes from perf's cache, and without that it is not trusted" {
+	record -- ./frames 10 leaves
+	perf script -G -F ip,sym,dso >theirs
+	cp --remove-destination omitted frames
+	convert
+	assert_agrees theirs frames perf.apc
+	rm -r .debug
+	convert
+	assert_lacks "$(our_selves frames perf.apc)" heavy
+}
+
+@test "a recording that has no build ids does not trust a program that was written after it" {
+	record --no-buildid -- ./frames 10 leaves
+	agrees frames
+	cp omitted frames
+	touch -d '-1 minute' perf.data
+	convert
+	assert_lacks "$(our_selves frames perf.apc)" heavy
+	assert_contains "$(doubt symbols text perf.apc)" "frames was gone"
+}
+
+@test "a second event is a measure, with the count that the program is known to have" {
+	record -e page-faults/period=1/ -m 4M -- known-counts faults 3000 spin 50
+	assert_equal "$(query '.[] | select(.function == "touch_pages").self' functions --measure page-faults perf.apc)" 3000
+	assert_equal "$(query '.[0].total' counters perf.apc)" "$(perf script -F event | grep -c page-faults)"
+	assert_equal "$(query '.[0].function' functions --thread known-counts perf.apc | grep -c touch_pages)" 0
+}
+
+@test "a command's switches give its threads' times, with its cores or without" {
+	local option tid truth
+	for option in --sample-cpu --timestamp; do
+		record --switch-events $option -- ./frames 20 leaves calls
+		perf script --ns --show-switch-events -F tid,time >theirs
+
+		# The worker is the one thread whose first and last switches are both recorded.
+		read -r tid truth < <(awk '{ t = $2 * 1e9 } NR == 1 { main = $1 } $1 == main { next }
+			/SWITCH IN/ { since = t; tid = $1 } /SWITCH OUT/ { sum += t - since; since = 0 } { last = t }
+			END { printf "%d %d\n", tid, sum + (since ? last - since : 0) }' theirs)
+		assert_near "$(query ".[] | select(.tid == $tid).running_ns" threads perf.apc)" "$truth" 2
+	done
+}
+
+@test "perf sched record: the reasons agree with the kernel's counts" {
+	needs_tracepoints
+	unshare --mount sh -c 'mount -t tracefs tracefs /sys/kernel/tracing; perf sched record -q -- known-waits 20' >truth
+	convert
+	assert_waits perf.apc truth 20
+}
+
+@test "the whole system: time begins when the sampling does" {
+	needs_perf system
+	record -a --switch-events -- ./frames 20 leaves
+	agrees frames
+	assert_equal "$(query .scope perf.apc)" system
+	assert_near "$(query .duration_ns perf.apc)" \
+		"$(perf script --ns -F time | awk 'NR == 1 { first = $1 } END { print ($1 - first) * 1e9 }')" 10
+}
+
+@test "what perf loses is counted" {
+	perf record -q -e page-faults -c 1 -m 1 -- taskset -c 0 sh -c "kill -STOP \$PPID; known-counts faults 3000; kill -CONT \$PPID"
+	convert
+	assert_between "$(query .lost perf.apc)" 2800 4000
+	assert_equal "$(query .samples perf.apc)" "$(perf script -F ip | wc -l)"
+}
