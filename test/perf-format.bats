@@ -83,6 +83,8 @@ assert_refused() {
 	assert_equal "$(selves)" "app+0x10=2 new+0x10=2"
 	assert_contains "$(<told)" "never finished"
 	assert_contains "$(doubt_codes out.apc)" incomplete
+	run -1 gator-dump diff --fail-above 10 out.apc out.apc
+	assert_contains "$output" "was cut short by an error"
 	convert damaged
 	assert_equal "$(selves)" "app+0x10=2 new+0x10=2"
 	assert_contains "$(doubt damage text out.apc)" "its last 56 B could not be read"

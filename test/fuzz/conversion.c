@@ -24,8 +24,12 @@ static void check_capture(const char *path)
 	struct doubts met = { 0 };
 
 	event_source_read(source, &query, (struct event_sink){ .take = ignore_event }, &met);
-	require(source->capture->facts.complete && !met.all.count &&
-		!doubts_count(&source->capture->doubts, DOUBT_FLAW));
+	require(!met.all.count && !doubts_count(&source->capture->doubts, DOUBT_FLAW));
+
+	/* Only a damaged input may give a capture that is not complete. */
+	require(source->capture->facts.complete ||
+		(facts_come_from_perf(&source->capture->facts) &&
+		 doubts_count(&source->capture->doubts, DOUBT_DAMAGE)));
 	apc_reader_close(reader);
 }
 

@@ -65,6 +65,8 @@ void describe_recording(const struct replay *replay, const char *name)
 	facts->duration_ns = (int64_t)(survey->last - replay->start) + 1;
 	facts->wall_clock = MAX(replay->file->modified_ns - facts->duration_ns, 0);
 	facts->created = facts->wall_clock / NS_PER_SEC;
+	if (doubts_count(&replay->capture->doubts, DOUBT_INCOMPLETE))
+		facts->stop_reason = STOP_ERROR;
 
 	facts->no_switches = switches->source == SWITCHES_NONE;
 	facts->no_io_waits = !switches->tracepoint;
