@@ -72,13 +72,19 @@ load convert-helpers
 		reads_quietly < <(table "$line" '{id} {us}')
 	done
 	for line in '# timeout in seconds' '# the watchdog has its time in seconds: 30' '# 3 units in s block'; do
-		reads_quietly < <(table "$line" '{id} {ns}')
-		reads_quietly < <(xml '<e tid="{id}" time="{ns}"/>' | sed "1i <!-- $line -->")
+		reads < <(table "$line" '{id} {ns}')
+		reads < <(xml '<e tid="{id}" time="{ns}"/>' | sed "1i <!-- $line -->")
 	done
+	reads_quietly < <(table '# timeout in seconds: 30' '{id} {ns}')
 	reads_quietly < <(table '{"board": "a", "unit": "us", "rows": [' '{"tid": {tid}, "time": {us}},')
 }
 
-@test "a unit at the end of a longer comment is not heeded, and a warning says so" {
+@test "a unit within a longer comment is not heeded, and a warning says so" {
+	local line
+	for line in '# unit: us, board: nrf52' '# rev=3 unit=us board=nrf52' '# times in us; 0 = idle' '# Time in us, 1 core'; do
+		warns "log.txt:1: this line mentions microseconds" < <(table "$line" '{id} {us}')
+		reads_quietly --unit us < <(table "$line" '{id} {us}')
+	done
 	reads < <(table '# bench 2\n# the fan reports its times in ms' '{id} {ns}')
 	assert_contains "$stderr" "log.txt:2: this line mentions milliseconds"
 	reads < <(table '# watchdog time in seconds' '{id} {ns}')
@@ -132,17 +138,48 @@ load convert-helpers
 	refuses "--columns" < <(table 'time tid' '{ns} {tid} {name} 3')
 }
 
+@test "a name keeps its number beside an idle task that has one, and a time keeps its unit" {
+	reads --columns time,task < <(spell '{ns} Worker {tid}' '{ns} Idle 0')
+	reads < <(table 'time_ms task' '{ms} Worker {tid}' '{ms} idle 00')
+	reads_quietly --columns tid,time < <(spell '{id} {ms} ms')
+}
+
+@test "of a task and the next task, the next is the one that starts" {
+	reads_quietly < <(table 'time_ms,task,next_task' '{ms},{pname},{name}')
+	reads_quietly < <(spell 't={ms}ms tid={ptid} next_tid={tid}')
+}
+
+@test "LTTng's switches, whose fields are in two objects" {
+	local start='[12:00:01.{mmm}000000] (+0.000001000) board'
+	reads_quietly < <(spell "$start"' sched_switch: { cpu_id = 0 }, { prev_comm = "{pname}", prev_tid = {ptid}, prev_state = 1, next_comm = "{name}", next_tid = {tid} }\n'"$start"' sched_wakeup: { cpu_id = 0 }, { comm = "other", tid = 7, target_cpu = 0 }')
+	assert_equal "$(running name log.apc | xargs)" "idle=35000000 radio=25000000 sensor=40000000"
+}
+
 @test "beside real switches, words such as resume and ready switch nothing" {
 	local out='t={ms}ms thread_suspend name={pname}\nt={ms}ms thread_switched_out name={pname}'
 	reads_quietly < <(spell "$out"'\nt={ms}ms thread_switched_in name={name}\nt={ms}.5ms thread_resume name=other\nt={ms}.6ms thread_ready name={name}' | head -n -2)
 	assert_equal "$(query '.[] | select(.name == "sensor").runnable_ns' threads log.apc)" null
-	reads_quietly < <(table 'time_ms,event,task' '{ms},switch,{name}\n{ms},start,other')
+	reads < <(table 'time_ms,event,task' '{ms},switch,{name}\n{ms},start,other')
+	assert_contains "$stderr" "log.txt:3: 'start' is not taken for a switch"
 }
 
 @test "where the plain words leave switches out, the loose ones make them" {
 	reads_quietly < <(table 'time_ms,event,task' '{ms},resume,{name}\n{end},suspend,{name}' '# idle')
 	reads_quietly < <(table 'time_ms,event,task' '{ms},switch_in,{name}\n{end},blocked,{name}' '# idle')
 	reads_quietly < <(table 'time_ms,event,task' '{ms},start,{name}\n{end},switch_out,{name}' '# idle')
+	reads_quietly < <(table 'time_ms,event,task' '{ms},dispatch,{name}\n{end},terminate,{name}' '# idle' |
+		sed 's/^10,terminate/10,preempt/; s/^40,dispatch/40,resume/')
+	reads_quietly < <(table 'time_ms,event,task' '{ms},switch_in,{name}\n{end},switch_out,{name}' '# idle' |
+		sed -E 's/^(0|10),switch_in/\1,start/')
+	reads_quietly < <(table 'time_ms,event,task' '{ms},switch,{name}' | sed '2s/switch/start/')
+}
+
+@test "--pattern heeds a unit after the time, and warns of a record that it only just misses" {
+	reads_quietly --pattern 'run {tid} at {time} ms' < <(spell 'run {tid} at {ms} ms')
+	reads_quietly --pattern '{time}us {tid}' < <(spell '{us}us {tid}')
+	warns "log.txt:2: the line is skipped, though its end fits" --pattern '[{time}] to {tid}' \
+		< <(spell '[{s}] to {tid}' | sed '2s/^/uart:~$ /')
+	reads_quietly --pattern '{}[{time}] to {tid}' < <(spell '[{s}] to {tid}' | sed '2s/^/uart:~$ /')
 }
 
 @test "ftrace's placeholder does not replace a name" {

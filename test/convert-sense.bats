@@ -35,6 +35,17 @@ cores() {
 	warns "log.txt:8: " < <(table 'tid,start_ms,duration_ms' '{id},{ms},{len}' | sed '$s/$/99999999/')
 }
 
+@test "a clock that is set in the middle of a log earns a warning" {
+	warns "log.txt:4: the time leaps by 1700000000.015 s" < <(spell '{id} 0.{mmm}' | sed '4,$s/ 0/ 1700000000/')
+	warns "log.txt:6: the time leaps" < <(spell '{id} 1700000000.{mmm}' | sed '3s/ .*/ 0.0/; 5s/ .*/ 0.0/')
+}
+
+@test "a log that passes midnight is told the modulus that reads it" {
+	local log=$'101 23:59:59.960\n102 00:00:00.000\n0 00:00:00.025\n0 00:00:00.060'
+	refuses "perhaps 86400" <<<"$log"
+	reads_quietly --wrap 86400 <<<"$log"
+}
+
 @test "a long sleep, or rows a little out of order, are not stray" {
 	converts < <(spell '{id} {s}' && echo 101 600.0)
 	assert_lacks "$stderr" warning
@@ -108,21 +119,4 @@ timehist() {
 	assert_equal "$(query '[.running_ns, .lost, .unknown_ns] | @csv' log.apc)" 50000000,6,15000000
 	converts < <(timehist | sed '2a 5.010000 [0001] x[3] 0.000 0.000 10.000')
 	assert_equal "$(query '[.running_ns, .unknown_ns] | @csv' log.apc)" 75000000,90000000
-}
-
-# perf cuts each row's times to microseconds, and its summary's only once.
-@test "perf's own timehist gives the run times of perf's own summary" {
-	command -v perf >/dev/null || skip "needs perf"
-	perf sched record -o perf.data -- sh -c 'ls; sleep 0.05; ls' >/dev/null 2>&1 || skip "perf cannot trace the scheduler"
-	local options
-	perf sched timehist -s | sed -nE 's|.*\[([0-9]+)(/[0-9]+)?\] +-?[0-9]+ +([0-9]+) +([0-9.]+) .*|\1 \3 \4|p' >summary
-	[[ -s summary ]]
-	for options in '' '-wnMVS --state'; do
-		# shellcheck disable=SC2086
-		converts < <(perf sched timehist $options)
-		[[ $(query .lost log.apc) == 0 ]] || skip "perf lost events"
-		assert_valid log.apc
-		running tid log.apc | awk -F '[= ]' 'NR == FNR { ns[$1] = $2; next }
-			(ns[$1] / 1000 - $3 * 1000) ^ 2 > (2 * $2 + 2) ^ 2 { print; exit 1 }' - summary
-	done
 }

@@ -32,6 +32,12 @@ convert() {
 	assert_valid perf.apc
 }
 
+# record_schedule COMMAND...: perf would leave tracefs mounted.
+record_schedule() {
+	needs_tracepoints
+	unshare --mount perf sched record -q -- "$@" >output
+}
+
 # agrees PROGRAM
 agrees() {
 	perf script -G -F ip,sym,dso -i perf.data >theirs
@@ -134,10 +140,9 @@ agrees() {
 }
 
 @test "perf sched record: the reasons agree with the kernel's counts" {
-	needs_tracepoints
-	unshare --mount sh -c 'mount -t tracefs tracefs /sys/kernel/tracing; perf sched record -q -- known-waits 20' >truth
+	record_schedule known-waits 20
 	convert
-	assert_waits perf.apc truth 20
+	assert_waits perf.apc output 20
 }
 
 @test "the whole system: time begins when the sampling does" {
@@ -154,4 +159,19 @@ agrees() {
 	convert
 	assert_between "$(query .lost perf.apc)" 2800 4000
 	assert_equal "$(query .samples perf.apc)" "$(perf script -F ip | wc -l)"
+}
+
+# perf cuts each row's times to microseconds, and its summary's only once.
+@test "the text of perf sched timehist gives the run times of perf's own summary" {
+	local options
+	record_schedule sh -c 'ls; sleep 0.05; ls'
+	perf sched timehist -s | sed -nE 's|.*\[([0-9]+)(/[0-9]+)?\] +-?[0-9]+ +([0-9]+) +([0-9.]+) .*|\1 \3 \4|p' >summary
+	assert_some "$(<summary)"
+	for options in '' '-wnMVS --state'; do
+		# shellcheck disable=SC2086
+		perf sched timehist $options | gator-convert --force -o text -
+		assert_valid text.apc
+		query '.[] | "\(.tid) \(.running_ns)"' threads text.apc | awk 'NR == FNR { ns[$1] = $2; next }
+			(ns[$1] / 1000 - $3 * 1000) ^ 2 > (2 * $2 + 2) ^ 2 { print; exit 1 }' - summary
+	done
 }

@@ -37,6 +37,7 @@ void log_free(struct log *log)
 	vec_free(&log->lost_at_start);
 	vec_free(&log->warnings);
 	vec_free(&log->shown);
+	vec_free(&log->core_words);
 	intern_free(&log->counter_names);
 	intern_free(&log->other_names);
 	buffer_free(&log->layout);
@@ -82,7 +83,7 @@ void log_take_unit(struct log *log, struct slice line)
 
 	if (unit) {
 		log->time.stated = unit;
-	} else if ((unit = remark_unit_at_end(line))) {
+	} else if ((unit = remark_unit_within(line))) {
 		log->mentioned_unit = unit;
 		log->mention_line = log->line;
 	}
@@ -334,6 +335,11 @@ static int check_times(struct log *log)
 			"the timestamp is %s %s the others, and stretches the capture by that much",
 			format_duration(strays[i].distance).text,
 			strays[i].is_late ? "after" : "before");
+	if (!count && timebase_has_leap(time))
+		log_warn_at(
+			log, time->leap.line,
+			"the time leaps by %s, as when a clock is set, and stretches the capture by that much",
+			format_duration(time->leap.distance).text);
 	if (time->first == time->last &&
 	    (log->switches > 2 * (uint64_t)log->cores || log->skipped > 2 * log->records))
 		log_warn_at(log, time->first_line,

@@ -32,6 +32,12 @@ static inline void flaw_note(struct flaw *kind, struct flaw instance)
 	kind->count++;
 }
 
+/* What the words for events have said of a core so far. */
+struct core_words {
+	enum action last_plain;
+	bool is_taken;
+};
+
 struct shown_row {
 	struct row row;
 	const char *text; /* a marker's */
@@ -58,6 +64,8 @@ struct log {
 
 	uint64_t records, switches, others, skipped, bad;
 	uint64_t numbered_rows, named_rows;
+	uint64_t ignored_starts; /* in loose words */
+	VEC(struct core_words) core_words;
 	struct intern other_names;
 	struct buffer layout; /* the columns or keys, in words */
 	string_list warnings;
@@ -76,6 +84,7 @@ struct log {
 	size_t spare_cells;                  /* how many every row has beyond its columns */
 	bool has_spare_cells;                /* in some row they cannot be the rest of a name */
 	uint64_t plain_ins, plain_outs;      /* switches that are not in loose words */
+	bool has_unpaired_words;             /* two of those in a row go the same way */
 	uint64_t last_id, id_jumps;          /* with no jumps, "id" only numbers the rows */
 	bool has_actions; /* some rows say in or out, so one that says neither is no switch */
 

@@ -15,14 +15,16 @@ void record_clear(struct record *record, const struct options *options)
 
 void record_set(struct record *record, struct field_name name, struct slice value)
 {
-	bool has_better_unit = name.role < ROLES && name.unit && name.unit->per &&
-			       (!record->units[name.role] || !record->units[name.role]->per);
+	bool is_better =
+		name.role < ROLES && field_is_definite(name) && !record->is_definite[name.role];
 
-	if (record->fields[name.role].size && !has_better_unit)
+	if (record->fields[name.role].size && !is_better)
 		return;
 	record->fields[name.role] = value;
-	if (name.role < ROLES)
+	if (name.role < ROLES) {
 		record->units[name.role] = name.unit;
+		record->is_definite[name.role] = field_is_definite(name);
+	}
 }
 
 static void move_field(struct record *record, enum role from, enum role to)
@@ -179,25 +181,52 @@ bool record_take_name(struct log *log, const struct record *record)
 	       read_thread(log, record, &thread) == 0;
 }
 
-/* Where every switch in, or every switch out, has a plain word, the loose words are no switches. */
-static enum action read_event(struct log *log, struct slice event)
+static void follow_plain_word(struct log *log, struct core_words *core, enum action action)
+{
+	if (action != ACTION_IN && action != ACTION_OUT)
+		return;
+	log->plain_ins += action == ACTION_IN;
+	log->plain_outs += action == ACTION_OUT;
+	log->has_unpaired_words |= action == core->last_plain;
+	core->last_plain = action;
+}
+
+/*
+ * Where plain words take each core in and out by turns, they are the whole schedule. Where there
+ * are only some, a loose word may start a thread on a core that nothing has.
+ */
+static enum action settle_loose_word(struct log *log, const struct core_words *core,
+				     struct slice event, enum action action)
+{
+	const struct log *trial = log->trial;
+
+	if (!trial || !trial->plain_ins)
+		return action;
+	if (trial->plain_outs && !trial->has_unpaired_words)
+		return ACTION_OTHER;
+	if (action != ACTION_IN || !core->is_taken)
+		return action;
+	if (!log->ignored_starts++)
+		log_warn_at(
+			log, log->line,
+			"'%.*s' is not taken for a switch, since the core is in use and the log has plainer words for one",
+			SLICE_SHOWN(event));
+	return ACTION_OTHER;
+}
+
+static enum action read_event(struct log *log, struct slice event, uint16_t number)
 {
 	struct meaning meaning = meaning_of(event);
-	const struct log *trial = log->trial;
-	bool is_in = meaning.action == ACTION_IN;
+	struct core_words *core = vec_at(&log->core_words, number);
+	enum action action = meaning.action;
 
-	if (!meaning.is_loose) {
-		log->plain_ins += is_in;
-		log->plain_outs += meaning.action == ACTION_OUT;
-		return meaning.action;
-	}
-	if (!trial)
-		return meaning.action;
-
-	uint64_t alike = is_in ? trial->plain_ins : trial->plain_outs;
-	uint64_t opposite = is_in ? trial->plain_outs : trial->plain_ins;
-
-	return alike && alike + trial->cores >= opposite ? ACTION_OTHER : meaning.action;
+	if (meaning.is_loose)
+		action = settle_loose_word(log, core, event, action);
+	else
+		follow_plain_word(log, core, action);
+	if (action != ACTION_OTHER && action != ACTION_MARKER)
+		core->is_taken = action == ACTION_IN;
+	return action;
 }
 
 /* A state in words is the thread's new one. One in Linux's letters is the outgoing thread's. */
@@ -209,7 +238,7 @@ static int read_action(struct log *log, const struct record *record, enum action
 		     event = record->fields[ROLE_EVENT];
 	int is_idle = flag.size ? idle_flag_named(flag) : 0;
 
-	*action = event.size ? read_event(log, event) : ACTION_IN;
+	*action = event.size ? read_event(log, event, row->core) : ACTION_IN;
 	if (state.size && (state.size == 1 ? is_letter(*state.data) : slice_is(state, "R+"))) {
 		previous = state;
 	} else if (state.size && *action == ACTION_OUT) {

@@ -9,6 +9,7 @@
 struct record {
 	struct slice fields[FIELDS];
 	const struct time_unit *units[ROLES];
+	bool is_definite[ROLES]; /* of the fields that record_set() has filled */
 };
 
 /* The field that tells threads apart. */
@@ -24,7 +25,7 @@ static inline enum role record_identity(const struct record *record)
 
 void record_clear(struct record *record, const struct options *options);
 
-/* Keeps the first of two fields of one role, unless only the second says its unit. */
+/* Keeps the first of two fields of one role, unless only the second is definite. */
 void record_set(struct record *record, struct field_name name, struct slice value);
 
 /* Decides what "from" and "to" are, once all the fields are there. */

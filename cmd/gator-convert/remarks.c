@@ -50,7 +50,8 @@ static bool is_among(struct slice word, const char *list)
 	return word.size && text_has_word(list, word_of(word).text);
 }
 
-const struct time_unit *remark_unit(struct slice line)
+/* Takes a statement of the unit off the front of the line. */
+static const struct time_unit *take_statement(struct slice *line)
 {
 	static const char subjects[] = "time times timestamp timestamps ts unit units timeunit "
 				       "timeunits timescale timebase";
@@ -58,13 +59,17 @@ const struct time_unit *remark_unit(struct slice line)
 	bool has_subject = false;
 	struct slice word;
 
-	while (word = take_word(&line), is_among(word, subjects) || is_among(word, links))
+	while (word = take_word(line), is_among(word, subjects) || is_among(word, links))
 		has_subject |= is_among(word, subjects);
+	return has_subject ? time_unit_named(word) : NULL;
+}
 
-	const struct time_unit *unit = has_subject ? time_unit_named(word) : NULL;
+const struct time_unit *remark_unit(struct slice line)
+{
+	const struct time_unit *unit = take_statement(&line);
+	struct slice word = take_word(&line);
 
 	/* As in "microseconds (us)" and "us since boot". */
-	word = take_word(&line);
 	if (time_unit_named(word) == unit && unit)
 		word = take_word(&line);
 	if (slice_is(word, "since") && take_word(&line).size)
@@ -72,12 +77,12 @@ const struct time_unit *remark_unit(struct slice line)
 	return word.size ? NULL : unit;
 }
 
-const struct time_unit *remark_unit_at_end(struct slice line)
+const struct time_unit *remark_unit_within(struct slice line)
 {
 	const struct time_unit *unit = NULL;
 
-	while (!unit && line.size <= REMARK_MAX_BYTES && take_word(&line).size)
-		unit = remark_unit(line);
+	while (!unit && line.size && line.size <= REMARK_MAX_BYTES)
+		unit = take_statement(&line);
 	return unit;
 }
 

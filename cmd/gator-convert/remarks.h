@@ -15,9 +15,8 @@ static inline bool is_comment(struct slice line)
 /* As "# times in us" and "unit: ms". Returns a constant, or NULL. */
 const struct time_unit *remark_unit(struct slice line);
 
-/* The same for a statement that is only the end of the line, which deserves no more than a warning.
- */
-const struct time_unit *remark_unit_at_end(struct slice line);
+/* The same for one among other words, which deserves no more than a warning. */
+const struct time_unit *remark_unit_within(struct slice line);
 
 /* As "CPU:2 [LOST 12 EVENTS]". Each figure is left as it was if the line does not give it. */
 bool remark_loss(struct slice line, uint64_t *core, uint64_t *count);

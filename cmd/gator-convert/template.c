@@ -52,6 +52,23 @@ static bool has_role(const struct template *template, int role)
 	return false;
 }
 
+/* As in "{time} ms". */
+static const struct time_unit *unit_after(const struct template_field *field)
+{
+	struct slice text = slice_trim(field->text);
+	int role = field->name.role;
+	size_t length = 0;
+
+	if (role != ROLE_TIME && role != ROLE_END && role != ROLE_DURATION)
+		return NULL;
+	while (length < text.size && (is_letter(text.data[length]) || (text.data[length] & 0x80)))
+		length++;
+	if (length < text.size &&
+	    (is_digit(text.data[length]) || is_one_of(text.data[length], "=_")))
+		return NULL;
+	return time_unit_named((struct slice){ .data = text.data, .size = length });
+}
+
 void template_parse(struct template *template, const char *text, const struct options *options)
 {
 	struct slice rest = slice_trim(slice_of(text));
@@ -76,6 +93,8 @@ void template_parse(struct template *template, const char *text, const struct op
 				"--pattern: nothing separates {%.*s} from the field before it",
 				SLICE_SHOWN(field.label));
 		field.text = take_text(template, &rest);
+		if (!field.name.unit)
+			field.name.unit = unit_after(&field);
 		template->fields[template->field_count++] = field;
 	}
 	if (!has_role(template, ROLE_TIME) && !has_role(template, ROLE_FROM))

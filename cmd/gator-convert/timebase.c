@@ -11,6 +11,10 @@
 #define ORDERLY_STRAY_FACTOR   1000
 #define ORDERLY_STRAY_NS       (3600 * NS_PER_SEC)
 
+/* A leap in order among many times may be a long sleep too, unless it is as long as this. */
+#define LEAP_NS     (NS_PER_SEC * 3600 * 24 * 30)
+#define LEAP_FACTOR 10
+
 static bool parse(struct slice text, char mark, struct decimal *number,
 		  const struct time_unit **own)
 {
@@ -238,6 +242,12 @@ void timebase_follow(struct timebase *base, size_t number, int64_t time, uint64_
 	struct time_stream *stream = vec_at(&base->streams, number);
 	struct step_back *pending = &stream->pending;
 
+	uint64_t step = distance(MAX(time, base->previous), MIN(time, base->previous));
+
+	if (base->has_times && step > (uint64_t)base->leap.distance)
+		base->leap =
+			(struct stray){ .line = line, .distance = (int64_t)MIN(step, INT64_MAX) };
+	base->previous = time;
 	timebase_extend(base, time, line);
 	if (stream->started)
 		judge_latest(base, stream, time, line);
@@ -284,6 +294,13 @@ size_t timebase_find_strays(const struct timebase *base, struct stray strays[2])
 	return count;
 }
 
+bool timebase_has_leap(const struct timebase *base)
+{
+	uint64_t leap = base->leap.distance, rest = distance(base->last, base->first) - leap;
+
+	return leap > LEAP_NS && rest && leap / LEAP_FACTOR > rest;
+}
+
 int timebase_check(const struct timebase *base, uint64_t *line, struct error *error)
 {
 	uint64_t range = distance(base->last, base->first), modulus = 256;
@@ -309,6 +326,10 @@ int timebase_check(const struct timebase *base, uint64_t *line, struct error *er
 
 	while (modulus && modulus <= largest)
 		modulus <<= 1;
+
+	/* A time of day starts again at midnight. */
+	if (base->used == &seconds && largest / 3600 == 23)
+		modulus = 24 * UINT64_C(3600);
 	error_set(error, "time steps back by %s and carries on from there: a wrap or a reset",
 		  format_duration((int64_t)drop).text);
 	return fail_remedy(error,

@@ -58,6 +58,8 @@ struct timebase {
 	bool is_first_misplaced, is_last_misplaced; /* among the lines around it */
 	bool has_bulk;
 	int64_t bulk_first, bulk_last; /* of the times that are in order with both neighbours */
+	int64_t previous;
+	struct stray leap; /* the longest step from one record to the next, either way */
 	uint64_t steps_back;
 	struct step_back worst; /* of those from which the times carry on */
 };
@@ -83,8 +85,11 @@ void timebase_extend(struct timebase *base, int64_t time, uint64_t line);
 /* Extends the range, and follows the order of one stream. */
 void timebase_follow(struct timebase *base, size_t stream, int64_t time, uint64_t line);
 
-/* These two are for when the whole range is known. The first returns how many it found. */
+/* These three are for when the whole range is known. The first returns how many it found. */
 size_t timebase_find_strays(const struct timebase *base, struct stray strays[2]);
+
+/* Whether nearly all of the range is one step, as when a clock is set. */
+bool timebase_has_leap(const struct timebase *base);
 
 /* Fails, and gives the line, if the log wraps, restarts or is too long. */
 int timebase_check(const struct timebase *base, uint64_t *line, struct error *error);

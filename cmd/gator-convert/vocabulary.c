@@ -149,7 +149,9 @@ struct field_name field_name_parse(struct slice text)
 	const struct time_unit *unit = unit_of(word.text);
 
 	if (role && !(is_time_role(role) && trailing_unit(text)))
-		return (struct field_name){ .role = role };
+		return (struct field_name){ .role = role,
+					    .is_next = text_starts_with(word.text, "next") ||
+						       text_starts_with(word.text, "new") };
 	if (unit && length > 1)
 		return (struct field_name){ .role = ROLE_TIME, .unit = unit };
 	for (size_t cut = 1; cut < length; cut++) {

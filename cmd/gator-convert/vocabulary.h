@@ -54,7 +54,14 @@ struct meaning {
 struct field_name {
 	int role;
 	const struct time_unit *unit; /* as in "Time (ms)" and "ts_us"; or NULL */
+	bool is_next;                 /* as "next_task" is, beside "task" */
 };
+
+/* Of two fields of one role, one that is definite wins, and else the first. */
+static inline bool field_is_definite(struct field_name name)
+{
+	return name.is_next || (name.unit && name.unit->per);
+}
 
 /* Lower case, with only the letters and digits. */
 struct word {

@@ -26,9 +26,10 @@ static size_t rest_of_name(struct table_reader *table, size_t extra)
 	if (!extra)
 		return 0;
 
-	/* "Idle task" is one name. */
-	bool is_whole = is_number(*name) ? role != ROLE_NAME
-					 : is_idle(log, *name) && !field_name_parse(name[1]).role;
+	/* "Idle task" and "Idle 0" are each one name. */
+	bool is_longer = (extra == 1 || !is_number(name[1])) &&
+			 is_idle(log, slice_between(name->data, slice_end(name[1])));
+	bool is_whole = is_number(*name) ? role != ROLE_NAME : is_idle(log, *name) && !is_longer;
 
 	log->has_spare_cells |= is_whole;
 	if (is_whole && role != ROLE_NAME)
@@ -44,6 +45,10 @@ static bool fill_by_columns(struct table_reader *table)
 	const struct columns *columns = &table->columns;
 	struct cells *cells = &table->cells;
 
+	if (table->separator == ' ' && cells->count > columns->count &&
+	    columns->names[columns->count - 1].role == ROLE_TIME &&
+	    time_unit_named(cells->items[cells->count - 1]))
+		cells_merge(cells, cells->count - 2, 1);
 	if (cells->count >= columns->count && columns->stretchy < columns->count &&
 	    (table->separator == ' ' || columns->names[columns->stretchy].role == ROLE_MARKER)) {
 		size_t extra = rest_of_name(table, cells->count - columns->count);

@@ -28,7 +28,7 @@ static bool has_thread(const struct columns *columns)
 	return find_any(columns, roles, ARRAY_SIZE(roles)) < columns->count;
 }
 
-/* Of two columns with one role, one with a unit that needs no rate wins, and else the first. */
+/* Leaves one column of each role. */
 static void settle(struct columns *columns)
 {
 	static const enum role texts[] = { ROLE_MARKER, ROLE_NAME, ROLE_TASK, ROLE_TID };
@@ -36,8 +36,7 @@ static void settle(struct columns *columns)
 	for (size_t i = 0; i < columns->count; i++) {
 		struct field_name *name = &columns->names[i];
 		struct field_name *first = &columns->names[find_role(columns, name->role)];
-		bool is_better =
-			name->unit && name->unit->per && (!first->unit || !first->unit->per);
+		bool is_better = field_is_definite(*name) && !field_is_definite(*first);
 
 		if (first != name)
 			(is_better ? first : name)->role = ROLE_NONE;
@@ -147,9 +146,10 @@ bool header_parse(const struct log *log, struct slice line, char separator, stru
 		cells_split(cells, line, separators[i]);
 		if (separators[i] == ' ' && !slice_find(line, "\"") && !slice_find(line, "'"))
 			join_words(cells);
-		if (cells->count >= 2 &&
-		    name_columns(log, cells, separators[i], separators[i] == ' ' && is_sentence,
-				 columns)) {
+		if (cells->count >= 2 && name_columns(log, cells, separators[i],
+						      is_sentence && (separators[i] == ' ' ||
+								      separators[i] != separator),
+						      columns)) {
 			settle(columns);
 			return true;
 		}

@@ -10,7 +10,7 @@ struct pairs {
 	const struct options *options;
 	const char *line; /* its start; it may hold several records */
 	struct record record;
-	bool has_time_key;
+	bool has_time_key, has_leading_time;
 	struct slice keys[ROLE_TASK + 1]; /* as the record spells them */
 	struct slice action;              /* a word on its own that says in, out or idle */
 	struct slice kind;                /* the last other word before the pairs */
@@ -152,7 +152,7 @@ static struct slice parse_pairs(struct pairs *pairs, struct slice rest)
 {
 	for (struct slice key; (key = take_word(&rest)).size;) {
 		struct field_name name = options_field(pairs->options, key);
-		bool is_unknown_pair = !name.role && rest.size && *rest.data == '=';
+		bool is_unknown_pair = !name.role && slice_starts_with(slice_trim(rest), "=");
 
 		if ((!name.role && !is_unknown_pair) || !take_assignment(&rest)) {
 			take_lone_word(pairs, key);
@@ -168,7 +168,9 @@ static struct slice parse_pairs(struct pairs *pairs, struct slice rest)
 			record_set(&pairs->record, name, value);
 		else
 			take_lone_word(pairs, key);
-		if (rest.size && ends_object(rest))
+
+		/* LTTng gives one event several objects, after its time. */
+		if (rest.size && !pairs->has_leading_time && ends_object(rest))
 			break;
 	}
 	return rest;
@@ -191,10 +193,14 @@ static struct slice parse_record(struct pairs *pairs, struct slice line)
 	pairs->has_time_key = false;
 	pairs->action = pairs->kind = (struct slice){ 0 };
 
+	struct slice time = leading_time(line);
+
+	pairs->has_leading_time = time.size;
+
 	struct slice rest = parse_pairs(pairs, line);
 
 	if (!pairs->has_time_key)
-		pairs->record.fields[ROLE_TIME] = leading_time(line);
+		pairs->record.fields[ROLE_TIME] = time;
 	record_settle(&pairs->record);
 	return rest;
 }

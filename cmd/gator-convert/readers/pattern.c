@@ -63,6 +63,21 @@ static bool may_fit(const struct template *template, struct slice line)
 	return template->start.size || !is_comment(line);
 }
 
+/* A console's prompt or a stray byte may come before a record, which would then go missing. */
+static void warn_of_prefix(struct pattern_reader *reader, const struct template *template,
+			   struct slice line)
+{
+	const char *start = template->start.size && !is_comment(line)
+				    ? memchr(line.data + 1, *template->start.data, line.size - 1)
+				    : NULL;
+
+	if (start &&
+	    template_match(template, slice_between(start, slice_end(line)), true, reader->values))
+		log_warn(
+			reader->log,
+			"the line is skipped, though its end fits the pattern; begin that with {} to take it");
+}
+
 static void take_line(void *self, struct slice line)
 {
 	struct pattern_reader *reader = self;
@@ -79,6 +94,8 @@ static void take_line(void *self, struct slice line)
 	vec_foreach(template, &options->templates)
 		if (may_fit(template, line) && refuse_damaged(reader, template, line))
 			return;
+	vec_foreach(template, &options->templates)
+		warn_of_prefix(reader, template, line);
 	log_skip(reader->log);
 }
 
