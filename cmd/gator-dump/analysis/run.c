@@ -173,6 +173,12 @@ static void add_circumstances(struct run *run, const struct view *view)
 
 	run->scope = facts->scope;
 	run->rate = view->measure.counter ? 0 : facts->sample_rate;
+	run->is_from_perf = facts_come_from_perf(facts);
+	vec_foreach(counter, &facts->counters)
+		if (counter->count && !view->measure.counter)
+			run->trigger =
+				pool_printf(&run->pool, "%" PRId64 " of %s: %s", counter->count,
+					    counter->style.title, counter->style.name);
 	run->units = pool_strdup(&run->pool, measure_units(&view->measure));
 	run->is_sampled = view->measure.counter || is_sampled(facts);
 	run->lacks_stacks = !facts->no_settings && !capture->settings.call_stacks;

@@ -34,7 +34,9 @@ struct run {
 
 	/* How it was recorded, and how that ended */
 	enum scope scope;
-	int rate;          /* 0 unless its weights are a timer's samples */
+	int rate;            /* 0 unless its weights are a timer's samples */
+	const char *trigger; /* what a sample stands for if that is not time, or NULL */
+	bool is_from_perf;
 	const char *units; /* of its weights, which are called samples whatever the measure */
 	double grain;      /* as profile_grain() has it */
 	bool is_sampled, lacks_stacks, lacks_kernel;

@@ -96,6 +96,9 @@ static void check_same_sampling(struct validity *validity, const struct run *run
 		return;
 	if (!run->is_sampled)
 		add_flaw(validity, "%s was not sampled, but %s was", run->path, other->path);
+	else if (run->trigger && strcmp(run->trigger, other->trigger ? other->trigger : "") > 0)
+		add_flaw(validity, "a sample of %s stands for %s, but one of %s for %s", run->path,
+			 run->trigger, other->path, other->trigger ? other->trigger : "time");
 	else if (run->lacks_stacks && !other->lacks_stacks)
 		add_flaw(validity, "%s has no call stacks, but %s has", run->path, other->path);
 	else if (run->lacks_kernel && !other->lacks_kernel)

@@ -93,7 +93,9 @@ static void advise(struct reasons *reasons, const struct gate *gate)
 	if (advice->runs && advice->runs != SIZE_MAX)
 		buffer_printf(&ways, " %zu captures a side", advice->runs);
 	if (advice->rate)
-		buffer_printf(&ways, " with -r %d", advice->rate);
+		buffer_printf(&ways, " with %s %d",
+			      gate->comparison->runs->items[0].is_from_perf ? "-F" : "-r",
+			      advice->rate);
 	if (advice->length)
 		buffer_printf(&ways, " %s %.10g times as much work", advice->rate ? "and" : "with",
 			      advice->length);
