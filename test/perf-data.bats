@@ -118,6 +118,50 @@ agrees() {
 	assert_contains "$(doubt symbols text perf.apc)" "frames was gone"
 }
 
+@test "a copy of a recording does not vouch for a program that took its old one's inode" {
+	record --no-buildid -- ./frames 10 leaves
+	lsattr -v frames || skip "this file system's inodes have no generation"
+	rm frames && cp omitted frames && touch perf.data
+	convert
+	assert_lacks "$(our_selves frames perf.apc)" heavy
+}
+
+@test "two programs of one path are doubted, and the advice tells them apart" {
+	local both='./frames 10 leaves; mv omitted frames; ./frames 10 calls'
+	record -- sh -c "$both"
+	assert_contains "$(<told)" "more than one file ran as $PWD/frames"
+	cp "$BATS_FILE_TMPDIR"/{frames,omitted} .
+	record --buildid-mmap -- sh -c "$both"
+	assert_lacks "$(<told)" "more than one file"
+	assert_contains "$(gator-dump functions perf.apc)" "frames (2)"
+}
+
+@test "the gate does not compare samples of different periods, and a measure does" {
+	local period
+	for period in 1 10; do
+		perf record -q -e page-faults -c $period -m 4M -o $period.data -- known-counts faults 3000
+		gator-convert $period.data
+	done
+	run -1 gator-dump diff --fail-above 20 10.apc 1.apc
+	assert_contains "$output" "stands for 10 of Page Faults: Faults, but one of 1.apc for 1 of"
+	assert_equal "${lines[-1]}" "verdict: invalid"
+	assert_near "$(query '.[] | select(.function == "touch_pages").self' functions --measure page-faults 10.apc)" 3000 1
+}
+
+@test "what perf does not mark in time is doubted: attaching, pausing and overwriting" {
+	known-counts spin 5000 &
+	record -p $! -- sleep 0.2
+	kill $!
+	assert_contains "$(doubt extent text perf.apc)" "sleep before the first record"
+	mkfifo control
+	record --control fifo:control -- known-counts spin 20
+	assert_contains "$(doubt extent text perf.apc)" paused
+	record --overwrite -- known-counts spin 20
+	assert_contains "$(doubt scope text perf.apc)" overwrote
+	record -- known-counts spin 20
+	assert_equal "$(doubt extent text perf.apc)" ""
+}
+
 @test "a second event is a measure, with the count that the program is known to have" {
 	record -e page-faults/period=1/ -m 4M -- known-counts faults 3000 spin 50
 	assert_equal "$(query '.[] | select(.function == "touch_pages").self' functions --measure page-faults perf.apc)" 3000

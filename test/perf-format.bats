@@ -62,7 +62,7 @@ assert_refused() {
 	needs_zstd
 	convert compressed
 	assert_equal "$(selves)" "app+0x10=2 new+0x10=3"
-	assert_equal "$(doubt_codes out.apc)" switches
+	assert_equal "$(query .complete out.apc)" true
 }
 
 @test "Ctrl-C is left to the perf that is writing to the pipe" {
@@ -245,4 +245,13 @@ app;app+0x103;app+0x24;[kernel]+0xffff800008000010 1"
 	assert_contains "$output" "log is not a recording by perf, which --sysroot is for"
 	run -1 gator-convert --format perf-data log
 	assert_contains "$output" "log is not a recording by perf"
+}
+
+@test "files that differ only after .data get captures of their own, and a gzipped one gets advice" {
+	cp "$MADE/rings.data" perf.data
+	cp perf.data perf.data.2026
+	assert_equal "$(gator-convert perf.data) $(gator-convert perf.data.2026)" "perf.apc perf.data.2026.apc"
+	gzip perf.data
+	run -1 gator-convert perf.data.gz
+	assert_contains "$output" "zcat FILE | gator-convert"
 }

@@ -131,8 +131,7 @@ static int read_and_write(struct conversion *conversion, struct error *error)
 	if (!format)
 		return -1;
 	log_init(&conversion->log, options, conversion->input->name, &conversion->trial);
-	if (destination_create(&conversion->destination, options, conversion->input->name, error) <
-	    0)
+	if (destination_create(&conversion->destination, options, conversion->input, error) < 0)
 		return -1;
 
 	int fd = destination_scratch(&conversion->destination, error);

@@ -33,11 +33,14 @@ void destination_free(struct destination *destination)
 }
 
 int destination_create(struct destination *destination, const struct options *options,
-		       const char *input_name, struct error *error)
+		       const struct input *input, struct error *error)
 {
 	struct settings *settings = &destination->capture.settings;
-	const char *name = path_base(input_name), *dot = strrchr(name, '.');
+	const char *name = path_base(input->name), *dot = strrchr(name, '.');
 
+	/* perf.data.old and the dated files of --switch-output differ only in their suffixes. */
+	if (input->is_recording && strstr(name, ".data."))
+		dot = NULL;
 	if (options->dry_run)
 		return 0;
 	cli_catch_stop_signals(on_signal);

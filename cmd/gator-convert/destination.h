@@ -7,6 +7,7 @@
 
 #include "apc/output.h"
 #include "capture/capture.h"
+#include "gator-convert/input.h"
 #include "gator-convert/options.h"
 
 struct destination {
@@ -20,7 +21,7 @@ void destination_free(struct destination *destination);
 
 /* Makes the directory, and titles the capture after the input. A dry run has no directory. */
 int destination_create(struct destination *destination, const struct options *options,
-		       const char *input_name, struct error *error);
+		       const struct input *input, struct error *error);
 
 /* A file with no name, for what may not fit in memory, though a dry run keeps it there. The caller
  * closes it. */

@@ -78,6 +78,25 @@ static bool has_perf_magic(const struct input *input)
 	return false;
 }
 
+static int refuse_compressed(const struct input *input, struct error *error)
+{
+	static const struct {
+		const char *magic, *expander;
+	} kinds[] = { { "\x1f\x8b\x08", "zcat" },
+		      { "\3757zXZ", "xzcat" },
+		      { "\x28\xb5\x2f\xfd", "zstdcat" } };
+
+	array_foreach(kind, kinds) {
+		if (input->text.size < MAGIC_SIZE ||
+		    memcmp(input->text.data, kind->magic, strlen(kind->magic)) != 0)
+			continue;
+		error_set(error, "%s is compressed", input->name);
+		return fail_remedy(error, "'%s FILE | gator-convert -o NAME -' reads it",
+				   kind->expander);
+	}
+	return 0;
+}
+
 /* With --threads or --kcore, perf makes a folder, in which the usual file is called "data". */
 static void enter_folder(struct input *input)
 {
@@ -104,7 +123,8 @@ int input_open(struct input *input, const char *path, struct error *error)
 	if (input->fd < 0 || fstat(input->fd, &status) < 0)
 		return fail(error, "cannot read %s: %m", path);
 	input->size = S_ISREG(status.st_mode) ? status.st_size : 0;
-	if (read_block(input, &input->text, MAGIC_SIZE, error) < 0)
+	if (read_block(input, &input->text, MAGIC_SIZE, error) < 0 ||
+	    refuse_compressed(input, error) < 0)
 		return -1;
 
 	/* perf may write no more to a pipe until it is stopped. */

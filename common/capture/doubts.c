@@ -35,6 +35,7 @@ static const struct {
 	[DOUBT_USER_SPACE] = { .name = "user-space", .touches = FIGURE_SAMPLES | FIGURE_MODES },
 	[DOUBT_SWITCHES] = { .name = "switches", .touches = FIGURE_TIMES },
 	[DOUBT_CORES] = { .name = "cores", .touches = FIGURE_TIMES | FIGURE_COUNTERS },
+	[DOUBT_EXTENT] = { .name = "extent", .touches = FIGURE_TIMES | FIGURE_COUNTERS },
 	[DOUBT_STACKS] = { .name = "stacks", .touches = FIGURE_STACKS },
 	[DOUBT_SYMBOLS] = { .name = "symbols", .touches = FIGURE_NAMES },
 	[DOUBT_COUNTER] = { .name = "counter", .touches = FIGURE_COUNTERS },

@@ -32,6 +32,7 @@ struct mapping_report {
 	struct mapping mapping;
 	const char *path;
 	uint64_t device, inode; /* the inode is 0 if it is not told */
+	uint32_t generation;    /* of the inode, which may have been another file's; or 0 */
 	struct slice build_id;  /* empty unless it is told in their place */
 };
 

@@ -177,12 +177,13 @@ static void take_file_identity(struct words *in, unsigned misc, struct mapping_r
 	int32_t major, minor;
 
 	take_halves(in, true, &major, &minor);
-	uint64_t inode = take_if(in, true);
+	uint64_t inode = take_if(in, true), generation = take_if(in, true);
 
-	take_words(in, 2);
+	take_words(in, 1);
 	if (!(misc & has_build_id)) {
 		report->device = makedev(major, minor);
 		report->inode = inode;
+		report->generation = (uint32_t)generation;
 	} else if (!in->failed) {
 		report->build_id = (struct slice){ .data = (const char *)start + id_offset,
 						   .size = MIN(*start, id_max) };

@@ -141,6 +141,27 @@ static void judge_times(const struct replay *replay)
 			switches->strays, switches->traced);
 }
 
+/* The file has no record of these moments, and only the command line shows that there were pauses.
+ */
+static void judge_extent(const struct replay *replay)
+{
+	const struct recording *recording = &replay->file->recording;
+
+	if (replay->capture->facts.scope == SCOPE_PROCESSES && !replay->file->survey.lacks_times)
+		doubt(replay, DOUBT_EXTENT,
+		      "perf does not say when it began and ended, so any sleep before the first record or after the last is missing, and loads and rates may be too high",
+		      NULL);
+	if (recording->command_line && strstr(recording->command_line, " --control"))
+		doubt(replay, DOUBT_EXTENT,
+		      "perf may have been paused, and does not say when, so a pause counts as running or waiting",
+		      "record without --control");
+	vec_foreach(event, &recording->events)
+		if (event->overwrites)
+			doubt(replay, DOUBT_SCOPE,
+			      "perf overwrote its older records, so this is only the end of the run, and names may be missing",
+			      NULL);
+}
+
 static void judge_stacks(struct replay *replay)
 {
 	stack_finder_judge(&replay->stacks, replay_images(replay), &replay->capture->doubts);
@@ -156,6 +177,20 @@ static void judge_stacks(struct replay *replay)
 			      "record with 'perf record --call-graph dwarf' alone");
 }
 
+static void judge_modes(const struct replay *replay)
+{
+	bool sees_kernel = false;
+
+	vec_foreach(event, &replay->file->recording.events)
+		sees_kernel |= !event_is_dummy(event) && !event->attr.exclude_kernel;
+	if (!sees_kernel)
+		doubt(replay, DOUBT_USER_SPACE, "perf sampled only in user space", NULL);
+	else if (replay->capture->facts.no_kernel_samples)
+		doubt(replay, DOUBT_SAMPLING,
+		      "the samples are of user space only, unlike another event",
+		      "--measure chooses the event");
+}
+
 void judge_recording(struct replay *replay)
 {
 	struct capture *capture = replay->capture;
@@ -167,10 +202,10 @@ void judge_recording(struct replay *replay)
 			"%" PRIu64
 			" of perf's records are left out, being damaged or of no event, time or core",
 			unread);
-	if (capture->facts.no_kernel_samples)
-		doubt(replay, DOUBT_USER_SPACE, "perf sampled only in user space", NULL);
+	judge_modes(replay);
 	judge_times(replay);
 	judge_cores(replay);
+	judge_extent(replay);
 	judge_stacks(replay);
 	measures_judge(&replay->measures, &capture->doubts);
 }

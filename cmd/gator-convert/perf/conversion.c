@@ -98,7 +98,7 @@ static int read_and_write(struct conversion *conversion, struct error *error)
 
 	if (check_paths(&options->images, error) < 0 ||
 	    check_paths(&options->sysroots, error) < 0 ||
-	    destination_create(destination, options, name, error) < 0)
+	    destination_create(destination, options, conversion->input, error) < 0)
 		return -1;
 	if (open_file(conversion, error) < 0)
 		return fail_at(error, "%s", name);

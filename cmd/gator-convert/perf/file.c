@@ -288,8 +288,12 @@ static int read_sections(struct perf_file *file, struct slice bytes, const struc
 		unpack_bytes(&rest, is_finished ? header->records.size : cursor_left(&rest));
 
 	if (!is_finished || !read_features(file, bytes, header, rest))
-		doubts_add(
-			doubts_of(file), DOUBT_INCOMPLETE,
+		doubts_add_about(
+			doubts_of(file),
+			(struct doubt){
+				.code = DOUBT_INCOMPLETE,
+				.remedy =
+					"if it was made on this machine, --sysroot / finds its programs" },
 			"the recording was %s, so it may lack %sits build ids and its events' names",
 			header->records.size ? "cut short" : "never finished",
 			is_finished ? "" : "its last samples, ");

@@ -7,6 +7,8 @@
 #include "util/file.h"
 #include "util/text.h"
 
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 
 struct recorded_image {
@@ -15,6 +17,11 @@ struct recorded_image {
 	bool is_at_its_path; /* without a build id to prove it */
 	bool is_sampled, was_sought;
 	const char *found; /* on this machine, or NULL */
+
+	/* perf lists build ids by path alone, so two files of one path are taken for the same. */
+	uint64_t inode;
+	uint32_t generation;
+	bool may_be_two;
 };
 
 struct recorded_images {
@@ -78,13 +85,24 @@ static bool is_file(const char *path)
 	return *path == '/' && !image_is_jit_map(path);
 }
 
+/* A rebuilt file often gets the old one's inode. Not every file system tells the two apart. */
+static bool is_later_generation(int fd, uint32_t recorded)
+{
+	uint32_t generation[2] = { 0 }; /* the kernel writes an int, or for FUSE a long */
+
+	return recorded && ioctl(fd, FS_IOC_GETVERSION, generation) == 0 &&
+	       generation[0] != recorded;
+}
+
 /* On stacked file systems, stat() may give another inode than a mapping shows. */
 static bool is_unchanged(const struct recorded_images *images, const struct mapping_report *report,
-			 const struct stat *status)
+			 int fd, const struct stat *status)
 {
-	return file_modified_ns(status) <= images->ended_ns &&
-	       (!report->inode || major(status->st_dev) == 0 ||
-		(uint32_t)status->st_ino == (uint32_t)report->inode);
+	if (file_modified_ns(status) > images->ended_ns)
+		return false;
+	return !report->inode || major(status->st_dev) == 0 ||
+	       ((uint32_t)status->st_ino == (uint32_t)report->inode &&
+		!is_later_generation(fd, report->generation));
 }
 
 /* perf lists no build ids in a pipe or with -z, and otherwise only those of the innermost frames.
@@ -96,7 +114,7 @@ static void identify_here(struct recorded_images *images, const struct mapping_r
 	struct stat status;
 
 	image->is_at_its_path =
-		fd >= 0 && fstat(fd, &status) == 0 && is_unchanged(images, report, &status);
+		fd >= 0 && fstat(fd, &status) == 0 && is_unchanged(images, report, fd, &status);
 	image->fact.unseen = !image->is_at_its_path;
 	if (image->is_at_its_path)
 		image->fact.build_id = elf_build_id(fd, &images->pool);
@@ -153,6 +171,15 @@ static uint32_t add_image(struct recorded_images *images, struct recorded_image 
 	return *image_for_key(images, image.path, mark, image.fact.unseen) = number;
 }
 
+static void note_file(struct recorded_image *image, const struct mapping_report *report)
+{
+	image->may_be_two |= (image->inode && report->inode && image->inode != report->inode) ||
+			     (image->generation && report->generation &&
+			      image->generation != report->generation);
+	image->inode = report->inode ? report->inode : image->inode;
+	image->generation = report->generation ? report->generation : image->generation;
+}
+
 static uint32_t identify(void *context, const struct mapping_report *report)
 {
 	struct recorded_images *images = context;
@@ -161,11 +188,13 @@ static uint32_t identify(void *context, const struct mapping_report *report)
 	buffer_add_text(&mark, "=");
 	text_add_hex(&mark, report->build_id.data, report->build_id.size);
 
-	uint32_t image = *image_for_key(images, report->path, buffer_text(&mark), report->inode);
+	uint64_t file = report->inode ^ id_pair(report->generation, 0);
+	uint32_t image = *image_for_key(images, report->path, buffer_text(&mark), file);
 
 	if (!image) {
 		image = add_image(images, describe(images, report, buffer_text(&mark) + 1));
-		*image_for_key(images, report->path, buffer_text(&mark), report->inode) = image;
+		*image_for_key(images, report->path, buffer_text(&mark), file) = image;
+		note_file(&images->all.items[image], report);
 	}
 	buffer_free(&mark);
 	return image;
@@ -296,6 +325,15 @@ void recorded_images_finish(struct recorded_images *images, struct destination *
 				&capture->doubts,
 				(struct doubt){ .code = DOUBT_SYMBOLS, .remedy = error.remedy },
 				"%s", error.cause);
+		if (image->may_be_two && is_file(image->path) && !image->fact.unseen)
+			doubts_add_about(
+				&capture->doubts,
+				(struct doubt){ .code = DOUBT_SYMBOLS,
+						.remedy =
+							"record with 'perf record --buildid-mmap'",
+						.image = image->path },
+				"more than one file ran as %s, and all are given the names of one",
+				image->path);
 		image->fact.unseen &= !image->fact.copy;
 		vec_push(&capture->facts.images, image->fact);
 		file_close(&fd);

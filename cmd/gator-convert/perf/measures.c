@@ -111,7 +111,7 @@ static const char *short_name(const struct candidate *candidate, struct pool *po
 	const char *terms = strchrnul(name, '/'), *inner = terms + (*terms == '/');
 	size_t length = strcspn(inner, ",/:=");
 
-	if (length && inner[length] != '=')
+	if (is_letter(*inner) && inner[length] != '=')
 		return pool_copy(pool, inner, length);
 	if (event->attr.type == PERF_TYPE_TRACEPOINT)
 		return pool_copy(pool, name, terms - name);
@@ -130,7 +130,7 @@ static uint32_t add_counter(const struct candidate *candidate, struct intern *ta
 	const struct catalogue_event *known = candidate->known;
 	size_t names = intern_count(taken);
 
-	if (!*counter.name || intern_text(taken, counter_name_key(counter.name).text) < names) {
+	if (intern_text(taken, counter_name_key(counter.name).text) < names) {
 		const char *whole = candidate->event->name ? candidate->event->name : counter.name;
 
 		counter.name = intern_text(taken, counter_name_key(whole).text) < names
@@ -188,6 +188,8 @@ void measures_plan(struct measures *measures, const struct recording *recording,
 		if (fitness_for_samples(&all[i]) > (sampled ? fitness_for_samples(sampled) : 0))
 			sampled = &all[i];
 	}
+	if (sampled && sampled->is_clock)
+		intern_text(&taken, counter_name_key(short_name(sampled, &facts->pool)).text);
 	for (size_t i = 0; i < count; i++) {
 		const struct candidate *twin = first_twin(all, &all[i]);
 		struct event_use use = { .gives_samples =

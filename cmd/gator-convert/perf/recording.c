@@ -8,7 +8,9 @@
 #define BUILD_ID_MAX      20
 #define BUILD_ID_HAS_SIZE (1 << 15)
 
-/* Of sample_max_stack, which the headers before Linux 4.8 lack. */
+/* Where write_backward and sample_max_stack are, which the headers before Linux 4.8 lack. */
+#define FLAGS_OFFSET     40
+#define WRITE_BACKWARD   (UINT64_C(1) << 27)
 #define DEPTH_MAX_OFFSET 108
 
 void recording_free(struct recording *recording)
@@ -51,7 +53,9 @@ int recording_add_event(struct recording *recording, struct slice attr, struct s
 	if (recording->events.count == RECORDED_EVENTS_MAX)
 		return fail(error, "it has more than %d events", RECORDED_EVENTS_MAX);
 	memcpy(&event.attr, attr.data, MIN(attr.size, sizeof(event.attr)));
-	unpack_bytes(&in, DEPTH_MAX_OFFSET);
+	unpack_bytes(&in, FLAGS_OFFSET);
+	event.overwrites = take_u64(&in) & WRITE_BACKWARD;
+	unpack_bytes(&in, DEPTH_MAX_OFFSET - FLAGS_OFFSET - sizeof(uint64_t));
 	take_value(&in, &event.depth_max, sizeof(event.depth_max));
 	event.layout = (struct perf_layout){ .sample_type = event.attr.sample_type,
 					     .read_format = event.attr.read_format,
@@ -96,6 +100,8 @@ static void take_event_names(struct recording *recording, struct cursor *in)
 		uint64_t ids = take_u32(in);
 		const char *name = take_string(recording, in);
 
+		if (name && !is_letter(*name) && !is_digit(*name))
+			name = NULL;
 		*vec_at(&recording->event_names, i) = name;
 		if (i < recording->events.count)
 			recording->events.items[i].name = name;

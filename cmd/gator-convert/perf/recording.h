@@ -31,6 +31,7 @@ struct recorded_event {
 	struct perf_event_attr attr;
 	struct perf_layout layout;
 	const char *name;   /* as perf spells it, or NULL */
+	bool overwrites;    /* its ring kept only the newest records */
 	uint16_t depth_max; /* of the kernel's walk; 0 for its default */
 };
 

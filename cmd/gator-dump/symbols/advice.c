@@ -58,8 +58,8 @@ static const char *hint_for(struct symbols *symbols, uint32_t index)
 		return NULL;
 	if (!image->elf)
 		return pool_printf(
-			&symbols->pool,
-			"no symbols for %s; supply it with --image FILE or --sysroot DIR", path);
+			&symbols->pool, "no symbols for %s; supply it with --image FILE%s", path,
+			locator_was_unseen(&symbols->locator, path) ? "" : " or --sysroot DIR");
 	if (image->unnamed_leaves && !image->elf->debug &&
 	    !elf_file_has_debug_info(image->elf->code))
 		return pool_printf(

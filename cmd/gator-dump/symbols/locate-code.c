@@ -30,6 +30,11 @@ const char *locator_recorded_build_id(const struct locator *locator, const char 
 	return recorded_image(locator, target_path).build_id;
 }
 
+bool locator_was_unseen(const struct locator *locator, const char *target_path)
+{
+	return recorded_image(locator, target_path).unseen;
+}
+
 static bool is_recorders_copy(const struct locator *locator, const char *name)
 {
 	vec_foreach(image, &locator->source->capture->facts.images)

@@ -29,6 +29,9 @@ struct elf_image *locator_find_elf(struct locator *locator, const char *target_p
 /* The file with an image's instructions, or NULL. The caller closes it. */
 struct elf_file *locator_find_code(struct locator *locator, const char *target_path);
 
+/* Whether nothing is known of the file but its name, so that only --image can supply it. */
+bool locator_was_unseen(const struct locator *locator, const char *target_path);
+
 /* NULL if none was recorded. */
 const char *locator_recorded_build_id(const struct locator *locator, const char *target_path);
 
