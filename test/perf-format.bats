@@ -197,6 +197,12 @@ assert_refused() {
 	convert kernel --kallsyms "$MADE/other-boot.txt"
 	assert_contains "$(selves)" "bpf_prog_filter=4 vfs_read=1 vfs_write=2"
 	assert_lacks "$(selves)" pcm_fill
+	sed 's/$/\r/' "$MADE/other-boot.txt" >serial.txt
+	convert kernel --kallsyms serial.txt
+	assert_contains "$(selves)" "bpf_prog_filter=4 vfs_read=1 vfs_write=2"
+	sed 1d "$MADE/same-boot.txt" >cut.txt
+	convert kernel --kallsyms cut.txt
+	assert_contains "$(doubt symbols text out.apc)" "cut.txt lacks the symbol _text"
 }
 
 @test "a file that an option names must be there" {

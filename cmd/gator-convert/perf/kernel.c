@@ -111,10 +111,10 @@ static bool find_shift(const struct recorded_kernel *kernel, const char *listing
 {
 	struct kernel_symbol symbol;
 
-	for (const char *line = listing; *line; line += *line == '\n') {
+	for (const char *line = listing; kernel->anchor_address && *line; line += *line == '\n') {
 		if (kallsyms_parse(line, &symbol) && slice_is(symbol.name, kernel->anchor)) {
 			*shift = kernel->anchor_address - symbol.address;
-			return kernel->anchor_address;
+			return true;
 		}
 		line = strchrnul(line, '\n');
 	}
@@ -167,7 +167,7 @@ static void offer_symbols(struct recorded_kernel *kernel, char *listing, uint64_
 {
 	struct kernel_symbol symbol;
 
-	for (char *line; (line = strsep(&listing, "\r\n"));) {
+	for (char *line; (line = strsep(&listing, "\n"));) {
 		if (!kallsyms_parse(line, &symbol) ||
 		    (symbol.module.size && !is_exact &&
 		     (shift || !is_in_its_module(kernel, &symbol))))
@@ -180,6 +180,15 @@ static void offer_symbols(struct recorded_kernel *kernel, char *listing, uint64_
 	}
 }
 
+/* One that came over a serial line or adb has other line ends. */
+static int read_given(const char *path, struct buffer *listing, struct error *error)
+{
+	if (file_read(AT_FDCWD, path, LISTING_MAX, listing) < 0)
+		return fail(error, "cannot read %s: %m", path);
+	listing->size = make_plain(listing->data, listing->size);
+	return 0;
+}
+
 int recorded_kernel_settle(struct recorded_kernel *kernel, const struct recording *recording,
 			   const struct options *options, struct doubts *doubts,
 			   struct error *error)
@@ -187,14 +196,13 @@ int recorded_kernel_settle(struct recorded_kernel *kernel, const struct recordin
 	struct buffer listing = { 0 };
 	uint64_t shift = 0;
 
-	if (options->kallsyms &&
-	    file_read(AT_FDCWD, options->kallsyms, LISTING_MAX, &listing) < 0) {
-		error_set(error, "cannot read %s: %m", options->kallsyms);
+	if (options->kallsyms && read_given(options->kallsyms, &listing, error) < 0) {
 		buffer_free(&listing);
 		return -1;
 	}
-	if (options->kallsyms)
-		find_shift(kernel, listing.data, &shift);
+	bool is_unplaced = options->kallsyms &&
+			   !find_shift(kernel, buffer_text(&listing), &shift) &&
+			   kernel->anchor_address && *kernel->anchor;
 	bool is_needed = kernel_needs_settle(&kernel->needs);
 
 	if (is_needed && (options->kallsyms || find_listing(kernel, recording, &listing, &shift))) {
@@ -211,6 +219,11 @@ int recorded_kernel_settle(struct recorded_kernel *kernel, const struct recordin
 				.remedy =
 					"convert again with --kallsyms and a copy of that kernel's /proc/kallsyms, made as root" },
 			"kernel functions have no names, because no list of the recorded kernel's symbols was found");
+	else if (is_needed && is_unplaced)
+		doubts_add(
+			doubts, DOUBT_SYMBOLS,
+			"%s lacks the symbol %s, so the kernel's names are right only if it is of the recorded boot",
+			options->kallsyms, kernel->anchor);
 	return 0;
 }
 
