@@ -101,7 +101,7 @@ assert_stall_is_a_gap() {
 	assert_cpu_time $(($(total_of latecomer --thread latecomer out.apc) * 1000000)) "$(told latecomer)" 15
 	local brief
 	brief=$(query '.[] | select(.name == "brief").tid' threads out.apc)
-	assert_between "$(query ".[] | select(.message == \"exit\" and .tid == $brief).time_ns" frames out.apc)" \
+	assert_between "$(query ".[] | select(.frame == 13 and .message == \"exit\" and .tid == $brief).time_ns" frames out.apc)" \
 		"$from" $((to + 200000000))
 }
 
