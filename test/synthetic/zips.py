@@ -108,6 +108,10 @@ def stating(size, real_size):
             entry.write(bytes(real_size))
         last = archive.filelist[-1]
         last.file_size = size
+
+        # Before Python 3.11.4, the short fields held the true sizes, and did not refer to the long ones.
+        archive.fp.seek(last.header_offset + 18)
+        archive.fp.write(b"\xff" * 8)
         archive.fp.seek(last.header_offset + 30 + len(last.filename) + 4)
         archive.fp.write(struct.pack("<Q", size))
     return style
