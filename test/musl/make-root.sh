@@ -13,7 +13,8 @@ rm -rf "$root"
 mkdir -p "$root/include" "$root/libxml2"
 
 for header in linux asm-generic "$(gcc -print-multiarch)/asm" \
-	dwarf.h elfutils gelf.h libelf.h libiberty lzma lzma.h zconf.h zlib.h; do
+	archive.h archive_entry.h dwarf.h elfutils gelf.h libelf.h libiberty lzma lzma.h zconf.h zlib.h \
+	zstd.h zstd_errors.h; do
 	ln -s "/usr/include/$header" "$root/include"
 done
 

@@ -89,9 +89,9 @@ void switches_free(struct switches *switches)
 
 static int32_t find_tenant(const struct switches *switches, int32_t tid)
 {
-	vec_foreach(core, &switches->cores)
-		if (core->tenant == tid)
-			return (int32_t)(core - switches->cores.items);
+	for (size_t core = 0; core < switches->cores.count; core++)
+		if (switches->cores.items[core].tenant == tid)
+			return (int32_t)core;
 	return NO_CORE;
 }
 
