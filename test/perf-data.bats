@@ -56,7 +56,8 @@ agrees() {
 	record -- dd if=/dev/urandom of=/dev/null bs=64k count=1000 status=none
 	perf script -F ip,sym,dso | awk '/kernel.kallsyms/ { n[$2]++ } END { for (f in n) print n[f], f }' | sort -rn >theirs
 	assert_between "$(awk '{ print $1; exit }' theirs)" 10 100000
-	assert_equal "$(our_selves '[kernel]' perf.apc | awk '{ print $2 }' | sort -rn)" "$(awk '{ print $1 }' theirs)"
+	assert_equal "$(our_selves '[kernel]' perf.apc | awk '{ n[$1] += $2 } END { for (f in n) print n[f] }' | sort -rn)" \
+	 "$(awk '{ print $1 }' theirs)"
 	assert_contains "$(our_selves '[kernel]' perf.apc)" "$(awk '{ print $2, $1; exit }' theirs)"
 }
 
@@ -173,10 +174,10 @@ agrees() {
 	local option tid truth
 	for option in --sample-cpu --timestamp; do
 		record --switch-events $option -- ./frames 20 leaves calls
-		perf script --ns --show-switch-events -F tid,time >theirs
+		perf script --ns --show-switch-events --show-task-events -F tid,time >theirs
 
 		# The worker is the one thread whose first and last switches are both recorded.
-		read -r tid truth < <(awk '{ t = $2 * 1e9 } NR == 1 { main = $1 } $1 == main { next }
+		read -r tid truth < <(awk '{ t = $2 * 1e9 } !main { main = $1 } $1 == main { next }
 			/SWITCH IN/ { since = t; tid = $1 } /SWITCH OUT/ { sum += t - since; since = 0 } { last = t }
 			END { printf "%d %d\n", tid, sum + (since ? last - since : 0) }' theirs)
 		assert_near "$(query ".[] | select(.tid == $tid).running_ns" threads perf.apc)" "$truth" 2
@@ -194,8 +195,7 @@ agrees() {
 	record -a --switch-events -- ./frames 20 leaves
 	agrees frames
 	assert_equal "$(query .scope perf.apc)" system
-	assert_near "$(query .duration_ns perf.apc)" \
-		"$(perf script --ns -F time | awk 'NR == 1 { first = $1 } END { print ($1 - first) * 1e9 }')" 10
+	assert_equal "$(query 'map(select(.frame == 2).time_ns) | min' frames perf.apc)" 0
 }
 
 @test "what perf loses is counted" {

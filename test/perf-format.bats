@@ -70,7 +70,11 @@ assert_refused() {
 	env --default-signal=INT gator-convert -o out - <pipe &
 	exec 5>pipe
 	head -c 8 "$MADE/stream.data" >&5
-	until grep -q '^SigIgn:.*[2367abef]$' "/proc/$!/status"; do sleep 0.01; done
+
+	# Until it has started, it is a background job of the shell, which ignores the signal too.
+	until [[ $(<"/proc/$!/comm") == gator-convert ]] && grep -q '^SigIgn:.*[2367abef]$' "/proc/$!/status"; do
+		sleep 0.01
+	done
 	kill -INT $!
 	tail -c +9 "$MADE/stream.data" >&5
 	exec 5>&-
