@@ -66,6 +66,11 @@ static inline bool perf_record_is_switch(const struct perf_event_header *record)
 	return record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE;
 }
 
+static inline bool perf_record_is_mapping(const struct perf_event_header *record)
+{
+	return record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2;
+}
+
 /* The event that wrote the record, given PERF_SAMPLE_IDENTIFIER. */
 static inline uint64_t perf_record_id(const struct perf_event_header *record)
 {

@@ -100,7 +100,7 @@ static void judge_cores(const struct replay *replay)
 		return;
 	}
 	for (int core = 0; switches->is_system_wide && core < capture->facts.cores; core++) {
-		if (!replay_watches_core(replay, core))
+		if (!switches_watch_core(switches, core))
 			unwatched++;
 		else if (!cpu_set_has(&replay->file->survey.heard_from, core))
 			silent++;

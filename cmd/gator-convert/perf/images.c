@@ -72,12 +72,9 @@ void recorded_images_free(struct recorded_images *images)
 const char *build_id_cache_path(const char *build_id, struct pool *pool)
 {
 	const char *chosen = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
+	const char *cache = chosen ? chosen : pool_printf(pool, "%s/.debug", home ? home : "");
 
-	return pool_printf(pool, "%s%s/.build-id/%.2s/%s",
-			   chosen ? chosen
-			   : home ? home
-				  : "",
-			   chosen ? "" : "/.debug", build_id, build_id + 2);
+	return pool_printf(pool, "%s/.build-id/%.2s/%s", cache, build_id, build_id + 2);
 }
 
 static bool is_file(const char *path)

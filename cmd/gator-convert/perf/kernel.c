@@ -83,7 +83,7 @@ bool recorded_kernel_take(struct recorded_kernel *kernel, const struct perf_even
 		take_symbol(kernel, record);
 		return true;
 	}
-	if ((record->type != PERF_RECORD_MMAP && record->type != PERF_RECORD_MMAP2) ||
+	if (!perf_record_is_mapping(record) ||
 	    (mode != PERF_RECORD_MISC_KERNEL && mode != PERF_RECORD_MISC_GUEST_KERNEL))
 		return false;
 

@@ -88,27 +88,6 @@ void replay_free(struct replay *replay)
 	vec_free(&replay->existing);
 }
 
-bool replay_watches_core(const struct replay *replay, int32_t core)
-{
-	const struct recording *recording = &replay->file->recording;
-	bool is_indexed = false;
-
-	vec_foreach(stream, &recording->streams) {
-		if (stream->core == NO_CORE ||
-		    event_is_dummy(&recording->events.items[stream->event]))
-			continue;
-		if (stream->core == core)
-			return true;
-		is_indexed = true;
-	}
-	return !is_indexed;
-}
-
-static bool is_mapping(const struct perf_event_header *record)
-{
-	return record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2;
-}
-
 /* perf makes up records of what it finds in /proc, and gives them no time. */
 static bool tells_what_existed(const struct stamped *stamped)
 {
@@ -136,7 +115,7 @@ static void take_existing(struct replay *replay, const struct perf_event_header 
 {
 	struct existing_thread thread = { 0 };
 
-	if (is_mapping(record))
+	if (perf_record_is_mapping(record))
 		add_existing_mapping(tracker_tasks(replay->tracker), record);
 	if (record->type != PERF_RECORD_COMM)
 		return;
@@ -235,7 +214,7 @@ void replay_take(struct replay *replay, const struct stamped *stamped)
 
 	struct moment at = switches_place(&replay->switches, stamped, (int64_t)time);
 
-	if (is_mapping(record))
+	if (perf_record_is_mapping(record))
 		expect_program(replay, stamped->stamp.pid);
 	if (record->type == PERF_RECORD_SAMPLE)
 		take_sample(replay, at, stamped);
@@ -261,7 +240,8 @@ void replay_finish(struct replay *replay)
 	end.previous = 0;
 	for (end.core = 0; replay->switches.source != SWITCHES_NONE && end.core < facts->cores;
 	     end.core++)
-		if (replay->switches.is_system_wide && !replay_watches_core(replay, end.core) &&
+		if (replay->switches.is_system_wide &&
+		    !switches_watch_core(&replay->switches, end.core) &&
 		    !cpu_set_has(&survey->heard_from, end.core))
 			tracker_gap(replay->tracker, end, 0);
 }

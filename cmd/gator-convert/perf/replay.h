@@ -48,6 +48,3 @@ static inline const struct intern *replay_images(const struct replay *replay)
 {
 	return tracker_tasks(replay->tracker)->namer.images;
 }
-
-/* Whether any event was recorded on the core. It is true of all if the file does not say. */
-bool replay_watches_core(const struct replay *replay, int32_t core);

@@ -49,28 +49,35 @@ static void find_tracepoint(struct switches *switches, const struct recording *r
 	free(format);
 }
 
-/* Later perfs follow mappings on whole cores, whatever else they record. */
-static bool watches_cores(const struct recording *recording, const struct survey *survey)
+/*
+ * Notes the cores on which events were opened, and returns whether any watched the whole of one.
+ * Later perfs open a dummy on every core, whatever else they record.
+ */
+static bool find_watched_cores(struct switches *switches, const struct recording *recording)
 {
-	bool is_indexed = false;
+	bool watches_whole = false;
 
 	vec_foreach(stream, &recording->streams) {
 		if (stream->core == NO_CORE ||
 		    event_is_dummy(&recording->events.items[stream->event]))
 			continue;
-		if (stream->watches_core)
-			return true;
-		is_indexed = true;
+		cpu_set_add(&switches->watched, stream->core);
+		switches->is_indexed = true;
+		watches_whole |= stream->watches_core;
 	}
-	return !is_indexed && survey->saw_whole_system;
+	return watches_whole;
 }
 
 void switches_plan(struct switches *switches, const struct recording *recording,
 		   const struct survey *survey)
 {
+	bool watches_whole = find_watched_cores(switches, recording);
+
+	if (!switches->is_indexed)
+		watches_whole = survey->saw_whole_system;
 	switches->knows_cores = !survey->lacks_cores;
-	switches->is_system_wide = survey->has_core_switches || (!survey->has_thread_switches &&
-								 watches_cores(recording, survey));
+	switches->is_system_wide =
+		survey->has_core_switches || (!survey->has_thread_switches && watches_whole);
 	find_tracepoint(switches, recording);
 
 	/* A command's tracepoint shows its threads leaving their cores, but not coming back. */

@@ -28,6 +28,8 @@ struct switches {
 	enum switch_source source;
 	struct tracker *tracker; /* the owner sets it after the plan */
 	bool is_system_wide, knows_cores;
+	bool is_indexed; /* the file says on which cores its events were opened */
+	struct cpu_set watched;
 
 	const struct recorded_event *tracepoint; /* NULL if it was not recorded */
 	struct switch_fields fields;
@@ -40,6 +42,12 @@ struct switches {
 void switches_plan(struct switches *switches, const struct recording *recording,
 		   const struct survey *survey);
 void switches_free(struct switches *switches);
+
+/* Whether any event was recorded on the core. It is true of all if the file does not say. */
+static inline bool switches_watch_core(const struct switches *switches, int32_t core)
+{
+	return !switches->is_indexed || cpu_set_has(&switches->watched, core);
+}
 
 /* Places a record. `time` is the capture's. */
 struct moment switches_place(struct switches *switches, const struct stamped *stamped,
