@@ -358,18 +358,17 @@ static void learn_build_id(struct perf_frames *perf, const struct perf_event_hea
 {
 	struct mapping_report report = { 0 };
 	size_t known = intern_count(&perf->identified);
-	struct buffer path = { 0 }, id = { 0 };
+	struct buffer path = { 0 };
 
 	if (!perf_parse_mapping(record, &report) || !report.build_id.size ||
 	    intern_text(&perf->identified, report.path) < known)
 		return;
 	text_add_printable(&path, report.path);
-	text_add_hex(&id, report.build_id.data, report.build_id.size);
 	vec_push(&perf->images,
 		 (struct capture_image){ .path = pool_strdup(&perf->pool, buffer_text(&path)),
-					 .build_id = pool_strdup(&perf->pool, buffer_text(&id)) });
+					 .build_id = text_hex(report.build_id.data,
+							      report.build_id.size, &perf->pool) });
 	buffer_free(&path);
-	buffer_free(&id);
 }
 
 static void on_record(struct perf_frames *perf, struct moment at, const struct message *message)

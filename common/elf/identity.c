@@ -34,13 +34,7 @@ static const char *find_in_notes(int fd, const Elf64_Phdr *segment, struct pool 
 		    note.n_namesz != sizeof(ELF_NOTE_GNU) ||
 		    memcmp(notes + name, ELF_NOTE_GNU, note.n_namesz) != 0)
 			continue;
-		struct buffer digits = { 0 };
-
-		text_add_hex(&digits, notes + id, note.n_descsz);
-		const char *found = pool_strdup(pool, buffer_text(&digits));
-
-		buffer_free(&digits);
-		return found;
+		return text_hex(notes + id, note.n_descsz, pool);
 	}
 	return NULL;
 }

@@ -128,6 +128,18 @@ void text_add_hex(struct buffer *out, const void *bytes, size_t size)
 		buffer_printf(out, "%02x", ((const uint8_t *)bytes)[i]);
 }
 
+const char *text_hex(const void *bytes, size_t size, struct pool *pool)
+{
+	struct buffer digits = { 0 };
+
+	text_add_hex(&digits, bytes, size);
+
+	const char *text = pool_strdup(pool, buffer_text(&digits));
+
+	buffer_free(&digits);
+	return text;
+}
+
 size_t text_width(const char *text)
 {
 	size_t width = 0;

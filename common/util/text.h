@@ -2,6 +2,7 @@
 #pragma once
 
 #include "util/buffer.h"
+#include "util/pool.h"
 
 #include <string.h>
 #include <strings.h>
@@ -66,6 +67,9 @@ void text_add_csv(struct buffer *out, const char *text);
 
 /* Appends two lower-case hexadecimal digits for each byte. */
 void text_add_hex(struct buffer *out, const void *bytes, size_t size);
+
+/* The same digits as a string in `pool`. */
+const char *text_hex(const void *bytes, size_t size, struct pool *pool);
 
 /* The number of characters in UTF-8 text. */
 size_t text_width(const char *text);

@@ -43,7 +43,7 @@ static void take_module(struct recorded_kernel *kernel, const struct mapping_rep
  */
 static void take_mapping(struct recorded_kernel *kernel, const struct mapping_report *report)
 {
-	struct buffer digits = { 0 };
+	struct slice id = report->build_id;
 
 	if (!text_starts_with(report->path, KERNEL_PATH)) {
 		take_module(kernel, report);
@@ -51,9 +51,7 @@ static void take_mapping(struct recorded_kernel *kernel, const struct mapping_re
 	}
 	snprintf(kernel->anchor, sizeof(kernel->anchor), "%s", report->path + strlen(KERNEL_PATH));
 	kernel->anchor_address = report->mapping.file_offset;
-	text_add_hex(&digits, report->build_id.data, report->build_id.size);
-	kernel->build_id = digits.size ? pool_strdup(&kernel->pool, buffer_text(&digits)) : NULL;
-	buffer_free(&digits);
+	kernel->build_id = id.size ? text_hex(id.data, id.size, &kernel->pool) : NULL;
 }
 
 static void take_symbol(struct recorded_kernel *kernel, const struct perf_event_header *record)

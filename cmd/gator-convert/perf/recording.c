@@ -135,7 +135,6 @@ static void take_build_id(struct recording *recording, const struct framed *reco
 {
 	struct cursor in = framed_body(record);
 	uint8_t id[BUILD_ID_MAX + 4] = { 0 };
-	struct buffer digits = { 0 };
 
 	take_u32(&in); /* which guest */
 	take_value(&in, id, sizeof(id));
@@ -144,16 +143,15 @@ static void take_build_id(struct recording *recording, const struct framed *reco
 
 	if (in.failed || !build_id_size(record, id))
 		return;
-	text_add_hex(&digits, id, build_id_size(record, id));
 
+	const char *digits = text_hex(id, build_id_size(record, id), &recording->pool);
 	uint32_t index = intern_bytes(&recording->listed_paths, path.data, path.size);
 	string_list *ids = &recording->build_ids;
 
 	if (index == ids->count)
-		vec_push(ids, pool_strdup(&recording->pool, buffer_text(&digits)));
-	else if (ids->items[index] && !text_equal(ids->items[index], buffer_text(&digits)))
+		vec_push(ids, digits);
+	else if (ids->items[index] && !text_equal(ids->items[index], digits))
 		ids->items[index] = NULL;
-	buffer_free(&digits);
 }
 
 /* The section's entries are shaped like records, though their type may be zero. */

@@ -138,13 +138,10 @@ bool debug_info_shared_link(struct debug_info *info, const char **path, const ch
 	const void *id;
 	ssize_t size =
 		info && info->dwarf ? dwelf_dwarf_gnu_debugaltlink(info->dwarf, path, &id) : 0;
-	struct buffer text = { 0 };
 
 	if (size <= 0)
 		return false;
-	text_add_hex(&text, id, size);
-	*build_id = pool_strdup(&info->pool, buffer_text(&text));
-	buffer_free(&text);
+	*build_id = text_hex(id, size, &info->pool);
 	return true;
 }
 
