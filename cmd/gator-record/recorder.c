@@ -31,7 +31,7 @@ void recorder_emit(void *context, const struct event *event)
 {
 	struct recorder *recorder = context;
 
-	if (event->kind == EVENT_SAMPLE || event->kind == EVENT_CHARGE) {
+	if (event_has_stack(event)) {
 		recorder->samples += event->kind == EVENT_SAMPLE;
 		vec_foreach(source, &recorder->sources)
 			if (source->operations->observe)

@@ -27,7 +27,7 @@ struct source_operations {
 	/* The output exists, and time zero is now. A command has not been let go yet. */
 	int (*start)(void *self, struct error *error);
 
-	/* Every sample or charge, and every switch, on its way to the writer. */
+	/* Every event that has a stack, and every switch, on its way to the writer. */
 	void (*observe)(void *self, const struct event *event);
 	void (*switched)(void *self, const struct event *event);
 

@@ -11,6 +11,27 @@
 /* A byte of a packed number has this bit unless it is the last. */
 #define CONTINUES 0x80
 
+void backtrace_pack_stack(struct buffer *out, struct cookies *cookies, const struct location *stack,
+			  size_t depth)
+{
+	char *at = buffer_reserve(out, (2 * depth + 1) * PACKED_MAX);
+	uint64_t image = IMAGE_KERNEL;
+	int32_t cookie = COOKIE_KERNEL;
+
+	/* Most frames are in the same file as the last. The kernel's may each be in a module. */
+	for (size_t i = 0; i < depth; i++) {
+		struct location frame = stack[i];
+
+		if (frame.image == IMAGE_KERNEL)
+			cookie = cookie_of_kernel_frame(cookies, &frame.offset);
+		else if (frame.image != image)
+			cookie = cookie_of_image(cookies, frame.image);
+		image = frame.image;
+		at = pack_at(pack_at(at, cookie), (int64_t)frame.offset);
+	}
+	out->size = pack_at(at, COOKIE_END) - out->data;
+}
+
 /* Whether an odd number of packed numbers end in these bytes. */
 static bool holds_odd_count(const char *bytes, size_t size)
 {
@@ -67,6 +88,14 @@ static void unpack_frame(struct cursor *in, location_list *frames)
 	vec_push(frames, (struct location){ .image = cookie, .offset = unpack_long(in) });
 	if (frames->count > STACK_DEPTH_MAX)
 		cursor_fail(in);
+}
+
+void backtrace_unpack_stack(struct cursor *in, location_list *frames)
+{
+	frames->count = 0;
+	while (cursor_left(in) && *in->at != COOKIE_END)
+		unpack_frame(in, frames);
+	unpack_bytes(in, 1);
 }
 
 static bool is_in_kernel(const struct location *frame, const struct idmap *modules)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "apc/cookies.h"
 #include "apc/pack.h"
 #include "capture/images.h"
 #include "util/idmap.h"
@@ -12,6 +13,13 @@ struct backtrace {
 	int32_t cookie, pid, tid;
 	struct slice callers; /* still packed, and part of the body */
 };
+
+/* Appends the pairs for a stack, and their end. */
+void backtrace_pack_stack(struct buffer *out, struct cookies *cookies, const struct location *stack,
+			  size_t depth);
+
+/* Replaces `frames` with such pairs, and passes over their end. Damage fails the cursor. */
+void backtrace_unpack_stack(struct cursor *in, location_list *frames);
 
 /* Passes over a body without decoding it, and returns its bytes. */
 struct slice backtrace_skip(struct cursor *in);

@@ -1,10 +1,11 @@
 #include "apc/encoder.h"
 
 #include "apc/annotation.h"
-#include "apc/cookies.h"
+#include "apc/backtrace.h"
 #include "apc/extras.h"
 #include "apc/pack.h"
 #include "apc/protocol.h"
+#include "apc/wait-encoder.h"
 #include "util/idmap.h"
 
 /* The messages of the frame that is being filled. */
@@ -29,6 +30,7 @@ struct apc_encoder {
 	size_t pending;
 
 	struct stream names, procs, links, counters, idle, charges;
+	struct wait_encoder waits;
 	VEC(struct core_streams) cores;
 	struct buffer external; /* whole frames */
 
@@ -67,6 +69,7 @@ void apc_encoder_free(struct apc_encoder *encoder)
 	buffer_free(&encoder->counters.bytes);
 	buffer_free(&encoder->idle.bytes);
 	buffer_free(&encoder->charges.bytes);
+	wait_encoder_free(&encoder->waits);
 	buffer_free(&encoder->external);
 	vec_free(&encoder->cores);
 	vec_free(&encoder->exits);
@@ -86,23 +89,8 @@ static void encode_backtrace(struct apc_encoder *encoder, struct stream *stream,
 {
 	pack(&stream->bytes, cookie_of_image(&encoder->cookies, event->sample.executable),
 	     event->sample.pid, event->tid);
-
-	char *at = buffer_reserve(&stream->bytes, (2 * event->sample.depth + 1) * PACKED_MAX);
-	uint64_t image = IMAGE_KERNEL;
-	int32_t cookie = COOKIE_KERNEL;
-
-	/* Most frames are in the same file as the last. The kernel's may each be in a module. */
-	for (size_t i = 0; i < event->sample.depth; i++) {
-		struct location frame = event->sample.stack[i];
-
-		if (frame.image == IMAGE_KERNEL)
-			cookie = cookie_of_kernel_frame(&encoder->cookies, &frame.offset);
-		else if (frame.image != image)
-			cookie = cookie_of_image(&encoder->cookies, frame.image);
-		image = frame.image;
-		at = pack_at(pack_at(at, cookie), (int64_t)frame.offset);
-	}
-	stream->bytes.size = pack_at(at, COOKIE_END) - stream->bytes.data;
+	backtrace_pack_stack(&stream->bytes, &encoder->cookies, event->sample.stack,
+			     event->sample.depth);
 }
 
 static void encode_thread(struct apc_encoder *encoder, struct stream *stream,
@@ -300,6 +288,11 @@ void apc_encode(struct apc_encoder *encoder, const struct event *event)
 		if (event->loss.length)
 			encode_switch(encoder, event, IDLE_TID, WAIT_OTHER);
 		break;
+	case EVENT_WAIT:
+	case EVENT_WAKEUP:
+	case EVENT_STRANGER:
+		encoder->pending += wait_encode(&encoder->waits, &encoder->cookies, event);
+		break;
 	}
 	encoder->pending += stream->bytes.size - before;
 }
@@ -320,12 +313,8 @@ static void drain_stream(struct stream *stream, enum frame_type type, int32_t co
 
 void apc_encoder_drain(struct apc_encoder *encoder, struct buffer *out, struct buffer *extras)
 {
-	struct buffer *charges = &encoder->charges.bytes;
-
-	if (charges->size)
-		extras_add_charges(extras,
-				   (struct slice){ .data = charges->data, .size = charges->size });
-	charges->size = 0;
+	extras_add_charges(extras, &encoder->charges.bytes);
+	wait_encoder_drain(&encoder->waits, extras);
 	if (encoder->facts->no_switches)
 		apc_encoder_end(encoder);
 	cookies_drain(&encoder->cookies, &encoder->names.bytes);

@@ -27,8 +27,8 @@ const size_t *apc_encoder_pending(const struct apc_encoder *encoder);
 void apc_encoder_end(struct apc_encoder *encoder);
 
 /*
- * Appends all that is pending as whole frames, with each name before its first use. Charges go to
- * `extras`, for the file of that name.
+ * Appends all that is pending as whole frames, with each name before its first use. Charges and
+ * waits go to `extras`, for the file of that name.
  */
 void apc_encoder_drain(struct apc_encoder *encoder, struct buffer *out, struct buffer *extras);
 

@@ -6,7 +6,7 @@
 #define EXTRAS_VERSION 1
 
 /* Clear of the protocol's, so that no frame can be taken for one of the other file's. */
-enum { EXTRA_VERSION = 32, EXTRA_LOSS, EXTRA_CHARGES };
+enum { EXTRA_VERSION = 32, EXTRA_LOSS, EXTRA_CHARGES, EXTRA_WAITS };
 
 static void add_frame(struct buffer *out, struct buffer *body)
 {
@@ -32,13 +32,26 @@ void extras_add_loss(struct buffer *out, const struct event *loss)
 	add_frame(out, &body);
 }
 
-void extras_add_charges(struct buffer *out, struct slice messages)
+static void move_messages(struct buffer *out, int type, struct buffer *messages)
 {
 	struct buffer body = { 0 };
 
-	pack(&body, EXTRA_CHARGES);
-	buffer_add(&body, messages.data, messages.size);
+	if (!messages->size)
+		return;
+	pack(&body, type);
+	buffer_add(&body, messages->data, messages->size);
 	add_frame(out, &body);
+	messages->size = 0;
+}
+
+void extras_add_charges(struct buffer *out, struct buffer *messages)
+{
+	move_messages(out, EXTRA_CHARGES, messages);
+}
+
+void extras_add_waits(struct buffer *out, struct buffer *messages)
+{
+	move_messages(out, EXTRA_WAITS, messages);
 }
 
 static void read_losses(struct cursor *in, struct losses *losses)
@@ -56,13 +69,14 @@ static void read_losses(struct cursor *in, struct losses *losses)
 	}
 }
 
-/* Returns whether reading can go on. Charges are many, and are left for the passes that want them.
- */
+/* Returns whether reading can go on. Charges and waits are left for the passes that want them. */
 static bool read_frame(struct extras *extras, const struct frame *frame, struct buffer *bytes,
 		       struct capture *capture)
 {
-	if (extras->size && frame->type == EXTRA_CHARGES) {
-		vec_push(&extras->charges, *frame);
+	if (extras->size && (frame->type == EXTRA_CHARGES || frame->type == EXTRA_WAITS)) {
+		frame_list *list = frame->type == EXTRA_WAITS ? &extras->waits : &extras->charges;
+
+		vec_push(list, *frame);
 		return true;
 	}
 	if (apc_data_load(&extras->data, frame, bytes) < 0)
@@ -94,4 +108,5 @@ void extras_close(struct extras *extras)
 {
 	apc_data_close(&extras->data);
 	vec_free(&extras->charges);
+	vec_free(&extras->waits);
 }

@@ -2,6 +2,7 @@
 #include "apc/charge-reader.h"
 #include "apc/protocol.h"
 #include "apc/reader-samples.h"
+#include "apc/wait-reader.h"
 #include "util/debug.h"
 #include "util/heap.h"
 
@@ -25,6 +26,7 @@ struct pass {
 
 	struct sample_reader samples;
 	struct charge_reader charges;
+	struct wait_reader waits;
 };
 
 void deliver_counter(const struct delivery *delivery, const struct message *value)
@@ -228,8 +230,7 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 	return advance(pass, cursor);
 }
 
-/* Annotations, losses and charges are not in the streams. They follow the messages of their time.
- */
+/* Annotations and the extras are not in the streams. They follow the messages of their time. */
 static void deliver_others(struct pass *pass, int64_t before)
 {
 	const struct apc_reader *reader = pass->reader;
@@ -242,7 +243,8 @@ static void deliver_others(struct pass *pass, int64_t before)
 		int64_t loss = pass->next_loss < losses->timed.count
 				       ? losses->timed.items[pass->next_loss].time
 				       : INT64_MAX;
-		int64_t first = MIN(MIN(annotation, loss), pass->charges.time);
+		int64_t first =
+			MIN(MIN(annotation, loss), MIN(pass->charges.time, pass->waits.time));
 
 		if (first >= before)
 			return;
@@ -251,6 +253,8 @@ static void deliver_others(struct pass *pass, int64_t before)
 				   &reader->annotation_events[pass->next_annotation++]);
 		else if (first == loss)
 			event_emit(&pass->delivery.sink, &losses->timed.items[pass->next_loss++]);
+		else if (first == pass->waits.time)
+			wait_reader_deliver(&pass->waits);
 		else
 			charge_reader_deliver(&pass->charges);
 	}
@@ -301,6 +305,7 @@ void reader_pass(struct apc_reader *reader, const struct event_query *query, str
 		charge_reader_advance(&pass.charges);
 	else
 		pass.charges.time = INT64_MAX;
+	wait_reader_begin(&pass.waits, &pass.delivery, query);
 	if (reader->perf)
 		perf_frames_begin(reader->perf, &pass.delivery);
 	for (size_t i = 0; i < reader->streams.count; i++)
@@ -321,6 +326,7 @@ void reader_pass(struct apc_reader *reader, const struct event_query *query, str
 	}
 	sample_reader_free(&pass.samples);
 	charge_reader_free(&pass.charges);
+	wait_reader_free(&pass.waits);
 	free(cursors);
 	free(heap);
 }

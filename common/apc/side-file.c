@@ -123,6 +123,9 @@ xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes)
 	xml_set_boolean(root, "no_kernel_samples", facts->no_kernel_samples);
 	xml_set_boolean(root, "no_preemptions", facts->no_preemptions);
 	xml_set_boolean(root, "no_io_waits", facts->no_io_waits);
+	xml_set_boolean(root, "wakeups", facts->has_wakeups);
+	xml_set_boolean(root, "wait_stacks", facts->has_wait_stacks);
+	set_if_known(root, "min_wait_ns", facts->min_wait_ns ? facts->min_wait_ns : -1);
 	xml_set_boolean(root, "complete", facts->complete);
 	xml_set(root, "stop_reason", stop_reason_names[facts->stop_reason]);
 	set_if_known(root, "exit_status", facts->exit_status);
@@ -326,6 +329,7 @@ static int read_amounts(struct capture *capture, struct apc_layout *layout, cons
 		{ .attribute = "running_ns", .value = &capture->coverage.running_ns },
 		{ .attribute = "running_samples", .value = &capture->coverage.samples },
 		{ .attribute = "cut_stacks", .value = &capture->losses.cut_stacks },
+		{ .attribute = "min_wait_ns", .value = &capture->facts.min_wait_ns },
 	};
 
 	capture->coverage.is_known = xml_get(root, "running_ns");
@@ -360,6 +364,8 @@ static int read_root(struct capture *capture, struct apc_layout *layout, const x
 	    xml_get_boolean(root, "no_switches", &facts->no_switches, error) < 0 ||
 	    xml_get_boolean(root, "no_preemptions", &facts->no_preemptions, error) < 0 ||
 	    xml_get_boolean(root, "no_io_waits", &facts->no_io_waits, error) < 0 ||
+	    xml_get_boolean(root, "wakeups", &facts->has_wakeups, error) < 0 ||
+	    xml_get_boolean(root, "wait_stacks", &facts->has_wait_stacks, error) < 0 ||
 	    read_ending(facts, root, error) < 0)
 		return -1;
 	return read_amounts(capture, layout, root, error);

@@ -34,6 +34,7 @@ static const struct {
 	[DOUBT_OVERHEAD] = { .name = "overhead", .touches = FIGURE_SAMPLES | FIGURE_TIMES },
 	[DOUBT_USER_SPACE] = { .name = "user-space", .touches = FIGURE_SAMPLES | FIGURE_MODES },
 	[DOUBT_SWITCHES] = { .name = "switches", .touches = FIGURE_TIMES },
+	[DOUBT_WAITS] = { .name = "waits", .touches = FIGURE_TIMES },
 	[DOUBT_CORES] = { .name = "cores", .touches = FIGURE_TIMES | FIGURE_COUNTERS },
 	[DOUBT_EXTENT] = { .name = "extent", .touches = FIGURE_TIMES | FIGURE_COUNTERS },
 	[DOUBT_STACKS] = { .name = "stacks", .touches = FIGURE_STACKS },

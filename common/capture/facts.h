@@ -129,6 +129,11 @@ struct capture_facts {
 	module_list modules;
 	struct metrics metrics; /* those that the user's own files defined */
 
+	/* What is known of waits, beyond the switches */
+	bool has_wakeups;
+	bool has_wait_stacks;
+	int64_t min_wait_ns; /* shorter waits have no stacks, and nor have their wake-ups */
+
 	/* What was not observed */
 	bool no_switches;
 	bool no_samples; /* whatever the sample rate says */

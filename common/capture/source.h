@@ -14,6 +14,10 @@
 #define EARLIER_SAMPLES (1U << 17) /* those before the range too, if only their leaves */
 #define LATER_SWITCHES  (1U << 18) /* all those after the range too */
 #define PROBE_READINGS  (1U << 19) /* the counters of an energy probe, which are many */
+#define WAIT_STACKS     (1U << 20) /* otherwise waits and wake-ups may have none */
+
+/* A source gives all three of these, or none. They reach as far past the range as switches do. */
+#define WAIT_EVENTS (EVENT_BIT(EVENT_WAIT) | EVENT_BIT(EVENT_WAKEUP) | EVENT_BIT(EVENT_STRANGER))
 
 #define ALL_EVENTS (~0U)
 
@@ -38,8 +42,8 @@ struct event_source {
 	bool lacks_kernel_symbols; /* that list is cut short, so its last symbol has no known end */
 
 	/*
-	 * One pass, which may be repeated. Threads, switches, losses, samples, charges and
-	 * annotations come in time order, and each counter's readings in time order for each core.
+	 * One pass, which may be repeated. Each counter's readings come in time order for each
+	 * core, and all else but idle states in time order.
 	 * Damage that is met on the way is added to `doubts`.
 	 */
 	void (*read)(void *self, const struct event_query *query, struct event_sink sink,

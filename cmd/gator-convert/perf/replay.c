@@ -11,7 +11,7 @@ static void pass_on(void *context, const struct event *event)
 {
 	struct replay *replay = context;
 
-	if (event->kind == EVENT_SAMPLE || event->kind == EVENT_CHARGE) {
+	if (event_has_stack(event)) {
 		recorded_images_observe(replay->images, event);
 		kernel_needs_observe(&replay->kernel.needs, event);
 	}

@@ -133,6 +133,10 @@ void replay_feed(struct replay *replay, const struct event *event)
 		if (event->loss.length)
 			schedule_gap(&replay->schedule, event);
 		break;
+	case EVENT_WAIT:
+	case EVENT_WAKEUP:
+	case EVENT_STRANGER:
+		break;
 	}
 }
 
