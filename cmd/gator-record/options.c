@@ -36,6 +36,8 @@ static const char usage[] =
 	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
 	"      --unwind METHOD        auto (default), fp or tables\n"
 	"      --stack-size KIB       how much stack to copy (32, or 16 on 32-bit)\n"
+	"      --waits                also record where threads wait, and who wakes them\n"
+	"      --min-wait TIME        the same, but keep no stacks for shorter waits\n"
 	"\nCounters:\n"
 	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
 	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n"
@@ -58,6 +60,7 @@ static const char examples[] =
 	"  gator-record -d 6 -o @F_@N\n"
 	"  gator-record session.xml\n"
 	"  gator-record -r high -- ./my-program --its-option\n"
+	"  gator-record --waits -d 10 --pid 1234\n"
 	"  gator-record --by-function ipc,L1D_CACHE_REFILL -- ./my-program\n";
 
 enum {
@@ -67,6 +70,8 @@ enum {
 	OPTION_PERIOD_PER,
 	OPTION_UNWIND,
 	OPTION_STACK_SIZE,
+	OPTION_WAITS,
+	OPTION_MIN_WAIT,
 	OPTION_ENERGY,
 	OPTION_ENERGY_CHANNEL,
 	OPTION_ENERGY_DEVICE,
@@ -92,6 +97,7 @@ static const struct option long_options[] = {
 	{ "app-cwd", required_argument, NULL, 'w' },
 	{ "pid", required_argument, NULL, 'i' },
 	{ "wait-process", required_argument, NULL, 'Q' },
+	{ "wait", required_argument, NULL, 'Q' }, /* as 1.0.0 let that be shortened */
 	{ "system-wide", required_argument, NULL, 'S' },
 	{ "exclude-kernel", required_argument, NULL, 'k' },
 	{ "session-xml", required_argument, NULL, 's' },
@@ -104,6 +110,8 @@ static const struct option long_options[] = {
 	{ "call-stack-unwinding", required_argument, NULL, 'u' },
 	{ "unwind", required_argument, NULL, OPTION_UNWIND },
 	{ "stack-size", required_argument, NULL, OPTION_STACK_SIZE },
+	{ "waits", no_argument, NULL, OPTION_WAITS },
+	{ "min-wait", required_argument, NULL, OPTION_MIN_WAIT },
 	{ "energy", required_argument, NULL, OPTION_ENERGY },
 	{ "energy-channel", required_argument, NULL, OPTION_ENERGY_CHANNEL },
 	{ "energy-device", required_argument, NULL, OPTION_ENERGY_DEVICE },
@@ -276,6 +284,13 @@ static void take_source_option(struct parser *parser, int option)
 		/* A whole record, with its call chain, must fit in 64 KiB. */
 		options->stack_size =
 			integer_or_die("--stack-size", optarg, 1, STACK_SIZE_MAX / KIB) * KIB;
+		break;
+	case OPTION_WAITS:
+		options->waits = true;
+		break;
+	case OPTION_MIN_WAIT:
+		options->waits = true;
+		options->min_wait_ns = duration_or_die("--min-wait", optarg);
 		break;
 	case OPTION_ENERGY_CHANNEL:
 		vec_push(&parser->energy_channels, optarg);

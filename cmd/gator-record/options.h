@@ -20,7 +20,8 @@ struct options {
 	pid_list pids;
 	const char *awaited_process;
 	const char *marker; /* to send to a running capture, instead of recording */
-	bool system_wide, force, ignores_annotations, thread_timers;
+	bool system_wide, force, ignores_annotations, thread_timers, waits;
+	int64_t min_wait_ns;
 	enum unwind_method unwind;
 	size_t stack_size; /* 0 for the default */
 	const char *configuration;

@@ -60,6 +60,14 @@ void processes_list_own(pid_list *pids)
 	vec_free(&all);
 }
 
+bool processes_are_contained(void)
+{
+	char name[64] = "";
+
+	return readlink("/proc/self/ns/pid", name, sizeof(name) - 1) > 0 &&
+	       !text_equal(name, "pid:[4026531836]");
+}
+
 int64_t clock_tick_ns(void)
 {
 	return NS_PER_SEC / sysconf(_SC_CLK_TCK);

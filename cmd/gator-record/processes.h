@@ -22,6 +22,9 @@ void process_list_threads(int32_t pid, pid_list *tids);
 /* Adds the descendants of those listed, but none that began before a time of the boot clock. */
 void processes_add_descendants(pid_list *pids, uint64_t since_ticks);
 
+/* Whether our pid namespace is not the first, so that we see only some threads, by other ids. */
+bool processes_are_contained(void);
+
 /* The unit of the times in /proc. */
 int64_t clock_tick_ns(void);
 

@@ -40,8 +40,12 @@ void recorder_emit(void *context, const struct event *event)
 		vec_foreach(source, &recorder->sources)
 			if (source->operations->switched)
 				source->operations->switched(source->self, event);
-	} else if (event->kind == EVENT_THREAD && event->thread.change == THREAD_EXITED) {
-		recorder->last_exit = event->time;
+	} else if (event->kind == EVENT_THREAD) {
+		if (event->thread.change == THREAD_EXITED)
+			recorder->last_exit = event->time;
+		vec_foreach(source, &recorder->sources)
+			if (source->operations->thread_changed)
+				source->operations->thread_changed(source->self, event);
 	}
 	recorder->latest = MAX(recorder->latest, event->time);
 	apc_write(recorder->writer, event);

@@ -27,9 +27,10 @@ struct source_operations {
 	/* The output exists, and time zero is now. A command has not been let go yet. */
 	int (*start)(void *self, struct error *error);
 
-	/* Every event that has a stack, and every switch, on its way to the writer. */
+	/* Every event with a stack, every switch and every thread's change, on its way out. */
 	void (*observe)(void *self, const struct event *event);
 	void (*switched)(void *self, const struct event *event);
+	void (*thread_changed)(void *self, const struct event *event);
 
 	/* At the start, every TICK_NS, and at the end. */
 	void (*tick)(void *self, int64_t now);
@@ -88,7 +89,7 @@ typedef int source_opener(struct recorder *recorder, struct error *error);
 source_opener perf_source_open, hotplug_open, sampling_open, tracepoints_open, perf_counting_open;
 source_opener charges_open, escapes_open, scheduler_counters_open, kernel_tables_open,
 	counter_files_open;
-source_opener proc_activity_open, images_open, kernel_symbols_open;
+source_opener waits_open, proc_activity_open, images_open, kernel_symbols_open;
 source_opener annotation_source_open, energy_daq_open, energy_probe_open;
 
 /* counters/choose.c: fills in the requests, which the sources then serve. */

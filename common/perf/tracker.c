@@ -16,7 +16,7 @@ struct core {
 
 struct tracker {
 	struct tasks tasks;
-	struct event_sink sink;
+	struct event_sink sink, wait_sink;
 	struct tracker_options options;
 	VEC(struct core) cores;
 	VEC(struct location) stack;
@@ -31,7 +31,7 @@ struct tracker *tracker_new(struct image_namer namer, struct event_sink sink,
 	struct tracker *tracker = xzalloc(1, sizeof(*tracker));
 
 	tracker->tasks = (struct tasks){ .namer = namer, .sink = sink };
-	tracker->sink = sink;
+	tracker->sink = tracker->wait_sink = sink;
 	tracker->options = options;
 	return tracker;
 }
@@ -318,29 +318,45 @@ static void build_stack(struct tracker *tracker, const struct task_process *proc
 	}
 }
 
-static void emit_stack(struct tracker *tracker, struct moment at, const struct perf_sample *sample,
-		       struct event event)
+/* Fills in where and when, the sample's thread, and the stack of its call chain. */
+static const struct task_process *describe_sample(struct tracker *tracker, struct moment at,
+						  const struct perf_sample *sample,
+						  struct event *event)
 {
-	event.core = at.core;
-	event.tid = sample->tid;
-	event.time = at.time;
-	if (event.tid == RELEASED_TID && tracker->options.infer_switches)
-		event.tid = tracker_running(tracker, at.core);
+	event->core = at.core;
+	event->tid = sample->tid;
+	event->time = at.time;
+	if (event->tid == RELEASED_TID && tracker->options.infer_switches)
+		event->tid = tracker_running(tracker, at.core);
 
 	const struct task_thread *thread =
-		tasks_see(&tracker->tasks, at.time, sample->pid, event.tid);
+		tasks_see(&tracker->tasks, at.time, sample->pid, event->tid);
 	const struct task_process *process = thread ? thread->process : NULL;
 
 	tracker->stack.count = 0;
 	build_stack(tracker, process, sample->chain, sample->chain_size, sample->in_kernel);
+	event->sample.pid = process ? process->pid : sample->pid;
+	event->sample.executable = process ? process->executable : IMAGE_KERNEL;
+	return process;
+}
+
+static void emit_with_stack(struct tracker *tracker, const struct event_sink *sink,
+			    struct event *event)
+{
+	event->sample.stack = tracker->stack.items;
+	event->sample.depth = tracker->stack.count;
+	event_emit(sink, event);
+}
+
+static void emit_stack(struct tracker *tracker, struct moment at, const struct perf_sample *sample,
+		       struct event event)
+{
+	const struct task_process *process = describe_sample(tracker, at, sample, &event);
+
 	if (!tracker->stack.count)
 		build_stack(tracker, process, &sample->ip, 1, sample->in_kernel);
-	event.sample.pid = process ? process->pid : sample->pid;
-	event.sample.executable = process ? process->executable : IMAGE_KERNEL;
-	event.sample.stack = tracker->stack.items;
-	event.sample.depth = tracker->stack.count;
-	if (event.sample.depth)
-		event_emit(&tracker->sink, &event);
+	if (tracker->stack.count)
+		emit_with_stack(tracker, &tracker->sink, &event);
 }
 
 void tracker_sample(struct tracker *tracker, struct moment at, const struct perf_sample *sample)
@@ -356,4 +372,43 @@ void tracker_charge(struct tracker *tracker, struct moment at, const struct perf
 	emit_stack(tracker, at, sample,
 		   (struct event){ .kind = EVENT_CHARGE,
 				   .sample = { .counter = counter, .amount = amount } });
+}
+
+void tracker_wait(struct tracker *tracker, struct moment at, const struct perf_sample *sample)
+{
+	struct event event = { .kind = EVENT_WAIT };
+
+	describe_sample(tracker, at, sample, &event);
+	if (tracker->stack.count && event.tid > IDLE_TID)
+		emit_with_stack(tracker, &tracker->wait_sink, &event);
+}
+
+static size_t kernel_part(const struct perf_sample *sample)
+{
+	size_t size = 0;
+
+	while (size < sample->chain_size && sample->chain[size] != (uint64_t)PERF_CONTEXT_USER)
+		size++;
+	return size;
+}
+
+void tracker_wakeup(struct tracker *tracker, struct moment at, const struct perf_sample *sample,
+		    const struct wakeup *wakeup)
+{
+	struct event event = { .kind = EVENT_WAKEUP, .sample.waker = wakeup->waker };
+	struct perf_sample wakers = *sample;
+
+	wakers.tid = wakeup->waker.tid;
+	if (!waker_has_user_stack(&wakeup->waker)) {
+		wakers.pid = wakers.tid = IDLE_TID;
+		wakers.chain_size = kernel_part(sample);
+	}
+	describe_sample(tracker, at, &wakers, &event);
+	event.tid = wakeup->tid;
+	emit_with_stack(tracker, &tracker->wait_sink, &event);
+}
+
+void tracker_divert_waits(struct tracker *tracker, struct event_sink sink)
+{
+	tracker->wait_sink = sink;
 }

@@ -7,6 +7,7 @@
 
 #include "perf/record.h"
 #include "perf/tasks.h"
+#include "perf/wakeups.h"
 
 struct tracker_options {
 	bool system_wide;
@@ -53,6 +54,18 @@ void tracker_sample(struct tracker *tracker, struct moment at, const struct perf
 /* Likewise emits a charge of `amount` events of the capture's counter of that index. */
 void tracker_charge(struct tracker *tracker, struct moment at, const struct perf_sample *sample,
 		    uint32_t counter, int64_t amount);
+
+/*
+ * These two keep only a sample's call chain, and not its ip, which is always the scheduler's. The
+ * first emits the stack at which the sample's thread is leaving its core, if there is one. The
+ * second emits a wake-up, with the user's part of the chain only if waker_has_user_stack().
+ */
+void tracker_wait(struct tracker *tracker, struct moment at, const struct perf_sample *sample);
+void tracker_wakeup(struct tracker *tracker, struct moment at, const struct perf_sample *sample,
+		    const struct wakeup *wakeup);
+
+/* Sends what those two emit to a sink of its own. */
+void tracker_divert_waits(struct tracker *tracker, struct event_sink sink);
 
 /* For switches that are learnt some other way than from switch records. */
 void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum wait_reason why);

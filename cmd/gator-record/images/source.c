@@ -79,6 +79,7 @@ static void add_sampled(struct images *images, uint32_t image, int32_t tid)
 static void observe(void *self, const struct event *event)
 {
 	struct images *images = self;
+	int32_t owner = event->kind == EVENT_WAKEUP ? event->sample.waker.tid : event->tid;
 	uint64_t previous = IMAGE_KERNEL;
 
 	for (size_t i = 0; i < event->sample.depth; i++) {
@@ -89,7 +90,7 @@ static void observe(void *self, const struct event *event)
 		size_t *place = vec_at(&images->place_by_image, image);
 
 		if (!*place) {
-			add_sampled(images, image, event->tid);
+			add_sampled(images, image, owner);
 			*place = images->sampled.count;
 		}
 		images->sampled.items[*place - 1].frames++;

@@ -87,7 +87,9 @@ static uint64_t ring_size_for(const struct recorder *recorder, size_t stack_size
 
 uint64_t sampling_ring_size(const struct recorder *recorder)
 {
-	/* Events that are charged at a fixed period come in bursts, of any size. */
+	/* Waits come in bursts of any size, and so do events that are charged at a fixed period. */
+	if (recorder->options.waits)
+		return UINT64_MAX;
 	vec_foreach(request, &recorder->requests)
 		if (request->charge_period > 0 || request_takes_every_hit(recorder, request))
 			return UINT64_MAX;

@@ -79,6 +79,11 @@ struct perf_session {
 	struct unwinder *unwinder; /* the sampling source owns it */
 	size_t stack_size;         /* that a sample copies */
 
+	/* Optional: is told of each sched_switch on whole cores, before its switch records. */
+	void (*on_switch)(void *context, struct moment at, const struct perf_sample *sample);
+	void *switch_context;
+	bool sees_all_switches; /* that tracepoint is open, unfiltered */
+
 	VEC(struct perf_target) targets;
 	VEC(struct perf_core) cores;
 	struct cpu_set online; /* at the start; the others may refuse events */

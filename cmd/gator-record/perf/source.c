@@ -2,7 +2,6 @@
 #include "gator-record/perf/turns.h"
 #include "unwind/frame.h"
 #include "util/number.h"
-#include "util/text.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -100,10 +99,7 @@ static void warn_of_limits(struct recorder *recorder, bool wants_system)
 /* Outside its own namespace every thread has id 0, which is also the idle thread's. */
 static void warn_of_namespace(struct recorder *recorder)
 {
-	char name[64] = "";
-
-	if (readlink("/proc/self/ns/pid", name, sizeof(name) - 1) > 0 &&
-	    !text_equal(name, "pid:[4026531836]"))
+	if (processes_are_contained())
 		recorder_warn(recorder, DOUBT_SCOPE, "record on the host to see them",
 			      "threads outside this container count as idle time");
 }

@@ -16,11 +16,14 @@ struct tracepoint {
 static void on_sched_switch(void *context, struct moment at, const struct perf_sample *sample)
 {
 	struct tracepoint *tracepoint = context;
+	struct perf_session *session = tracepoint->recorder->perf;
 	uint64_t state = trace_field_value(&tracepoint->field, sample->raw);
 
 	switch_states_observe(&tracepoint->states, state);
-	tracker_expect_switch(tracepoint->recorder->perf->tracker, at.core,
+	tracker_expect_switch(session->tracker, at.core,
 			      switch_states_reason(&tracepoint->states, state));
+	if (session->on_switch)
+		session->on_switch(session->switch_context, at, sample);
 }
 
 static void on_cpu_idle(void *context, struct moment at, const struct perf_sample *sample)
@@ -81,26 +84,29 @@ static struct switch_states read_switch_states(struct machine *machine, struct p
  * tracepoint, which would cost more than creating the thread does.
  *
  * A kernel that may be doubling the states shows whether it is as its cores stop being idle, so
- * there every switch of every core is wanted.
+ * there every switch of every core is wanted. So it is for waits, to tell who held a core.
  */
 static void learn_wait_reasons(struct recorder *recorder)
 {
 	struct capture_facts *facts = &recorder->capture.facts;
 	struct machine *machine = recorder->inventory.target.machine;
 	struct tracepoint switches = { .event = { .on_sample = on_sched_switch } };
+	bool wants_all = recorder->options.waits && perf_session_has_cores(recorder->perf);
 	struct binding binding;
 
 	if (facts->no_switches ||
 	    machine_bind_tracepoint(machine, SCHED_SWITCH, "prev_state", &binding))
 		return;
 	switches.states = read_switch_states(machine, &recorder->perf->pool);
-	if (!facts->no_preemptions && switches.states.mistake == STATES_AS_PRINTED)
+	if (!wants_all && !facts->no_preemptions && switches.states.mistake == STATES_AS_PRINTED)
 		switches.event.filter = pool_printf(&recorder->perf->pool, "prev_state & %" PRIu64,
 						    switches.states.uninterruptible);
-	if (switches.event.filter || switches.states.mistake == STATES_DOUBLED)
+	if (wants_all || switches.event.filter || switches.states.mistake == STATES_DOUBLED)
 		switches.event.whole_core = perf_session_has_cores(recorder->perf);
-	if (add_tracepoint(recorder, &binding, switches))
-		facts->no_io_waits = facts->no_preemptions = false;
+	if (!add_tracepoint(recorder, &binding, switches))
+		return;
+	facts->no_io_waits = facts->no_preemptions = false;
+	recorder->perf->sees_all_switches = wants_all;
 }
 
 int tracepoints_open(struct recorder *recorder, struct error *error)
