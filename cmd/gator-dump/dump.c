@@ -1,6 +1,7 @@
 #include "gator-dump/dump.h"
 
 #include "cli/cli.h"
+#include "gator-dump/analysis/idlers.h"
 #include "gator-dump/reports.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -38,6 +39,14 @@ void dump_show_measure(struct dump *dump, const struct measure *measure)
 
 		intern_text(&dump->measured, counter->name);
 	}
+}
+
+void dump_leave_out_idlers(struct dump *dump)
+{
+	const struct filter *filter = dump->view.filter;
+
+	if (!dump->options->with_idle && !filter->tids.count)
+		dump->idlers = idlers_leave_out(&dump->view, IDLERS_THAT_DROWN);
 }
 
 static void choose_measure(struct dump *dump, const char *name)
@@ -111,6 +120,8 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 	if (options->measure && (options->report->heeds & HEEDS_MEASURE))
 		choose_measure(dump, options->measure);
 	warn_of_empty_filter(&dump->view);
+	if (dump->view.measure.time)
+		dump_leave_out_idlers(dump);
 }
 
 /* Doubts in a row may have one remedy, which then follows the last of them. */
@@ -130,7 +141,7 @@ static bool concerns_report(const struct dump *dump, const struct doubt *doubt, 
 	/* Those are about the samples, which another measure does not count. */
 	if ((doubt->code == DOUBT_UNSAMPLED || doubt->code == DOUBT_OVERHEAD ||
 	     doubt->code == DOUBT_SAMPLING) &&
-	    dump->view.measure.counter)
+	    (dump->view.measure.counter || dump->view.measure.time == TIME_OFF_CPU))
 		return false;
 
 	/* Choosing a core makes every figure depend on the cores. */
@@ -146,6 +157,9 @@ static void warn_of_doubts(const struct dump *dump)
 	const char *remedy = NULL;
 	size_t on_counters = 0;
 	unsigned shown = dump->options->report->shows;
+
+	if (view->measure.time)
+		shown |= FIGURE_TIMES;
 
 	/* A capture that is not whole is worth a warning even beside a report that says so. */
 	if (dump->doubts_shown)
@@ -167,6 +181,10 @@ static void warn_of_doubts(const struct dump *dump)
 
 void dump_close(struct dump *dump)
 {
+	if (dump->idlers && cli_flush_stdout())
+		cli_note("%s%s%zu threads that only sit idle are left out; --with-idle keeps them",
+			 dump->name_in_warnings ? dump->view.source->path : "",
+			 dump->name_in_warnings ? ": " : "", dump->idlers);
 	warn_of_doubts(dump);
 	vec_foreach(hint, symbols_hints(dump->symbols))
 		cli_hint("%s", *hint);

@@ -25,8 +25,11 @@ static const char usage_tail[] =
 	"      --sysroot DIR          a copy of the target's file system\n"
 	"      --source-dir DIR       where to look for source files\n"
 	"      --parse-debug-info yes|no  use source lines and inlining\n"
-	"      --measure NAME         weigh stacks by a counter that was recorded by\n"
-	"                             function, and not by samples\n"
+	"      --measure NAME         weigh stacks by off-cpu or wall time, or by a\n"
+	"                             counter that was recorded by function\n"
+	"      --with-idle            stalls, off-cpu, wall: keep threads that sit idle\n"
+	"      --state STATE          stalls, why: only sleeping, io or runnable\n"
+	"      --at TIME              why: the wait that was going on then\n"
 	"      --metric LIST          functions: add a column for each of these ratios;\n"
 	"                             metrics, timeline: only these\n"
 	"      --high-resolution      allow bins below 1 ms\n"
@@ -34,7 +37,7 @@ static const char usage_tail[] =
 	"      --format FORMAT        text, csv or json; for diff, markdown too; for\n"
 	"                             export, folded, pprof or trace-json\n"
 	"  -o, --output FILE          write here instead of to standard output\n"
-	"  -n, --top N                only the first N threads or functions\n"
+	"  -n, --top N                only the first N threads, functions or waits\n"
 	"      --full-names           show parameters and template arguments in text\n"
 	"      --invert               callpaths: from the leaves to their callers\n"
 	"      --min-percent PERCENT  callpaths: hide smaller paths (0.5 in text)\n"
@@ -50,6 +53,8 @@ static const char examples[] =
 	"  gator-dump capture_001.apc\n"
 	"  gator-dump functions --thread worker --from 2 --to 3 capture_001.apc\n"
 	"  gator-dump functions --measure L1D_CACHE_REFILL --metric ipc capture_001.apc\n"
+	"  gator-dump callpaths --measure off-cpu capture_001.apc\n"
+	"  gator-dump why --thread worker --at 1.25 capture_001.apc\n"
 	"  gator-dump code main --image build/app capture_001.apc\n"
 	"  gator-dump diff --fail-above 10 before.apc after.apc\n"
 	"  gator-dump diff --fail-above 10 --format markdown old-*.apc vs new-*.apc\n"
@@ -68,6 +73,9 @@ enum {
 	OPTION_SOURCE_DIR,
 	OPTION_DEBUG_INFO,
 	OPTION_MEASURE,
+	OPTION_WITH_IDLE,
+	OPTION_STATE,
+	OPTION_AT,
 	OPTION_METRIC,
 	OPTION_HIGH_RESOLUTION,
 	OPTION_FORMAT,
@@ -94,6 +102,9 @@ static const struct option long_options[] = {
 	{ "source-dir", required_argument, NULL, OPTION_SOURCE_DIR },
 	{ "parse-debug-info", required_argument, NULL, OPTION_DEBUG_INFO },
 	{ "measure", required_argument, NULL, OPTION_MEASURE },
+	{ "with-idle", no_argument, NULL, OPTION_WITH_IDLE },
+	{ "state", required_argument, NULL, OPTION_STATE },
+	{ "at", required_argument, NULL, OPTION_AT },
 	{ "metric", required_argument, NULL, OPTION_METRIC },
 	{ "high-resolution", optional_argument, NULL, OPTION_HIGH_RESOLUTION },
 	{ "format", required_argument, NULL, OPTION_FORMAT },
@@ -213,6 +224,17 @@ static void take_analysis_option(struct options *options, int option)
 		break;
 	case OPTION_MEASURE:
 		options->measure = optarg;
+		break;
+	case OPTION_WITH_IDLE:
+		options->with_idle = true;
+		break;
+	case OPTION_STATE:
+		options->state = SPAN_RUNNABLE + choice_or_die("--state", optarg,
+							       &span_state_names[SPAN_RUNNABLE],
+							       SPAN_UNKNOWN - SPAN_RUNNABLE);
+		break;
+	case OPTION_AT:
+		options->at = duration_or_die("--at", optarg);
 		break;
 	case OPTION_METRIC:
 		for (char *rest = optarg, *name; (name = strsep(&rest, ","));)
@@ -407,6 +429,9 @@ static void check_relevance(const struct options *options)
 	warn_if_ignored(report, options->high_resolution, HEEDS_RESOLUTION,
 			"--high-resolution applies");
 	warn_if_ignored(report, options->measure, HEEDS_MEASURE, "--measure applies");
+	warn_if_ignored(report, options->with_idle, HEEDS_IDLE, "--with-idle applies");
+	warn_if_ignored(report, options->state, HEEDS_STATE, "--state applies");
+	warn_if_ignored(report, options->at >= 0, HEEDS_AT, "--at applies");
 	warn_if_ignored(report, options->metrics.count, HEEDS_METRIC, "--metric applies");
 	warn_if_ignored(report, options->top, HEEDS_TOP, "-n (--top) applies");
 	warn_if_ignored(report, options->invert || options->least_percent >= 0, HEEDS_TREE,
@@ -418,8 +443,9 @@ static void check_relevance(const struct options *options)
 
 void options_parse(int argc, char **argv, struct options *options)
 {
-	*options =
-		(struct options){ .filter.to = INT64_MAX, .fail_above = -1, .least_percent = -1 };
+	*options = (struct options){
+		.filter.to = INT64_MAX, .at = -1, .fail_above = -1, .least_percent = -1
+	};
 	for (int option; (option = cli_next_option(argc, argv, "o:n:hV", long_options)) != -1;) {
 		take_filter_option(&options->filter, option);
 		take_analysis_option(options, option);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/table.h"
-#include "gator-dump/analysis/filter.h"
+#include "gator-dump/analysis/stalls.h"
 #include "gator-dump/symbols/symbols.h"
 
 enum setting { SETTING_UNSET, SETTING_NO, SETTING_YES };
@@ -21,10 +21,12 @@ struct options {
 	string_list source_directories;
 	const char *measure; /* NULL for samples */
 	string_list metrics;
+	enum span_state state; /* of the waits to keep, or ANY_WAIT */
+	int64_t at;            /* negative if not given */
 	enum setting high_resolution, debug_info;
 	int64_t bin_ns; /* 0: choose */
 	size_t top;     /* 0: the report's default */
-	bool invert, per_core, per_thread, full_names, fail_inconclusive, with_sources;
+	bool invert, per_core, per_thread, full_names, fail_inconclusive, with_sources, with_idle;
 	double fail_above, least_percent; /* negative if not given */
 };
 

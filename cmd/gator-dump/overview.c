@@ -78,6 +78,16 @@ static void describe_options(struct overview *overview, const struct capture *ca
 			   facts->no_kernel_samples ? ", user space only" : "");
 }
 
+static void describe_waits(struct overview *overview, const struct capture_facts *facts)
+{
+	if (!facts_explain_waits(facts))
+		return;
+	add_detail(overview, "Waits", "%s wake-ups, %s stacks%s%s",
+		   facts->has_wakeups ? "with" : "without",
+		   facts->has_wait_stacks ? "with" : "without", facts->min_wait_ns ? " from " : "",
+		   facts->min_wait_ns ? format_duration(facts->min_wait_ns).text : "");
+}
+
 static void describe_measures(struct overview *overview, const struct capture_facts *facts)
 {
 	struct buffer names = { 0 };
@@ -135,6 +145,7 @@ void overview_write(struct overview *overview, const struct usage *usage)
 	add_detail(overview, "Capture", "%s", source->path);
 	describe_origin(overview, &source->capture->facts);
 	describe_options(overview, source->capture);
+	describe_waits(overview, &source->capture->facts);
 	describe_measures(overview, &source->capture->facts);
 	describe_load(overview, usage);
 }

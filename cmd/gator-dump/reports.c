@@ -2,9 +2,10 @@
 
 #define USUAL  (HEEDS_FILTERS | HEEDS_FORMAT)
 #define NAMES  (HEEDS_SYMBOLS | HEEDS_LABELS)
-#define STACKS (USUAL | NAMES | HEEDS_MEASURE)
+#define STACKS (USUAL | NAMES | HEEDS_MEASURE | HEEDS_IDLE)
 
 #define PROFILE (FIGURE_SAMPLES | FIGURE_STACKS | FIGURE_NAMES)
+#define WAITS   (FIGURE_TIMES | FIGURE_STACKS | FIGURE_NAMES)
 #define SERIES  (FIGURE_COUNTERS | FIGURE_ENERGY)
 
 static const struct report exports[] = {
@@ -12,8 +13,8 @@ static const struct report exports[] = {
 	{ .name = "pprof", .run = export_pprof, .shows = PROFILE, .heeds = STACKS },
 	{ .name = "trace-json",
 	  .run = export_trace_json,
-	  .shows = FIGURE_TIMES | SERIES | FIGURE_ANNOTATIONS,
-	  .heeds = USUAL },
+	  .shows = PROFILE | FIGURE_TIMES | SERIES | FIGURE_ANNOTATIONS,
+	  .heeds = USUAL | NAMES },
 	{ 0 },
 };
 
@@ -44,6 +45,21 @@ const struct report reports[] = {
 	  .run = report_code,
 	  .shows = PROFILE,
 	  .heeds = STACKS | HEEDS_SOURCES },
+	{ .name = "stalls",
+	  .purpose = "the longest waits, and what ended each",
+	  .run = report_stalls,
+	  .shows = WAITS,
+	  .heeds = USUAL | NAMES | HEEDS_TOP | HEEDS_STATE | HEEDS_IDLE },
+	{ .name = "why",
+	  .purpose = "the story of one wait, back to its cause",
+	  .run = report_why,
+	  .shows = WAITS,
+	  .heeds = USUAL | NAMES | HEEDS_STATE | HEEDS_IDLE | HEEDS_AT },
+	{ .name = "wakeups",
+	  .purpose = "who wakes whom, and how soon they then run",
+	  .run = report_wakeups,
+	  .shows = FIGURE_TIMES,
+	  .heeds = USUAL | HEEDS_TOP },
 	{ .name = "timeline",
 	  .purpose = "counters, cores and threads over time",
 	  .run = report_timeline,

@@ -22,6 +22,9 @@ enum {
 	HEEDS_METRIC = 1 << 11,
 	HEEDS_LABELS = 1 << 12,
 	HEEDS_PACKING = 1 << 13,
+	HEEDS_IDLE = 1 << 14,
+	HEEDS_STATE = 1 << 15,
+	HEEDS_AT = 1 << 16,
 };
 
 struct report {
@@ -38,4 +41,5 @@ extern const struct report reports[];
 report_function report_summary, report_threads, report_functions, report_counters;
 report_function report_callpaths, report_code, report_timeline, report_diff, report_html;
 report_function report_metrics, report_energy, report_log, report_frames, report_check;
+report_function report_stalls, report_why, report_wakeups;
 report_function export_folded, export_pprof, export_trace_json, report_pack;

@@ -122,3 +122,12 @@ bool facts_come_from_perf(const struct capture_facts *facts)
 	return facts->producer && text_starts_with(facts->producer, "gator-convert ") &&
 	       facts->scope != SCOPE_LOG;
 }
+
+const char *facts_advise_on_waits(const struct capture_facts *facts)
+{
+	if (facts->scope == SCOPE_LOG)
+		return "gator-convert(1) says how a log gives its wake-ups";
+	if (facts_come_from_perf(facts))
+		return "record with: perf sched record -g";
+	return "record with --waits, as root if you can";
+}

@@ -174,15 +174,24 @@ bool facts_show_modes(const struct capture_facts *facts);
 /* Whether perf made the recording, so that advice on how to record must be in its terms. */
 bool facts_come_from_perf(const struct capture_facts *facts);
 
+/* How to make a capture like this one that has wake-ups, and the stacks of waits. */
+const char *facts_advise_on_waits(const struct capture_facts *facts);
+
 /* Whether a core that runs no recorded thread is idle, and not just running someone else's. */
 static inline bool facts_cover_all_threads(const struct capture_facts *facts)
 {
 	return facts->scope == SCOPE_SYSTEM || facts->scope == SCOPE_LOG;
 }
 
+/* Where wake-ups are known, a thread that comes back without one was preempted. */
 static inline bool facts_show_preemptions(const struct capture_facts *facts)
 {
-	return !facts->no_switches && !facts->no_preemptions;
+	return !facts->no_switches && (!facts->no_preemptions || facts->has_wakeups);
+}
+
+static inline bool facts_explain_waits(const struct capture_facts *facts)
+{
+	return !facts->no_switches && (facts->has_wakeups || facts->has_wait_stacks);
 }
 
 static inline bool facts_show_io_waits(const struct capture_facts *facts)

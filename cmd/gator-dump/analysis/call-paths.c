@@ -1,5 +1,7 @@
 #include "gator-dump/analysis/call-paths.h"
 
+#include "gator-dump/analysis/places.h"
+
 #include <string.h>
 
 static uint32_t pack_frame(const struct function *function, bool is_inlined)
@@ -94,17 +96,33 @@ static int compare_counts(const void *first, const void *second)
 	return order ? order : function_compare_places(a->function, b->function);
 }
 
+static const struct path_frame *frame_for_self(struct places *places, const path_frames *frames)
+{
+	struct place_search search = { .places = places };
+
+	if (!frames->count || !function_is_note(frames->items[0].function))
+		return frames->items;
+	for (size_t i = 0; i < frames->count; i++)
+		if (place_search_offer(&search, frames->items[i].function))
+			break;
+	return &frames->items[search.best];
+}
+
 /* `counts` is by the function's index, with gaps. */
 static void add_up_functions(const struct call_paths *paths, bool with_idle,
 			     function_counts *counts)
 {
 	VEC(const struct path_tally *) last_counted = { 0 };
+	struct places places = { 0 };
 	path_frames frames = { 0 };
 
 	vec_foreach(tally, &paths->tallies) {
 		if (!with_idle && thread_is_idle(tally->thread))
 			continue;
 		call_paths_list(paths, tally->path, &frames);
+
+		const struct path_frame *own = frame_for_self(&places, &frames);
+
 		vec_foreach(frame, &frames) {
 			struct function_count *count = vec_at(counts, frame->function->index);
 			const struct path_tally **last =
@@ -112,13 +130,14 @@ static void add_up_functions(const struct call_paths *paths, bool with_idle,
 
 			count->function = frame->function;
 			count->inlining |= inlining_of(frame);
-			if (frame == frames.items)
+			if (frame == own)
 				count->self += tally->weight;
 			if (*last != tally)
 				count->total += tally->weight;
 			*last = tally;
 		}
 	}
+	places_free(&places);
 	vec_free(&last_counted);
 	vec_free(&frames);
 }

@@ -53,6 +53,6 @@ struct function_count {
 
 typedef VEC(struct function_count) function_counts;
 
-/* Fills `counts`, the most self weight first. The caller frees it. */
+/* Fills `counts`, the most self weight first. The caller frees it. A wait's self is its place's. */
 void profile_count_functions(const struct profile *profile, struct symbols *symbols, bool with_idle,
 			     function_counts *counts);

@@ -8,6 +8,7 @@
 enum role {
 	ROLE_NONE,
 	ROLE_ENTRY,   /* nothing but an interrupt leads here */
+	ROLE_TIMER,   /* runs the timers that are due */
 	ROLE_SOFTIRQ, /* runs deferred work, mostly as an interrupt ends */
 	ROLE_ASKS,    /* a thread runs the deferred work itself, as a send over loopback does */
 };
@@ -46,6 +47,11 @@ static const struct {
 	{ "*handle_domain_irq", ROLE_ENTRY },
 	{ "handle_irq_event*", ROLE_ENTRY },
 	{ "hrtimer_interrupt", ROLE_ENTRY },
+	{ "hrtimer_wakeup", ROLE_TIMER },
+	{ "*hrtimer_run_queues", ROLE_TIMER },
+	{ "process_timeout", ROLE_TIMER },
+	{ "call_timer_fn", ROLE_TIMER },
+	{ "run_timer_softirq", ROLE_TIMER },
 	{ "irq_exit", ROLE_ENTRY },
 	{ "*irq_exit_rcu", ROLE_ENTRY },
 	{ "__do_softirq", ROLE_SOFTIRQ },
@@ -70,55 +76,107 @@ static enum role role_of(const struct function *function)
 	return role;
 }
 
-struct classifier {
-	const struct stacks *stacks;
-	struct symbols *symbols;
-	function_list functions;
-	struct idmap roles; /* by address: a role, plus one */
-};
-
-static enum role role_at(struct classifier *classifier, struct location location)
+static enum role role_at(struct interrupts *interrupts, struct location location)
 {
-	struct idmap_slot *slot = idmap_put(&classifier->roles, location.offset);
+	struct idmap_slot *slot = idmap_put(&interrupts->roles, location.offset);
 
 	if (!slot->index) {
-		symbols_resolve(classifier->symbols, location, false, &classifier->functions);
-		slot->index = role_of(classifier->functions.items[0]) + 1;
+		symbols_resolve(interrupts->symbols, location, false, &interrupts->functions);
+		slot->index = role_of(interrupts->functions.items[0]) + 1;
 	}
 	return slot->index - 1;
 }
 
-static bool is_interrupt(struct classifier *classifier, uint32_t stack)
+static bool is_interrupt(struct interrupts *interrupts, uint32_t stack)
 {
 	bool unasked = false;
 
-	stack_foreach(frame, classifier->stacks, stack) {
-		struct location location = stack_location(classifier->stacks, frame);
+	stack_foreach(frame, interrupts->stacks, stack) {
+		struct location location = stack_location(interrupts->stacks, frame);
 
 		if (location.image != IMAGE_KERNEL)
 			break;
-		enum role role = role_at(classifier, location);
+		enum role role = role_at(interrupts, location);
 
 		if (role == ROLE_ENTRY)
 			return true;
-		if (role != ROLE_NONE)
+		if (role == ROLE_SOFTIRQ || role == ROLE_ASKS)
 			unasked = role == ROLE_SOFTIRQ;
 	}
 	return unasked;
 }
 
-void profile_select_interrupts(struct profile *interrupts, const struct profile *profile,
+static bool is_timers(struct interrupts *interrupts, uint32_t stack)
+{
+	stack_foreach(frame, interrupts->stacks, stack) {
+		struct location location = stack_location(interrupts->stacks, frame);
+
+		if (location.image != IMAGE_KERNEL)
+			break;
+		if (role_at(interrupts, location) == ROLE_TIMER)
+			return true;
+	}
+	return false;
+}
+
+/* WAKER_UNKNOWN for an empty stack. */
+static enum waker_kind kind_of_stack(struct interrupts *interrupts, uint32_t stack)
+{
+	uint8_t *kind = vec_at(&interrupts->kinds, stack);
+
+	if (*kind || stack == EMPTY_STACK)
+		return *kind;
+	if (is_timers(interrupts, stack))
+		*kind = WAKER_TIMER;
+	else
+		*kind = is_interrupt(interrupts, stack) ? WAKER_INTERRUPT : WAKER_THREAD;
+	return *kind;
+}
+
+/* A real-time kernel runs timers in threads, and those are not what anyone waited for. */
+struct wakeup interrupts_settle(struct interrupts *interrupts, struct wakeup wakeup)
+{
+	enum waker_kind shown = kind_of_stack(interrupts, wakeup.stack);
+
+	if (shown == WAKER_TIMER)
+		wakeup.kind = WAKER_TIMER;
+	else if (wakeup.kind == WAKER_SOFTIRQ)
+		wakeup.kind =
+			shown == WAKER_THREAD && wakeup.thread ? WAKER_THREAD : WAKER_INTERRUPT;
+	else if (wakeup.kind == WAKER_THREAD && !wakeup.thread)
+		wakeup.kind = WAKER_UNKNOWN;
+	if (wakeup.kind != WAKER_THREAD)
+		wakeup.thread = NULL;
+	return wakeup;
+}
+
+const char *wakeup_waker_name(const struct wakeup *wakeup)
+{
+	if (wakeup->thread)
+		return wakeup->thread->name;
+	if (wakeup->kind == WAKER_UNKNOWN)
+		return NULL;
+	return wakeup->kind == WAKER_TIMER ? "timer" : "interrupt";
+}
+
+void interrupts_free(struct interrupts *interrupts)
+{
+	vec_free(&interrupts->functions);
+	idmap_free(&interrupts->roles);
+	vec_free(&interrupts->kinds);
+}
+
+void profile_select_interrupts(struct profile *selected, const struct profile *profile,
 			       struct symbols *symbols)
 {
-	struct classifier classifier = { .stacks = &profile->view->stacks, .symbols = symbols };
+	struct interrupts interrupts = { .stacks = &profile->view->stacks, .symbols = symbols };
 
-	*interrupts = (struct profile){ .view = profile->view };
+	*selected = (struct profile){ .view = profile->view };
 	for (size_t i = 0; i < profile_tally_count(profile); i++) {
 		struct tally tally = profile_tally(profile, i);
 
-		if (!thread_is_idle(tally.thread) && is_interrupt(&classifier, tally.stack))
-			profile_add(interrupts, tally.thread, tally.stack, tally.weight);
+		if (!thread_is_idle(tally.thread) && is_interrupt(&interrupts, tally.stack))
+			profile_add(selected, tally.thread, tally.stack, tally.weight);
 	}
-	vec_free(&classifier.functions);
-	idmap_free(&classifier.roles);
+	interrupts_free(&interrupts);
 }

@@ -1,5 +1,6 @@
 #include "gator-dump/analysis/listing.h"
 
+#include "gator-dump/analysis/places.h"
 #include "gator-dump/symbols/disassemble.h"
 
 #include <string.h>
@@ -183,19 +184,18 @@ static void hit(struct hits *hits, size_t tally, int64_t weight, bool is_self)
 void listing_count(struct listing *listing, const struct profile *profile, struct symbols *symbols)
 {
 	const struct stacks *stacks = &profile->view->stacks;
-	function_list at_leaf = { 0 };
+	struct places places = { .stacks = stacks, .symbols = symbols };
 
 	for (size_t i = 0; i < profile_tally_count(profile); i++) {
 		struct tally tally = profile_tally(profile, i);
+		struct place own = place_of_self(&places, tally.stack);
 
-		symbols_resolve(symbols, stack_location(stacks, tally.stack), true, &at_leaf);
 		stack_foreach(frame, stacks, tally.stack) {
 			struct listed_instruction *instruction =
 				listing_instruction_at(listing, stack_location(stacks, frame));
 			struct listed_line *line =
 				instruction ? listing_line_of(listing, instruction) : NULL;
-			bool is_self =
-				frame == tally.stack && at_leaf.items[0] == listing->function;
+			bool is_self = frame == own.frame && own.function == listing->function;
 
 			if (instruction)
 				hit(&instruction->hits, i, tally.weight, is_self);
@@ -203,5 +203,5 @@ void listing_count(struct listing *listing, const struct profile *profile, struc
 				hit(&line->hits, i, tally.weight, is_self);
 		}
 	}
-	vec_free(&at_leaf);
+	places_free(&places);
 }

@@ -2,11 +2,19 @@
 
 #include "util/text.h"
 
+static const char *const time_names[] = { [TIME_OFF_CPU] = "off-cpu", [TIME_WALL] = "wall" };
+
 char *counter_short_name(const struct capture_counter *counter)
 {
 	if (counter->mnemonic || text_starts_with(counter->name, "PERF_COUNT_"))
 		return xstrdup(counter->mnemonic ? counter->mnemonic : counter->name);
 	return style_spec(&counter->style);
+}
+
+char *measure_short_name(const struct measure *measure)
+{
+	return measure->time ? xstrdup(time_names[measure->time])
+			     : counter_short_name(measure->counter);
 }
 
 void measure_add(struct measure *measure, const struct capture_facts *facts,
@@ -48,9 +56,13 @@ void measures_add_names(struct buffer *names, const struct capture_facts *facts)
 {
 	measure_list measures = { 0 };
 
+	if (facts_explain_waits(facts)) {
+		vec_push(&measures, (struct measure){ .time = TIME_OFF_CPU });
+		vec_push(&measures, (struct measure){ .time = TIME_WALL });
+	}
 	measures_add_charged(&measures, facts);
 	vec_foreach(measure, &measures) {
-		char *short_name = counter_short_name(measure->counter);
+		char *short_name = measure_short_name(measure);
 
 		buffer_join(names, ", ", short_name);
 		free(short_name);
@@ -92,12 +104,24 @@ static int fail_unmeasured(const struct capture_facts *facts, const char *name, 
 	return -1;
 }
 
+static int fail_without_waits(const struct capture_facts *facts, struct error *error)
+{
+	error_set(error, "the capture does not say where its threads waited");
+	return fail_remedy(error, "%s", facts_advise_on_waits(facts));
+}
+
 int measure_find(struct measure *measure, const struct capture_facts *facts, const char *name,
 		 struct error *error)
 {
+	int time = text_choose(name, time_names, ARRAY_SIZE(time_names));
+
 	*measure = text_equal_nocase(name, "samples") ? MEASURE_SAMPLES : (struct measure){ 0 };
 	if (measure->per_sample)
 		return 0;
+	if (time >= 0) {
+		measure->time = (enum measured_time)time;
+		return facts_explain_waits(facts) ? 0 : fail_without_waits(facts, error);
+	}
 	vec_foreach(counter, &facts->counters)
 		if (counter->has_charges && counter_goes_by(counter, name))
 			measure_add(measure, facts, counter);
@@ -124,7 +148,7 @@ int measure_find(struct measure *measure, const struct capture_facts *facts, con
 const char *measure_units(const struct measure *measure)
 {
 	if (!measure->counter)
-		return "samples";
+		return measure->time ? "ns" : "samples";
 	const struct counter_style *style = &measure->counter->style;
 
 	if (text_equal(style->units, "s") && style->multiplier == 1e-9)

@@ -6,8 +6,13 @@
 
 enum span_state {
 	SPAN_RUNNING,  /* the idle thread too, where the capture can know that a core is idle */
-	SPAN_RUNNABLE, /* from being preempted until running again */
-	SPAN_IO,       /* from blocking uninterruptibly until running again */
+	SPAN_RUNNABLE, /* from being preempted or woken until running again */
+
+	/* These two last until the thread is woken, or where that is not known until it runs. */
+	SPAN_IO, /* any uninterruptible sleep */
+	SPAN_SLEEPING,
+
+	SPAN_UNKNOWN, /* from a gap until the thread is next seen */
 	SPAN_STATES,
 };
 
@@ -19,11 +24,35 @@ enum cpu_mode {
 	MODE_BUSY, /* on one side or the other, where the samples cannot tell */
 };
 
+/* Stacks here are among the view's, and are empty unless an observer needs those of waits. */
+struct wakeup {
+	enum waker_kind kind;
+	const struct thread *thread; /* that was on the core, or NULL; it may be a stranger */
+	int32_t core;
+	int64_t time;
+	uint32_t stack;
+};
+
+/* A thread's time off the cores, from one run to the next. It is not cut to the range. */
+struct wait {
+	const struct thread *thread;
+	int64_t start, end;
+	enum span_state state; /* in which it began */
+	int32_t core;          /* that it got in the end, or failing that the one that it left */
+	uint32_t stack;
+	bool is_first;  /* it began with the thread, or at time zero before the capture */
+	bool has_ended; /* in a run, and not with the capture, the thread or a gap */
+	bool was_woken;
+	struct wakeup wakeup;
+};
+
 /* A thread's time in one state. It is cut to the view's range, and never empty. */
 struct span {
 	const struct thread *thread;
-	int32_t core; /* for a wait, the core that it left */
+	int32_t core; /* for a wait, the core that it left, or after a wake-up the one that it got
+		       */
 	int64_t start, end;
+	const struct wait *wait; /* that it is all or part of; NULL for a run */
 };
 
 struct sample {
@@ -62,11 +91,18 @@ struct share {
 /* Any function may be NULL. The replay asks its source only for what those that are there need. */
 struct observer {
 	void *self;
-	bool needs_stacks;
+	bool needs_stacks; /* of samples */
+	bool needs_waits;  /* their stacks, and their ends however far past the range */
 	void (*sample)(void *self, const struct sample *sample);
 	void (*charge)(void *self, const struct charge *charge);
 	void (*switched)(void *self, const struct thread *incoming);
 	void (*span)(void *self, const struct span *span, enum span_state state);
+
+	/* A wait whose wake-up is in the range, once the wait is over. */
+	void (*woken)(void *self, const struct wait *wait);
+
+	/* A run of a thread that was not recorded, or of the idle thread in its place. */
+	void (*stranger)(void *self, const struct span *run);
 	void (*activity)(void *self, const struct span *span, enum cpu_mode mode);
 
 	/* Time in which nothing is known of a core. It has no thread, and no filter by thread

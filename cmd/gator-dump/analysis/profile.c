@@ -44,10 +44,12 @@ static void count_charge(void *self, const struct charge *charge)
 	profile->squares += (double)charge->amount * (double)charge->amount;
 }
 
-struct observer profile_observer_by(struct profile *profile, const struct view *view,
+struct observer profile_observer_by(struct profile *profile, struct view *view,
 				    const struct measure *measure)
 {
 	*profile = (struct profile){ .view = view, .measure = measure };
+	if (measure->time)
+		return profile_time_observer(profile, view);
 	if (!measure->per_sample)
 		return (struct observer){ .self = profile, .charge = count_charge };
 	return (struct observer){
@@ -65,7 +67,11 @@ double profile_grain(const struct profile *profile)
 {
 	if (profile->measure->per_sample)
 		return (double)profile->measure->per_sample;
-	return profile->total ? profile->squares / (double)profile->total : 1;
+
+	/* Waits are measured, not sampled, so a long one is no less certain than a short one. */
+	if (profile->pieces)
+		return (double)MAX(profile->total / profile->pieces, 1);
+	return profile->total && profile->squares ? profile->squares / (double)profile->total : 1;
 }
 
 void profile_find_frames(const struct profile *profile, frame_uses *uses)

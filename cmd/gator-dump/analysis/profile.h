@@ -14,7 +14,9 @@ struct profile {
 	struct pairs tallies; /* of a stack and a thread's index */
 	VEC(int64_t) weights; /* by tally */
 	int64_t total;
-	double squares; /* the sum of those of the charges */
+	double squares;             /* the sum of those of the charges */
+	int64_t pieces;             /* how many waits and samples a measure of time has added up */
+	struct time_weights *times; /* profile-time.c's, while it observes */
 
 	/* Finding a tally mostly waits for memory, and in a batch those waits overlap. */
 	struct pair batch[PROFILE_BATCH];
@@ -28,10 +30,13 @@ struct tally {
 };
 
 /* These begin an empty profile, which the observer fills. */
-struct observer profile_observer_by(struct profile *profile, const struct view *view,
+struct observer profile_observer_by(struct profile *profile, struct view *view,
 				    const struct measure *measure);
 
-static inline struct observer profile_observer(struct profile *profile, const struct view *view)
+/* In profile-time.c, for the above: the profile is empty, and its measure is of time. */
+struct observer profile_time_observer(struct profile *profile, struct view *view);
+
+static inline struct observer profile_observer(struct profile *profile, struct view *view)
 {
 	return profile_observer_by(profile, view, &view->measure);
 }

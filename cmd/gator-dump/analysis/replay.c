@@ -1,6 +1,6 @@
 #include "gator-dump/analysis/replay.h"
 
-static unsigned events_needed(const struct observer *observer)
+static unsigned events_needed(const struct observer *observer, const struct capture_facts *facts)
 {
 	unsigned wanted = EVENT_BIT(EVENT_THREAD);
 
@@ -10,6 +10,13 @@ static unsigned events_needed(const struct observer *observer)
 		wanted |= EVENT_BIT(EVENT_CHARGE);
 	if (observer->switched || observer->span || observer->activity)
 		wanted |= EVENT_BIT(EVENT_SWITCH);
+
+	/* What a wait was may show only as it ends. */
+	if (observer->needs_waits || observer->woken || observer->stranger ||
+	    (observer->span && facts->has_wakeups))
+		wanted |= EVENT_BIT(EVENT_SWITCH) | LATER_SWITCHES | WAIT_EVENTS;
+	if (observer->needs_waits)
+		wanted |= WAIT_STACKS;
 
 	/* A thread's mode is that of its latest sample, however long before the range that was. */
 	if (observer->activity)
@@ -31,7 +38,7 @@ void replay_begin(struct replay *replay, struct view *view, struct observers obs
 					      .to = view->filter->to,
 					      .stacks = &view->stacks } };
 	vec_foreach(observer, &observers)
-		replay->query.wanted |= events_needed(observer);
+		replay->query.wanted |= events_needed(observer, view->facts);
 	threads_rewind(&view->threads);
 	schedule_begin(&replay->schedule, view, observers);
 	readings_begin(&replay->readings, &replay->schedule);
@@ -93,8 +100,37 @@ static void on_thread(struct replay *replay, const struct event *event)
 {
 	const struct thread *thread = threads_follow(&replay->view->threads, event);
 
+	if (thread_is_idle(thread) || !(replay->query.wanted & EVENT_BIT(EVENT_SWITCH)) ||
+	    replay->view->facts->no_switches)
+		return;
 	if (event->thread.change == THREAD_EXITED)
-		schedule_exit(&replay->schedule, thread, event->time);
+		waits_exit(&replay->schedule.waits, thread, event->time);
+	else if (event->thread.change != THREAD_NAMED)
+		waits_introduce(&replay->schedule.waits, thread, event->time);
+}
+
+static uint32_t stack_of_wait(struct replay *replay, const struct event *event)
+{
+	if (event->sample.number || !(replay->query.wanted & WAIT_STACKS))
+		return event->sample.number;
+	return stacks_add(&replay->view->stacks, event->sample.stack, event->sample.depth,
+			  EMPTY_STACK);
+}
+
+static void on_wakeup(struct replay *replay, const struct event *event)
+{
+	struct threads *threads = &replay->view->threads;
+	const struct waker *waker = &event->sample.waker;
+	struct wakeup wakeup = { .kind = waker->kind,
+				 .core = event->core,
+				 .time = event->time,
+				 .stack = stack_of_wait(replay, event) };
+
+	if (waker->tid > 0)
+		wakeup.thread = waker->stranger ? threads_find_stranger(threads, waker->tid,
+									waker->stranger)
+						: threads_find(threads, waker->tid);
+	waits_wake(&replay->schedule.waits, threads_find(threads, event->tid), &wakeup);
 }
 
 static void on_annotation(struct replay *replay, const struct event *event)
@@ -134,8 +170,15 @@ void replay_feed(struct replay *replay, const struct event *event)
 			schedule_gap(&replay->schedule, event);
 		break;
 	case EVENT_WAIT:
+		waits_describe(&replay->schedule.waits,
+			       threads_find(&replay->view->threads, event->tid), event,
+			       stack_of_wait(replay, event));
+		break;
 	case EVENT_WAKEUP:
+		on_wakeup(replay, event);
+		break;
 	case EVENT_STRANGER:
+		schedule_stranger(&replay->schedule, event);
 		break;
 	}
 }

@@ -172,16 +172,17 @@ static void add_circumstances(struct run *run, const struct view *view)
 	const struct capture_facts *facts = view->facts;
 
 	run->scope = facts->scope;
-	run->rate = view->measure.counter ? 0 : facts->sample_rate;
+	run->rate = measure_is_samples(&view->measure) ? facts->sample_rate : 0;
 	run->is_from_perf = facts_come_from_perf(facts);
 	vec_foreach(counter, &facts->counters)
-		if (counter->count && !view->measure.counter)
+		if (counter->count && measure_is_samples(&view->measure))
 			run->trigger =
 				pool_printf(&run->pool, "%" PRId64 " of %s: %s", counter->count,
 					    counter->style.title, counter->style.name);
 	run->units = pool_strdup(&run->pool, measure_units(&view->measure));
-	run->is_sampled = view->measure.counter || is_sampled(facts);
+	run->is_sampled = !measure_is_samples(&view->measure) || is_sampled(facts);
 	run->lacks_stacks = !facts->no_settings && !capture->settings.call_stacks;
+	run->lacks_stacks |= view->measure.time && !facts->has_wait_stacks;
 	run->lacks_kernel = facts->no_kernel_samples;
 	run->stop_reason = facts->stop_reason;
 	run->exit_status = facts->exit_status;

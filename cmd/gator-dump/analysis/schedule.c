@@ -6,12 +6,11 @@ struct core_state {
 	const struct thread *previous;
 	int64_t previous_since;
 	int64_t displaced; /* when a sample first showed another thread there, or 0 */
+	const struct thread *stranger;
+	int64_t stranger_since;
 };
 
 struct thread_state {
-	enum span_state waiting; /* SPAN_RUNNING if it is not waiting */
-	int32_t core;
-	int64_t since;
 	bool sampled;
 	enum cpu_mode mode; /* of its latest sample */
 };
@@ -21,22 +20,7 @@ void schedule_begin(struct schedule *schedule, struct view *view, struct observe
 	*schedule = (struct schedule){ .view = view,
 				       .observers = observers,
 				       .shows_modes = facts_show_modes(view->facts) };
-}
-
-/* Returns whether anything is left. */
-static bool cut_to_view(const struct view *view, struct span *span)
-{
-	span->start = MAX(span->start, view->from);
-	span->end = MIN(span->end, view->to);
-	return span->start < span->end && view_has(view, span->thread, span->core) &&
-	       (!span->thread || !thread_is_idle(span->thread) ||
-		facts_cover_all_threads(view->facts));
-}
-
-static void tell_span(const struct schedule *schedule, struct span span, enum span_state state)
-{
-	if (cut_to_view(schedule->view, &span))
-		observers_tell(&schedule->observers, span, &span, state);
+	schedule->waits = (struct waits){ .view = view, .observers = observers };
 }
 
 static bool is_kernels(const struct schedule *schedule, const struct thread *thread)
@@ -67,7 +51,7 @@ static void end_activity(struct schedule *schedule, int32_t core, int64_t time)
 	};
 
 	state->mode_since = MAX(time, state->mode_since);
-	if (cut_to_view(schedule->view, &span))
+	if (span_cut_to_view(&span, schedule->view))
 		observers_tell(&schedule->observers, activity, &span,
 			       mode_of(schedule, span.thread));
 }
@@ -82,37 +66,32 @@ static void end_run(struct schedule *schedule, int32_t core, int64_t time)
 	if (!state->thread)
 		return;
 	end_activity(schedule, core, time);
-	tell_span(schedule, span, SPAN_RUNNING);
+	if (span_cut_to_view(&span, schedule->view))
+		observers_tell(&schedule->observers, span, &span, SPAN_RUNNING);
 }
 
-static void begin_wait(struct schedule *schedule, const struct thread *thread,
-		       const struct event *event)
+static void end_strangers_run(struct schedule *schedule, int32_t core, int64_t time)
 {
-	struct thread_state *state = vec_at(&schedule->threads, thread->index);
+	struct core_state *state = &schedule->cores.items[core];
+	const struct view *view = schedule->view;
+	struct span run = { .thread = state->stranger,
+			    .core = core,
+			    .start = MAX(state->stranger_since, view->from),
+			    .end = MIN(time, view->to) };
 
-	/* At equal times, its start on another core may have come first. */
-	if (state->core != event->core || thread->exited || event->time < schedule->gaps_end)
-		return;
-	state->waiting = event->outgoing == WAIT_IO ? SPAN_IO : SPAN_RUNNABLE;
-	state->since = event->time;
+	if (run.thread && run.start < run.end && filter_has_core(view->filter, core))
+		observers_tell(&schedule->observers, stranger, &run);
+	state->stranger = NULL;
 }
 
-static void end_wait(struct schedule *schedule, const struct thread *thread, int64_t time)
+void schedule_stranger(struct schedule *schedule, const struct event *event)
 {
-	struct thread_state *state = vec_at(&schedule->threads, thread->index);
-	struct span span = {
-		.thread = thread, .core = state->core, .start = state->since, .end = time
-	};
+	struct core_state *core = vec_at(&schedule->cores, event->core);
 
-	if (state->waiting != SPAN_RUNNING)
-		tell_span(schedule, span, state->waiting);
-	state->waiting = SPAN_RUNNING;
-}
-
-static void end_all_waits(struct schedule *schedule, int64_t time)
-{
-	for (size_t i = 0; i < schedule->threads.count; i++)
-		end_wait(schedule, schedule->view->threads.all.items[i], time);
+	end_strangers_run(schedule, event->core, event->time);
+	core->stranger =
+		threads_find_stranger(&schedule->view->threads, event->tid, event->stranger);
+	core->stranger_since = event->time;
 }
 
 void schedule_switch(struct schedule *schedule, const struct thread *incoming,
@@ -122,15 +101,17 @@ void schedule_switch(struct schedule *schedule, const struct thread *incoming,
 	const struct thread *outgoing = core->thread;
 
 	end_run(schedule, event->core, event->time);
-	if (outgoing && !thread_is_idle(outgoing) && event->outgoing != WAIT_OTHER)
-		begin_wait(schedule, outgoing, event);
-	end_wait(schedule, incoming, event->time);
-	schedule->threads.items[incoming->index].core = event->core;
-	*core = (struct core_state){ .thread = incoming,
-				     .since = event->time,
-				     .mode_since = event->time,
-				     .previous = outgoing,
-				     .previous_since = core->since };
+	if (outgoing && !thread_is_idle(outgoing))
+		waits_leave(&schedule->waits, outgoing, event);
+	if (!thread_is_idle(incoming)) {
+		waits_arrive(&schedule->waits, incoming, event);
+		end_strangers_run(schedule, event->core, event->time);
+	}
+	core->previous = outgoing;
+	core->previous_since = core->since;
+	core->thread = incoming;
+	core->since = core->mode_since = event->time;
+	core->displaced = 0;
 }
 
 void schedule_sample(struct schedule *schedule, const struct thread *thread,
@@ -151,12 +132,6 @@ void schedule_sample(struct schedule *schedule, const struct thread *thread,
 	end_activity(schedule, event->core, event->time);
 }
 
-void schedule_exit(struct schedule *schedule, const struct thread *thread, int64_t time)
-{
-	end_wait(schedule, thread, time);
-}
-
-/* A thread that waits anywhere may run unseen on this core, so no wait is known during a gap. */
 void schedule_gap(struct schedule *schedule, const struct event *event)
 {
 	struct core_state *core = vec_at(&schedule->cores, event->core);
@@ -165,11 +140,10 @@ void schedule_gap(struct schedule *schedule, const struct event *event)
 			    .end = event->time + event->loss.length };
 
 	end_run(schedule, event->core, event->time);
+	end_strangers_run(schedule, event->core, event->time);
+	waits_lose_track(&schedule->waits, core->thread, &gap);
 	*core = (struct core_state){ 0 };
-	if (event->time >= schedule->gaps_end)
-		end_all_waits(schedule, event->time);
-	schedule->gaps_end = MAX(schedule->gaps_end, gap.end);
-	if (cut_to_view(schedule->view, &gap))
+	if (span_cut_to_view(&gap, schedule->view))
 		observers_tell(&schedule->observers, gap, &gap);
 }
 
@@ -194,8 +168,9 @@ void schedule_end(struct schedule *schedule)
 		int64_t displaced = schedule->cores.items[core].displaced;
 
 		end_run(schedule, (int32_t)core, displaced ? displaced : view->to);
+		end_strangers_run(schedule, (int32_t)core, view->to);
 	}
-	end_all_waits(schedule, view->to);
+	waits_end(&schedule->waits);
 	vec_free(&schedule->cores);
 	vec_free(&schedule->threads);
 }

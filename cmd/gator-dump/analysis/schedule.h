@@ -1,8 +1,7 @@
 /* The replay's part for the scheduler: it alone turns switches into spans of time. */
 #pragma once
 
-#include "gator-dump/analysis/observer.h"
-#include "gator-dump/analysis/view.h"
+#include "gator-dump/analysis/waits.h"
 
 struct schedule {
 	struct view *view;
@@ -11,7 +10,7 @@ struct schedule {
 	VEC(struct thread_state) threads; /* by index */
 	bool shows_modes;
 	enum cpu_mode first_mode; /* of the latest sample that was a program's thread's first */
-	int64_t gaps_end;         /* the latest of any core */
+	struct waits waits;
 };
 
 void schedule_begin(struct schedule *schedule, struct view *view, struct observers observers);
@@ -22,7 +21,7 @@ void schedule_switch(struct schedule *schedule, const struct thread *incoming,
 /* A sample shows which side of the kernel the time before it was spent on. */
 void schedule_sample(struct schedule *schedule, const struct thread *thread,
 		     const struct event *event);
-void schedule_exit(struct schedule *schedule, const struct thread *thread, int64_t time);
+void schedule_stranger(struct schedule *schedule, const struct event *event);
 
 /* Takes an EVENT_LOSS that has a length. The core is nobody's until its next switch. */
 void schedule_gap(struct schedule *schedule, const struct event *event);

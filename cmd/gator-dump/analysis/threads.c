@@ -57,6 +57,25 @@ struct thread *threads_find(struct threads *threads, int32_t tid)
 	return thread;
 }
 
+struct thread *threads_find_stranger(struct threads *threads, int32_t tid, const char *name)
+{
+	if (tid == IDLE_TID)
+		return threads_idle(threads);
+	uint32_t number = intern_text(&threads->names, *name ? name : "[unnamed]");
+	struct idmap_slot *slot = idmap_put(&threads->strangers, id_pair(tid, number));
+	struct thread *thread = slot->pointer;
+
+	if (thread)
+		return thread;
+	slot->pointer = thread = xzalloc(1, sizeof(*thread));
+	*thread = (struct thread){ .pid = tid,
+				   .tid = tid,
+				   .name = intern_get(&threads->names, number),
+				   .leader = thread,
+				   .is_stranger = true };
+	return thread;
+}
+
 void threads_init(struct threads *threads, const struct filter *filter)
 {
 	*threads = (struct threads){ .filter = filter };
@@ -142,6 +161,9 @@ void threads_free(struct threads *threads)
 {
 	vec_foreach(thread, &threads->all)
 		free(*thread);
+	idmap_foreach(slot, &threads->strangers)
+		free(slot->pointer);
+	idmap_free(&threads->strangers);
 	vec_free(&threads->all);
 	idmap_free(&threads->first);
 	idmap_free(&threads->current);

@@ -14,6 +14,7 @@ struct thread {
 	const char *name;
 	struct thread *leader; /* of its process, which is itself if that is unknown */
 	bool in_kernel;        /* has no program */
+	bool is_stranger;      /* was not recorded, and has only a tid and a name */
 	bool selected;         /* by the filter */
 	bool exited;           /* so far in this pass */
 	struct thread *successor;
@@ -22,6 +23,7 @@ struct thread {
 struct threads {
 	VEC(struct thread *) all;
 	struct idmap first, current; /* by tid */
+	struct idmap strangers;      /* by tid and name; they are not among `all` */
 
 	const struct filter *filter;
 	struct intern names;
@@ -42,6 +44,10 @@ struct thread *threads_follow(struct threads *threads, const struct event *event
 
 /* The thread that now has this tid. One that was never introduced is made up, without a name. */
 NEVER_NULL struct thread *threads_find(struct threads *threads, int32_t tid);
+
+/* The idle thread is never a stranger. */
+NEVER_NULL struct thread *threads_find_stranger(struct threads *threads, int32_t tid,
+						const char *name);
 
 static inline struct thread *threads_idle(const struct threads *threads)
 {

@@ -19,12 +19,14 @@ static void count_switch(void *self, const struct thread *incoming)
 
 static void add_span(void *self, const struct span *span, enum span_state state)
 {
-	struct thread_usage *row = usage_of(self, span->thread);
+	struct usage *usage = self;
+	struct thread_usage *row = usage_of(usage, span->thread);
 	int64_t length = span->end - span->start;
 
 	row->time[state] = add_saturating(row->time[state], length);
+	row->life = add_saturating(row->life, length);
 	if (state == SPAN_RUNNABLE)
-		row->longest_runnable = MAX(row->longest_runnable, length);
+		durations_add(vec_at(&usage->runnable, span->thread->index), length);
 }
 
 static bool is_polled_time(const struct capture_counter *counter)
@@ -74,6 +76,10 @@ static bool is_worth_a_row(const struct view *view, const struct thread_usage *r
 {
 	if (thread_is_idle(row->thread) && !facts_cover_all_threads(view->facts))
 		return row->samples;
+
+	/* A whole system has hundreds of threads that never stir. */
+	if (row->life && facts_explain_waits(view->facts) && !facts_cover_all_threads(view->facts))
+		return true;
 	return row->samples || row->switches || row->time[SPAN_RUNNING] ||
 	       row->time[SPAN_RUNNABLE] || row->time[SPAN_IO] ||
 	       (row->thread->selected && filter_chooses_threads(view->filter));
@@ -83,8 +89,12 @@ static void mark_unknown(const struct capture_facts *facts, bool timed, struct t
 {
 	if (!timed)
 		row->time[SPAN_RUNNING] = -1;
-	if (!facts_show_preemptions(facts) || thread_is_idle(row->thread))
-		row->time[SPAN_RUNNABLE] = row->longest_runnable = -1;
+	if (facts->no_switches || thread_is_idle(row->thread))
+		row->time[SPAN_UNKNOWN] = row->life = -1;
+	if (!facts_show_preemptions(facts) || thread_is_idle(row->thread)) {
+		row->time[SPAN_RUNNABLE] = row->time[SPAN_SLEEPING] = -1;
+		row->runnable = (struct quantiles){ .median = -1, .p99 = -1, .longest = -1 };
+	}
 	if (!facts_show_io_waits(facts) || thread_is_idle(row->thread))
 		row->time[SPAN_IO] = -1;
 }
@@ -104,6 +114,7 @@ static void finish(void *self)
 		struct thread_usage row = usage->threads.items[i];
 
 		row.thread = view->threads.all.items[i];
+		row.runnable = durations_finish(vec_at(&usage->runnable, i));
 		usage->samples += row.samples;
 		usage->switches += row.switches;
 		if (row.thread != idle)
@@ -115,6 +126,7 @@ static void finish(void *self)
 	}
 	usage->busy_ns = timed ? usage->busy_ns : -1;
 	usage->threads.count = kept;
+	vec_free(&usage->runnable);
 	vec_sort(&usage->threads, compare_rows);
 }
 

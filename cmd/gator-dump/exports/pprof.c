@@ -73,10 +73,10 @@ static void add_type(struct pprof *pprof, int field, const char *name, const cha
 	add_bytes(&pprof->profile, field, &pprof->message);
 }
 
-static void add_counter_type(struct pprof *pprof, const struct measure *measure, bool is_default)
+static void add_measure_type(struct pprof *pprof, const struct measure *measure, bool is_default)
 {
 	const char *units = measure_units(measure);
-	char *name = counter_short_name(measure->counter);
+	char *name = measure_short_name(measure);
 
 	add_type(pprof, PROFILE_SAMPLE_TYPE, name,
 		 text_equal(units, "ns") ? "nanoseconds" : "count");
@@ -85,9 +85,16 @@ static void add_counter_type(struct pprof *pprof, const struct measure *measure,
 	free(name);
 }
 
+static bool are_alike(const struct measure *a, const struct measure *b)
+{
+	if (a->counter && b->counter)
+		return counters_are_alike(a->counter, b->counter);
+	return a->time && a->time == b->time;
+}
+
 static void add_header(struct pprof *pprof, const struct dump *dump)
 {
-	const struct capture_counter *chosen = dump->view.measure.counter;
+	const struct measure *chosen = &dump->view.measure;
 
 	add_type(pprof, PROFILE_SAMPLE_TYPE, "samples", "count");
 	if (pprof->period_ns) {
@@ -96,12 +103,11 @@ static void add_header(struct pprof *pprof, const struct dump *dump)
 		add_number(&pprof->profile, PROFILE_PERIOD, pprof->period_ns);
 	}
 	vec_foreach(measure, &pprof->measures)
-		if (measure->counter)
-			add_counter_type(pprof, measure,
-					 chosen && counters_are_alike(measure->counter, chosen));
+		if (!measure_is_samples(measure))
+			add_measure_type(pprof, measure, are_alike(measure, chosen));
 
 	/* Otherwise pprof would show the last. */
-	if (!chosen && pprof->measures.count > 1)
+	if (measure_is_samples(chosen) && pprof->measures.count > 1)
 		add_string(pprof, &pprof->profile, PROFILE_DEFAULT_TYPE,
 			   pprof->period_ns ? "cpu" : "samples");
 	add_number(&pprof->profile, PROFILE_TIME,
@@ -122,7 +128,7 @@ static void add_values(struct pprof *pprof, const struct measure *own, int64_t w
 		int64_t value = measure == own ? weight : 0;
 
 		add_number(&pprof->message, SAMPLE_VALUE, value);
-		if (!measure->counter && pprof->period_ns)
+		if (measure_is_samples(measure) && pprof->period_ns)
 			add_number(&pprof->message, SAMPLE_VALUE, value * pprof->period_ns);
 	}
 }
@@ -247,7 +253,7 @@ static void gather(struct pprof *pprof, struct dump *dump)
 	VEC(struct observer) observers = { 0 };
 
 	vec_push(&pprof->measures, MEASURE_SAMPLES);
-	if (view->measure.counter && view->measure.per_sample)
+	if (view->measure.time || (view->measure.counter && view->measure.per_sample))
 		vec_push(&pprof->measures, view->measure);
 	measures_add_charged(&pprof->measures, view->facts);
 	vec_at(&pprof->profiles, pprof->measures.count - 1);

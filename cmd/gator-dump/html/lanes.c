@@ -227,7 +227,7 @@ static void on_activity(void *self, const struct span *span, enum cpu_mode mode)
 
 static void on_span(void *self, const struct span *span, enum span_state state)
 {
-	if (state != SPAN_RUNNING)
+	if (state == SPAN_RUNNABLE || state == SPAN_IO)
 		add_time(self, span, (enum activity)(ACTIVITY_RUNNING + state));
 }
 

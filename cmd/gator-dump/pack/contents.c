@@ -31,7 +31,16 @@ static void add_needed(struct pack_contents *contents, struct needed_file file)
 		vec_push(&contents->needed, file);
 }
 
-/* Of samples and of every counter by function. */
+static void add_stacks_of_wait(void *profile, const struct span *span, enum span_state state)
+{
+	if (state == SPAN_RUNNING)
+		return;
+	profile_add(profile, span->thread, span->wait->stack, 0);
+	if (span->wait->was_woken)
+		profile_add(profile, span->thread, span->wait->wakeup.stack, 0);
+}
+
+/* Of samples, of every counter by function, and of waits and their wakers. */
 static void find_positions(struct positions *positions, struct view *view, struct symbols *symbols)
 {
 	struct measure charges = { 0 };
@@ -41,7 +50,11 @@ static void find_positions(struct positions *positions, struct view *view, struc
 		if (counter->has_charges)
 			measure_add(&charges, view->facts, counter);
 	replay_for(view, profile_observer(&sampled, view),
-		   profile_observer_by(&charged, view, &charges));
+		   profile_observer_by(&charged, view, &charges),
+		   (struct observer){ .self = &charged,
+				      .needs_waits = facts_explain_waits(view->facts),
+				      .span = facts_explain_waits(view->facts) ? add_stacks_of_wait
+									       : NULL });
 	for (size_t i = 0; i < profile_tally_count(&charged); i++) {
 		struct tally tally = profile_tally(&charged, i);
 

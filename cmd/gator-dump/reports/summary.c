@@ -92,7 +92,7 @@ static void print_json(const struct summary *summary)
 		text_add_json(&warnings, doubt->text);
 	}
 	printf(",\n\"warnings\": [%s],\n\"threads\": ", buffer_text(&warnings));
-	print_threads(summary->dump, &summary->usage, TOP_ROWS, false);
+	print_threads(summary->dump, &summary->usage, TOP_ROWS, true);
 	fputs(", \"functions\": ", stdout);
 	print_functions(summary->dump, &summary->functions, TOP_ROWS);
 	fputs(", \"counters\": ", stdout);
@@ -109,6 +109,7 @@ static void print_json(const struct summary *summary)
 
 static void print_text(const struct summary *summary)
 {
+	const struct capture_facts *facts = summary->dump->view.facts;
 	bool ran = false, sampled = false;
 
 	vec_foreach(row, &summary->usage.threads) {
@@ -119,7 +120,9 @@ static void print_text(const struct summary *summary)
 		cli_print_line(detail->label, 9, detail->text);
 	if (ran) {
 		puts("\nBusiest threads");
-		print_threads(summary->dump, &summary->usage, TOP_ROWS, false);
+		print_threads(summary->dump, &summary->usage, TOP_ROWS, true);
+		if (facts_show_preemptions(facts) && !facts->has_wakeups)
+			puts("(Without --waits, " RUNNABLE_CAVEAT ".)");
 	}
 	if (sampled) {
 		puts("\nHottest functions");

@@ -15,9 +15,12 @@
 
 void add_place_cells(struct table *table, int32_t core, const struct thread *thread);
 
-/* A `limit` of 0 prints every row. */
+/* CSV and JSON say this with a field. */
+#define RUNNABLE_CAVEAT "RUNNABLE leaves out the wait for a core after a wake-up"
+
+/* A `limit` of 0 prints every row. A summary leaves out the idle thread. */
 void print_threads(const struct dump *dump, const struct usage *usage, size_t limit,
-		   bool with_idle);
+		   bool is_summary);
 void print_functions(const struct dump *dump, const function_counts *counts, size_t limit);
 void print_counters(const struct dump *dump, const struct binning *binning, bool with_missing);
 

@@ -1,4 +1,5 @@
 #include "gator-dump/symbols/demangle.h"
+#include "gator-dump/symbols/notes.h"
 #include "gator-dump/symbols/short-name.h"
 #include "gator-dump/symbols/symbols-internal.h"
 #include "util/text.h"
@@ -251,6 +252,16 @@ static void add_chain(struct symbols *symbols, struct image *image, struct locat
 	}
 }
 
+static void add_note(struct symbols *symbols, struct location location)
+{
+	struct function note = { .name = note_name(location),
+				 .path = NOTE_IMAGE,
+				 .is_external = true };
+
+	vec_push(&symbols->chains, function_set_add(&symbols->functions, note));
+	vec_push(&symbols->chains, NULL);
+}
+
 void symbols_resolve(struct symbols *symbols, struct location location, bool is_leaf,
 		     function_list *functions)
 {
@@ -259,7 +270,10 @@ void symbols_resolve(struct symbols *symbols, struct location location, bool is_
 
 	if (!site->index) {
 		site->index = symbols->chains.count + 1;
-		add_chain(symbols, image, location, is_leaf);
+		if (note_name(location))
+			add_note(symbols, location);
+		else
+			add_chain(symbols, image, location, is_leaf);
 	}
 	functions->count = 0;
 	for (size_t i = site->index - 1; symbols->chains.items[i]; i++)

@@ -1,0 +1,177 @@
+#include "gator-dump/analysis/causes.h"
+
+#include "gator-dump/analysis/interrupts.h"
+#include "gator-dump/analysis/places.h"
+
+/* A story is a few lines. `why` can be asked again about its last link. */
+#define LINKS_MAX 8
+
+/* A wait for a core after the wake-up is told of if it adds this much. */
+#define AFTERMATH_PERCENT 10
+
+struct inquiry {
+	struct view *view;
+	struct places places;
+	struct interrupts interrupts;
+	VEC(uint32_t) function_by_stack; /* a place's index plus two, one for none, or 0 */
+
+	/* What one thread did in one stretch of time, by state and place. */
+	struct pairs keys;
+	link_list doings;
+	struct link running;
+	int64_t samples;
+};
+
+static struct link *doing_at(struct inquiry *inquiry, enum span_state state, uint32_t stack)
+{
+	uint32_t *function = vec_at(&inquiry->function_by_stack, stack);
+
+	if (!*function) {
+		struct place place = place_of_wait(&inquiry->places, stack);
+
+		*function = place.function ? place.function->index + 2 : 1;
+	}
+	return vec_at(&inquiry->doings, pairs_number(&inquiry->keys, state, *function));
+}
+
+static void count_sample(void *self, const struct sample *sample)
+{
+	struct inquiry *inquiry = self;
+	struct link *doing = doing_at(inquiry, SPAN_RUNNING, sample->stack);
+
+	if (!doing->count++)
+		doing->stall.wait.stack = sample->stack;
+	inquiry->samples++;
+}
+
+static void count_run(struct link *running, const struct span *span)
+{
+	if (!running->count++)
+		running->stall = (struct stall){ .core = span->core,
+						 .start = span->start,
+						 .wait.thread = span->thread };
+	running->stall.end = span->end;
+	running->total_ns += span->end - span->start;
+}
+
+/* Where a thread was when it lost its core is chance, so all such waits are alike. */
+static void count_span(void *self, const struct span *span, enum span_state state)
+{
+	struct inquiry *inquiry = self;
+
+	if (state == SPAN_RUNNING) {
+		count_run(&inquiry->running, span);
+		return;
+	}
+	struct link *doing =
+		doing_at(inquiry, state, state == SPAN_RUNNABLE ? EMPTY_STACK : span->wait->stack);
+
+	doing->count++;
+	doing->total_ns += span->end - span->start;
+	if (span->end - span->start > stall_length(&doing->stall))
+		doing->stall = stall_of(span, state);
+}
+
+static struct link describe_running(const struct inquiry *inquiry)
+{
+	struct link running = inquiry->running;
+	int64_t most = 0;
+
+	vec_foreach(doing, &inquiry->doings) {
+		if (doing->stall.state != SPAN_RUNNING || doing->count <= most)
+			continue;
+		most = doing->count;
+		running.stall.wait.stack = doing->stall.wait.stack;
+		running.share = (double)most / (double)inquiry->samples;
+	}
+	return running;
+}
+
+/* The result has a count of 0 if nothing is known. */
+static struct link find_chief_doing(struct inquiry *inquiry, const struct thread *thread,
+				    const struct stall *during)
+{
+	struct view *view = inquiry->view;
+	const struct filter *filter = view->filter;
+	struct filter meanwhile = { .from = during->start, .to = during->end };
+
+	vec_push(&meanwhile.tids, thread->tid);
+	view_set_filter(view, &meanwhile);
+	replay_for(view, (struct observer){ .self = inquiry,
+					    .needs_stacks = true,
+					    .needs_waits = true,
+					    .sample = count_sample,
+					    .span = count_span });
+	view_set_filter(view, filter);
+
+	struct link chief = describe_running(inquiry);
+
+	/* Of a thread that held a core, only its running matters. */
+	vec_foreach(doing, &inquiry->doings)
+		if (doing->total_ns > chief.total_ns && during->state != SPAN_RUNNABLE)
+			chief = *doing;
+	chief.kind = LINK_MEANWHILE;
+	vec_free(&meanwhile.tids);
+	vec_free(&inquiry->doings);
+	pairs_free(&inquiry->keys);
+	inquiry->running = (struct link){ 0 };
+	inquiry->samples = 0;
+	return chief;
+}
+
+/* Completes the link, and returns the thread that it waited for if that is worth following. */
+static const struct thread *find_culprit(struct inquiry *inquiry, struct link *link)
+{
+	struct stall *stall = &link->stall;
+	const struct thread *culprit = NULL;
+
+	if (stall->wait.was_woken)
+		stall->wait.wakeup = interrupts_settle(&inquiry->interrupts, stall->wait.wakeup);
+	if (stall->state == SPAN_RUNNABLE) {
+		stalls_find_holders(stall, 1, inquiry->view);
+		culprit = stall->holder;
+	} else if (stall->wait.was_woken && stall->state != SPAN_UNKNOWN &&
+		   2 * stall_length(stall) >= link->total_ns) {
+		culprit = stall->wait.wakeup.thread;
+	}
+	return culprit && !culprit->is_stranger && !thread_is_idle(culprit) ? culprit : NULL;
+}
+
+static void follow(struct inquiry *inquiry, link_list *links, enum link_kind kind,
+		   struct stall stall)
+{
+	struct link link = {
+		.kind = kind, .stall = stall, .count = 1, .total_ns = stall_length(&stall)
+	};
+
+	for (int length = 1; link.count; length++) {
+		const struct thread *culprit = find_culprit(inquiry, &link);
+
+		vec_push(links, link);
+		if (!culprit || length == LINKS_MAX)
+			return;
+		link = find_chief_doing(inquiry, culprit, &link.stall);
+	}
+}
+
+void causes_follow(link_list *links, const struct stall *subject, struct view *view,
+		   struct symbols *symbols)
+{
+	struct inquiry inquiry = { .view = view,
+				   .places = { .stacks = &view->stacks, .symbols = symbols },
+				   .interrupts = { .stacks = &view->stacks, .symbols = symbols } };
+	struct stall aftermath = { .state = SPAN_RUNNABLE,
+				   .core = subject->wait.core,
+				   .start = wait_ready_time(&subject->wait),
+				   .end = subject->wait.end,
+				   .wait = subject->wait };
+
+	*links = (link_list){ 0 };
+	follow(&inquiry, links, LINK_SUBJECT, *subject);
+	if (subject->state != SPAN_RUNNABLE &&
+	    stall_length(&aftermath) > stall_length(subject) / (100 / AFTERMATH_PERCENT))
+		follow(&inquiry, links, LINK_AFTERMATH, aftermath);
+	places_free(&inquiry.places);
+	interrupts_free(&inquiry.interrupts);
+	vec_free(&inquiry.function_by_stack);
+}

@@ -1,0 +1,52 @@
+/* The longest stretches that threads spent in one state off the cores, and who held the cores. */
+#pragma once
+
+#include "gator-dump/analysis/replay.h"
+
+#define ANY_WAIT SPAN_RUNNING
+
+/* As options and reports spell them. */
+extern const char *const span_state_names[SPAN_STATES];
+
+/* A span that is kept, with its wait. It borrows the view's threads and stacks. */
+struct stall {
+	enum span_state state;
+	int32_t core;
+	int64_t start, end;
+	struct wait wait;
+
+	/* For a runnable one, the thread that had the core for longest meanwhile; or NULL. */
+	const struct thread *holder;
+	int64_t held_ns;
+};
+
+typedef VEC(struct stall) stall_list;
+
+static inline struct stall stall_of(const struct span *span, enum span_state state)
+{
+	return (struct stall){ .state = state,
+			       .core = span->core,
+			       .start = span->start,
+			       .end = span->end,
+			       .wait = *span->wait };
+}
+
+static inline int64_t stall_length(const struct stall *stall)
+{
+	return stall->end - stall->start;
+}
+
+/* Whether it went on beyond the range, or beyond what the capture knows. */
+bool stall_is_cut(const struct stall *stall);
+
+struct stall_search {
+	enum span_state state; /* or ANY_WAIT */
+	size_t limit;
+	int64_t near; /* unless this is negative, those nearest to this time come first */
+};
+
+/* Replays the view, and fills `found`, the longest first. The caller frees it. */
+void stalls_find(stall_list *found, struct view *view, struct stall_search search);
+
+/* Replays all of the view's threads, if any of these stalls is a wait for a core. */
+void stalls_find_holders(struct stall *stalls, size_t count, struct view *view);

@@ -1,0 +1,57 @@
+/*
+ * The schedule's part for threads that are off the cores. It follows each from one run to the next,
+ * and then tells of the wait. It begins zeroed but for its first two fields, which it borrows.
+ */
+#pragma once
+
+#include "gator-dump/analysis/observer.h"
+#include "gator-dump/analysis/view.h"
+
+struct waits {
+	const struct view *view;
+	struct observers observers;
+	VEC(struct waiter) threads; /* by index */
+	int64_t gaps_end;           /* the latest of any core */
+};
+
+/* A thread's life begins when it is first introduced. */
+void waits_introduce(struct waits *waits, const struct thread *thread, int64_t time);
+void waits_exit(struct waits *waits, const struct thread *thread, int64_t time);
+
+/* These take the EVENT_SWITCH. */
+void waits_leave(struct waits *waits, const struct thread *thread, const struct event *event);
+void waits_arrive(struct waits *waits, const struct thread *thread, const struct event *event);
+
+/* Takes an EVENT_WAIT, and its stack among the view's. */
+void waits_describe(struct waits *waits, const struct thread *thread, const struct event *event,
+		    uint32_t stack);
+void waits_wake(struct waits *waits, const struct thread *thread, const struct wakeup *wakeup);
+
+/* `running` had the gap's core, and may be NULL. */
+void waits_lose_track(struct waits *waits, const struct thread *running, const struct span *gap);
+
+/* Ends the waits that are still going on, and frees all. */
+void waits_end(struct waits *waits);
+
+/* When the thread could have run again: the wait's end, if that is not known to be earlier. */
+static inline int64_t wait_ready_time(const struct wait *wait)
+{
+	if (wait->state == SPAN_RUNNABLE)
+		return wait->start;
+	return wait->was_woken ? wait->wakeup.time : wait->end;
+}
+
+static inline bool wait_began_before_capture(const struct wait *wait)
+{
+	return wait->is_first && !wait->start;
+}
+
+/* Returns whether the view's filter leaves anything of the span. */
+static inline bool span_cut_to_view(struct span *span, const struct view *view)
+{
+	span->start = MAX(span->start, view->from);
+	span->end = MIN(span->end, view->to);
+	return span->start < span->end && view_has(view, span->thread, span->core) &&
+	       (!span->thread || !thread_is_idle(span->thread) ||
+		facts_cover_all_threads(view->facts));
+}

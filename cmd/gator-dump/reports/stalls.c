@@ -1,0 +1,93 @@
+/* The stalls report. */
+#include "cli/cli.h"
+#include "gator-dump/reports.h"
+#include "gator-dump/reports/wait-cells.h"
+#include "util/number.h"
+
+/* A capture may have millions, so even CSV and JSON have a limit. */
+#define TEXT_ROWS 20
+#define DATA_ROWS 1000
+
+static const struct table_column columns[] = {
+	STALL_FIELDS,
+	{ .heading = "AT" },
+	{ .heading = "LENGTH" },
+	{ .heading = "TID" },
+	{ .heading = "THREAD", .alignment = ALIGN_LEFT },
+	{ .heading = "STATE", .alignment = ALIGN_LEFT },
+	{ .heading = "IN", .alignment = ALIGN_LEFT },
+	{ .heading = "WAITED FOR", .alignment = ALIGN_LEFT },
+};
+
+static void add_cause_cell(struct table *table, struct wait_namer *namer, const struct stall *stall)
+{
+	const struct wait *wait = &stall->wait;
+
+	if (stall->state == SPAN_RUNNABLE && stall->holder) {
+		table_printf(table, "core %" PRId32 ", %s%s for %s", stall->core,
+			     thread_is_idle(stall->holder) ? "" : "held by ", stall->holder->name,
+			     format_duration(stall->held_ns).text);
+	} else if (stall->state == SPAN_RUNNABLE) {
+		table_printf(table, "core %" PRId32, stall->core);
+	} else if (wait->was_woken) {
+		struct wakeup waker = interrupts_settle(&namer->interrupts, wait->wakeup);
+		struct place place = place_of_wait(&namer->places, waker.stack);
+
+		if (waker.thread && place.is_exit)
+			table_printf(table, "%s to exit", waker.thread->name);
+		else if (waker.thread && place.function)
+			table_printf(table, "%s, in %s", waker.thread->name,
+				     name_function(namer, place.function));
+		else
+			table_text(table, wakeup_waker_name(&waker));
+	} else {
+		table_null(table);
+	}
+}
+
+static void add_row(struct table *table, struct wait_namer *namer, const struct stall *stall)
+{
+	const struct wait *wait = &stall->wait;
+
+	add_stall_cells(table, namer, stall);
+	table_text(table, name_start(namer, stall));
+	table_printf(table, "%s%s", stall_is_cut(stall) ? ">" : "",
+		     format_duration(stall_length(stall)).text);
+	table_integer(table, wait->thread->tid);
+	table_text(table, wait->thread->name);
+	table_text(table, name_state(namer->dump->view.facts, stall->state));
+	table_text(table,
+		   name_function(namer, place_of_wait(&namer->places, wait->stack).function));
+	add_cause_cell(table, namer, stall);
+}
+
+int report_stalls(struct dump *dump)
+{
+	const struct options *options = dump->options;
+	size_t limit =
+		dump_rows(dump, SIZE_MAX, options->format == TABLE_TEXT ? TEXT_ROWS : DATA_ROWS);
+	struct wait_namer namer;
+	stall_list stalls;
+
+	/* Even a thread that is nearly always asleep should get a core when it wants one. */
+	if (options->state == ANY_WAIT || options->state == SPAN_SLEEPING)
+		dump_leave_out_idlers(dump);
+	stalls_find(&stalls, &dump->view,
+		    (struct stall_search){ .state = options->state, .limit = limit, .near = -1 });
+	stalls_find_holders(stalls.items, stalls.count, &dump->view);
+	wait_namer_init(&namer, dump);
+	vec_foreach(stall, &stalls)
+		wait_namer_meet(&namer, &stall->wait);
+
+	struct table *table = table_open(options->format, columns, ARRAY_SIZE(columns));
+
+	vec_foreach(stall, &stalls)
+		add_row(table, &namer, stall);
+	table_close(table);
+	note_lack_of_wakeups(
+		dump,
+		"it is not known what ended a sleep, nor how much of it was a wait for a core");
+	wait_namer_free(&namer);
+	vec_free(&stalls);
+	return EXIT_SUCCESS;
+}

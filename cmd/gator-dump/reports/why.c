@@ -1,0 +1,324 @@
+/* The why report: a stall's chain of causes, as sentences or as rows. */
+#include "cli/cli.h"
+#include "gator-dump/analysis/causes.h"
+#include "gator-dump/analysis/idlers.h"
+#include "gator-dump/reports.h"
+#include "gator-dump/reports/wait-cells.h"
+#include "util/number.h"
+
+/* How many callers are shown before a place. */
+#define CALLERS 3
+
+static const struct table_column columns[] = {
+	STALL_FIELDS,
+	{ .field = "link" },
+	{ .field = "count" },
+	{ .field = "total_ns" },
+};
+
+struct teller {
+	struct wait_namer namer;
+	struct buffer line;
+	struct idmap introduced; /* by tid */
+};
+
+#define say(teller, ...) buffer_printf(&(teller)->line, __VA_ARGS__)
+
+static void end_line(struct teller *teller, int indent)
+{
+	cli_print_line("", indent, buffer_text(&teller->line));
+	teller->line.size = 0;
+}
+
+static void say_thread(struct teller *teller, const struct thread *thread)
+{
+	say(teller, "%s", thread->name);
+	if (!idmap_find(&teller->introduced, (uint32_t)thread->tid))
+		say(teller, " (tid %" PRId32 "%s)", thread->tid,
+		    thread->is_stranger ? ", not recorded" : "");
+	idmap_put(&teller->introduced, (uint32_t)thread->tid);
+}
+
+static void say_place(struct teller *teller, const char *preposition, uint32_t stack)
+{
+	struct place place = place_of_wait(&teller->namer.places, stack);
+
+	if (place.function)
+		say(teller, " %s %s", preposition, name_function(&teller->namer, place.function));
+}
+
+static void list_callers(struct wait_namer *namer, struct place place, function_list *callers)
+{
+	const struct stacks *stacks = &namer->dump->view.stacks;
+	size_t level = place.level + 1;
+
+	stack_foreach(frame, stacks, place.frame) {
+		symbols_resolve(namer->dump->symbols, stack_location(stacks, frame), false,
+				&namer->functions);
+		for (; level < namer->functions.count; level++) {
+			if (callers->count == CALLERS ||
+			    !place_is_like(&namer->places, place, namer->functions.items[level]))
+				return;
+			vec_push(callers, namer->functions.items[level]);
+		}
+		level = 0;
+	}
+}
+
+/* Ends a sentence. Under it go the calls around its place, as "a > b > place (file:1) > read". */
+static void end_sentence(struct teller *teller, uint32_t stack)
+{
+	struct wait_namer *namer = &teller->namer;
+	struct place place = place_of_wait(&namer->places, stack);
+	function_list callers = { 0 };
+
+	say(teller, ".");
+	end_line(teller, 0);
+	if (!place.function)
+		return;
+	struct source_line source = symbols_source_line(
+		namer->dump->symbols, stack_location(&namer->dump->view.stacks, place.frame),
+		place.level);
+
+	list_callers(namer, place, &callers);
+	if (!callers.count && !source.file && !place.callee)
+		return;
+	while (callers.count)
+		say(teller, "%s > ", name_function(namer, callers.items[--callers.count]));
+	say(teller, "%s", name_function(namer, place.function));
+	if (source.file)
+		say(teller, " (%s:%d)", path_base(source.file), source.line);
+	if (place.callee)
+		say(teller, " > %s", name_function(namer, place.callee));
+	end_line(teller, 4);
+	vec_free(&callers);
+}
+
+static void say_time(struct teller *teller, const struct link *link)
+{
+	bool is_longer = link->kind != LINK_MEANWHILE && stall_is_cut(&link->stall);
+
+	say(teller, " %s%s", is_longer ? "at least " : "", format_duration(link->total_ns).text);
+}
+
+static void say_when(struct teller *teller, const struct link *link)
+{
+	if (link->count > 1)
+		say(teller, ", in %" PRId64 " waits of up to %s", link->count,
+		    format_duration(stall_length(&link->stall)).text);
+	else if (link->kind == LINK_SUBJECT && !link->stall.start &&
+		 wait_began_before_capture(&link->stall.wait))
+		say(teller, ", since before the capture");
+	else if (link->kind == LINK_SUBJECT)
+		say(teller, ", from %s s", name_start(&teller->namer, &link->stall));
+}
+
+static void say_delay(struct teller *teller, const struct link *link)
+{
+	const struct wait *wait = &link->stall.wait;
+
+	if (link->kind == LINK_SUBJECT && wait->has_ended)
+		say(teller, ", and it ran %s later",
+		    format_duration(wait->end - wait->wakeup.time).text);
+}
+
+static void tell_of_waker(struct teller *teller, const struct link *link)
+{
+	const struct wakeup *waker = &link->stall.wait.wakeup;
+	bool is_exit = place_of_wait(&teller->namer.places, waker->stack).is_exit;
+
+	if (link->count > 1)
+		say(teller, "From the longest, ");
+	say_thread(teller, waker->thread);
+	say(teller, " woke it%s", is_exit ? " by exiting" : "");
+	if (!is_exit)
+		say_place(teller, "from", waker->stack);
+	say_delay(teller, link);
+	end_sentence(teller, is_exit ? EMPTY_STACK : waker->stack);
+}
+
+static void say_ending(struct teller *teller, const struct link *link)
+{
+	const struct view *view = &teller->namer.dump->view;
+	const struct wait *wait = &link->stall.wait;
+	const char *lead = link->count > 1 ? ", the longest" : ",";
+
+	if (!wait->was_woken) {
+		if (!wait->has_ended && wait->end >= view->facts->duration_ns)
+			say(teller, ", and was still waiting when the capture ended");
+		else if (view->facts->has_wakeups)
+			say(teller, "; no wake-up was recorded");
+	} else if (wait->wakeup.kind == WAKER_TIMER) {
+		say(teller, "%s until a timer", lead);
+	} else if (wait->wakeup.kind == WAKER_INTERRUPT) {
+		say(teller, "%s until an interrupt", lead);
+		say_place(teller, "woke it from", wait->wakeup.stack);
+	} else if (wait->wakeup.kind == WAKER_UNKNOWN) {
+		say(teller, "; it is not known what woke it");
+	}
+}
+
+static void tell_of_sleep(struct teller *teller, const struct link *link)
+{
+	const struct wait *wait = &link->stall.wait;
+	bool is_io = link->stall.state == SPAN_IO;
+
+	say(teller,
+	    !is_io && wait->was_woken && wait->wakeup.kind == WAKER_TIMER ? " slept" : " waited");
+	say_time(teller, link);
+	say(teller, "%s", is_io ? " uninterruptibly" : "");
+	say_place(teller, "in", wait->stack);
+	say_when(teller, link);
+	say_ending(teller, link);
+	end_sentence(teller, wait->stack);
+	if (wait->was_woken && wait->wakeup.thread)
+		tell_of_waker(teller, link);
+}
+
+static void tell_of_holder(struct teller *teller, const struct link *link)
+{
+	const struct stall *stall = &link->stall;
+	const char *whole = link->count > 1 ? "the longest" : "that";
+
+	if (!stall->holder) {
+		say(teller, "The capture does not say who held the core");
+	} else if (thread_is_idle(stall->holder)) {
+		say(teller, "Core %" PRId32 " was idle for %s of %s", stall->core,
+		    format_duration(stall->held_ns).text, whole);
+	} else {
+		say_thread(teller, stall->holder);
+		say(teller, " held core %" PRId32 " for %s of %s", stall->core,
+		    format_duration(stall->held_ns).text, whole);
+	}
+	end_sentence(teller, EMPTY_STACK);
+}
+
+static void tell_of_wait_for_core(struct teller *teller, const struct link *link)
+{
+	const struct wait *wait = &link->stall.wait;
+	const char *waker = wait->was_woken ? wakeup_waker_name(&wait->wakeup) : NULL;
+	bool was_preempted = !wait->was_woken && !wait->is_first;
+
+	say(teller, " waited");
+	say_time(teller, link);
+	say(teller, " for a core");
+	say_when(teller, link);
+	if (link->kind == LINK_SUBJECT && waker && wait->wakeup.thread) {
+		say(teller, ", after ");
+		say_thread(teller, wait->wakeup.thread);
+		say(teller, " woke it");
+	} else if (link->kind == LINK_SUBJECT && waker) {
+		say(teller, ", after %s %s woke it", wait->wakeup.kind == WAKER_TIMER ? "a" : "an",
+		    waker);
+	} else if (was_preempted && link->count == 1) {
+		say(teller, ", having been preempted");
+	}
+	if (link->count == 1 && link->kind != LINK_AFTERMATH)
+		say_place(teller, "in", wait->stack);
+	end_sentence(teller,
+		     link->kind == LINK_AFTERMATH || link->count > 1 ? EMPTY_STACK : wait->stack);
+	tell_of_holder(teller, link);
+}
+
+static void tell_of_run(struct teller *teller, const struct link *link)
+{
+	say(teller, " ran for %s", format_duration(link->total_ns).text);
+	if (link->share > 0)
+		say(teller, ", with %.0f%% of its samples", 100 * link->share);
+	say_place(teller, "in", link->stall.wait.stack);
+	end_sentence(teller, link->stall.wait.stack);
+}
+
+static void tell(struct teller *teller, const struct link *link)
+{
+	static const char *const openings[] = { [LINK_SUBJECT] = "",
+						[LINK_MEANWHILE] = "Meanwhile ",
+						[LINK_AFTERMATH] = "Once woken, " };
+
+	say(teller, "%s", openings[link->kind]);
+	say_thread(teller, link->stall.wait.thread);
+	if (link->stall.state == SPAN_RUNNING) {
+		tell_of_run(teller, link);
+	} else if (link->stall.state == SPAN_RUNNABLE) {
+		tell_of_wait_for_core(teller, link);
+	} else if (link->stall.state != SPAN_UNKNOWN) {
+		tell_of_sleep(teller, link);
+	} else {
+		say(teller, " went unseen for %s, because records were lost",
+		    format_duration(link->total_ns).text);
+		end_sentence(teller, EMPTY_STACK);
+	}
+}
+
+static void print_rows(struct wait_namer *namer, const link_list *links)
+{
+	static const char *const kinds[] = { "subject", "meanwhile", "aftermath" };
+	struct table *table =
+		table_open(namer->dump->options->format, columns, ARRAY_SIZE(columns));
+
+	vec_foreach(link, links) {
+		add_stall_cells(table, namer, &link->stall);
+		table_text(table, kinds[link->kind]);
+		table_integer(table, link->count);
+		table_integer(table, link->total_ns);
+	}
+	table_close(table);
+}
+
+static void print_story(struct dump *dump, const link_list *links)
+{
+	struct teller teller = { 0 };
+
+	wait_namer_init(&teller.namer, dump);
+	vec_foreach(link, links)
+		wait_namer_meet(&teller.namer, &link->stall.wait);
+	if (dump->options->format == TABLE_TEXT) {
+		vec_foreach(link, links)
+			tell(&teller, link);
+	} else {
+		print_rows(&teller.namer, links);
+	}
+	wait_namer_free(&teller.namer);
+	buffer_free(&teller.line);
+	idmap_free(&teller.introduced);
+}
+
+static int fail_late(const struct dump *dump)
+{
+	int64_t duration = dump->view.facts->duration_ns, seconds = dump->options->at / NS_PER_SEC;
+
+	cli_note("--at is past the end: the capture lasts %s", format_duration(duration).text);
+	if (seconds > NS_PER_US && seconds <= duration)
+		cli_hint("a time is in seconds, unless it has a unit, as in %" PRId64 "ns",
+			 seconds);
+	return EXIT_FAILURE;
+}
+
+int report_why(struct dump *dump)
+{
+	const struct options *options = dump->options;
+	struct stall_search search = { .state = options->state, .limit = 1, .near = options->at };
+	link_list links = { 0 };
+	stall_list found;
+
+	if (options->at > dump->view.facts->duration_ns)
+		return fail_late(dump);
+
+	/* One stall is told, so one idler is enough to take its place. */
+	if (!options->with_idle && (search.state == ANY_WAIT || search.state == SPAN_SLEEPING))
+		idlers_leave_out(&dump->view, 1);
+	stalls_find(&found, &dump->view, search);
+	vec_foreach(stall, &found) {
+		if (options->at >= 0 && (options->at < stall->start || options->at >= stall->end))
+			cli_note("no such wait was going on at %s s, so this is the nearest",
+				 format_seconds(options->at).text);
+		causes_follow(&links, stall, &dump->view, dump->symbols);
+	}
+	print_story(dump, &links);
+	if (!found.count)
+		cli_note("there is no such wait to explain");
+	note_lack_of_wakeups(dump, "a sleep cannot be followed to its cause");
+	vec_free(&links);
+	vec_free(&found);
+	return EXIT_SUCCESS;
+}
