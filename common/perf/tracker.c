@@ -7,11 +7,19 @@
 
 enum knowledge { NOT_HEARD_FROM, KNOWN, AFTER_GAP };
 
+/* Of the switch whose records are about to come. The time is 0 if they are to keep their own. */
+struct decision {
+	int64_t time;
+	int32_t next;
+};
+
 struct core {
 	enum knowledge knowledge;
 	int32_t tid;
 	enum wait_reason expected;
 	int32_t exiting; /* has reported its exit here, and may not have left yet */
+	int64_t since;   /* its last switch */
+	struct decision decided;
 };
 
 struct tracker {
@@ -88,16 +96,35 @@ void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum
 			       .tid = MAX(tid, 0),
 			       .time = at.time,
 			       .outgoing = why };
+	struct core *core = vec_at(&tracker->cores, at.core);
 
 	tasks_see(&tracker->tasks, at.time, 0, tid);
-	*vec_at(&tracker->cores, at.core) =
-		(struct core){ .knowledge = KNOWN, .tid = event.tid, .expected = WAIT_OTHER };
+	*core = (struct core){ .knowledge = KNOWN,
+			       .tid = event.tid,
+			       .expected = WAIT_OTHER,
+			       .since = at.time,
+			       .decided = core->decided };
 	event_emit(&tracker->sink, &event);
 }
 
 void tracker_expect_switch(struct tracker *tracker, int32_t core, enum wait_reason why)
 {
 	vec_at(&tracker->cores, core)->expected = why;
+}
+
+void tracker_date_switch(struct tracker *tracker, struct moment at, int32_t next)
+{
+	vec_at(&tracker->cores, at.core)->decided =
+		(struct decision){ .time = at.time, .next = next };
+}
+
+static struct moment date_as_switch(struct tracker *tracker, struct moment at)
+{
+	const struct core *core = vec_at(&tracker->cores, at.core);
+
+	if (core->decided.time)
+		at.time = MAX(core->decided.time, core->since);
+	return at;
 }
 
 /*
@@ -128,6 +155,11 @@ static void on_switch(struct tracker *tracker, struct moment at,
 	if (record->type == PERF_RECORD_SWITCH_CPU_WIDE && perf_record_word_count(record))
 		memcpy(other, perf_record_words(record), sizeof(other));
 	if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT)) {
+		struct decision *decided = &vec_at(&tracker->cores, at.core)->decided;
+
+		if (decided->next == stamp->tid)
+			at = date_as_switch(tracker, at);
+		decided->time = 0;
 		if (record->type == PERF_RECORD_SWITCH_CPU_WIDE) {
 			note_running(tracker, at, stamp->pid, stamp->tid);
 			return;
@@ -136,6 +168,7 @@ static void on_switch(struct tracker *tracker, struct moment at,
 		tracker_switch(tracker, at, stamp->tid, WAIT_OTHER);
 		return;
 	}
+	at = date_as_switch(tracker, at);
 	note_running(tracker, at, stamp->pid, stamp->tid);
 
 	const struct core *core = vec_at(&tracker->cores, at.core);
@@ -226,7 +259,8 @@ void tracker_gap(struct tracker *tracker, struct moment at, uint64_t lost)
 {
 	int64_t start = MIN(at.previous, at.time);
 
-	*vec_at(&tracker->cores, at.core) = (struct core){ .knowledge = AFTER_GAP };
+	*vec_at(&tracker->cores, at.core) =
+		(struct core){ .knowledge = AFTER_GAP, .since = at.time };
 	emit_loss(tracker, (struct event){ .core = at.core,
 					   .time = start,
 					   .loss = { .length = at.time - start, .lost = lost } });
@@ -378,7 +412,7 @@ void tracker_wait(struct tracker *tracker, struct moment at, const struct perf_s
 {
 	struct event event = { .kind = EVENT_WAIT };
 
-	describe_sample(tracker, at, sample, &event);
+	describe_sample(tracker, date_as_switch(tracker, at), sample, &event);
 	if (tracker->stack.count && event.tid > IDLE_TID)
 		emit_with_stack(tracker, &tracker->wait_sink, &event);
 }

@@ -73,6 +73,12 @@ void tracker_switch(struct tracker *tracker, struct moment at, int32_t tid, enum
 /* Says why the core's next switch record will happen, where a tracepoint knows better. */
 void tracker_expect_switch(struct tracker *tracker, int32_t core, enum wait_reason why);
 
+/*
+ * Says when a switch to `next` was decided, which is before any stack was taken. The records of
+ * that switch, and the wait that it begins, are given this time. A time of 0 leaves them their own.
+ */
+void tracker_date_switch(struct tracker *tracker, struct moment at, int32_t next);
+
 /* The thread on a core, or IDLE_TID. */
 int32_t tracker_running(struct tracker *tracker, int32_t core);
 

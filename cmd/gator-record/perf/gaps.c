@@ -38,6 +38,7 @@ static bool spared_the_subject(struct perf_session *session, struct moment at)
 bool gaps_take_report(struct perf_session *session, struct moment at, uint64_t lost)
 {
 	session->cores.items[at.core].lost += lost;
+	tracker_date_switch(session->tracker, (struct moment){ .core = at.core }, IDLE_TID);
 	return !spared_the_subject(session, at);
 }
 

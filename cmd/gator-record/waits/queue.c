@@ -1,9 +1,8 @@
 #include "gator-record/waits/queue.h"
 
+#include "gator-record/waits/copy.h"
 #include "util/idmap.h"
 #include "util/xalloc.h"
-
-#include <string.h>
 
 /* Beyond this, the end of the oldest wait is not waited for, and it keeps its stack. */
 #define HELD_BYTES_MAX (32 * MIB)
@@ -13,9 +12,7 @@ struct held {
 	struct held *earlier; /* of the same thread's that are unsettled */
 	bool is_unsettled;
 	int64_t long_from; /* if its wait lasts until then */
-	size_t size;
-	struct event event;
-	struct location stack[]; /* and after that, a stranger's name */
+	struct event_copy *copy;
 };
 
 struct wait_queue {
@@ -42,40 +39,18 @@ void wait_queue_free(struct wait_queue *queue)
 		return;
 	for (struct held *held = queue->first, *next; held; held = next) {
 		next = held->next;
+		free(held->copy);
 		free(held);
 	}
 	idmap_free(&queue->unsettled);
 	free(queue);
 }
 
-static const char **name_in(struct event *event)
-{
-	if (event->kind == EVENT_WAIT)
-		return NULL;
-	return event->kind == EVENT_STRANGER ? &event->stranger : &event->sample.waker.stranger;
-}
-
-static struct held *copy(struct event event)
-{
-	size_t depth = event_has_stack(&event) ? event.sample.depth : 0;
-	const char **name = name_in(&event);
-	size_t name_size = name && *name ? strlen(*name) + 1 : 0;
-	size_t size = sizeof(struct held) + depth * sizeof(struct location) + name_size;
-	struct held *held = xzalloc(1, size);
-
-	if (depth)
-		event.sample.stack =
-			memcpy(held->stack, event.sample.stack, depth * sizeof(struct location));
-	if (name_size)
-		*name = memcpy(held->stack + depth, *name, name_size);
-	*held = (struct held){ .size = size, .event = event };
-	return held;
-}
-
 void wait_queue_add(struct wait_queue *queue, const struct event *event, int64_t since)
 {
-	struct held *held = copy(*event);
+	struct held *held = xzalloc(1, sizeof(*held));
 
+	held->copy = event_copy(event);
 	held->long_from = since + queue->min_wait_ns;
 	held->is_unsettled = event_has_stack(event) && event->time < held->long_from;
 	if (held->is_unsettled) {
@@ -86,7 +61,7 @@ void wait_queue_add(struct wait_queue *queue, const struct event *event, int64_t
 	}
 	*queue->end = held;
 	queue->end = &held->next;
-	queue->bytes += held->size;
+	queue->bytes += sizeof(*held) + held->copy->size;
 	wait_queue_release(queue, event->time);
 }
 
@@ -107,7 +82,7 @@ void wait_queue_end_wait(struct wait_queue *queue, int32_t tid, int64_t time)
 	for (struct held *held = idmap_get(&queue->unsettled, tid); held; held = held->earlier) {
 		held->is_unsettled = false;
 		if (time < held->long_from)
-			shorten(&held->event);
+			shorten(&held->copy->event);
 	}
 	idmap_remove(&queue->unsettled, tid);
 }
@@ -115,14 +90,17 @@ void wait_queue_end_wait(struct wait_queue *queue, int32_t tid, int64_t time)
 void wait_queue_release(struct wait_queue *queue, int64_t now)
 {
 	for (struct held *held; (held = queue->first);) {
+		const struct event *event = &held->copy->event;
+
 		if (held->is_unsettled && now < held->long_from && queue->bytes <= HELD_BYTES_MAX)
 			return;
 		if (held->is_unsettled)
-			wait_queue_end_wait(queue, held->event.tid, INT64_MAX);
-		if (held->event.kind != EVENT_WAIT || held->event.sample.depth || !held->event.time)
-			event_emit(&queue->sink, &held->event);
+			wait_queue_end_wait(queue, event->tid, INT64_MAX);
+		if (event->kind != EVENT_WAIT || event->sample.depth)
+			event_emit(&queue->sink, event);
 		queue->first = held->next;
-		queue->bytes -= held->size;
+		queue->bytes -= sizeof(*held) + held->copy->size;
+		free(held->copy);
 		free(held);
 	}
 	queue->end = &queue->first;

@@ -12,10 +12,7 @@ struct wait_queue *wait_queue_new(int64_t min_wait_ns, struct event_sink sink);
 /* Accepts NULL. */
 void wait_queue_free(struct wait_queue *queue);
 
-/*
- * `since` is when the event's thread left its core. If the thread is still there, it is the event's
- * own time.
- */
+/* `since` is when the wait began that the event belongs to. */
 void wait_queue_add(struct wait_queue *queue, const struct event *event, int64_t since);
 
 /* The thread is running, so what is held for it belongs to a wait that is over. */

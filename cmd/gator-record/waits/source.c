@@ -1,122 +1,29 @@
 /* --waits: the stack at which each thread leaves its core, and who wakes it. */
 #include "gator-record/perf/cut-advice.h"
-#include "gator-record/waits/queue.h"
-#include "gator-record/waits/strangers.h"
+#include "gator-record/waits/follower.h"
 #include "machine/tracefs.h"
-
-#include <errno.h>
-
-#define SCHED_WAKING "sched/sched_waking"
-#define SCHED_SWITCH "sched/sched_switch"
 
 /* Less of each stack is copied, down to the least, if a ring would not hold so many. */
 #define BURST          2048
 #define STACK_SIZE_MIN (8 * KIB)
 
-enum state { ASLEEP, RUNNABLE, RUNNING };
+enum { WAKING, WAKEUP, SWITCH, TRACEPOINTS };
 
-struct thread {
-	enum state state;
-	int64_t left_at; /* its core */
-};
+static const char *const tracepoint_names[TRACEPOINTS] = { "sched/sched_waking",
+							   "sched/sched_wakeup",
+							   "sched/sched_switch" };
 
 struct waits {
 	struct recorder *recorder;
-	struct perf_event departures, interrupts_wakeups, other_wakeups;
-	struct wakeup_format format;
+	struct perf_event departures, wakings, wakeups;
+	struct follower *follower;
 	size_t stack_size;
-
-	struct strangers *strangers; /* NULL without wake-ups */
-	struct wait_queue *queue;    /* NULL without --min-wait */
-	struct idmap threads;        /* by tid */
-	VEC(int32_t) running;        /* by core */
-	size_t runnable;
-
 	uint64_t stacks;
 	struct cuts cuts;
 };
 
-static struct thread *thread_for(struct waits *waits, int32_t tid)
+static void count_stack(struct waits *waits, struct walk_end end)
 {
-	struct idmap_slot *slot = idmap_put(&waits->threads, tid);
-
-	if (!slot->pointer)
-		slot->pointer = xzalloc(1, sizeof(struct thread));
-	return slot->pointer;
-}
-
-static void set_state(struct waits *waits, struct thread *thread, enum state state)
-{
-	waits->runnable += (state == RUNNABLE) - (thread->state == RUNNABLE);
-	thread->state = state;
-}
-
-static void ask_for_strangers(struct waits *waits, int64_t time)
-{
-	if (waits->strangers)
-		strangers_set_wanted(waits->strangers, time, waits->runnable);
-}
-
-static void pass_on(void *self, const struct event *event)
-{
-	struct waits *waits = self;
-	const struct thread *thread = idmap_get(&waits->threads, event->tid);
-
-	if (!waits->queue)
-		recorder_emit(waits->recorder, event);
-	else if (thread && thread->state != RUNNING)
-		wait_queue_add(waits->queue, event, thread->left_at);
-	else
-		wait_queue_add(waits->queue, event, event->time);
-}
-
-static void switched(void *self, const struct event *event)
-{
-	struct waits *waits = self;
-	int32_t *running = vec_at(&waits->running, event->core);
-	struct thread *leaving = idmap_get(&waits->threads, *running);
-
-	if (leaving) {
-		leaving->left_at = event->time;
-		set_state(waits, leaving, event->outgoing == WAIT_PREEMPTED ? RUNNABLE : ASLEEP);
-	}
-	*running = event->tid;
-	if (event->tid != IDLE_TID) {
-		set_state(waits, thread_for(waits, event->tid), RUNNING);
-		if (waits->queue)
-			wait_queue_end_wait(waits->queue, event->tid, event->time);
-	}
-	ask_for_strangers(waits, event->time);
-}
-
-static void make_runnable(struct waits *waits, int32_t tid, int64_t time)
-{
-	struct thread *thread = thread_for(waits, tid);
-
-	if (thread->state == ASLEEP)
-		set_state(waits, thread, RUNNABLE);
-	ask_for_strangers(waits, time);
-}
-
-static void thread_changed(void *self, const struct event *event)
-{
-	struct waits *waits = self;
-	struct thread *thread = idmap_get(&waits->threads, event->tid);
-
-	if (event->thread.change == THREAD_LINKED && !thread) {
-		make_runnable(waits, event->tid, event->time);
-	} else if (event->thread.change == THREAD_EXITED && thread) {
-		set_state(waits, thread, ASLEEP);
-		idmap_remove(&waits->threads, event->tid);
-		free(thread);
-	}
-}
-
-static void unwind(struct waits *waits, struct moment at, struct perf_sample *sample)
-{
-	struct walk_end end;
-
-	sampling_unwind(waits->recorder->perf, false, at, sample, &end);
 	cuts_add(&waits->cuts, end);
 	waits->stacks++;
 }
@@ -124,39 +31,34 @@ static void unwind(struct waits *waits, struct moment at, struct perf_sample *sa
 static void on_departure(void *context, struct moment at, const struct perf_sample *sample)
 {
 	struct waits *waits = context;
-	struct perf_sample unwound = *sample;
+	struct walk_end end;
 
-	if (sample->tid <= IDLE_TID)
-		return;
-	unwind(waits, at, &unwound);
-	tracker_wait(waits->recorder->perf->tracker, at, &unwound);
+	if (follower_see_departure(waits->follower, at, sample, &end))
+		count_stack(waits, end);
 }
 
-static void on_wakeup(void *context, struct moment at, const struct perf_sample *sample)
+static void on_waking(void *context, struct moment at, const struct perf_sample *sample)
 {
 	struct waits *waits = context;
-	struct wakeup wakeup = wakeup_decode(&waits->format, sample);
-	struct perf_sample unwound = *sample;
+	struct walk_end end;
 
-	if (!strangers_identify(waits->strangers, at, sample, &wakeup))
-		return;
-	if (waker_has_user_stack(&wakeup.waker))
-		unwind(waits, at, &unwound);
-	tracker_wakeup(waits->recorder->perf->tracker, at, &unwound, &wakeup);
-	make_runnable(waits, wakeup.tid, at.time);
+	if (follower_see_waking(waits->follower, at, sample, &end))
+		count_stack(waits, end);
 }
 
-static void on_switch(void *context, struct moment at, const struct perf_sample *sample)
+static void switched(void *self, const struct event *event)
 {
-	strangers_see_switch(((struct waits *)context)->strangers, at, sample);
+	follower_switched(((struct waits *)self)->follower, event);
+}
+
+static void thread_changed(void *self, const struct event *event)
+{
+	follower_thread_changed(((struct waits *)self)->follower, event);
 }
 
 static void tick(void *self, int64_t now)
 {
-	struct waits *waits = self;
-
-	if (waits->queue)
-		wait_queue_release(waits->queue, now);
+	follower_release(((struct waits *)self)->follower, now);
 }
 
 static void drain(void *self)
@@ -186,12 +88,7 @@ static void close_source(void *self)
 {
 	struct waits *waits = self;
 
-	idmap_foreach(slot, &waits->threads)
-		free(slot->pointer);
-	idmap_free(&waits->threads);
-	vec_free(&waits->running);
-	strangers_free(waits->strangers);
-	wait_queue_free(waits->queue);
+	follower_free(waits->follower);
 	cuts_free(&waits->cuts);
 	free(waits);
 }
@@ -203,7 +100,7 @@ static size_t choose_stack_size(const struct perf_session *session)
 	return MIN(session->stack_size, MAX(session->ring_size / BURST, STACK_SIZE_MIN));
 }
 
-/* Each of these two returns NULL, or why it cannot be done. */
+/* Each of these returns NULL, or why it cannot be done. */
 
 static const char *add_departures(struct waits *waits)
 {
@@ -222,49 +119,66 @@ static const char *add_departures(struct waits *waits)
 	return NULL;
 }
 
-static bool read_formats(struct waits *waits)
+static const char *read_formats(struct waits *waits)
 {
-	int tracefs = waits->recorder->inventory.target.machine->tracefs;
-	struct buffer format = { 0 };
+	struct machine *machine = waits->recorder->inventory.target.machine;
+	struct buffer formats[TRACEPOINTS] = { 0 };
 
-	if (tracefs_read_format(tracefs, SCHED_WAKING, &format) >= 0 &&
-	    wakeup_format_read(format.data, &waits->format) &&
-	    tracefs_read_format(tracefs, SCHED_SWITCH, &format) >= 0)
-		waits->strangers =
-			strangers_new(waits->recorder->perf, format.data,
-				      (struct event_sink){ .take = pass_on, .context = waits });
-	buffer_free(&format);
-	return waits->strangers;
+	for (int i = 0; i < TRACEPOINTS; i++)
+		tracefs_read_format(machine->tracefs, tracepoint_names[i], &formats[i]);
+
+	bool is_known =
+		follower_read_formats(waits->follower, buffer_text(&formats[WAKING]),
+				      buffer_text(&formats[WAKEUP]), buffer_text(&formats[SWITCH]));
+
+	array_foreach(format, formats)
+		buffer_free(format);
+	return is_known ? NULL : "the scheduler's tracepoints lack a field";
+}
+
+/* A thread may be woken from anywhere, so these watch whole cores. */
+static const char *bind_tracepoint(struct waits *waits, int which, struct perf_event *event)
+{
+	struct binding binding = { 0 };
+	const char *reason = machine_bind_tracepoint(waits->recorder->inventory.target.machine,
+						     tracepoint_names[which], NULL, &binding);
+
+	event->attr = (struct perf_event_attr){ .type = PERF_TYPE_TRACEPOINT,
+						.config = binding.config,
+						.sample_period = 1,
+						.sample_type = PERF_SAMPLE_RAW,
+						.read_format = waits->recorder->perf->loss_format };
+	event->whole_core = true;
+	return reason;
 }
 
 static const char *add_wakeups(struct waits *waits)
 {
 	struct recorder *recorder = waits->recorder;
 	struct perf_session *session = recorder->perf;
-	struct binding binding;
+	const char *reason;
 
 	if (!perf_session_has_cores(session))
 		return recorder->access.obstacle.cause;
-	const char *reason = machine_bind_tracepoint(recorder->inventory.target.machine,
-						     SCHED_WAKING, NULL, &binding);
-
-	if (reason)
+	waits->wakings = (struct perf_event){ .on_sample = on_waking, .context = waits };
+	waits->wakeups =
+		(struct perf_event){ .on_sample = follower_see_wakeup, .context = waits->follower };
+	if ((reason = bind_tracepoint(waits, WAKING, &waits->wakings)) ||
+	    (reason = bind_tracepoint(waits, WAKEUP, &waits->wakeups)))
 		return reason;
 	if (!session->sees_all_switches)
-		return "the kernel keeps the scheduler's tracepoints from this user";
-	if (!read_formats(waits))
-		return "this kernel's scheduler has tracepoints of an unknown format";
-	waits->other_wakeups = (struct perf_event){ .attr = { .type = PERF_TYPE_TRACEPOINT,
-							      .config = binding.config,
-							      .sample_period = 1,
-							      .sample_type = PERF_SAMPLE_RAW },
-						    .whole_core = true,
-						    .on_sample = on_wakeup,
-						    .context = waits };
-	if (sampling_add(session, &waits->other_wakeups, waits->stack_size) < 0)
+		return "the kernel does not let this user read tracepoints";
+	if ((reason = read_formats(waits)))
+		return reason;
+	if (sampling_add(session, &waits->wakings, waits->stack_size) < 0)
 		return perf_refusal(recorder);
-	session->on_switch = on_switch;
-	session->switch_context = waits;
+	if (perf_session_add(session, &waits->wakeups) < 0) {
+		reason = perf_refusal(recorder);
+		perf_session_remove_last(session);
+		return reason;
+	}
+	session->on_switch = follower_see_switch;
+	session->switch_context = waits->follower;
 	recorder->capture.facts.has_wakeups = true;
 	return NULL;
 }
@@ -297,14 +211,9 @@ int waits_open(struct recorder *recorder, struct error *error)
 
 	waits->recorder = recorder;
 	waits->stack_size = choose_stack_size(recorder->perf);
+	waits->follower = follower_new(recorder->perf);
 	recorder_add_source(recorder, &operations, waits);
-	tracker_divert_waits(recorder->perf->tracker,
-			     (struct event_sink){ .take = pass_on, .context = waits });
 	recorder->capture.facts.min_wait_ns = recorder->options.min_wait_ns;
-	if (recorder->options.min_wait_ns)
-		waits->queue = wait_queue_new(
-			recorder->options.min_wait_ns,
-			(struct event_sink){ .take = recorder_emit, .context = recorder });
 
 	const char *no_stacks =
 		recorder->capture.settings.call_stacks ? add_departures(waits) : NULL;

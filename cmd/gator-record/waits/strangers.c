@@ -74,11 +74,17 @@ static const struct task_thread *find_recorded(const struct strangers *strangers
 	return tasks_find(tracker_tasks(strangers->session->tracker), own);
 }
 
-static bool is_recorded_and_alive(const struct strangers *strangers, int32_t own)
+int32_t strangers_recorded_id(const struct strangers *strangers, int32_t tid)
 {
-	const struct task_thread *thread = find_recorded(strangers, own);
+	const struct task_thread *thread = find_recorded(strangers, own_id(strangers, tid));
 
-	return thread && thread->exit_time == STILL_ALIVE;
+	return thread && thread->exit_time == STILL_ALIVE ? thread->tid : 0;
+}
+
+int32_t strangers_next(const struct strangers *strangers, const struct perf_sample *sample)
+{
+	return strangers_recorded_id(strangers,
+				     (int32_t)trace_field_value(&strangers->next, sample->raw));
 }
 
 static void tell(struct strangers *strangers, struct holder *holder, int64_t time)
@@ -101,8 +107,8 @@ static void set_holder(struct strangers *strangers, struct moment at, int32_t ti
 
 	*holder = (struct holder){
 		.is_known = true,
-		.is_news = !strangers->session->system_wide &&
-			   !is_recorded_and_alive(strangers, own_id(strangers, tid)),
+		.is_news =
+			!strangers->session->system_wide && !strangers_recorded_id(strangers, tid),
 		.tid = tid,
 	};
 	if (tid != IDLE_TID)
@@ -142,16 +148,11 @@ static const char *name_of_holder(struct strangers *strangers, struct moment at,
 	return holder->name;
 }
 
-bool strangers_identify(struct strangers *strangers, struct moment at,
-			const struct perf_sample *sample, struct wakeup *wakeup)
+void strangers_identify(struct strangers *strangers, struct moment at,
+			const struct perf_sample *sample, struct waker *waker)
 {
-	struct waker *waker = &wakeup->waker;
-
-	wakeup->tid = own_id(strangers, wakeup->tid);
-	if (!is_recorded_and_alive(strangers, wakeup->tid))
-		return false;
 	if (waker->tid == IDLE_TID)
-		return true;
+		return;
 
 	/* A thread that is exiting may have given up the id that samples have. */
 	int32_t own = sample->tid > 0 ? sample->tid : own_id(strangers, waker->tid);
@@ -160,5 +161,4 @@ bool strangers_identify(struct strangers *strangers, struct moment at,
 		waker->stranger = name_of_holder(strangers, at, waker->tid, own);
 	if (own)
 		waker->tid = own;
-	return true;
 }

@@ -21,9 +21,15 @@ void strangers_see_switch(struct strangers *strangers, struct moment at,
 /* Whether some recorded thread is waiting for a core, from now on. */
 void strangers_set_wanted(struct strangers *strangers, int64_t time, bool is_wanted);
 
+/* The capture's id for one that a tracepoint gives, if it is of a living recorded thread; or 0. */
+int32_t strangers_recorded_id(const struct strangers *strangers, int32_t tid);
+
+/* The same for the thread that a sched_switch brings in. */
+int32_t strangers_next(const struct strangers *strangers, const struct perf_sample *sample);
+
 /*
- * Turns the ids of a decoded wake-up into the capture's, and names the waker if it is a stranger.
- * The name lasts until the next call. Returns whether the woken thread is recorded.
+ * Gives a decoded waker the capture's id, and a name if it is a stranger. The name lasts until the
+ * next call.
  */
-bool strangers_identify(struct strangers *strangers, struct moment at,
-			const struct perf_sample *sample, struct wakeup *wakeup);
+void strangers_identify(struct strangers *strangers, struct moment at,
+			const struct perf_sample *sample, struct waker *waker);
