@@ -23,9 +23,12 @@ static void add_cause_cell(struct table *table, struct wait_namer *namer, const 
 {
 	const struct wait *wait = &stall->wait;
 
-	if (stall->state == SPAN_RUNNABLE && stall->holder) {
-		table_printf(table, "core %" PRId32 ", %s%s for %s", stall->core,
-			     thread_is_idle(stall->holder) ? "" : "held by ", stall->holder->name,
+	if (stall->holder && thread_is_idle(stall->holder)) {
+		table_printf(table, "core %" PRId32 ", idle for %s", stall->core,
+			     format_duration(stall->held_ns).text);
+	} else if (stall->holder) {
+		table_printf(table, "core %" PRId32 ", held by %s %" PRId32 " for %s", stall->core,
+			     stall->holder->name, stall->holder->tid,
 			     format_duration(stall->held_ns).text);
 	} else if (stall->state == SPAN_RUNNABLE) {
 		table_printf(table, "core %" PRId32, stall->core);
