@@ -230,7 +230,18 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 	return advance(pass, cursor);
 }
 
-/* Annotations and the extras are not in the streams. They follow the messages of their time. */
+/*
+ * A log's clock may give a wake-up the time of the switch that it causes, so the waits come before
+ * the messages of their time. At time zero they cannot, since those introduce the threads.
+ */
+static int64_t turn_of_waits(const struct pass *pass)
+{
+	int64_t time = pass->waits.time;
+
+	return time - (time > 0 && time < INT64_MAX);
+}
+
+/* Annotations and the extras are not in the streams. They follow the messages of their turn. */
 static void deliver_others(struct pass *pass, int64_t before)
 {
 	const struct apc_reader *reader = pass->reader;
@@ -243,8 +254,8 @@ static void deliver_others(struct pass *pass, int64_t before)
 		int64_t loss = pass->next_loss < losses->timed.count
 				       ? losses->timed.items[pass->next_loss].time
 				       : INT64_MAX;
-		int64_t first =
-			MIN(MIN(annotation, loss), MIN(pass->charges.time, pass->waits.time));
+		int64_t wait = turn_of_waits(pass);
+		int64_t first = MIN(MIN(annotation, loss), MIN(pass->charges.time, wait));
 
 		if (first >= before)
 			return;
@@ -253,7 +264,7 @@ static void deliver_others(struct pass *pass, int64_t before)
 				   &reader->annotation_events[pass->next_annotation++]);
 		else if (first == loss)
 			event_emit(&pass->delivery.sink, &losses->timed.items[pass->next_loss++]);
-		else if (first == pass->waits.time)
+		else if (first == wait)
 			wait_reader_deliver(&pass->waits);
 		else
 			charge_reader_deliver(&pass->charges);

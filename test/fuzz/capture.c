@@ -12,6 +12,7 @@ static report_function *const runs[] = {
 	report_summary,  report_threads, report_functions, report_callpaths,  report_timeline,
 	report_counters, report_energy,  report_log,       report_html,       report_frames,
 	report_check,    export_folded,  export_pprof,     export_trace_json, report_metrics,
+	report_stalls,   report_why,     report_wakeups,
 };
 
 static bool opens(const char *path)
@@ -40,6 +41,7 @@ static void report(uint32_t choice)
 		.capture = fuzz_directory(),
 		.filter.from = (choice & 7) ? 0 : NS_PER_MS,
 		.filter.to = (choice >> 29) ? INT64_MAX : 100 * NS_PER_MS,
+		.at = (choice & 8) ? -1 : NS_PER_MS,
 		.fail_above = -1,
 		.least_percent = -1,
 		.invert = choice >> 3 & 1,
@@ -50,6 +52,8 @@ static void report(uint32_t choice)
 	struct dump dump;
 
 	dump_open(&dump, options.capture, &options);
+	if (facts_explain_waits(dump.view.facts) && choice % 3)
+		dump.view.measure = (struct measure){ .time = choice % 3 };
 	runs[(choice >> 10) % ARRAY_SIZE(runs)](&dump);
 	runs[(choice >> 20) % ARRAY_SIZE(runs)](&dump);
 	dump_close(&dump);

@@ -213,8 +213,9 @@ static struct thread_usage true_usage(const struct truth *truth, int32_t tid, in
 		usage.time[SPAN_RUNNING] += state == RUNNING ? STEP_NS : 0;
 		usage.time[SPAN_RUNNABLE] += state == RUNNABLE ? STEP_NS : 0;
 		usage.time[SPAN_IO] += state == IN_IO ? STEP_NS : 0;
+		usage.time[SPAN_SLEEPING] += state == ASLEEP ? STEP_NS : 0;
 		wait = state == RUNNABLE ? wait + STEP_NS : 0;
-		usage.longest_runnable = MAX(usage.longest_runnable, wait);
+		usage.runnable.longest = MAX(usage.runnable.longest, wait);
 	}
 	return usage;
 }
@@ -224,8 +225,8 @@ static void check_thread(const struct machine *machine, const struct thread_usag
 {
 	struct thread_usage real = true_usage(machine->truth, got->thread->tid, from, to);
 
-	CHECK(got->samples <= real.samples && got->longest_runnable <= real.longest_runnable);
-	for (int state = 0; state < SPAN_STATES; state++)
+	CHECK(got->samples <= real.samples && got->runnable.longest <= real.runnable.longest);
+	for (int state = 0; state < (machine->loses ? SPAN_UNKNOWN : SPAN_STATES); state++)
 		CHECK(machine->loses ? got->time[state] <= real.time[state]
 				     : got->time[state] == real.time[state]);
 }

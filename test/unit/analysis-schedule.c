@@ -37,7 +37,7 @@ static void check_usage(struct story *story, int64_t from, int64_t to, const cha
 	replay_for(view, usage_observer(&usage, view));
 	vec_foreach(row, &usage.threads) {
 		buffer_join(&got, ", ", row->thread->name);
-		array_foreach(time, row->time) {
+		for (const int64_t *time = row->time; time <= &row->time[SPAN_IO]; time++) {
 			buffer_add_text(&got, time == row->time ? " " : "/");
 			buffer_printf(&got, *time < 0 ? "?" : "%" PRId64, *time / MS);
 		}

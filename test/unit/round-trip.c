@@ -23,14 +23,33 @@ static void describe_thread(struct buffer *out, const struct intern *images,
 			      intern_get(images, event->thread.image));
 }
 
+static void describe_stack(struct buffer *out, const struct intern *images,
+			   const struct event *event)
+{
+	for (size_t i = 0; i < event->sample.depth; i++)
+		buffer_printf(out, " %s+%" PRIx64, intern_get(images, event->sample.stack[i].image),
+			      event->sample.stack[i].offset);
+}
+
+static void describe_wait(struct buffer *out, const struct intern *images,
+			  const struct event *event)
+{
+	const struct waker *waker = &event->sample.waker;
+
+	if (event->kind == EVENT_WAIT)
+		buffer_printf(out, " %d", event->sample.reason);
+	else
+		buffer_printf(out, " %d %" PRId32 " %s", waker->kind, waker->tid,
+			      waker->stranger ? waker->stranger : "ours");
+	describe_stack(out, images, event);
+}
+
 static void describe_sample(struct buffer *out, const struct intern *images,
 			    const struct event *event)
 {
 	buffer_printf(out, " %" PRId32 " %s", event->sample.pid,
 		      intern_get(images, event->sample.executable));
-	for (size_t i = 0; i < event->sample.depth; i++)
-		buffer_printf(out, " %s+%" PRIx64, intern_get(images, event->sample.stack[i].image),
-			      event->sample.stack[i].offset);
+	describe_stack(out, images, event);
 }
 
 static void transcribe(void *context, const struct event *event)
@@ -46,6 +65,10 @@ static void transcribe(void *context, const struct event *event)
 		      event->kind, event->core, event->tid);
 	if (event->kind == EVENT_SAMPLE)
 		describe_sample(out, transcript->images, event);
+	else if (event->kind == EVENT_WAIT || event->kind == EVENT_WAKEUP)
+		describe_wait(out, transcript->images, event);
+	else if (event->kind == EVENT_STRANGER)
+		buffer_printf(out, " %s", event->stranger);
 	else if (event->kind == EVENT_THREAD)
 		describe_thread(out, transcript->images, event);
 	else if (event->kind == EVENT_SWITCH)
@@ -79,15 +102,44 @@ static void invent_sample(uint64_t *seed, struct event *event)
 	}
 }
 
-static struct event invent(uint64_t *seed, int64_t time)
+static const char *invent_name(uint64_t *seed)
 {
 	static const char *const names[] = { "", "worker", "two words", "\xff\n" };
-	struct event event = { .kind = random_below(seed, EVENT_IDLE + 1), .time = time };
+
+	return names[random_below(seed, ARRAY_SIZE(names))];
+}
+
+/* Most stacks come again, and some are missing. */
+static void invent_wait(uint64_t *seed, struct event *event)
+{
+	uint64_t stack_seed = random_below(seed, 300);
+
+	if (stack_seed % 10)
+		invent_sample(&stack_seed, event);
+	if (event->kind == EVENT_WAIT) {
+		event->sample.reason = random_below(seed, WAIT_IO + 1);
+		return;
+	}
+	event->sample.waker.kind = random_below(seed, WAKER_KINDS);
+	event->sample.waker.tid = (int32_t)random_below(seed, INT32_MAX);
+	event->sample.waker.stranger = random_below(seed, 2) ? invent_name(seed) : NULL;
+}
+
+static struct event invent(uint64_t *seed, int64_t time)
+{
+	static const enum event_kind kinds[] = { EVENT_SAMPLE,  EVENT_SWITCH,  EVENT_THREAD,
+						 EVENT_COUNTER, EVENT_IDLE,    EVENT_WAIT,
+						 EVENT_WAKEUP,  EVENT_STRANGER };
+	struct event event = { .kind = kinds[random_below(seed, ARRAY_SIZE(kinds))], .time = time };
 
 	event.core = (int32_t)random_below(seed, CORES);
 	event.tid = 1 + (int32_t)random_below(seed, INT32_MAX);
 	if (event.kind == EVENT_SAMPLE) {
 		invent_sample(seed, &event);
+	} else if (event.kind == EVENT_WAIT || event.kind == EVENT_WAKEUP) {
+		invent_wait(seed, &event);
+	} else if (event.kind == EVENT_STRANGER) {
+		event.stranger = invent_name(seed);
 	} else if (event.kind == EVENT_SWITCH) {
 		event.outgoing = random_below(seed, WAIT_IO + 1);
 	} else if (event.kind == EVENT_THREAD) {
@@ -95,7 +147,7 @@ static struct event invent(uint64_t *seed, int64_t time)
 		event.thread.change = THREAD_LINKED + random_below(seed, 3);
 		event.thread.pid = event.tid / 2;
 		event.thread.image = random_below(seed, FILES);
-		event.thread.name = names[random_below(seed, ARRAY_SIZE(names))];
+		event.thread.name = invent_name(seed);
 	} else if (event.kind == EVENT_COUNTER) {
 		event.tid = random_below(seed, 2) ? event.tid : 0;
 		event.counter.index = random_below(seed, COUNTERS);

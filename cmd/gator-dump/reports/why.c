@@ -166,7 +166,7 @@ static void tell_of_sleep(struct teller *teller, const struct link *link)
 	say(teller,
 	    !is_io && wait->was_woken && wait->wakeup.kind == WAKER_TIMER ? " slept" : " waited");
 	say_time(teller, link);
-	say(teller, "%s", is_io ? " uninterruptibly" : "");
+	say(teller, "%s", is_io ? " for I/O" : "");
 	say_place(teller, "in", wait->stack);
 	say_when(teller, link);
 	say_ending(teller, link);
