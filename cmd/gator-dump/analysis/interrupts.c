@@ -134,7 +134,7 @@ static enum waker_kind kind_of_stack(struct interrupts *interrupts, uint32_t sta
 }
 
 /* A real-time kernel runs timers in threads, and those are not what anyone waited for. */
-struct wakeup interrupts_settle(struct interrupts *interrupts, struct wakeup wakeup)
+struct wake interrupts_settle(struct interrupts *interrupts, struct wake wakeup)
 {
 	enum waker_kind shown = kind_of_stack(interrupts, wakeup.stack);
 
@@ -150,7 +150,7 @@ struct wakeup interrupts_settle(struct interrupts *interrupts, struct wakeup wak
 	return wakeup;
 }
 
-const char *wakeup_waker_name(const struct wakeup *wakeup)
+const char *wakeup_waker_name(const struct wake *wakeup)
 {
 	if (wakeup->thread)
 		return wakeup->thread->name;

@@ -20,10 +20,10 @@ struct interrupts {
 void interrupts_free(struct interrupts *interrupts);
 
 /* Says who really did it: the result is never a softirq's, and has a thread only if it is one's. */
-struct wakeup interrupts_settle(struct interrupts *interrupts, struct wakeup wakeup);
+struct wake interrupts_settle(struct interrupts *interrupts, struct wake wakeup);
 
 /* Of a settled wake-up: its thread's name, "timer" or "interrupt"; or NULL. */
-const char *wakeup_waker_name(const struct wakeup *wakeup);
+const char *wakeup_waker_name(const struct wake *wakeup);
 
 /* Begins `selected` as the part of `profile` that is interrupts. The caller frees it. */
 void profile_select_interrupts(struct profile *selected, const struct profile *profile,

@@ -25,7 +25,7 @@ enum cpu_mode {
 };
 
 /* Stacks here are among the view's, and are empty unless an observer needs those of waits. */
-struct wakeup {
+struct wake {
 	enum waker_kind kind;
 	const struct thread *thread; /* that was on the core, or NULL; it may be a stranger */
 	int32_t core;
@@ -43,7 +43,7 @@ struct wait {
 	bool is_first;  /* it began with the thread, or at time zero before the capture */
 	bool has_ended; /* in a run, and not with the capture, the thread or a gap */
 	bool was_woken;
-	struct wakeup wakeup;
+	struct wake wakeup;
 };
 
 /* A thread's time in one state. It is cut to the view's range, and never empty. */

@@ -121,10 +121,10 @@ static void on_wakeup(struct replay *replay, const struct event *event)
 {
 	struct threads *threads = &replay->view->threads;
 	const struct waker *waker = &event->sample.waker;
-	struct wakeup wakeup = { .kind = waker->kind,
-				 .core = event->core,
-				 .time = event->time,
-				 .stack = stack_of_wait(replay, event) };
+	struct wake wakeup = { .kind = waker->kind,
+			       .core = event->core,
+			       .time = event->time,
+			       .stack = stack_of_wait(replay, event) };
 
 	if (waker->tid > 0)
 		wakeup.thread = waker->stranger ? threads_find_stranger(threads, waker->tid,

@@ -167,7 +167,7 @@ void waits_describe(struct waits *waits, const struct thread *thread, const stru
 	wait->stack = stack;
 }
 
-void waits_wake(struct waits *waits, const struct thread *thread, const struct wakeup *wakeup)
+void waits_wake(struct waits *waits, const struct thread *thread, const struct wake *wakeup)
 {
 	struct waiter *waiter = waiter_of(waits, thread);
 	struct wait *wait = &waiter->wait;

@@ -25,7 +25,7 @@ void waits_arrive(struct waits *waits, const struct thread *thread, const struct
 /* Takes an EVENT_WAIT, and its stack among the view's. */
 void waits_describe(struct waits *waits, const struct thread *thread, const struct event *event,
 		    uint32_t stack);
-void waits_wake(struct waits *waits, const struct thread *thread, const struct wakeup *wakeup);
+void waits_wake(struct waits *waits, const struct thread *thread, const struct wake *wakeup);
 
 /* `running` had the gap's core, and may be NULL. */
 void waits_lose_track(struct waits *waits, const struct thread *running, const struct span *gap);

@@ -10,7 +10,7 @@ struct counting {
 static void count_wakeup(void *self, const struct wait *wait)
 {
 	struct counting *counting = self;
-	struct wakeup waker = interrupts_settle(&counting->interrupts, wait->wakeup);
+	struct wake waker = interrupts_settle(&counting->interrupts, wait->wakeup);
 	const uintptr_t key[] = { waker.kind, (uintptr_t)waker.thread, (uintptr_t)wait->thread };
 	uint32_t number = intern_bytes(&counting->keys, key, sizeof(key));
 	struct wakeup_pair *pair = vec_at(counting->pairs, number);

@@ -6,7 +6,7 @@
 
 /* It borrows the view's threads. */
 struct wakeup_pair {
-	struct wakeup waker; /* the first, settled */
+	struct wake waker; /* the first, settled */
 	const struct thread *thread;
 	int64_t count;
 	int64_t delay_ns; /* in all, and this and the next only of those that went on to run */

@@ -33,7 +33,7 @@ static void add_cause_cell(struct table *table, struct wait_namer *namer, const 
 	} else if (stall->state == SPAN_RUNNABLE) {
 		table_printf(table, "core %" PRId32, stall->core);
 	} else if (wait->was_woken) {
-		struct wakeup waker = interrupts_settle(&namer->interrupts, wait->wakeup);
+		struct wake waker = interrupts_settle(&namer->interrupts, wait->wakeup);
 		struct place place = place_of_wait(&namer->places, waker.stack);
 
 		if (waker.thread && place.is_exit)

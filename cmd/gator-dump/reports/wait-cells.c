@@ -100,7 +100,7 @@ static void add_tid_cell(struct table *table, const struct thread *thread)
 void add_stall_cells(struct table *table, struct wait_namer *namer, const struct stall *stall)
 {
 	const struct wait *wait = &stall->wait;
-	struct wakeup waker = { .kind = WAKER_UNKNOWN };
+	struct wake waker = { .kind = WAKER_UNKNOWN };
 
 	if (wait->was_woken)
 		waker = interrupts_settle(&namer->interrupts, wait->wakeup);

@@ -124,7 +124,7 @@ static void say_delay(struct teller *teller, const struct link *link)
 
 static void tell_of_waker(struct teller *teller, const struct link *link)
 {
-	const struct wakeup *waker = &link->stall.wait.wakeup;
+	const struct wake *waker = &link->stall.wait.wakeup;
 	bool is_exit = place_of_wait(&teller->namer.places, waker->stack).is_exit;
 
 	if (link->count > 1)

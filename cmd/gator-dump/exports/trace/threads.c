@@ -34,7 +34,7 @@ static void add_stack(struct thread_tracks *tracks, uint32_t stack)
 
 static void add_waker(struct thread_tracks *tracks, const struct wait *wait)
 {
-	struct wakeup waker = interrupts_settle(&tracks->interrupts, wait->wakeup);
+	struct wake waker = interrupts_settle(&tracks->interrupts, wait->wakeup);
 	struct buffer *event = &tracks->trace->event;
 
 	if (waker.kind == WAKER_UNKNOWN)
@@ -105,7 +105,7 @@ static void add_arrow_end(struct thread_tracks *tracks, char phase, int32_t pid,
 }
 
 /* An arrow must begin in a slice, so a waker that has no track gets a short one on its core's. */
-static void mark_waker(struct thread_tracks *tracks, const struct wakeup *waker)
+static void mark_waker(struct thread_tracks *tracks, const struct wake *waker)
 {
 	struct trace *trace = tracks->trace;
 
@@ -121,7 +121,7 @@ static void mark_waker(struct thread_tracks *tracks, const struct wakeup *waker)
 static void on_woken(void *self, const struct wait *wait)
 {
 	struct thread_tracks *tracks = self;
-	struct wakeup waker = interrupts_settle(&tracks->interrupts, wait->wakeup);
+	struct wake waker = interrupts_settle(&tracks->interrupts, wait->wakeup);
 	const struct view *view = tracks->trace->view;
 
 	if (waker.kind == WAKER_UNKNOWN || !wait->has_ended || wait->end >= view->to)
