@@ -9,7 +9,7 @@ PATH=$ROOT/test/fuzz:$PATH
 SEEDS=$BATS_FILE_TMPDIR/captures
 STORED=$FIXTURES/protocol-23-v1.apc
 RECORD=(gator-record --annotations no)
-REPORTS=(summary threads functions callpaths timeline counters log frames html
+REPORTS=(summary threads functions callpaths timeline processes counters log frames html
 	'export --format '{folded,pprof,trace-json})
 
 # The limit on CPU time, many times what is needed, only turns a hang into a failure.

@@ -37,7 +37,7 @@ static const char usage_tail[] =
 	"      --format FORMAT        text, csv or json; for diff, markdown too; for\n"
 	"                             export, folded, pprof or trace-json\n"
 	"  -o, --output FILE          write here instead of to standard output\n"
-	"  -n, --top N                only the first N threads, functions or waits\n"
+	"  -n, --top N                only the first N rows, threads or processes\n"
 	"      --full-names           show parameters and template arguments in text\n"
 	"      --invert               callpaths: from the leaves to their callers\n"
 	"      --min-percent PERCENT  callpaths: hide smaller paths (0.5 in text)\n"

@@ -66,6 +66,11 @@ const struct report reports[] = {
 	  .shows = FIGURE_TIMES | FIGURE_MODES | SERIES,
 	  .heeds = USUAL | HEEDS_RESOLUTION | HEEDS_TOP | HEEDS_BIN | HEEDS_PER_CORE |
 		   HEEDS_METRIC },
+	{ .name = "processes",
+	  .purpose = "memory, page faults and I/O, by process",
+	  .run = report_processes,
+	  .shows = FIGURE_TIMES | FIGURE_COUNTERS,
+	  .heeds = USUAL | HEEDS_TOP },
 	{ .name = "counters",
 	  .purpose = "each counter's total, least, mean and most",
 	  .run = report_counters,

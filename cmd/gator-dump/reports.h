@@ -42,4 +42,5 @@ report_function report_summary, report_threads, report_functions, report_counter
 report_function report_callpaths, report_code, report_timeline, report_diff, report_html;
 report_function report_metrics, report_energy, report_log, report_frames, report_check;
 report_function report_stalls, report_why, report_wakeups;
+report_function report_processes;
 report_function export_folded, export_pprof, export_trace_json, report_pack;

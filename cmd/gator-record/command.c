@@ -6,6 +6,7 @@
 #include "util/text.h"
 
 #include <errno.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -128,11 +129,24 @@ int command_start(struct command *command, struct error *error)
 	return cause ? fail_to_run(command, cause, error) : 0;
 }
 
+bool command_is_zombie(const struct command *command)
+{
+	siginfo_t ending = { 0 };
+
+	return command->pid &&
+	       waitid(P_PID, command->pid, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+	       ending.si_pid;
+}
+
 bool command_is_running(struct command *command)
 {
-	if (command->pid && waitpid(command->pid, &command->wait_status, WNOHANG) == command->pid) {
+	struct rusage usage;
+
+	if (command->pid &&
+	    wait4(command->pid, &command->wait_status, WNOHANG, &usage) == command->pid) {
 		command->pid = 0;
 		command->has_ended = true;
+		command->peak_resident = (int64_t)usage.ru_maxrss * KIB;
 	}
 	return command->pid != 0;
 }

@@ -13,8 +13,9 @@ struct command {
 	const char *name;
 	pid_t pid; /* 0 if there is none, or no longer one */
 	int channel;
-	bool has_ended;  /* by itself */
-	int wait_status; /* if so */
+	bool has_ended;        /* by itself */
+	int wait_status;       /* if so */
+	int64_t peak_resident; /* likewise, in bytes; a reaped child's if that was more */
 };
 
 /*
@@ -26,6 +27,9 @@ int command_prepare(struct command *command, const char *const *argv, const char
 
 /* Lets the waiting child call exec. Does nothing if there is no command. */
 int command_start(struct command *command, struct error *error);
+
+/* Whether it has ended but has not been reaped, so that /proc still shows it. */
+bool command_is_zombie(const struct command *command);
 
 /* Notes the exit status once it has ended. */
 bool command_is_running(struct command *command);

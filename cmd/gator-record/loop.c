@@ -37,10 +37,20 @@ int loop_block_signals(sigset_t *original)
 	return signalfd(-1, &wanted, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
+static bool command_goes_on(struct recorder *recorder)
+{
+	if (!command_is_zombie(&recorder->command))
+		return recorder->command.pid != 0;
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->command_ended)
+			source->operations->command_ended(source->self);
+	return command_is_running(&recorder->command);
+}
+
 static void check_subjects(struct recorder *recorder)
 {
 	const struct options *options = &recorder->options;
-	bool alive = command_is_running(&recorder->command);
+	bool alive = command_goes_on(recorder);
 
 	if (!recorder->capture.settings.stop_on_exit ||
 	    (!options->command.count && !options->pids.count))
@@ -165,7 +175,7 @@ static void doubt_late_ending(struct recorder *recorder, int64_t now, int64_t pr
 			recorder, DOUBT_LATE, NULL,
 			"the recorder was held up, so the capture goes on for %s after the last exit, and rates and shares of time are too low",
 			format_duration(since_exit).text);
-	else if (now - facts->duration_ns > allowed && facts->counters.count)
+	else if (now - facts->duration_ns > allowed && facts_have_chosen_counters(facts))
 		recorder_warn(
 			recorder, DOUBT_LATE, NULL,
 			"the recorder was held up for %s past the end, and the counters' last readings include that time",

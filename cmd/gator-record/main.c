@@ -16,11 +16,11 @@
  * comes last, because it starts sending at once.
  */
 static source_opener *const openers[] = {
-	perf_source_open,   escapes_open,        hotplug_open,           sampling_open,
-	tracepoints_open,   waits_open,          proc_activity_open,     scheduler_counters_open,
-	perf_counting_open, charges_open,        kernel_tables_open,     counter_files_open,
-	images_open,        kernel_symbols_open, annotation_source_open, energy_daq_open,
-	energy_probe_open,
+	perf_source_open,     escapes_open,        hotplug_open,           sampling_open,
+	tracepoints_open,     waits_open,          proc_activity_open,     scheduler_counters_open,
+	perf_counting_open,   charges_open,        kernel_tables_open,     counter_files_open,
+	images_open,          kernel_symbols_open, annotation_source_open, energy_daq_open,
+	process_figures_open, energy_probe_open,
 };
 
 static int find_processes(struct options *options, struct error *error)

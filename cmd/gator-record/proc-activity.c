@@ -145,6 +145,15 @@ static void tick(void *self, int64_t now)
 	vec_free(&tids);
 }
 
+/* Otherwise a short command would have no time, and the name that it had before exec. */
+static void on_command_ended(void *self)
+{
+	const struct recorder *recorder = ((struct proc_activity *)self)->recorder;
+	int64_t now = recorder_now(recorder), end = recorder->capture.settings.duration_ns;
+
+	tick(self, end ? MIN(now, end) : now);
+}
+
 static void close_source(void *self)
 {
 	struct proc_activity *activity = self;
@@ -174,7 +183,9 @@ static uint32_t add_counter(struct capture_facts *facts, const char *name, const
 
 int proc_activity_open(struct recorder *recorder, struct error *error)
 {
-	static const struct source_operations operations = { .tick = tick, .close = close_source };
+	static const struct source_operations operations = { .tick = tick,
+							     .command_ended = on_command_ended,
+							     .close = close_source };
 	struct capture_facts *facts = &recorder->capture.facts;
 
 	(void)error;

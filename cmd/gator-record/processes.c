@@ -14,6 +14,10 @@
 
 #define AWAIT_INTERVAL_US 10000
 
+/* The kernel's PF_EXITING and PF_KTHREAD. */
+#define FLAG_EXITING       0x4
+#define FLAG_KERNEL_THREAD 0x200000
+
 struct proc_path {
 	char text[64];
 };
@@ -73,18 +77,33 @@ int64_t clock_tick_ns(void)
 	return NS_PER_SEC / sysconf(_SC_CLK_TCK);
 }
 
+static void add_faults(struct fault_counts *faults, uint64_t count, bool are_major)
+{
+	faults->all += count;
+	faults->major += are_major ? count : 0;
+}
+
 static void take_field(struct task_status *status, int number, uint64_t value)
 {
-	enum { PARENT = 4, USER_TIME = 14, SYSTEM_TIME, THREADS = 20, START_TIME = 22, CORE = 39 };
+	enum { PARENT = 4, FLAGS = 9, MINOR, REAPED_MINOR, MAJOR, REAPED_MAJOR };
+	enum { USER_TIME = 14, SYSTEM_TIME, THREADS = 20, START_TIME = 22, RSS = 24, CORE = 39 };
 
 	if (number == PARENT)
 		status->parent = (int32_t)value;
+	else if (number == FLAGS)
+		status->flags = (uint32_t)value;
+	else if (number == MINOR || number == MAJOR)
+		add_faults(&status->faults, value, number == MAJOR);
+	else if (number == REAPED_MINOR || number == REAPED_MAJOR)
+		add_faults(&status->reaped_faults, value, number == REAPED_MAJOR);
 	else if (number == USER_TIME || number == SYSTEM_TIME)
 		status->cpu_ticks += value;
 	else if (number == THREADS)
 		status->threads = (int32_t)value;
 	else if (number == START_TIME)
 		status->start_ticks = value;
+	else if (number == RSS)
+		status->resident_pages = value;
 	else if (number == CORE)
 		status->core = (int32_t)value;
 }
@@ -99,7 +118,11 @@ bool task_read_status(int32_t pid, int32_t tid, struct task_status *status)
 
 	file_close(&fd);
 	line[MAX(size, 0)] = '\0';
+	return task_parse_status(line, status);
+}
 
+bool task_parse_status(const char *line, struct task_status *status)
+{
 	/* The name may itself hold spaces and parentheses. */
 	char *first = strchr(line, '('), *last = strrchr(line, ')');
 
@@ -113,16 +136,26 @@ bool task_read_status(int32_t pid, int32_t tid, struct task_status *status)
 	return true;
 }
 
-static bool has_ended(const struct task_status *first_thread)
+bool process_has_ended(const struct task_status *status)
 {
-	return first_thread->state == 'Z' && first_thread->threads <= 1;
+	return status->state == 'Z' && status->threads <= 1;
+}
+
+bool task_is_exiting(const struct task_status *status)
+{
+	return status->flags & FLAG_EXITING;
+}
+
+bool task_is_kernel_thread(const struct task_status *status)
+{
+	return status->flags & FLAG_KERNEL_THREAD;
 }
 
 bool process_is_alive(int32_t pid)
 {
 	struct task_status status;
 
-	return task_read_status(pid, pid, &status) && !has_ended(&status);
+	return task_read_status(pid, pid, &status) && !process_has_ended(&status);
 }
 
 int32_t process_of_thread(int32_t tid)
@@ -203,7 +236,7 @@ static bool goes_by(int32_t pid, const char *name)
 {
 	struct task_status status;
 
-	if (pid == getpid() || !task_read_status(pid, pid, &status) || has_ended(&status))
+	if (pid == getpid() || !task_read_status(pid, pid, &status) || process_has_ended(&status))
 		return false;
 	char *program = process_executable(status.state == 'Z' ? process_live_thread(pid) : pid);
 	bool matches = text_equal(status.name, name) || text_equal(program, name) ||

@@ -5,6 +5,10 @@
 
 typedef VEC(int32_t) pid_list;
 
+struct fault_counts {
+	uint64_t all, major;
+};
+
 struct task_status {
 	char name[64];
 	char state;
@@ -12,6 +16,9 @@ struct task_status {
 	uint64_t cpu_ticks, start_ticks;
 	int32_t core; /* where it last ran */
 	int32_t threads;
+	uint32_t flags;
+	uint64_t resident_pages; /* roughly */
+	struct fault_counts faults, reaped_faults;
 };
 
 /* These append to a list that the caller frees. */
@@ -30,6 +37,14 @@ int64_t clock_tick_ns(void);
 
 bool task_read_status(int32_t pid, int32_t tid, struct task_status *status);
 bool process_is_alive(int32_t pid);
+
+/* Takes the line of a thread's or a process's file "stat". */
+bool task_parse_status(const char *line, struct task_status *status);
+
+/* The first takes its first thread's status. */
+bool process_has_ended(const struct task_status *status);
+bool task_is_exiting(const struct task_status *status);
+bool task_is_kernel_thread(const struct task_status *status);
 
 /* The process that a thread belongs to, or 0. */
 int32_t process_of_thread(int32_t tid);

@@ -35,6 +35,9 @@ struct source_operations {
 	/* At the start, every TICK_NS, and at the end. */
 	void (*tick)(void *self, int64_t now);
 
+	/* The last moment at which /proc shows a command that has ended by itself. */
+	void (*command_ended)(void *self);
+
 	/* Before the last tick. */
 	void (*stop)(void *self);
 
@@ -90,7 +93,7 @@ source_opener perf_source_open, hotplug_open, sampling_open, tracepoints_open, p
 source_opener charges_open, escapes_open, scheduler_counters_open, kernel_tables_open,
 	counter_files_open;
 source_opener waits_open, proc_activity_open, images_open, kernel_symbols_open;
-source_opener annotation_source_open, energy_daq_open, energy_probe_open;
+source_opener annotation_source_open, energy_daq_open, energy_probe_open, process_figures_open;
 
 /* counters/choose.c: fills in the requests, which the sources then serve. */
 int counters_choose(struct recorder *recorder, struct error *error);

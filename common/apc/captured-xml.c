@@ -24,7 +24,7 @@ struct implied_counters implied_counters(const struct capture_facts *facts)
 	};
 	struct implied_counters implied = { 0 };
 
-	if (facts->counters.count && facts->scope != SCOPE_LOG)
+	if (facts_have_chosen_counters(facts) && facts->scope != SCOPE_LOG)
 		return implied;
 	array_foreach(activity, activities)
 		if (activity->is_known && !has_counter(facts, activity->name))

@@ -258,17 +258,11 @@ static bool is_named_machine_wide(const struct apc_reader *reader, const char *n
 /* Under this one key, gator.ko gives the machine's used memory and each process's resident set. */
 static void split_used_memory(struct apc_reader *reader, int32_t key)
 {
-	struct capture_counter resident = { .name = "Linux_proc_statm_resident",
-					    .event = NO_EVENT_CODE,
-					    .style =
-						    style_plain("Memory", "Resident per process") };
+	struct capture_facts *facts = &reader->capture.facts;
+	uint32_t index = facts_add_figure(facts, PROCESS_RESIDENT);
 
-	resident.style.class = CLASS_ABSOLUTE;
-	resident.style.display = DISPLAY_MAXIMUM;
-	resident.style.units = "B";
-	resident.style.description = "Memory that a process has in RAM, shared pages included";
-	idmap_put(&reader->process_part_by_key, (uint32_t)key)->index =
-		facts_add_counter(&reader->capture.facts, &resident);
+	facts->counters.items[index].is_unchosen = false;
+	idmap_put(&reader->process_part_by_key, (uint32_t)key)->index = index;
 }
 
 static void map_keys(struct apc_reader *reader)

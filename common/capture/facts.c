@@ -46,7 +46,33 @@ uint32_t facts_add_counter(struct capture_facts *facts, const struct capture_cou
 
 	added->pmu = facts->counters.count <= COMPARED_MAX ? find_pmu(counter, &facts->pool) : NULL;
 	added->charge_scale = 1;
+	added->figure = process_figure_in(counter->name);
+	added->is_unchosen = added->figure;
 	return facts->counters.count - 1;
+}
+
+uint32_t facts_add_figure(struct capture_facts *facts, enum process_figure figure)
+{
+	return facts_add_counter(
+		facts, &(struct capture_counter){ .name = process_figure_counter(figure),
+						  .event = NO_EVENT_CODE,
+						  .style = process_figure_style(figure) });
+}
+
+bool facts_have_figure(const struct capture_facts *facts, enum process_figure figure)
+{
+	vec_foreach(counter, &facts->counters)
+		if (counter->figure == figure)
+			return true;
+	return false;
+}
+
+bool facts_have_chosen_counters(const struct capture_facts *facts)
+{
+	vec_foreach(counter, &facts->counters)
+		if (!counter->is_unchosen)
+			return true;
+	return false;
 }
 
 bool counter_goes_by(const struct capture_counter *counter, const char *name)

@@ -7,6 +7,7 @@
 
 #include "capture/event.h"
 #include "capture/modules.h"
+#include "capture/process-figures.h"
 #include "catalogue/catalogue.h"
 
 /* Counters of nanoseconds, which stand in for switches where those cannot be recorded. */
@@ -50,6 +51,9 @@ struct capture_counter {
 	bool has_threads;     /* its values say whose they are, so tid 0 is the idle thread */
 	bool is_machine_wide; /* counts all that the machine does, whatever the scope */
 	int64_t known_until;  /* a level is unknown from then on; 0 if it holds to the end */
+
+	enum process_figure figure; /* facts_add_counter() sets it */
+	bool is_unchosen; /* every recording has it, so reports on counters leave it out */
 
 	/* What metrics go by. The strings may be NULL. */
 	const char *pmu;      /* as a PMU's counters' names begin; facts_add_counter() sets it */
@@ -153,6 +157,12 @@ void facts_free(struct capture_facts *facts);
 
 /* Copies the counter but not its strings, and returns its index. */
 uint32_t facts_add_counter(struct capture_facts *facts, const struct capture_counter *counter);
+
+/* The same for the counter of a process's figure, which is then an unchosen one. */
+uint32_t facts_add_figure(struct capture_facts *facts, enum process_figure figure);
+
+bool facts_have_figure(const struct capture_facts *facts, enum process_figure figure);
+bool facts_have_chosen_counters(const struct capture_facts *facts);
 
 void facts_add_attribute(struct capture_facts *facts, struct slice key, struct slice value);
 

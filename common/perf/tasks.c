@@ -200,6 +200,7 @@ void tasks_fork(struct tasks *tasks, int64_t time, const struct task_fork *fork)
 		process = tasks_process(tasks, fork->pid);
 	} else {
 		process = process_new(tasks, fork->pid);
+		process->parent = fork->parent_pid;
 		if (parent) {
 			maps_inherit(&process->maps, &parent->process->maps);
 			process->executable = parent->process->executable;

@@ -12,6 +12,7 @@
 
 struct task_process {
 	int32_t pid;
+	int32_t parent; /* that forked it; 0 if that was not seen */
 	uint32_t executable;
 	bool awaits_executable; /* the first mapping after exec is the program's own */
 	bool is_marked;         /* by the table's owner; children inherit it */

@@ -12,7 +12,7 @@ static report_function *const runs[] = {
 	report_summary,  report_threads, report_functions, report_callpaths,  report_timeline,
 	report_counters, report_energy,  report_log,       report_html,       report_frames,
 	report_check,    export_folded,  export_pprof,     export_trace_json, report_metrics,
-	report_stalls,   report_why,     report_wakeups,
+	report_stalls,   report_why,     report_wakeups,   report_processes,
 };
 
 static bool opens(const char *path)

@@ -45,7 +45,8 @@ static bool is_needed(struct observers observers, const struct capture_counter *
 {
 	vec_foreach(observer, &observers)
 		if ((observer->amount || observer->level) &&
-		    (!observer->needs_counter || observer->needs_counter(counter)))
+		    (observer->needs_counter ? observer->needs_counter(counter)
+					     : !counter->is_unchosen))
 			return true;
 	return false;
 }
@@ -119,11 +120,19 @@ static bool reaches_range(const struct filter *filter, const struct counter_span
 	return amount->start < filter->to && amount->end > filter->from;
 }
 
+/* A process's figures cannot be divided among its threads or cores. */
+static bool is_kept(const struct view *view, const struct counter_span *span)
+{
+	if (span->thread && view->facts->counters.items[span->counter].figure)
+		return span->thread->process_is_selected;
+	return view_has(view, span->thread, span->core);
+}
+
 static void tell_amount(struct readings *readings, const struct counter_span *amount)
 {
 	struct view *view = readings->view;
 
-	if (!view_has(view, amount->thread, amount->core) || !reaches_range(view->filter, amount))
+	if (!is_kept(view, amount) || !reaches_range(view->filter, amount))
 		return;
 	struct share share = amount_share(amount, view->filter->from, view->filter->to);
 
@@ -151,7 +160,7 @@ static void tell_level(const struct readings *readings, struct counter_span leve
 
 static void change_level(struct readings *readings, const struct counter_span *level)
 {
-	if (!view_has(readings->view, level->thread, level->core))
+	if (!is_kept(readings->view, level))
 		return;
 	struct idmap_slot *slot = idmap_put(&readings->level_by_key,
 					    track_key(level->counter, level->core, level->thread));
@@ -161,6 +170,31 @@ static void change_level(struct readings *readings, const struct counter_span *l
 	else
 		slot->index = readings->levels.count + 1;
 	*vec_at(&readings->levels, slot->index - 1) = *level;
+}
+
+/* It lies within its process's life, although the last is made afterwards. */
+static void take_figure(struct readings *readings, const struct event *event, bool is_increment)
+{
+	uint32_t index = event->counter.index;
+	int64_t previous_poll = note_poll(readings, index, NO_CORE, event->time);
+
+	if (event->tid <= 0)
+		return;
+	const struct thread *leader = threads_find(&readings->view->threads, event->tid)->leader;
+	int64_t time = MIN(event->time, leader->process_end);
+	struct counter_span reading = { .counter = index,
+					.core = NO_CORE,
+					.thread = leader,
+					.start = time,
+					.end = time,
+					.value = event->counter.value };
+
+	if (is_increment) {
+		reading.start = MIN(MAX(previous_poll, leader->process_start), time);
+		tell_amount(readings, &reading);
+	} else {
+		change_level(readings, &reading);
+	}
 }
 
 static void take_reading(struct readings *readings, const struct event *event, uint32_t index,
@@ -180,6 +214,10 @@ static void take_reading(struct readings *readings, const struct event *event, u
 		note_poll(readings, readings->thread_time, NO_CORE, event->time);
 	if (!readings->is_needed.items[index])
 		return;
+	if (counter->figure) {
+		take_figure(readings, event, is_increment);
+		return;
+	}
 	if (event->tid > 0 || (is_increment && counter->has_threads))
 		reading.thread = threads_find(&view->threads, event->tid);
 
@@ -215,10 +253,11 @@ void readings_feed(struct readings *readings, const struct event *event)
 void readings_end(struct readings *readings)
 {
 	vec_foreach(level, &readings->levels) {
-		int64_t known_until =
-			readings->view->facts->counters.items[level->counter].known_until;
+		const struct capture_counter *counter =
+			&readings->view->facts->counters.items[level->counter];
+		int64_t end = counter->known_until ? counter->known_until : INT64_MAX;
 
-		tell_level(readings, *level, known_until ? known_until : INT64_MAX);
+		tell_level(readings, *level, counter->figure ? level->thread->process_end : end);
 	}
 	vec_free(&readings->is_needed);
 	vec_free(&readings->polls);

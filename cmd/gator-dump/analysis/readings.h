@@ -1,6 +1,7 @@
 /*
  * The replay's part for counters. A reading is a point, and this alone gives it a length: an
- * increment built up evenly since the reading before it, and a level holds until the next.
+ * increment built up evenly since the reading before it, and a level holds until the next. An
+ * unchosen counter is told only if some observer says that it needs it.
  */
 #pragma once
 

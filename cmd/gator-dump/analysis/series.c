@@ -6,6 +6,9 @@
 
 #define SUMMARY_BINS_MAX 200
 
+/* Beyond the order of any counter or metric, and within what track_key() takes. */
+#define FIRST_PROCESS_ORDER (1 << 19)
+
 #define ACTIVITY_COUNTER(id, its_title, its_name)  \
 	{                                          \
 		.name = (id), .style = {           \
@@ -110,11 +113,49 @@ static void hold(const struct binning *binning, struct series *series, int64_t s
 	}
 }
 
+static const struct capture_counter *counter_of(const struct binning *binning,
+						const struct counter_span *span)
+{
+	return &binning->view->facts->counters.items[span->counter];
+}
+
+static bool is_chief(enum process_figure figure)
+{
+	return figure == PROCESS_RESIDENT || figure == PROCESS_FAULTS || figure == PROCESS_READ ||
+	       figure == PROCESS_WRITTEN;
+}
+
+/* NULL unless it is a figure that is wanted. */
+static struct series *process_series(struct binning *binning, const struct counter_span *span)
+{
+	const struct capture_counter *counter = counter_of(binning, span);
+	const struct idmap_slot *rank =
+		counter->figure && span->thread && binning->options.processes
+			? idmap_find(binning->options.processes, span->thread->index)
+			: NULL;
+
+	if (!rank || !(binning->options.every_figure || is_chief(counter->figure)))
+		return NULL;
+	struct series blank = { .counter = counter,
+				.order = FIRST_PROCESS_ORDER + rank->index * PROCESS_FIGURES +
+					 counter->figure,
+				.core = NO_CORE,
+				.thread = span->thread };
+	struct series *series =
+		idmap_get(&binning->series_by_key, track_key(blank.order, NO_CORE, blank.thread));
+
+	return series ? series : binning_add(binning, &blank);
+}
+
 static void on_level(void *self, const struct counter_span *level)
 {
-	struct series *series = counter_series(self, level->counter, level->core, level->thread);
+	struct series *of_process = process_series(self, level);
 
-	hold(self, series, level->start, level->end, (double)level->value);
+	if (of_process)
+		hold(self, of_process, level->start, level->end, (double)level->value);
+	if (!counter_of(self, level)->is_unchosen)
+		hold(self, counter_series(self, level->counter, level->core, level->thread),
+		     level->start, level->end, (double)level->value);
 }
 
 /* The last bin also has what happened at the very end of the capture. */
@@ -131,9 +172,14 @@ static void on_amount(void *self, const struct counter_span *amount, struct shar
 	if (binning->options.per_thread && amount->thread && thread_is_idle(amount->thread) &&
 	    !amount->value && !facts_cover_all_threads(binning->view->facts))
 		return;
-	struct series *series =
-		counter_series(binning, amount->counter, amount->core, amount->thread);
+	struct series *series = NULL;
 
+	if (!counter_of(binning, amount)->is_unchosen)
+		series = counter_series(binning, amount->counter, amount->core, amount->thread);
+	else if (amount->value)
+		series = process_series(binning, amount);
+	if (!series)
+		return;
 	series->total = add_saturating(series->total, in_view.whole);
 	series->is_estimate |= in_view.is_estimate;
 	for (size_t i = bin_at(binning, amount->start), last = bin_at(binning, amount->end);
@@ -248,6 +294,12 @@ void binning_sort(struct binning *binning)
 	vec_sort(&binning->series, compare_series);
 }
 
+static bool needs_any(const struct capture_counter *counter)
+{
+	(void)counter;
+	return true;
+}
+
 static void finish(void *self)
 {
 	binning_sort(self);
@@ -268,6 +320,7 @@ struct observer binning_observer(struct binning *binning, const struct view *vie
 				  .span = on_span,
 				  .activity = on_activity,
 				  .gap = on_gap,
+				  .needs_counter = options.processes ? needs_any : NULL,
 				  .amount = on_amount,
 				  .level = on_level,
 				  .end = finish };

@@ -37,11 +37,17 @@ struct series {
 	struct bin bins[];
 };
 
+#define PROCESSES_MAX 1000
+
 struct binning_options {
 	int64_t width;
 	bool per_core, per_thread;          /* split the counters that can be */
 	bool cpu_activity;                  /* add what each core did, and its gaps */
 	const struct idmap *active_threads; /* add the running time of these, by index */
+
+	/* Add these processes' figures last: a rank below PROCESSES_MAX, by leader's index. */
+	const struct idmap *processes;
+	bool every_figure; /* or only the chief four */
 };
 
 struct binning {

@@ -38,8 +38,9 @@ static struct thread *thread_new(struct threads *threads, int32_t tid)
 				   .pid = tid,
 				   .tid = tid,
 				   .name = keep_name(threads, name),
-				   .leader = thread };
-	thread->selected = matches(threads->filter, thread);
+				   .leader = thread,
+				   .process_end = INT64_MAX };
+	thread->selected = thread->process_is_selected = matches(threads->filter, thread);
 	vec_push(&threads->all, thread);
 	free(number);
 	return thread;
@@ -110,13 +111,29 @@ void threads_rewind(struct threads *threads)
 		(*thread)->exited = false;
 }
 
+static void learn_time(struct thread *thread, const struct event *event, bool is_new)
+{
+	enum thread_change change = event->thread.change;
+
+	if (change == THREAD_LINKED && is_new)
+		thread->process_start = event->time;
+	if (change == THREAD_LINKED)
+		thread->linked_at = event->time;
+	else if (change == THREAD_EXITED)
+		thread->exited_at = event->time;
+	else if (change == THREAD_NAMED && thread->exited_at > thread->replaced_at)
+		thread->replaced_at = event->time;
+}
+
 void threads_learn(struct threads *threads, const struct event *event)
 {
 	if (event->tid == IDLE_TID)
 		return;
+	size_t known = threads->all.count;
 	struct thread *thread = threads_follow(threads, event);
 	enum thread_change change = event->thread.change;
 
+	learn_time(thread, event, thread->index == known);
 	if ((change == THREAD_EXISTED || change == THREAD_NAMED) && *event->thread.name)
 		thread->name = keep_name(threads, event->thread.name);
 	if (change == THREAD_EXISTED || change == THREAD_LINKED) {
@@ -125,6 +142,19 @@ void threads_learn(struct threads *threads, const struct event *event)
 		thread->pid = event->thread.pid;
 		thread->leader = leader && !thread_is_idle(leader) ? leader : thread;
 		thread->in_kernel = event->thread.image == IMAGE_KERNEL;
+	}
+}
+
+/* A thread that took its leader's place by calling exec never exits under its own id. */
+static void find_process_ends(struct threads *threads)
+{
+	vec_foreach(thread, &threads->all)
+		(*thread)->process_end = (*thread)->exited ? (*thread)->exited_at : INT64_MAX;
+	vec_foreach(entry, &threads->all) {
+		struct thread *thread = *entry, *leader = thread->leader;
+
+		if (thread->linked_at >= leader->replaced_at)
+			leader->process_end = MAX(leader->process_end, thread->process_end);
 	}
 }
 
@@ -148,13 +178,16 @@ void threads_find_leaders(struct threads *threads)
 		thread->leader = slot->pointer;
 	}
 	idmap_free(&stand_ins);
+	find_process_ends(threads);
 }
 
 void threads_select(struct threads *threads, const struct filter *filter)
 {
 	threads->filter = filter;
 	vec_foreach(thread, &threads->all)
-		(*thread)->selected = matches(filter, *thread);
+		(*thread)->selected = (*thread)->process_is_selected = matches(filter, *thread);
+	vec_foreach(thread, &threads->all)
+		(*thread)->leader->process_is_selected |= (*thread)->selected;
 }
 
 void threads_free(struct threads *threads)

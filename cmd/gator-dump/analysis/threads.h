@@ -18,6 +18,13 @@ struct thread {
 	bool selected;         /* by the filter */
 	bool exited;           /* so far in this pass */
 	struct thread *successor;
+
+	/* Its latest link and exit, and when another thread last took its place by calling exec. */
+	int64_t linked_at, exited_at, replaced_at;
+
+	/* Of a leader's process. They are 0 if it is older, and INT64_MAX if it lives on. */
+	int64_t process_start, process_end;
+	bool process_is_selected; /* any of its threads is */
 };
 
 struct threads {

@@ -107,7 +107,8 @@ static void add_missing(struct table *table, const struct binning *binning)
 	for (size_t i = 0; i < facts->counters.count; i++) {
 		while (next < binning->series.count && binning->series.items[next]->order < i)
 			next++;
-		if (next == binning->series.count || binning->series.items[next]->order != i)
+		if (!facts->counters.items[i].is_unchosen &&
+		    (next == binning->series.count || binning->series.items[next]->order != i))
 			add_empty(table, binning, &facts->counters.items[i], NULL);
 	}
 	vec_foreach(skipped, &facts->skipped_counters)

@@ -108,6 +108,11 @@ static void print_peak(double peak, const char *units)
 /* Where room is short a core's rows lose their title, so that their modes stay legible. */
 static char *label_of(const struct series *series)
 {
+	if (series->thread && series->counter->figure)
+		return xasprintf("%s %" PRId32 ": %s", series->thread->name, series->thread->tid,
+				 series->counter->figure == PROCESS_RESIDENT
+					 ? series->counter->style.title
+					 : series->counter->style.name);
 	if (series->thread)
 		return xasprintf("%s %" PRId32, series->thread->name, series->thread->tid);
 	char *label = series_label(series);

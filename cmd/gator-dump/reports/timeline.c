@@ -1,14 +1,16 @@
 /* The timeline report. */
 #include "cli/cli.h"
+#include "gator-dump/analysis/processes.h"
 #include "gator-dump/analysis/ratio-series.h"
-#include "gator-dump/analysis/usage.h"
 #include "gator-dump/reports.h"
 #include "gator-dump/reports/strips.h"
 #include "util/number.h"
 #include "util/text.h"
 
-#define TEXT_THREADS 10
-#define DATA_BINS    1000
+#define TEXT_THREADS   10
+#define TEXT_PROCESSES 3
+#define DATA_PROCESSES 30
+#define DATA_BINS      1000
 
 /* Beyond so many threads, few can be running in any one bin. */
 #define MANY_THREADS 200
@@ -20,25 +22,30 @@
 #define BINS_MAX   1000000
 #define VALUES_MAX 20000000
 
-static void choose_threads(struct dump *dump, struct idmap *chosen)
+static void choose_threads(struct dump *dump, const struct usage *usage, struct idmap *chosen)
 {
-	struct usage usage;
-
-	replay_for(&dump->view, usage_observer(&usage, &dump->view));
-
-	size_t most = dump_rows(dump, usage.threads.count,
+	size_t most = dump_rows(dump, usage->threads.count,
 				dump->options->format == TABLE_TEXT ? TEXT_THREADS : 0);
 
-	vec_foreach(row, &usage.threads)
+	vec_foreach(row, &usage->threads)
 		if (chosen->count < most && !thread_is_idle(row->thread))
 			idmap_put(chosen, row->thread->index);
-	usage_free(&usage);
 	if (chosen->count > MANY_THREADS && !dump->options->top) {
 		cli_warn(
 			"there is a column for each of %zu threads, so the table is large and mostly zeros",
 			chosen->count);
 		cli_hint("-n 20 keeps the 20 busiest");
 	}
+}
+
+static void choose_processes(struct dump *dump, const struct usage *usage, struct idmap *chosen)
+{
+	size_t most = dump->options->format == TABLE_TEXT ? TEXT_PROCESSES : DATA_PROCESSES;
+	process_list processes;
+
+	processes_measure(&processes, &dump->view, usage);
+	processes_choose(&processes, dump_rows(dump, PROCESSES_MAX, most), chosen);
+	vec_free(&processes);
 }
 
 static int64_t choose_width(const struct dump *dump)
@@ -62,7 +69,8 @@ static bool is_within_limits(const struct dump *dump, const struct binning_optio
 	int64_t bins = view_length(&dump->view) / options->width;
 	size_t series = (facts->counters.count + ratios->all.count) *
 				(options->per_core ? facts->cores : 1) +
-			(size_t)facts->cores * SERIES_PER_CORE + options->active_threads->count;
+			(size_t)facts->cores * SERIES_PER_CORE + options->active_threads->count +
+			options->processes->count * (PROCESS_FIGURES - 1);
 	int64_t most = MIN(BINS_MAX, VALUES_MAX / series);
 
 	if (bins <= most)
@@ -151,16 +159,22 @@ static void print_timeline(struct dump *dump, struct binning_options options, st
 
 int report_timeline(struct dump *dump)
 {
-	struct idmap threads = { 0 };
+	struct idmap threads = { 0 }, processes = { 0 };
 	struct binning_options options = { .width = choose_width(dump),
 					   .per_core = dump->options->per_core,
 					   .cpu_activity = true,
-					   .active_threads = &threads };
+					   .active_threads = &threads,
+					   .processes = &processes,
+					   .every_figure = dump->options->format != TABLE_TEXT };
 	struct ratios ratios;
+	struct usage usage;
 
 	ratios_find(&ratios, dump->view.facts, false);
 	dump_choose_ratios(dump, &ratios);
-	choose_threads(dump, &threads);
+	replay_for(&dump->view, usage_observer(&usage, &dump->view));
+	choose_threads(dump, &usage, &threads);
+	choose_processes(dump, &usage, &processes);
+	usage_free(&usage);
 
 	bool fits = is_within_limits(dump, &options, &ratios);
 
@@ -168,5 +182,6 @@ int report_timeline(struct dump *dump)
 		print_timeline(dump, options, &ratios);
 	ratios_free(&ratios);
 	idmap_free(&threads);
+	idmap_free(&processes);
 	return fits ? EXIT_SUCCESS : EXIT_FAILURE;
 }
