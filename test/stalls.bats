@@ -225,6 +225,19 @@ lives() {
 		"Meanwhile holder slept 60.000 ms in poll_device, in 4 waits of up to 15.000 ms, the longest until a timer."
 }
 
+@test "why names the innermost function that has most of a running thread's samples" {
+	{
+		printf '%s\n' 'thread 1 client' 'thread 2 server' '0 run 0 1' '0 run 1 2' '1 run 0 0' '50 wake 1 1 thread 2 -' '50 run 0 1'
+		time=0
+		for stack in 'scan;next' 'scan;next' 'scan;match;memcmp' 'scan;match;k:page_fault' reply; do
+			echo "$((time += 9)) sample 1 2 main;serve;$stack"
+		done
+	} | schedule
+	assert_equal "$(gator-dump why --tid 1 in.apc 2>/dev/null | tail -2)" \
+		"Meanwhile server ran for 49.000 ms, with 80% of its samples in scan.
+    main > serve > scan"
+}
+
 @test "wakeups counts who woke whom, and tells a softirq that a thread asked for from an interrupt's" {
 	softirq='k:__do_softirq;k:tcp_rcv;k:try_to_wake_up'
 	{
@@ -294,8 +307,8 @@ lives() {
 		client;main;request;take_lock;${FUTEX//k:/};[runnable] 8000000
 		client;main;request;take_lock;${FUTEX//k:/};[sleeping] 52000000
 	EOF
-	assert_equal "$(rows 'select(.kind == "thread") | .function, .total' callpaths --measure wall --from 5ms --to 95ms | xargs -r)" \
-		"hog 90 writer 90 server 90 client 75"
+	assert_equal "$(rows 'select(.kind == "thread") | .function, .total' callpaths --measure wall --from 5ms --to 95ms | sort | xargs)" \
+		"client 75 hog 90 server 90 writer 90"
 	assert_contains "$(gator-dump export --format folded --measure wall in.apc)" "server;[not sampled];[running] 33000000"
 	assert_contains "$(gator-dump export --format folded --measure wall in.apc)" "hog;[since before the capture];[runnable] 10000000"
 	assert_equal "$(rows '.self, .total' code take_lock --measure off-cpu 2>/dev/null)" "60 60"

@@ -1,5 +1,6 @@
 #include "gator-dump/analysis/causes.h"
 
+#include "gator-dump/analysis/call-paths.h"
 #include "gator-dump/analysis/interrupts.h"
 #include "gator-dump/analysis/places.h"
 
@@ -19,7 +20,6 @@ struct inquiry {
 	struct pairs keys;
 	link_list doings;
 	struct link running;
-	int64_t samples;
 };
 
 static struct link *doing_at(struct inquiry *inquiry, enum span_state state, uint32_t stack)
@@ -32,16 +32,6 @@ static struct link *doing_at(struct inquiry *inquiry, enum span_state state, uin
 		*function = place.function ? place.function->index + 2 : 1;
 	}
 	return vec_at(&inquiry->doings, pairs_number(&inquiry->keys, state, *function));
-}
-
-static void count_sample(void *self, const struct sample *sample)
-{
-	struct inquiry *inquiry = self;
-	struct link *doing = doing_at(inquiry, SPAN_RUNNING, sample->stack);
-
-	if (!doing->count++)
-		doing->stall.wait.stack = sample->stack;
-	inquiry->samples++;
 }
 
 static void count_run(struct link *running, const struct span *span)
@@ -72,19 +62,38 @@ static void count_span(void *self, const struct span *span, enum span_state stat
 		doing->stall = stall_of(span, state);
 }
 
-static struct link describe_running(const struct inquiry *inquiry)
+/* Finds the innermost place that has more than half of the samples in it or under it. */
+static void find_hot_place(struct inquiry *inquiry, const struct profile *profile, struct link *run)
 {
-	struct link running = inquiry->running;
-	int64_t most = 0;
+	const struct stacks *stacks = &inquiry->view->stacks;
+	VEC(int64_t) totals = { 0 }; /* by function */
+	function_counts counts;
+	size_t deepest = 0;
 
-	vec_foreach(doing, &inquiry->doings) {
-		if (doing->stall.state != SPAN_RUNNING || doing->count <= most)
-			continue;
-		most = doing->count;
-		running.stall.wait.stack = doing->stall.wait.stack;
-		running.share = (double)most / (double)inquiry->samples;
+	profile_count_functions(profile, inquiry->places.symbols, false, &counts);
+	vec_foreach(count, &counts)
+		*vec_at(&totals, count->function->index) = count->total;
+	for (size_t i = 0; i < profile_tally_count(profile); i++) {
+		struct place place =
+			place_of_wait(&inquiry->places, profile_tally(profile, i).stack);
+
+		while (place.function &&
+		       2 * *vec_at(&totals, place.function->index) <= profile->total)
+			place = place_of_wait(&inquiry->places, stack_caller(stacks, place.frame));
+
+		size_t depth = 0;
+
+		stack_foreach(frame, stacks, place.frame)
+			depth++;
+		if (place.function && depth > deepest) {
+			deepest = depth;
+			run->stall.wait.stack = place.frame;
+			run->share = (double)totals.items[place.function->index] /
+				     (double)profile->total;
+		}
 	}
-	return running;
+	vec_free(&counts);
+	vec_free(&totals);
 }
 
 /* The result has a count of 0 if nothing is known. */
@@ -94,28 +103,28 @@ static struct link find_chief_doing(struct inquiry *inquiry, const struct thread
 	struct view *view = inquiry->view;
 	const struct filter *filter = view->filter;
 	struct filter meanwhile = { .from = during->start, .to = during->end };
+	struct profile profile;
 
 	vec_push(&meanwhile.tids, thread->tid);
 	view_set_filter(view, &meanwhile);
-	replay_for(view, (struct observer){ .self = inquiry,
-					    .needs_stacks = true,
-					    .needs_waits = true,
-					    .sample = count_sample,
-					    .span = count_span });
+	replay_for(view, profile_observer(&profile, view),
+		   (struct observer){ .self = inquiry, .needs_waits = true, .span = count_span });
 	view_set_filter(view, filter);
 
-	struct link chief = describe_running(inquiry);
+	struct link chief = inquiry->running;
 
 	/* Of a thread that held a core, only its running matters. */
 	vec_foreach(doing, &inquiry->doings)
 		if (doing->total_ns > chief.total_ns && during->state != SPAN_RUNNABLE)
 			chief = *doing;
+	if (chief.stall.state == SPAN_RUNNING)
+		find_hot_place(inquiry, &profile, &chief);
 	chief.kind = LINK_MEANWHILE;
+	profile_free(&profile);
 	vec_free(&meanwhile.tids);
 	vec_free(&inquiry->doings);
 	pairs_free(&inquiry->keys);
 	inquiry->running = (struct link){ 0 };
-	inquiry->samples = 0;
 	return chief;
 }
 
@@ -130,10 +139,13 @@ static const struct thread *find_culprit(struct inquiry *inquiry, struct link *l
 	if (stall->state == SPAN_RUNNABLE) {
 		stalls_find_holders(stall, 1, inquiry->view);
 		culprit = stall->holder;
-	} else if (stall->wait.was_woken && stall->state != SPAN_UNKNOWN &&
-		   2 * stall_length(stall) >= link->total_ns) {
+	} else if (stall->wait.was_woken && stall->state != SPAN_UNKNOWN) {
 		culprit = stall->wait.wakeup.thread;
 	}
+
+	/* The cause of one wait among many like it would be a digression. */
+	if (2 * stall_length(stall) < link->total_ns)
+		return NULL;
 	return culprit && !culprit->is_stranger && !thread_is_idle(culprit) ? culprit : NULL;
 }
 

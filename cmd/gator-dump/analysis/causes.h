@@ -19,12 +19,11 @@ struct link {
 
 	/*
 	 * The longest of `count` that were alike, with its wake-up settled. For a thread that ran,
-	 * its wait has only the thread, and the stack of one of the samples in its busiest
-	 * function.
+	 * its wait has only the thread, and a stack that ends where most of its samples were.
 	 */
 	struct stall stall;
 	int64_t count, total_ns;
-	double share; /* of a running thread's samples that are in that function */
+	double share; /* of a running thread's samples that are there or under it */
 };
 
 typedef VEC(struct link) link_list;

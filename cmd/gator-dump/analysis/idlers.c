@@ -6,12 +6,17 @@
 #define AWAKE_PERCENT 1
 #define AWAKE_NS      (2 * NS_PER_MS)
 
-/* It also runs no oftener than this, unless it is the kernel's, which do much housekeeping. */
-#define RUNS_PER_SECOND 5
-#define RUNS_TO_START   8
+/*
+ * Unless it is the kernel's, which do much housekeeping, it also sleeps no oftener than this each
+ * second. Daemons look round on a timer many times, but being woken by another means work.
+ */
+#define SLEEPS_PER_SECOND 25
+#define CALLS_PER_SECOND  2
+#define SLEEPS_TO_START   8
 
 struct liveliness {
-	int64_t life, awake, runs;
+	int64_t life, awake;
+	int64_t sleeps, calls; /* the latter are those that no interrupt ended */
 };
 
 typedef VEC(struct liveliness) liveliness_list; /* by a thread's index */
@@ -22,31 +27,30 @@ static void count_span(void *self, const struct span *span, enum span_state stat
 	int64_t length = span->end - span->start;
 
 	thread->life = add_saturating(thread->life, length);
-	thread->runs += state == SPAN_RUNNING;
+	if (state == SPAN_SLEEPING) {
+		const struct wait *wait = span->wait;
+
+		thread->sleeps++;
+		thread->calls += !wait->was_woken || (wait->wakeup.kind != WAKER_INTERRUPT &&
+						      wait->wakeup.kind != WAKER_TIMER);
+	}
 	if (state == SPAN_RUNNING || state == SPAN_IO)
 		thread->awake = add_saturating(thread->awake, length);
 }
 
-static void feed(void *replay, const struct event *event)
-{
-	replay_feed(replay, event);
-}
-
-/* Switches alone will do, and are half of what there is to read. */
 static void measure(struct view *view, liveliness_list *threads)
 {
-	const struct observer observer = { .self = threads, .span = count_span };
 	const struct filter *filter = view->filter;
 	struct filter whole = { .to = INT64_MAX };
-	struct replay replay;
 
 	view_set_filter(view, &whole);
-	replay_begin(&replay, view, (struct observers){ .items = &observer, .count = 1 });
-	replay.query.wanted &= ~WAIT_EVENTS;
-	event_source_read(view->source, &replay.query,
-			  (struct event_sink){ .take = feed, .context = &replay }, &view->doubts);
-	replay_end(&replay);
+	replay_for(view, (struct observer){ .self = threads, .span = count_span });
 	view_set_filter(view, filter);
+}
+
+static bool is_seldom(int64_t count, int64_t life, int per_second)
+{
+	return count <= SLEEPS_TO_START + life / (NS_PER_SEC / per_second);
 }
 
 static bool is_idler(const struct view *view, const struct thread *thread,
@@ -56,8 +60,8 @@ static bool is_idler(const struct view *view, const struct thread *thread,
 
 	if (seen->awake > MAX(seen->life / 100 * AWAKE_PERCENT, MIN(AWAKE_NS, seen->life / 10)))
 		return false;
-	return is_kernels ||
-	       seen->runs <= RUNS_TO_START + seen->life / (NS_PER_SEC / RUNS_PER_SECOND);
+	return is_kernels || (is_seldom(seen->sleeps, seen->life, SLEEPS_PER_SECOND) &&
+			      is_seldom(seen->calls, seen->life, CALLS_PER_SECOND));
 }
 
 static size_t count_selected(const struct view *view)

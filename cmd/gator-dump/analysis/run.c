@@ -8,12 +8,6 @@
 
 #include <math.h>
 
-bool function_is_unnamed(const struct function *function)
-{
-	return text_starts_with(function->name, function->image) &&
-	       text_starts_with(function->name + strlen(function->image), "+0x");
-}
-
 struct run_image *run_find_image(const struct run *run, const char *name)
 {
 	vec_foreach(image, &run->images)

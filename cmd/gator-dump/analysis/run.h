@@ -64,6 +64,3 @@ void run_free(struct run *run);
 
 /* NULL if no stack of the run has that image. */
 struct run_image *run_find_image(const struct run *run, const char *name);
-
-/* Whether all that is known of the function is its address. */
-bool function_is_unnamed(const struct function *function);

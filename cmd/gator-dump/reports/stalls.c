@@ -48,6 +48,18 @@ static void add_cause_cell(struct table *table, struct wait_namer *namer, const 
 	}
 }
 
+/* An address says more beside the library's function that was called from it. */
+static void add_place_cell(struct table *table, struct wait_namer *namer, uint32_t stack)
+{
+	struct place place = place_of_wait(&namer->places, stack);
+
+	if (place.callee && function_is_unnamed(place.function))
+		table_printf(table, "%s > %s", name_function(namer, place.function),
+			     name_function(namer, place.callee));
+	else
+		table_text(table, name_function(namer, place.function));
+}
+
 static void add_row(struct table *table, struct wait_namer *namer, const struct stall *stall)
 {
 	const struct wait *wait = &stall->wait;
@@ -59,8 +71,7 @@ static void add_row(struct table *table, struct wait_namer *namer, const struct 
 	table_integer(table, wait->thread->tid);
 	table_text(table, wait->thread->name);
 	table_text(table, name_state(namer->dump->view.facts, stall->state));
-	table_text(table,
-		   name_function(namer, place_of_wait(&namer->places, wait->stack).function));
+	add_place_cell(table, namer, wait->stack);
 	add_cause_cell(table, namer, stall);
 }
 

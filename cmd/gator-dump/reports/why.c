@@ -39,14 +39,6 @@ static void say_thread(struct teller *teller, const struct thread *thread)
 	idmap_put(&teller->introduced, (uint32_t)thread->tid);
 }
 
-static void say_place(struct teller *teller, const char *preposition, uint32_t stack)
-{
-	struct place place = place_of_wait(&teller->namer.places, stack);
-
-	if (place.function)
-		say(teller, " %s %s", preposition, name_function(&teller->namer, place.function));
-}
-
 static void list_callers(struct wait_namer *namer, struct place place, function_list *callers)
 {
 	const struct stacks *stacks = &namer->dump->view.stacks;
@@ -63,6 +55,23 @@ static void list_callers(struct wait_namer *namer, struct place place, function_
 		}
 		level = 0;
 	}
+}
+
+/* In a stripped program, a caller that has a name reads better than an address. */
+static void say_place(struct teller *teller, const char *preposition, uint32_t stack)
+{
+	struct place place = place_of_wait(&teller->namer.places, stack);
+	const struct function *named = place.function;
+	function_list callers = { 0 };
+
+	if (!named)
+		return;
+	list_callers(&teller->namer, place, &callers);
+	vec_foreach(caller, &callers)
+		if (function_is_unnamed(named) && !function_is_unnamed(*caller))
+			named = *caller;
+	say(teller, " %s %s", preposition, name_function(&teller->namer, named));
+	vec_free(&callers);
 }
 
 /* Ends a sentence. Under it go the calls around its place, as "a > b > place (file:1) > read". */

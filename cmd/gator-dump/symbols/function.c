@@ -124,6 +124,12 @@ void function_set_free(struct function_set *set)
 	pool_free(&set->pool);
 }
 
+bool function_is_unnamed(const struct function *function)
+{
+	return text_starts_with(function->name, function->image) &&
+	       text_starts_with(function->name + strlen(function->image), "+0x");
+}
+
 int function_compare_places(const struct function *a, const struct function *b)
 {
 	int order = strcmp(a->image, b->image);

@@ -47,6 +47,9 @@ struct function_set {
 const struct function *function_set_add(struct function_set *set, struct function described);
 void function_set_free(struct function_set *set);
 
+/* Whether all that is known of the function is its address. */
+bool function_is_unnamed(const struct function *function);
+
 /* Orders functions that have one name by where they are. */
 int function_compare_places(const struct function *a, const struct function *b);
 
