@@ -115,7 +115,7 @@ reports_with() {
 	for code in stacks switches energy annotations recorder newer; do
 		sed -i "s|</capture_info>|<note code='$code' text='about-$code'/>&|" in.apc/capture-info.xml
 	done
-	assert_equal "$(reports_with about-stacks in.apc)" "summary functions callpaths page.html folded"
+	assert_equal "$(reports_with about-stacks in.apc)" "summary functions callpaths page.html folded trace-json"
 	assert_equal "$(reports_with about-switches in.apc)" "summary threads timeline energy page.html trace-json"
 	assert_equal "$(reports_with about-energy in.apc)" "summary timeline counters energy page.html trace-json"
 	assert_equal "$(reports_with about-annotations in.apc)" "summary log page.html trace-json"

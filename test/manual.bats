@@ -4,6 +4,7 @@
 # Runs alone.
 
 load helpers
+load waits
 
 # Prints the commands that follow a "$ " prompt. What follows "$ cat FILE" becomes that file.
 examples_in() {
@@ -44,8 +45,11 @@ furnish() {
 	done
 }
 
+SPIKE='/^.Ss Find a latency spike/,/^.Ss/'
+
+# run_examples PAGE [SED-SCRIPT]: the script chooses a part of the page.
 run_examples() {
-	examples_in "$ROOT/$1" >examples.sh
+	examples_in <(sed "${2:-}" "$ROOT/$1") >examples.sh
 	grep -q gator- examples.sh
 	furnish
 	bash -exc "$(prelude)"$'\n. ./examples.sh'
@@ -60,8 +64,18 @@ run_examples() {
 
 @test "gator(7)" {
 	needs_perf system
-	run_examples man/gator.7
+	run_examples man/gator.7 "$SPIKE d"
 	assert_equal "$(query '.[] | select(.name == "sensor").running_ns' threads mylog.apc)" 40000000
+}
+
+# Debian's package of the server adds only this link, and a service that it would start.
+@test "gator(7)'s latency spike" {
+	needs_tracepoints
+	needs redis-benchmark redis-check-rdb
+	ln -s "$(command -v redis-check-rdb)" redis-server
+	PATH=$PWD:$PATH run_examples man/gator.7 "$SPIKE !d"
+	assert_between "$(query '.[] | select(.function == "keysCommand").total' functions --measure wall spike.apc)" 5e6 1e10
+	assert_contains "$(query '.[].waker' wakeups --thread redis-benchmark spike.apc)" redis-server
 }
 
 @test "gator-record(1)" {

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the given make goals need, and only those that are missing.
-# The word "runtimes" adds the large ones that only test/runtimes.bats uses.
+# The word "runtimes" adds other people's programs, which a few tests record.
 # Some packages must not or cannot be installed, and are unpacked under build/unpacked instead.
 set -eu
 
@@ -16,7 +16,7 @@ for goal; do
 		packages="$packages bats jq python3 g++ binutils util-linux procps iproute2 dpkg-dev
 			debuginfod dwz xz-utils linux-perf"
 		;;
-	runtimes) packages="$packages sqlite3 golang-go rustc default-jdk-headless nodejs" ;;
+	runtimes) packages="$packages sqlite3 golang-go rustc default-jdk-headless nodejs redis-tools" ;;
 	deb) packages="$packages dpkg-dev" ;;
 	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
 	lint) packages="$packages clang-format clang-tidy shellcheck flake8 mandoc npm" ;;

@@ -222,7 +222,7 @@ lives() {
 		done
 	} | schedule
 	assert_contains "$(gator-dump why --tid 1 in.apc)" \
-		"Meanwhile holder slept 60.000 ms in poll_device, in 4 waits of up to 15.000 ms, the longest until a timer."
+		"Meanwhile holder slept 60.000 ms in poll_device, over 4 waits of up to 15.000 ms, the longest until a timer."
 }
 
 @test "why names the innermost function that has most of a running thread's samples" {

@@ -7,8 +7,8 @@
 /* A story is a few lines. `why` can be asked again about its last link. */
 #define LINKS_MAX 8
 
-/* A wait for a core after the wake-up is told of if it adds this much. */
-#define AFTERMATH_PERCENT 10
+/* A story leaves out what adds no more than this to a stall. */
+#define NEGLIGIBLE_PERCENT 10
 
 struct inquiry {
 	struct view *view;
@@ -21,6 +21,11 @@ struct inquiry {
 	link_list doings;
 	struct link running;
 };
+
+static bool is_negligible(int64_t ns, const struct stall *beside)
+{
+	return ns <= stall_length(beside) / (100 / NEGLIGIBLE_PERCENT);
+}
 
 static struct link *doing_at(struct inquiry *inquiry, enum span_state state, uint32_t stack)
 {
@@ -117,8 +122,12 @@ static struct link find_chief_doing(struct inquiry *inquiry, const struct thread
 	vec_foreach(doing, &inquiry->doings)
 		if (doing->total_ns > chief.total_ns && during->state != SPAN_RUNNABLE)
 			chief = *doing;
-	if (chief.stall.state == SPAN_RUNNING)
+	if (chief.stall.state == SPAN_RUNNING) {
 		find_hot_place(inquiry, &profile, &chief);
+	} else if (is_negligible(chief.total_ns - stall_length(&chief.stall), &chief.stall)) {
+		chief.count = 1;
+		chief.total_ns = stall_length(&chief.stall);
+	}
 	chief.kind = LINK_MEANWHILE;
 	profile_free(&profile);
 	vec_free(&meanwhile.tids);
@@ -180,8 +189,7 @@ void causes_follow(link_list *links, const struct stall *subject, struct view *v
 
 	*links = (link_list){ 0 };
 	follow(&inquiry, links, LINK_SUBJECT, *subject);
-	if (subject->state != SPAN_RUNNABLE &&
-	    stall_length(&aftermath) > stall_length(subject) / (100 / AFTERMATH_PERCENT))
+	if (subject->state != SPAN_RUNNABLE && !is_negligible(stall_length(&aftermath), subject))
 		follow(&inquiry, links, LINK_AFTERMATH, aftermath);
 	places_free(&inquiry.places);
 	interrupts_free(&inquiry.interrupts);

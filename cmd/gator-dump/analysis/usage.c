@@ -29,6 +29,15 @@ static void add_span(void *self, const struct span *span, enum span_state state)
 		durations_add(vec_at(&usage->runnable, span->thread->index), length);
 }
 
+/* A thread that got its core at once has no span to show for it, but the median must know. */
+static void count_prompt_start(void *self, const struct wait *wait)
+{
+	struct usage *usage = self;
+
+	if (wait->has_ended && wait->end == wait->wakeup.time)
+		durations_add(vec_at(&usage->runnable, wait->thread->index), 0);
+}
+
 static bool is_polled_time(const struct capture_counter *counter)
 {
 	return text_equal(counter->name, COUNTER_IDLE_TIME) ||
@@ -137,6 +146,7 @@ struct observer usage_observer(struct usage *usage, const struct view *view)
 				  .sample = count_sample,
 				  .switched = count_switch,
 				  .span = add_span,
+				  .woken = view->facts->has_wakeups ? count_prompt_start : NULL,
 				  .needs_counter = is_polled_time,
 				  .amount = has_polled_times(view->facts) ? add_polled_time : NULL,
 				  .end = finish };

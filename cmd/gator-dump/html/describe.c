@@ -36,6 +36,7 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 	json_boolean(json, "hasSwitches", !facts->no_switches);
 	json_boolean(json, "knowsIdle", view_knows_idle(&dump->view) && !facts->no_switches);
 	json_boolean(json, "knowsModes", facts_show_modes(facts));
+	json_boolean(json, "knowsWakeups", facts->has_wakeups);
 	json_boolean(json, "knowsRunnable", facts_show_preemptions(facts));
 	json_boolean(json, "knowsIo", facts_show_io_waits(facts));
 	json_open(json, "cores", '[');

@@ -109,7 +109,6 @@ static void print_json(const struct summary *summary)
 
 static void print_text(const struct summary *summary)
 {
-	const struct capture_facts *facts = summary->dump->view.facts;
 	bool ran = false, sampled = false;
 
 	vec_foreach(row, &summary->usage.threads) {
@@ -121,8 +120,6 @@ static void print_text(const struct summary *summary)
 	if (ran) {
 		puts("\nBusiest threads");
 		print_threads(summary->dump, &summary->usage, TOP_ROWS, true);
-		if (facts_show_preemptions(facts) && !facts->has_wakeups)
-			puts("(Without --waits, " RUNNABLE_CAVEAT ".)");
 	}
 	if (sampled) {
 		puts("\nHottest functions");

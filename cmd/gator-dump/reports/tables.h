@@ -15,9 +15,6 @@
 
 void add_place_cells(struct table *table, int32_t core, const struct thread *thread);
 
-/* CSV and JSON say this with a field. */
-#define RUNNABLE_CAVEAT "RUNNABLE leaves out the wait for a core after a wake-up"
-
 /* A `limit` of 0 prints every row. A summary leaves out the idle thread. */
 void print_threads(const struct dump *dump, const struct usage *usage, size_t limit,
 		   bool is_summary);

@@ -1,6 +1,7 @@
 /* The threads report. */
 #include "gator-dump/reports/tables.h"
-#include "gator-dump/reports/wait-cells.h"
+
+#include <stdio.h>
 
 static const struct table_column columns[] = {
 	{ .field = "pid", .heading = "PID" },
@@ -39,6 +40,7 @@ static void add_last_cells(struct table *table, const struct usage *usage,
 void print_threads(const struct dump *dump, const struct usage *usage, size_t limit,
 		   bool is_summary)
 {
+	const struct capture_facts *facts = dump->view.facts;
 	bool is_brief = is_summary && dump->options->format == TABLE_TEXT;
 	struct table *table = table_open(dump->options->format, columns,
 					 is_brief ? BRIEF_COLUMNS : ARRAY_SIZE(columns));
@@ -67,6 +69,12 @@ void print_threads(const struct dump *dump, const struct usage *usage, size_t li
 			add_last_cells(table, usage, row);
 	}
 	table_close(table);
+
+	/* CSV and JSON say this with a field. */
+	if (dump->options->format == TABLE_TEXT && facts_show_preemptions(facts) &&
+	    !facts->has_wakeups)
+		printf("(RUNNABLE leaves out the wait for a core after a wake-up%s.)\n",
+		       facts->scope == SCOPE_LOG ? "" : ", which needs --waits");
 }
 
 int report_threads(struct dump *dump)
@@ -75,8 +83,6 @@ int report_threads(struct dump *dump)
 
 	replay_for(&dump->view, usage_observer(&usage, &dump->view));
 	print_threads(dump, &usage, 0, false);
-	if (dump->options->format == TABLE_TEXT && facts_show_preemptions(dump->view.facts))
-		note_lack_of_wakeups(dump, RUNNABLE_CAVEAT);
 	usage_free(&usage);
 	return EXIT_SUCCESS;
 }

@@ -113,7 +113,7 @@ static void say_time(struct teller *teller, const struct link *link)
 static void say_when(struct teller *teller, const struct link *link)
 {
 	if (link->count > 1)
-		say(teller, ", in %" PRId64 " waits of up to %s", link->count,
+		say(teller, ", over %" PRId64 " waits of up to %s", link->count,
 		    format_duration(stall_length(&link->stall)).text);
 	else if (link->kind == LINK_SUBJECT && !link->stall.start &&
 		 wait_began_before_capture(&link->stall.wait))
@@ -126,7 +126,11 @@ static void say_delay(struct teller *teller, const struct link *link)
 {
 	const struct wait *wait = &link->stall.wait;
 
-	if (link->kind == LINK_SUBJECT && wait->has_ended)
+	if (link->kind != LINK_SUBJECT || !wait->has_ended)
+		return;
+	if (wait->end == wait->wakeup.time)
+		say(teller, ", and it ran at once");
+	else
 		say(teller, ", and it ran %s later",
 		    format_duration(wait->end - wait->wakeup.time).text);
 }

@@ -54,6 +54,7 @@
  * @property {boolean} knowsIdle
  * @property {boolean} knowsModes user time can be told from system time
  * @property {boolean} knowsRunnable
+ * @property {boolean} knowsWakeups
  * @property {boolean} knowsIo
  * @property {number[]} cores
  * @property {Counter[]} counters

@@ -47,5 +47,7 @@ function threadsView(state) {
     showTable(scroller, columns, rows, ({ thread }) => tableRow(columns, columns.map(({ cell }) => cell(thread))));
   }
 
-  return { elements: [box('toolbar', searchBox(state, 'Search threads'), status), scroller], update };
+  const { knowsRunnable, knowsWakeups } = capture.description;
+  const caveat = knowsRunnable && !knowsWakeups ? [faint('The wait for a core after a wake-up was not recorded')] : [];
+  return { elements: [box('toolbar', searchBox(state, 'Search threads'), ...caveat, status), scroller], update };
 }
