@@ -97,7 +97,7 @@ timehist() {
 	reads_quietly < <(timehist 012 s 'next: x[3]   schedule <- main')
 	assert_contains "$(running name log.apc | xargs)" "=35000000 my [a] radio="
 	reads_quietly < <(timehist '' '' '\n5.{mmm}000 [0000] swapper    awakened: x[3]')
-	assert_contains "$stderr" "7 other events ignored"
+	assert_lacks "$stderr" wake-up
 	reads_quietly < <(timehist && printf '\nRuntime summary\n  x[3]  1  2  0.100  0.010  0.050  0.090  5.00  0\n')
 	refuses "without -s" --skip-bad <<<$'  comm  parent  sched-in  run-time\n  x[3]  1  2  0.100  0.010  0.050  0.090  5.00  0'
 	refuses "log.txt:3: " < <(timehist | sed '3s/.000 $//')

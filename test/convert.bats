@@ -113,7 +113,7 @@ btf_totals() {
 	EOF
 	assert_valid log.apc
 	assert_equal "$(query '.[] | select(.tid > 0) | "\(.name) \(.running_ns / 1e6) \(.runnable_ns / 1e6)"' threads log.apc | xargs)" \
-		"sensor 45 5 radio 10 0"
+		"sensor 45 5 radio 10 0.5"
 	assert_equal "$(query '.[] | select(.name == "Frequency" and .core == 0).max' counters --per-core log.apc)" 800000000
 	assert_equal "$(query 'map(select(.message == "idle").core) | @csv' frames log.apc)" 1,1
 }

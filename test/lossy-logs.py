@@ -14,20 +14,26 @@ CORES, THREADS, STEPS = 3, 7, 300
 STEP_NS = 100_000
 FIELDS = {"running": "running_ns", "R": "runnable_ns", "D": "io_wait_ns"}
 
-Switch = collections.namedtuple("Switch", "step core leaving state arriving")
+Switch = collections.namedtuple("Switch", "step core leaving state arriving")  # without a state, a wake-up
 
 
 def invent(chance):
-    """Returns the switches, and each thread's state during each step."""
+    """Returns the switches and wake-ups, and each thread's state during each step."""
     running, states = [0] * CORES, dict.fromkeys(range(1, THREADS + 1), "S")
     switches, history = [], []
     for step in range(STEPS + 1):
         free = [tid for tid in states if states[tid] != "running"]
+        for tid in free:
+            if states[tid] != "R" and step and chance.random() < 0.3:
+                core = chance.randrange(CORES)
+                switches.append(Switch(step, core, running[core], None, tid))
+                states[tid] = "R"
+        free = [tid for tid in free if states[tid] == "R" or not step]
         chance.shuffle(free)
         for core in range(CORES):
             if 0 < step < STEPS and chance.random() < 0.7:
                 continue
-            arriving = free.pop() if not running[core] or chance.random() < 0.8 else 0
+            arriving = free.pop() if free and (not running[core] or chance.random() < 0.8) else 0
             switch = Switch(step, core, running[core], chance.choice("RRSD") if running[core] else "R", arriving)
             states.update({switch.leaving: switch.state, arriving: "running"})
             states.pop(0, None)
@@ -40,7 +46,7 @@ def invent(chance):
 def write_log(chance, switches):
     """Returns how many lines were dropped, and the steps in which each core is unknown."""
     lost, is_full, latest = [0] * CORES, [False] * CORES, [0] * CORES
-    dropped, unknown = 0, []
+    dropped, unknown, gaps = 0, [], {}
     with open("lossy.txt", "w") as log:
         for step, core, leaving, state, arriving in switches:
             is_full[core] ^= chance.random() < (0.2 if is_full[core] else 0.04)
@@ -49,10 +55,15 @@ def write_log(chance, switches):
                 continue
             if lost[core]:
                 print(f"CPU:{core} [LOST {lost[core]} EVENTS]", file=log)
-                unknown += range(latest[core], step)
+                gaps.setdefault(core, latest[core])
             dropped += lost[core]
             lost[core], latest[core] = 0, step
-            print(f"t{leaving}-{leaving} [{core:03}] d..2 {5 + step * STEP_NS / 1e9:.6f}: sched_switch: "
+            start = f"t{leaving}-{leaving} [{core:03}] d..2 {5 + step * STEP_NS / 1e9:.6f}:"
+            if not state:
+                print(f"{start} sched_waking: comm=t{arriving} pid={arriving} prio=120 target_cpu=000", file=log)
+                continue
+            unknown += range(gaps.pop(core, step), step)
+            print(f"{start} sched_switch: "
                   f"prev_comm=t{leaving} prev_pid={leaving} prev_prio=120 prev_state={state} ==> "
                   f"next_comm=t{arriving} next_pid={arriving} next_prio=120", file=log)
     return dropped, unknown

@@ -32,7 +32,6 @@ void describe_capture(struct capture *capture, const struct log *log)
 	facts->wall_clock = clock_ns(CLOCK_REALTIME);
 	facts->created = facts->wall_clock / NS_PER_SEC;
 	facts->no_switches = !log->switches;
-	facts->no_preemptions = !log->knows_preemptions;
 	facts->no_io_waits = !log->knows_io_waits;
 	capture->settings.sample_rate = 0;
 	capture->settings.call_stacks = false;
@@ -62,8 +61,43 @@ static void warn_of_flaw(struct log *log, const struct flaw *flaw, enum flaw_kin
 		    words[kind].after_time, flaw->count);
 }
 
+static void doubt_waits(struct capture *capture, const char *text, const char *remedy)
+{
+	doubts_add_copy(&capture->doubts,
+			&(struct doubt){ .code = DOUBT_WAITS, .text = text, .remedy = remedy });
+}
+
+static void describe_waits(struct capture *capture, const struct log *log)
+{
+	capture->facts.no_preemptions = !log->knows_preemptions;
+	capture->facts.has_wakeups = log->wakeups && (log->tells_of_all_wakeups || !log->unwoken);
+	if (!log->wakeups)
+		return;
+	if (log->hides_interrupts)
+		doubt_waits(
+			capture,
+			"the log does not mark interrupts, so their wake-ups are put down to the threads that they interrupted",
+			"convert the perf.data itself, or ftrace's own text with its column of flags");
+	if (log->hides_wakers)
+		doubt_waits(
+			capture,
+			"sched_wakeup may be logged on the woken thread's core, so some wakers are unknown or wrong",
+			"trace sched:sched_waking");
+	if (!capture->facts.has_wakeups)
+		doubt_waits(capture,
+			    "the log has the wake-ups by calls such as resume, but not the others",
+			    NULL);
+	else if (log->unwoken && !log->knows_preemptions)
+		doubts_add(
+			&capture->doubts, DOUBT_WAITS,
+			"the log does not say why threads stop, so waits that end with no wake-up count as preemptions (%" PRIu64
+			" of them)",
+			log->unwoken);
+}
+
 void describe_doubts(struct capture *capture, struct log *log)
 {
+	describe_waits(capture, log);
 	for (int kind = 0; kind < FLAW_KINDS; kind++)
 		if (log->flaws[kind].count)
 			warn_of_flaw(log, &log->flaws[kind], kind);
@@ -103,6 +137,8 @@ static void tell_counts(const struct log *log)
 	struct buffer line = { 0 };
 
 	add_count(&line, log->records - log->others, "event", "events");
+	if (log->wakeups)
+		add_count(&line, log->wakeups, "wake-up", "wake-ups");
 	add_count(&line, log->threads.all.count - 1, "thread", "threads");
 	add_count(&line, log->cores, "core", "cores");
 	buffer_join(&line, ", ", format_duration(log->time.last - log->time.first).text);

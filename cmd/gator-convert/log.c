@@ -14,7 +14,8 @@ void log_init(struct log *log, const struct options *options, const char *name,
 			     .name = name,
 			     .trial = trial,
 			     .time.options = options,
-			     .cores = 1 };
+			     .cores = 1,
+			     .wakeups_from = INT64_MIN };
 	log_threads_init(&log->threads);
 	if (trial)
 		log->time.expected = trial->time.seen;
@@ -32,6 +33,7 @@ void log_free(struct log *log)
 {
 	spool_free(log->spool);
 	log_threads_free(&log->threads);
+	mentions_free(&log->mentions);
 	vec_free(&log->time.streams);
 	vec_free(&log->counters);
 	vec_free(&log->lost_at_start);
@@ -247,6 +249,44 @@ void log_add_marker(struct log *log, struct row row, struct slice text)
 		keep(log, row, text);
 }
 
+void log_add_birth(struct log *log, struct row row)
+{
+	row.kind = ROW_BIRTH;
+	log->threads.all.items[row.subject].is_born = true;
+	log_add(log, &row);
+}
+
+void log_add_mentions(struct log *log, struct row row, struct slice subject, struct slice waker)
+{
+	row.detail |= ROW_MENTIONS;
+	row.subject = mentions_add(&log->mentions, subject);
+	row.waker = mentions_add(&log->mentions, waker);
+	if (row.subject != THREAD_NONE)
+		log_add(log, &row);
+}
+
+static bool has_mentions(const struct row *row)
+{
+	return (row->kind == ROW_EXIT || row->kind >= ROW_WAKEUP) && (row->detail & ROW_MENTIONS);
+}
+
+uint32_t log_subject(const struct log *log, const struct row *row)
+{
+	return has_mentions(row) ? log->mentions.all.items[row->subject].thread : row->subject;
+}
+
+struct waker log_waker(const struct log *log, const struct row *row)
+{
+	struct waker waker = { .kind = row->detail & ~ROW_MENTIONS };
+
+	if (row->waker == THREAD_NONE)
+		return waker;
+	if (has_mentions(row))
+		return log->mentions.all.items[row->waker].waker;
+	waker.tid = log->threads.all.items[row->waker].tid;
+	return waker;
+}
+
 int log_add_value(struct log *log, struct row row, struct slice value)
 {
 	struct log_counter *counter = &log->counters.items[row.subject];
@@ -355,6 +395,7 @@ static int check_times(struct log *log)
 int log_finish(struct log *log)
 {
 	log_threads_assign_tids(&log->threads);
+	mentions_resolve(&log->mentions, &log->threads, log->time.mark);
 	if (log->failed)
 		return -1;
 	if (log->bad && !log->records)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "capture/capture.h"
+#include "gator-convert/mentions.h"
 #include "gator-convert/spool.h"
 #include "gator-convert/threads.h"
 #include "gator-convert/timebase.h"
@@ -50,6 +51,7 @@ struct log {
 	const struct log *trial; /* NULL in the first */
 	struct timebase time;
 	struct log_threads threads;
+	struct mentions mentions;
 	VEC(struct log_counter) counters; /* those asked for come first */
 	struct intern counter_names;
 	uint64_t lost;
@@ -57,6 +59,15 @@ struct log {
 	int cores;
 	bool knows_preemptions, knows_io_waits;
 	bool has_switch_outs; /* rows that say so in those words, and should match a switch in */
+
+	/* Of wake-ups */
+	uint64_t wakeups;       /* that the capture has been given */
+	int64_t wakeups_from;   /* before this, some core's records had been overwritten */
+	bool has_early_wakeups; /* Linux wakes a thread that is still on its way to sleep */
+	bool hides_interrupts;  /* the thread that one interrupted passes for the waker */
+	bool hides_wakers; /* some wake-ups were logged only as they reached the thread's core */
+	bool tells_of_all_wakeups; /* and not just of those by a call such as resume */
+	uint64_t unwoken;          /* sleeps that ended without one */
 
 	uint64_t line;
 	struct slice text; /* of the line, borrowed while it is being read */
@@ -86,7 +97,10 @@ struct log {
 	uint64_t plain_ins, plain_outs;      /* switches that are not in loose words */
 	bool has_unpaired_words;             /* two of those in a row go the same way */
 	uint64_t last_id, id_jumps;          /* with no jumps, "id" only numbers the rows */
-	bool has_actions; /* some rows say in or out, so one that says neither is no switch */
+	bool has_actions;       /* some rows say in or out, so one that says neither is no switch */
+	bool has_bare_switches; /* rows that say neither, and say nothing of waking either */
+	bool has_timer_exits;
+	bool names_wakers; /* in lines of their own, which make other signs of a wake-up needless */
 
 	/* A line that does not parse is an error once another follows it. */
 	struct error error, first_bad;
@@ -145,6 +159,16 @@ bool log_begin_record(struct log *log, size_t stream, int64_t time);
 
 void log_add(struct log *log, const struct row *row);
 void log_add_marker(struct log *log, struct row row, struct slice text);
+
+/* The row's subject is created at its time. */
+void log_add_birth(struct log *log, struct row row);
+
+/* Adds an exit or a wake-up whose subject and waker, which may be empty, are only mentioned. */
+void log_add_mentions(struct log *log, struct row row, struct slice subject, struct slice waker);
+
+/* After log_finish(): a row's thread, which may be THREAD_NONE, and the waker of a wake-up. */
+uint32_t log_subject(const struct log *log, const struct row *row);
+struct waker log_waker(const struct log *log, const struct row *row);
 
 /*
  * Finds or adds the counter of this name, and returns its index, or INTERN_NONE if there are too

@@ -284,7 +284,7 @@ struct field_name options_field_or_die(const struct options *options, const char
 	if (!field.role && name.size && !slice_is(name, "-") && !slice_is(name, "_") &&
 	    !slice_is(name, "skip"))
 		cli_usage_error("%s: '%.*s' is not tid, task, time, cpu, pid, name, idle, state, "
-				"event, marker, end, duration, - or a --counter",
+				"event, waker, marker, end, duration, - or a --counter",
 				option, SLICE_SHOWN(name));
 	return field;
 }

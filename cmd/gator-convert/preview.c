@@ -14,18 +14,19 @@ static const struct table_column columns[] = {
 
 static void add_thread(struct table *table, const struct log *log, const struct row *row)
 {
-	bool has_thread = row->kind < ROW_IDLE_STATE || row->kind == ROW_MARKER;
+	bool has_thread = row->kind < ROW_IDLE_STATE || row->kind >= ROW_MARKER;
+	uint32_t subject = log_subject(log, row);
 
-	if (!has_thread || row->subject == THREAD_NONE) {
+	if (!has_thread || subject == THREAD_NONE) {
 		table_null(table);
 		table_null(table);
 		return;
 	}
-	const struct log_thread *thread = &log->threads.all.items[row->subject];
+	const struct log_thread *thread = &log->threads.all.items[subject];
 
 	table_integer(table, thread->tid);
 	if (thread->name == INTERN_NONE)
-		table_text(table, row->subject == THREAD_IDLE ? "idle" : NULL);
+		table_text(table, subject == THREAD_IDLE ? "idle" : NULL);
 	else
 		table_text(table, intern_get(&log->threads.names, thread->name));
 }
@@ -38,6 +39,21 @@ static void add_value(struct table *table, const struct log *log, const struct r
 		scale *= 10;
 	table_printf(table, "%s is %s", log->counters.items[row->subject].counter.name,
 		     format_real((double)row->value / scale).text);
+}
+
+void preview_wakeup(struct table *table, const char *what, struct waker waker)
+{
+	static const char *const wakers[WAKER_KINDS] = { [WAKER_UNKNOWN] = "",
+							 [WAKER_SOFTIRQ] = " by a softirq",
+							 [WAKER_INTERRUPT] = " by an interrupt",
+							 [WAKER_TIMER] = " by a timer" };
+
+	if (waker.kind != WAKER_THREAD)
+		table_printf(table, "%s%s", what, wakers[waker.kind]);
+	else if (waker.stranger)
+		table_printf(table, "%s by %s", what, waker.stranger);
+	else
+		table_printf(table, "%s by thread %" PRId32, what, waker.tid);
 }
 
 static void add_event(struct table *table, const struct log *log, const struct shown_row *shown)
@@ -61,6 +77,15 @@ static void add_event(struct table *table, const struct log *log, const struct s
 			table_text(table, "the core wakes");
 		else
 			table_printf(table, "the core enters idle state %" PRId64, row->value);
+		break;
+	case ROW_BIRTH:
+	case ROW_EXIT:
+		table_text(table, row->kind == ROW_BIRTH ? "is created" : "exits");
+		break;
+	case ROW_WAKEUP:
+	case ROW_READY:
+		preview_wakeup(table, row->kind == ROW_READY ? "is ready" : "is woken",
+			       log_waker(log, row));
 		break;
 	case ROW_COUNTER:
 		add_value(table, log, row);

@@ -74,7 +74,7 @@ enum wait_reason wait_reason_named(struct slice state)
 	if (decimal_parse_whole(state, 0, &number))
 		return switch_states_reason(&usual_switch_states, number);
 	if (slice_is(state, "R") || slice_is(state, "R+") ||
-	    action_named(state) == ACTION_PREEMPTED)
+	    (state.size > 1 && action_named(state) == ACTION_PREEMPTED))
 		return WAIT_PREEMPTED;
 	return slice_is(state, "D") || slice_is(state, "D|K") ? WAIT_IO : WAIT_OTHER;
 }
@@ -214,7 +214,7 @@ static enum action settle_loose_word(struct log *log, const struct core_words *c
 	return ACTION_OTHER;
 }
 
-static enum action read_event(struct log *log, struct slice event, uint16_t number)
+static struct meaning read_event(struct log *log, struct slice event, uint16_t number)
 {
 	struct meaning meaning = meaning_of(event);
 	struct core_words *core = vec_at(&log->core_words, number);
@@ -226,26 +226,29 @@ static enum action read_event(struct log *log, struct slice event, uint16_t numb
 		follow_plain_word(log, core, action);
 	if (action != ACTION_OTHER && action != ACTION_MARKER)
 		core->is_taken = action == ACTION_IN;
-	return action;
+	meaning.action = action;
+	return meaning;
 }
 
 /* A state in words is the thread's new one. One in Linux's letters is the outgoing thread's. */
-static int read_action(struct log *log, const struct record *record, enum action *action,
+static int read_action(struct log *log, const struct record *record, struct meaning *meaning,
 		       struct row *row)
 {
+	enum action *action = &meaning->action;
 	struct slice state = record->fields[ROLE_STATE], flag = record->fields[ROLE_IDLE];
 	struct slice previous = record->fields[ROLE_PREVIOUS_STATE],
 		     event = record->fields[ROLE_EVENT];
 	int is_idle = flag.size ? idle_flag_named(flag) : 0;
 
-	*action = event.size ? read_event(log, event, row->core) : ACTION_IN;
+	*meaning = event.size ? read_event(log, event, row->core)
+			      : (struct meaning){ .action = ACTION_IN };
 	if (state.size && (state.size == 1 ? is_letter(*state.data) : slice_is(state, "R+"))) {
 		previous = state;
 	} else if (state.size && *action == ACTION_OUT) {
 		*action = action_named(state) == ACTION_PREEMPTED ? ACTION_PREEMPTED : ACTION_OUT;
 	} else if (state.size && *action == ACTION_IN &&
 		   (!event.size || action_named(state) == ACTION_IDLE)) {
-		*action = action_named(state);
+		*meaning = meaning_of(state);
 	}
 	if (previous.size) {
 		row->detail = wait_reason_named(previous);
@@ -276,6 +279,34 @@ static int read_end(struct log *log, const struct record *record, int64_t start,
 		return 0;
 	error_set(&log->error, "the interval ends before it starts");
 	return log_bad(log);
+}
+
+/* Returns whether the record has news of its thread. */
+static bool add_news(struct log *log, const struct record *record, struct meaning meaning,
+		     struct row row)
+{
+	if (!meaning.news || (meaning.action != ACTION_OTHER && meaning.action != ACTION_PREEMPTED))
+		return false;
+
+	struct slice id = record->fields[identity_of(log, record)];
+	struct slice waker = record->fields[ROLE_WAKER];
+	uint32_t mention = mentions_add(&log->mentions, id);
+
+	if (mention == THREAD_NONE)
+		return false;
+
+	/* A new thread need not be ready, so its life begins when it is first woken or runs. */
+	if (meaning.news == NEWS_CREATED) {
+		log->mentions.all.items[mention].is_born = true;
+		return true;
+	}
+	log->tells_of_all_wakeups |= meaning.news == NEWS_WOKEN || meaning.news == NEWS_READY;
+	row.detail = WAKER_UNKNOWN;
+	row.kind = meaning.news == NEWS_DELETED ? ROW_EXIT
+		   : meaning.news == NEWS_READY ? ROW_READY
+						: ROW_WAKEUP;
+	log_add_mentions(log, row, id, waker);
+	return true;
 }
 
 static void add_switch(struct log *log, const struct record *record, enum action action,
@@ -328,9 +359,10 @@ static enum action settle_idle_end(const struct record *record, enum action acti
 	return action;
 }
 
-static int read_row(struct log *log, const struct record *record, enum action *action,
+static int read_row(struct log *log, const struct record *record, struct meaning *meaning,
 		    struct row *row)
 {
+	enum action *action = &meaning->action;
 	const struct slice *fields = record->fields;
 	const struct time_unit *unit = record->units[ROLE_TIME];
 
@@ -338,7 +370,7 @@ static int read_row(struct log *log, const struct record *record, enum action *a
 		unit = time_unit_named(fields[ROLE_UNIT]);
 	if (log_read_time(log, fields[ROLE_TIME], unit, &row->time) < 0 ||
 	    (fields[ROLE_CPU].size && log_read_core(log, fields[ROLE_CPU], &row->core) < 0) ||
-	    read_action(log, record, action, row) < 0)
+	    read_action(log, record, meaning, row) < 0)
 		return -1;
 	row->subject = *action == ACTION_IDLE ? THREAD_IDLE : THREAD_NONE;
 	if (*action == ACTION_IDLE || *action == ACTION_OTHER)
@@ -356,10 +388,10 @@ int record_take(struct log *log, const struct record *record)
 {
 	bool has_end = record->fields[ROLE_END].size || record->fields[ROLE_DURATION].size;
 	struct row row = { 0 };
-	enum action action;
+	struct meaning meaning;
 	int64_t end = 0;
 
-	if (read_row(log, record, &action, &row) < 0 ||
+	if (read_row(log, record, &meaning, &row) < 0 ||
 	    (has_end && read_end(log, record, row.time, &end) < 0))
 		return -1;
 
@@ -369,8 +401,9 @@ int record_take(struct log *log, const struct record *record)
 	if (!log_begin_record(log, log_stream(row.core, has_end && row.subject == THREAD_IDLE),
 			      row.time))
 		return -1;
-	add_switch(log, record, action, row);
-	if (has_end && (action == ACTION_IN || action == ACTION_IDLE) &&
+	if (!add_news(log, record, meaning, row) || meaning.action != ACTION_OTHER)
+		add_switch(log, record, meaning.action, row);
+	if (has_end && (meaning.action == ACTION_IN || meaning.action == ACTION_IDLE) &&
 	    row.subject != THREAD_NONE) {
 		timebase_extend(&log->time, end, log->line);
 		log_add(log, &(struct row){ .time = end,

@@ -12,10 +12,10 @@ static void end_double(struct schedule *schedule, struct core_schedule *core, in
 
 static void look_for_double(struct schedule *schedule, const struct row *row)
 {
-	uint16_t latest = schedule->latest_cores[row->subject];
+	uint16_t latest = schedule->threads[row->subject].core;
 	struct core_schedule *core = &schedule->cores[row->core], *other = &schedule->cores[latest];
 
-	schedule->latest_cores[row->subject] = row->core;
+	schedule->threads[row->subject].core = row->core;
 	if (other == core || other->running != row->subject || other->has_pending ||
 	    schedule->log->threads.all.items[row->subject].is_many)
 		return;
@@ -41,8 +41,12 @@ static void begin_gap(struct schedule *schedule, int32_t number, int64_t time, u
 	core->running = core->interrupted = THREAD_NONE;
 }
 
+/* Emits what the core's next switch must follow. */
 static void end_gap(struct schedule *schedule, struct core_schedule *core, int64_t time)
 {
+	if (core->has_held)
+		event_emit(&schedule->sink, &core->held);
+	core->has_held = false;
 	if (!core->has_gap)
 		return;
 	core->has_gap = false;
@@ -50,13 +54,49 @@ static void end_gap(struct schedule *schedule, struct core_schedule *core, int64
 	event_emit(&schedule->sink, &core->gap);
 }
 
+static void announce(struct schedule *schedule, uint32_t index, int64_t time,
+		     enum thread_change change)
+{
+	const struct log *log = schedule->log;
+	const struct log_thread *thread = &log->threads.all.items[index];
+	struct event event = {
+		.kind = EVENT_THREAD,
+		.core = NO_CORE,
+		.tid = thread->tid,
+		.time = time - log->time.first,
+		.thread = { .change = change, .pid = thread->pid, .image = IMAGE_UNKNOWN }
+	};
+
+	schedule->threads[index].life = change == THREAD_EXITED ? LIFE_OVER : LIFE_ALIVE;
+	if (change == THREAD_NAMED && thread->name == INTERN_NONE)
+		return;
+	if (change == THREAD_NAMED)
+		event.thread.name = intern_get(&log->threads.names, thread->name);
+	event_emit(&schedule->sink, &event);
+}
+
+static void begin_life(struct schedule *schedule, uint32_t thread, int64_t time)
+{
+	announce(schedule, thread, time, THREAD_LINKED);
+	announce(schedule, thread, time, THREAD_NAMED);
+}
+
+/* A thread that is heard of after its exit, with no birth between, is the same one by its name. */
+static void need_life(struct schedule *schedule, uint32_t thread, int64_t time)
+{
+	if (schedule->threads[thread].life == LIFE_UNBORN)
+		begin_life(schedule, thread, time);
+	else if (schedule->threads[thread].life == LIFE_OVER)
+		announce(schedule, thread, time, THREAD_NAMED);
+}
+
 void schedule_start(struct schedule *schedule, struct log *log, struct event_sink sink)
 {
 	*schedule = (struct schedule){ .log = log,
 				       .sink = sink,
 				       .cores = xzalloc(log->cores, sizeof(*schedule->cores)),
-				       .latest_cores =
-					       xzalloc(log->threads.all.count, sizeof(uint16_t)) };
+				       .threads = xzalloc(log->threads.all.count,
+							  sizeof(*schedule->threads)) };
 	for (int core = 0; core < log->cores; core++)
 		schedule->cores[core] = (struct core_schedule){ .running = THREAD_NONE,
 								.interrupted = THREAD_NONE };
@@ -64,22 +104,9 @@ void schedule_start(struct schedule *schedule, struct log *log, struct event_sin
 		if (log->lost_at_start.items[core])
 			begin_gap(schedule, (int32_t)core, log->time.first,
 				  log->lost_at_start.items[core]);
-	for (size_t i = THREAD_IDLE + 1; i < log->threads.all.count; i++) {
-		const struct log_thread *thread = &log->threads.all.items[i];
-		struct event event = { .kind = EVENT_THREAD,
-				       .core = NO_CORE,
-				       .tid = thread->tid,
-				       .thread = { .change = THREAD_LINKED,
-						   .pid = thread->pid,
-						   .image = IMAGE_UNKNOWN } };
-
-		event_emit(&sink, &event);
-		if (thread->name == INTERN_NONE)
-			continue;
-		event.thread.change = THREAD_NAMED;
-		event.thread.name = intern_get(&log->threads.names, thread->name);
-		event_emit(&sink, &event);
-	}
+	for (uint32_t i = THREAD_IDLE + 1; i < log->threads.all.count; i++)
+		if (!log->threads.all.items[i].is_born)
+			begin_life(schedule, i, log->time.first);
 }
 
 static struct event event_for(const struct schedule *schedule, enum event_kind kind,
@@ -94,6 +121,22 @@ static struct event event_for(const struct schedule *schedule, enum event_kind k
 			       .time = row->time - log->time.first };
 }
 
+static void follow_threads(struct schedule *schedule, const struct row *row, enum wait_reason why)
+{
+	uint32_t leaving = schedule->cores[row->core].running;
+	struct thread_schedule *thread = &schedule->threads[row->subject];
+
+	if (why == WAIT_PREEMPTED && leaving != THREAD_NONE &&
+	    schedule->threads[leaving].core == row->core)
+		schedule->threads[leaving].is_ready = true;
+	if (row->subject == THREAD_IDLE)
+		return;
+	need_life(schedule, row->subject, row->time);
+	schedule->log->unwoken += thread->has_run && !thread->is_ready && row->subject != leaving;
+	thread->has_run = true;
+	thread->is_ready = false;
+}
+
 static void run(struct schedule *schedule, const struct row *row, enum wait_reason why)
 {
 	struct core_schedule *core = &schedule->cores[row->core];
@@ -101,12 +144,18 @@ static void run(struct schedule *schedule, const struct row *row, enum wait_reas
 
 	end_gap(schedule, core, row->time);
 	event.outgoing = why;
-	event_emit(&schedule->sink, &event);
+	follow_threads(schedule, row, why);
+	core->has_held = schedule->log->mentions.all.count;
+	if (core->has_held)
+		core->held = event;
+	else
+		event_emit(&schedule->sink, &event);
 	if (core->running != THREAD_IDLE)
 		core->interrupted = core->running;
 	end_double(schedule, core, row->time);
 	if (row->subject != THREAD_IDLE)
 		look_for_double(schedule, row);
+	core->left = core->running;
 	core->running = row->subject;
 	core->since = row->time;
 	core->has_pending = false;
@@ -188,6 +237,70 @@ static void take_loss(struct schedule *schedule, const struct row *row)
 	}
 }
 
+/* Whether the thread is on a core, or was until this very moment. Then it is only preempted. */
+static bool take_preemption(struct schedule *schedule, const struct row *row, uint32_t thread)
+{
+	struct core_schedule *core = &schedule->cores[schedule->threads[thread].core];
+	enum waker_kind waker = log_waker(schedule->log, row).kind;
+	bool may_be = row->kind == ROW_READY && waker == WAKER_UNKNOWN;
+
+	if (core->running == thread && !core->has_pending)
+		return true;
+	if (may_be && core->running == thread && core->pending.time == row->time)
+		core->pending.detail = WAIT_PREEMPTED;
+	else if (may_be && core->has_held && core->left == thread && core->since == row->time)
+		core->held.outgoing = WAIT_PREEMPTED;
+	else
+		return false;
+	schedule->threads[thread].is_ready = schedule->log->knows_preemptions = true;
+	return true;
+}
+
+/* A thread that goes where the log cannot follow it would seem to wait for a core. */
+static bool is_followed(const struct log *log, const struct row *row)
+{
+	const struct timebase *time = &log->time;
+	size_t stream = log_stream((uint16_t)(row->target - 1), false);
+
+	if (row->time < MAX(time->first, log->wakeups_from) || row->time > time->last)
+		return false;
+	return !row->target ||
+	       (stream < time->streams.count && time->streams.items[stream].started);
+}
+
+static void take_wakeup(struct schedule *schedule, const struct row *row, uint32_t thread)
+{
+	struct log *log = schedule->log;
+	struct event event = event_for(schedule, EVENT_WAKEUP, row, thread);
+
+	if (!is_followed(log, row) ||
+	    (!log->has_early_wakeups &&
+	     (schedule->threads[thread].is_ready || take_preemption(schedule, row, thread))))
+		return;
+	need_life(schedule, thread, row->time);
+	schedule->threads[thread].is_ready = true;
+	event.sample.waker = log_waker(log, row);
+	event_emit(&schedule->sink, &event);
+	log->wakeups++;
+}
+
+static void take_news(struct schedule *schedule, const struct row *row)
+{
+	uint32_t thread = log_subject(schedule->log, row);
+
+	if (thread == THREAD_NONE || thread == THREAD_IDLE)
+		return;
+
+	bool is_alive = schedule->threads[thread].life == LIFE_ALIVE;
+
+	if (row->kind == ROW_BIRTH && !is_alive)
+		begin_life(schedule, thread, row->time);
+	else if (row->kind == ROW_EXIT && is_alive)
+		announce(schedule, thread, row->time, THREAD_EXITED);
+	else if (row->kind >= ROW_WAKEUP)
+		take_wakeup(schedule, row, thread);
+}
+
 void schedule_take(struct schedule *schedule, const struct row *row, const char *text)
 {
 	struct core_schedule *core = &schedule->cores[row->core];
@@ -219,6 +332,12 @@ void schedule_take(struct schedule *schedule, const struct row *row, const char 
 	case ROW_LOSS:
 		take_loss(schedule, row);
 		break;
+	case ROW_BIRTH:
+	case ROW_EXIT:
+	case ROW_WAKEUP:
+	case ROW_READY:
+		take_news(schedule, row);
+		break;
 	case ROW_COUNTER:
 		add_value(schedule, row);
 		break;
@@ -238,6 +357,6 @@ void schedule_finish(struct schedule *schedule)
 	}
 	for (int core = 0; core < schedule->log->cores; core++)
 		end_double(schedule, &schedule->cores[core], schedule->log->time.last);
-	free(schedule->latest_cores);
+	free(schedule->threads);
 	free(schedule->cores);
 }

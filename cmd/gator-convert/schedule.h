@@ -19,18 +19,31 @@ struct core_schedule {
 	/* A gap lasts until the log next says who runs. */
 	bool has_gap;
 	struct event gap;
+
+	/* The latest switch is held back while a later row may yet say that it was a preemption. */
+	bool has_held;
+	struct event held;
+	uint32_t left; /* the thread that it stopped */
+};
+
+enum life { LIFE_UNBORN, LIFE_ALIVE, LIFE_OVER };
+
+struct thread_schedule {
+	uint16_t core; /* its latest */
+	uint8_t life;
+	bool is_ready, has_run;
 };
 
 struct schedule {
 	struct log *log;
 	struct event_sink sink;
 	struct core_schedule *cores;
-	uint16_t *latest_cores; /* by thread */
+	struct thread_schedule *threads;
 };
 
 /*
- * Introduces the threads to the sink. The schedule borrows the sink's context and the log, in which
- * it notes the flaws that it finds.
+ * Introduces the threads that are there from the start. The schedule borrows the sink's context and
+ * the log, in which it counts the wake-ups and notes the flaws that it finds.
  */
 void schedule_start(struct schedule *schedule, struct log *log, struct event_sink sink);
 void schedule_take(struct schedule *schedule, const struct row *row, const char *text);

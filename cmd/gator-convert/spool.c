@@ -81,7 +81,7 @@ static size_t pack_page(struct spool *spool, size_t next)
 
 		at = pack_at(at, (int64_t)(row->time - previous));
 		at = pack_at(at, (int64_t)(row->line - previous_line));
-		at = pack_at(at, row->kind | row->detail << 3 | row->core << 8);
+		at = pack_at(at, row->kind | row->detail << 4 | row->core << 8);
 		at = pack_at(at, row->subject);
 		at = row->kind >= ROW_IDLE_STATE ? pack_at(at, row->value) : at;
 		out->size = at - out->data;
@@ -171,8 +171,8 @@ static bool advance(struct spool *spool, struct run *run)
 
 	int64_t bits = unpack(in);
 
-	row->kind = bits & 7;
-	row->detail = bits >> 3 & 31;
+	row->kind = bits & 15;
+	row->detail = bits >> 4 & 15;
 	row->core = bits >> 8;
 	row->subject = unpack(in);
 	row->value = row->kind >= ROW_IDLE_STATE ? unpack(in) : 0;

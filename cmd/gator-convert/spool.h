@@ -12,14 +12,28 @@ enum row_kind {
 	ROW_STOP,       /* the same, for the thread's own stop */
 	ROW_END,        /* of a thread's interval */
 	ROW_IDLE_END,   /* of an idle interval */
+	ROW_BIRTH,      /* of `subject` */
+	ROW_EXIT,       /* likewise */
 	ROW_IDLE_STATE, /* `value` */
 	ROW_COUNTER,    /* `subject` is a counter; `value` has `detail` decimal places */
 	ROW_LOSS,       /* `value` events went missing after this time; on every core if `detail` */
 	ROW_MARKER,     /* `subject` is a thread; `value` is the length of the text */
+	ROW_WAKEUP,     /* of `subject`, by `waker`; `detail` is the waker's kind */
+	ROW_READY,      /* the same, in a word that may also mean that the thread was preempted */
 };
 
+/* In the `detail` of an exit or a wake-up: `subject` and `waker` are mentions, and not threads. */
+#define ROW_MENTIONS 8
+
 struct row {
-	int64_t time, value;
+	int64_t time;
+	union {
+		int64_t value;
+		struct {
+			uint32_t waker;  /* or THREAD_NONE */
+			uint32_t target; /* the core that is to run the thread, plus 1; or 0 */
+		};
+	};
 	uint64_t line; /* of the log; log_add() fills it in */
 	uint32_t subject;
 	uint16_t core;

@@ -135,6 +135,7 @@ bool template_field_takes(const struct template_field *field, struct slice value
 	case ROLE_NONE:
 	case ROLE_NAME:
 	case ROLE_MARKER:
+	case ROLE_WAKER:
 		return true;
 	case ROLE_TASK:
 	case ROLE_FROM:

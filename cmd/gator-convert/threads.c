@@ -1,7 +1,5 @@
 #include "gator-convert/threads.h"
 
-#define NAME_MAX_BYTES 255
-
 void log_threads_init(struct log_threads *threads)
 {
 	*threads = (struct log_threads){ 0 };
@@ -48,7 +46,7 @@ uint32_t log_threads_named(struct log_threads *threads, struct slice name)
 	return find_or_add(threads, &threads->by_name, id, (struct log_thread){ .name = id });
 }
 
-static uint32_t fold(struct log_threads *threads, struct slice name)
+uint32_t log_threads_fold(struct log_threads *threads, struct slice name)
 {
 	size_t size = name.size - (name.size > 1 && name.data[name.size - 1] == '.');
 	char *folded = xstrndup(name.data, size);
@@ -73,8 +71,9 @@ uint32_t log_threads_loosely_named(struct log_threads *threads, struct slice nam
 	if (slot)
 		return slot->index;
 
-	uint32_t thread = find_or_add(threads, &threads->by_folded_name, fold(threads, name),
-				      (struct log_thread){ .name = id });
+	uint32_t thread =
+		find_or_add(threads, &threads->by_folded_name, log_threads_fold(threads, name),
+			    (struct log_thread){ .name = id });
 
 	idmap_put(&threads->by_name, id)->index = thread;
 	*is_respelled = thread < known;
@@ -99,17 +98,20 @@ void log_threads_rename(struct log_threads *threads, uint32_t thread, struct sli
 			intern_bytes(&threads->names, name.data, MIN(name.size, NAME_MAX_BYTES));
 }
 
+int32_t log_threads_spare_tid(struct log_threads *threads)
+{
+	while (idmap_find(&threads->by_number, ++threads->last_spare_tid))
+		continue;
+	return threads->last_spare_tid;
+}
+
 void log_threads_assign_tids(struct log_threads *threads)
 {
-	uint64_t spare = 0;
-
 	for (size_t i = THREAD_IDLE + 1; i < threads->all.count; i++) {
 		struct log_thread *thread = &threads->all.items[i];
 		bool fits = thread->number && thread->number <= INT32_MAX;
 
-		while (!fits && idmap_find(&threads->by_number, ++spare))
-			continue;
-		thread->tid = (int32_t)(fits ? thread->number : spare);
+		thread->tid = fits ? (int32_t)thread->number : log_threads_spare_tid(threads);
 		thread->pid = thread->pid ? thread->pid : thread->tid;
 		if (fits || thread->name != INTERN_NONE)
 			continue;

@@ -5,7 +5,8 @@
 #include "util/intern.h"
 #include "util/slice.h"
 
-#define THREADS_MAX 1000000
+#define THREADS_MAX    1000000
+#define NAME_MAX_BYTES 255
 
 enum { THREAD_IDLE, THREAD_NONE = INT32_MAX };
 
@@ -15,6 +16,7 @@ struct log_thread {
 	uint32_t name; /* or INTERN_NONE */
 	uint32_t rows;
 	bool is_many; /* it stands for several threads, so it may be on several cores */
+	bool is_born; /* within the log, so it is not there from the start */
 };
 
 /*
@@ -25,6 +27,7 @@ struct log_threads {
 	struct idmap by_number, by_name, by_folded_name;
 	uint32_t recent[4096]; /* by the end of a number: a thread that may have it */
 	struct intern names, folded_names;
+	int32_t last_spare_tid;
 };
 
 void log_threads_init(struct log_threads *threads);
@@ -41,6 +44,9 @@ uint32_t log_threads_named(struct log_threads *threads, struct slice name);
 uint32_t log_threads_loosely_named(struct log_threads *threads, struct slice name,
 				   bool *is_respelled);
 
+/* The key that `by_folded_name` would have for the name. */
+uint32_t log_threads_fold(struct log_threads *threads, struct slice name);
+
 /* How many rows have named this thread so far. */
 uint32_t log_threads_rows_of(const struct log_threads *threads, struct slice name);
 
@@ -48,3 +54,6 @@ void log_threads_rename(struct log_threads *threads, uint32_t thread, struct sli
 
 /* Numbers that fit a tid stay. Addresses and names get the lowest that are free. */
 void log_threads_assign_tids(struct log_threads *threads);
+
+/* After that, the next that is free. */
+int32_t log_threads_spare_tid(struct log_threads *threads);

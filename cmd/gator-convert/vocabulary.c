@@ -50,6 +50,9 @@ static const struct {
 	[ROLE_END] = { "end", " end endtime stop stoptime until finish " },
 	[ROLE_DURATION] = { "duration", " duration dur runtime length " },
 	[ROLE_UNIT] = { "unit", " unit units timeunit timeunits timescale " },
+	[ROLE_WAKER] = { "waker",
+			 " waker wakertid wakerid wakerpid wakername wakertask wakerthread"
+			 " wokenby wakedby wakeby wakeupby readiedby unblockedby notifiedby by " },
 	[ROLE_FROM] = { "from", " from " },
 	[ROLE_TO] = { "to", " to " },
 };
@@ -64,15 +67,26 @@ static const struct {
 	  " scheduled scheduledin run runs running dispatch dispatched " },
 	{ { .action = ACTION_OUT }, " out switchout switchedout swout scheduledout " },
 	{ { .action = ACTION_IN, .is_loose = true },
-	  " resume resumed start started startexec enter begin exec active busy " },
+	  " start started startexec enter begin exec active busy " },
+	{ { .action = ACTION_IN, .news = NEWS_RESUMED, .is_loose = true }, " resume resumed " },
 	{ { .action = ACTION_OUT, .is_loose = true },
 	  " stop stopped stopexec end exit leave block blocked sleep sleeping wait waiting suspend"
 	  " suspended terminate terminated " },
 	{ { .action = ACTION_PREEMPTED }, " preempt preempted " },
-	{ { .action = ACTION_PREEMPTED, .is_loose = true }, " ready runnable yield " },
+	{ { .action = ACTION_PREEMPTED, .is_loose = true }, " yield " },
+	{ { .action = ACTION_PREEMPTED, .news = NEWS_READY, .is_loose = true },
+	  " ready runnable " },
 	{ { .action = ACTION_IDLE }, " idle idling idleenter idlestart idlebegin enteridle wfi " },
 	{ { .action = ACTION_IDLE_END }, " idleexit idleend idlestop exitidle " },
 	{ { .action = ACTION_MARKER }, " marker mark annotation note message print " },
+	{ { .news = NEWS_WOKEN },
+	  " wake wakes wakeup wakeupnew waking woke woken wokenup awake awaken awakened unblock unblocked"
+	  " unpend activate activated release released " },
+	{ { .news = NEWS_RESUMED }, " notify notified notifyfromisr resumefromisr " },
+	{ { .news = NEWS_READY },
+	  " readied makeready madeready toready startready movedtasktoreadystate " },
+	{ { .news = NEWS_CREATED }, " create created " },
+	{ { .news = NEWS_DELETED }, " delete deleted " },
 };
 
 /* Both of Unicode's letters mu become a u. */
@@ -187,6 +201,26 @@ struct meaning meaning_of(struct slice text)
 			return (struct meaning){ .action = ACTION_OTHER };
 		rest += strlen(prefixes[prefix]);
 	}
+}
+
+enum waker_kind waker_named(struct slice text)
+{
+	struct word word = word_of(text);
+	size_t length = strlen(word.text);
+
+	if (*text.data & 0x80)
+		return WAKER_THREAD;
+	if (!length || *text.data == '-' || is_placeholder(text) || is_idle_task_name(text) ||
+	    is_listed(" 0 00 0x0 0x00000000 none null unknown ", word.text, length))
+		return WAKER_UNKNOWN;
+	while (length && is_digit(word.text[length - 1]))
+		word.text[--length] = '\0';
+	if (is_listed(" timer timeout tick systick alarm ", word.text, length))
+		return WAKER_TIMER;
+	if (strstr(word.text, "irq") || strstr(word.text, "interrupt") ||
+	    text_starts_with(word.text, "isr") || text_ends_with(word.text, "isr"))
+		return WAKER_INTERRUPT;
+	return WAKER_THREAD;
 }
 
 int idle_flag_named(struct slice text)

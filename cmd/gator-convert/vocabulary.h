@@ -1,6 +1,7 @@
 /* The words that people use in logs. Letter case and punctuation never matter. */
 #pragma once
 
+#include "capture/event.h"
 #include "util/slice.h"
 
 /*
@@ -31,6 +32,7 @@ enum role {
 	ROLE_END,
 	ROLE_DURATION,
 	ROLE_UNIT,
+	ROLE_WAKER,
 	ROLE_FROM, /* these two are threads beside a time, and else times */
 	ROLE_TO,
 	ROLES, /* and from here on, the counters that were asked for */
@@ -46,8 +48,19 @@ enum action {
 	ACTION_MARKER,
 };
 
+/* What a word says of a thread, if it does not switch it. */
+enum news {
+	NEWS_NONE,
+	NEWS_WOKEN,
+	NEWS_RESUMED, /* woken by one particular call, of the many that wake threads */
+	NEWS_READY,   /* woken or preempted */
+	NEWS_CREATED,
+	NEWS_DELETED,
+};
+
 struct meaning {
 	enum action action;
+	enum news news;
 	bool is_loose; /* as "resume" and "ready" are, beside "switched_in" and "switched_out" */
 };
 
@@ -80,6 +93,9 @@ static inline enum action action_named(struct slice text)
 {
 	return meaning_of(text).action;
 }
+
+/* Of a waker that is none of the log's threads. Any name that says no more is WAKER_THREAD. */
+enum waker_kind waker_named(struct slice text);
 
 /* 1 for a word that says idle, 0 for one that says busy, and -1 for any other. */
 int idle_flag_named(struct slice text);

@@ -156,16 +156,21 @@ LOGS = [
     ("task,start,duration,pid\n,ms,ms,", "{name},{ms},5,7", ""),
     ("time_ms,cpu,tid,heap (B),bytes,marker", "{ms},1,{tid},2.5,-9,go", "CPU:1 [LOST 12 EVENTS]"),
     ("event,time_us,task", "SWITCHED_OUT,{ms},{old}\nSWITCHED_IN,{ms},{name}", ""),
+    ("time_ms,event,task,by", "{ms},ready,{name},{old}\n{ms},in,{name}\n{ms},ready,{old}", "50,delete,radio"),
     ("U-Boot 2020", "\033[32mI sched: ts={ms}us from={old} to={name} heap=1\033[0m\r", ""),
     ("[", '{{"name": "{name}", "time": {ms}, "idle": false}},', "]"),
     ('<?xml version="1.0"?><log unit="ms">', '<run tid="{tid}" from="{ms}" to="{ms}9"/>', "</log>"),
     ("<log>", "<row><name>{name}</name><time>{ms}</time><!-- &amp; --></row>", "</log>"),
     ("", "5.{ms:03}000 [0001]  {old}[{was}/7]  0.000  0.000  1.000  S", ""),
+    ("", "5.{ms:03}000 [0001]  {old}[{was}]  2.000  1.000  1.000\n5.{ms:03}000 [0001]  a[1]  awakened: b[{was}]", ""),
+    ("#creator FreeRTOS", "{ms},Core_0,0,T,[0/{tid}]a,0,resume\n{ms},Core_0,0,STI,task,0,trigger,resume b[{was}]", ""),
     ("#timeScale us", "{ms},Core_0,0,T,{old},0,preempt\n{ms},Core_0,0,T,{name},0,resume", ""),
     ("cpus=2", "{old} {was} [001] 5.{ms:03}: sched:sched_switch: {old}:{was} [1] S ==> {name}:{tid} [1]", ""),
     (
         "# tracer: nop",
         "{old}-{was} (  7) [000] d..2. 5.{ms:03}000: sched_switch: " + SWITCH,
+        "a-1 [000] d.h2. 5.9: sched_waking: comm=b pid=2 prio=1 target_cpu=000\n"
+        "a-1 [000] 5.9: hrtimer_expire_exit: x\na-1 [000] 5.9: sched_wakeup_new: c:3 [1] success=1 CPU:000\n"
         "a-1 [000] 6.0: cpu_idle: state=1 cpu_id=0\na-1 [000] 6.1: cpu_frequency: state=9 cpu_id=0\n"
         "a-1 [000] 6.2: tracing_mark_write: C|1|heap|5\na-1 [000] 6.3: tracing_mark_write: hello",
     ),

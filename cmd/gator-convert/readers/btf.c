@@ -9,6 +9,7 @@ struct btf {
 	bool preempt_is_any_stop; /* FreeRTOS's exporter has no other word for one */
 	struct intern cores;      /* those with no number in their name */
 	VEC(uint16_t) last_cores; /* by thread */
+	VEC(uint32_t) running;    /* by core */
 	struct buffer marker;
 };
 
@@ -75,6 +76,25 @@ static bool is_start(struct slice event)
 	return is_any(event, "start", "resume", "poll_parking");
 }
 
+/* The source of an activation is usually a stimulus or a core, neither of which is a waker. */
+static void take_activation(struct btf *btf, struct slice source, struct row row)
+{
+	struct log *log = btf->log;
+	struct slice unused;
+
+	row.kind = ROW_WAKEUP;
+	row.waker = THREAD_NONE;
+	log->tells_of_all_wakeups = true;
+	log->knows_preemptions |= !btf->preempt_is_any_stop;
+	if (slice_starts_with(source, "[") || log_threads_rows_of(&log->threads, source))
+		row.waker = read_task(log, source, &unused);
+	if (row.waker != THREAD_NONE && row.waker != THREAD_IDLE) {
+		row.core = *vec_at(&btf->last_cores, row.waker);
+		row.detail = WAKER_THREAD;
+	}
+	log_add(log, &row);
+}
+
 static void take_task_event(struct btf *btf, const struct slice *cells, struct slice note,
 			    struct row row)
 {
@@ -84,21 +104,53 @@ static void take_task_event(struct btf *btf, const struct slice *cells, struct s
 	struct slice core = { 0 };
 
 	row.subject = read_task(log, cells[TARGET], &core);
-	if (slice_starts_with(note, "create") ||
-	    (!starts && !slice_is(cells[EVENT], "preempt") &&
-	     !is_any(cells[EVENT], "terminate", "wait", "park"))) {
-		log_other(log,
-			  slice_starts_with(note, "create") ? slice_of("create") : cells[EVENT]);
+	if (slice_starts_with(note, "create")) {
+		log_add_birth(log, row);
+		return;
+	}
+	if (is_any(cells[EVENT], "activate", "release", "release_parking")) {
+		take_activation(btf, cells[SOURCE], row);
+		return;
+	}
+	if (!starts && !slice_is(cells[EVENT], "preempt") &&
+	    !is_any(cells[EVENT], "terminate", "wait", "park")) {
+		log_other(log, cells[EVENT]);
 		return;
 	}
 	if ((core.size ? log_read_core(log, core, &row.core)
 		       : read_source(btf, cells[SOURCE], &row.core)) < 0)
 		return;
 	*vec_at(&btf->last_cores, row.subject) = row.core;
+	*vec_at(&btf->running, row.core) = starts ? row.subject : THREAD_IDLE;
 	log->threads.all.items[row.subject].rows++;
 	log->knows_preemptions |= is_preempted;
 	row.kind = starts ? ROW_RUN : ROW_STOP;
 	row.detail = is_preempted ? WAIT_PREEMPTED : WAIT_OTHER;
+	log_add(log, &row);
+}
+
+/* FreeRTOS's exporter notes calls on the core that makes them, as in "resume radio[8]". */
+static void take_call(struct btf *btf, struct slice note, struct row row)
+{
+	struct log *log = btf->log;
+	struct slice call = take_token(&note);
+	const char *bracket = note.size ? memrchr(note.data, '[', note.size) : NULL;
+	uint64_t number;
+
+	if (!bracket)
+		return;
+	note = slice_between(bracket + 1, slice_end(note));
+
+	const struct idmap_slot *task = decimal_parse_whole(slice_take(&note, ']'), 0, &number)
+						? idmap_find(&log->threads.by_number, number)
+						: NULL;
+
+	if (!task || !(slice_is(call, "resume") || slice_is(call, "delete")))
+		return;
+	row.subject = task->index;
+	row.kind = slice_is(call, "resume") ? ROW_WAKEUP : ROW_EXIT;
+	row.waker = *vec_at(&btf->running, row.core);
+	row.detail = row.waker == THREAD_IDLE ? WAKER_UNKNOWN : WAKER_THREAD;
 	log_add(log, &row);
 }
 
@@ -108,6 +160,8 @@ static void take_stimulus(struct btf *btf, const struct slice *cells, struct sli
 	if (slice_starts_with(cells[SOURCE], "core") &&
 	    read_source(btf, cells[SOURCE], &row.core) < 0)
 		return;
+	if (btf->preempt_is_any_stop && slice_is(cells[TARGET], "task"))
+		take_call(btf, note, row);
 	row.subject = THREAD_NONE;
 	btf->marker.size = 0;
 	buffer_add(&btf->marker, cells[TARGET].data, cells[TARGET].size);
@@ -178,6 +232,7 @@ static void close_btf(void *self)
 
 	intern_free(&btf->cores);
 	vec_free(&btf->last_cores);
+	vec_free(&btf->running);
 	buffer_free(&btf->marker);
 	free(btf);
 }

@@ -6,13 +6,15 @@
  * A line reads "task-pid (tgid) [cpu] flags time: event: details". perf has "task pid/tid [cpu]".
  */
 struct trace_line {
-	struct slice task, core, time, event, details;
+	struct slice task, core, flags, time, event, details;
 };
 
 struct ftrace {
 	struct log *log;
 	VEC(uint32_t) running; /* by core: one more than the thread, or 0 if that is not known */
 	uint64_t lost;         /* as of the last switch */
+	VEC(bool) is_in_timer; /* by core */
+	VEC(bool) is_waking;   /* by thread: its sched_wakeup will tell nothing new */
 };
 
 static bool is_all_digits(struct slice text)
@@ -26,9 +28,12 @@ static bool is_all_digits(struct slice text)
 
 static bool parse_after_core(struct slice rest, struct trace_line *line)
 {
+	line->flags.size = 0;
 	line->time = take_token(&rest);
-	if (!line->time.size || line->time.data[line->time.size - 1] != ':')
+	if (!line->time.size || line->time.data[line->time.size - 1] != ':') {
+		line->flags = line->time;
 		line->time = take_token(&rest);
+	}
 	if (line->time.size < 2 || line->time.data[--line->time.size] != ':' ||
 	    !is_digit(*line->time.data))
 		return false;
@@ -124,6 +129,14 @@ static void follow(struct ftrace *trace, uint32_t previous, const struct row *ro
 	*running = row->subject + 1;
 }
 
+/* As a number, the state is a zombie's or a dead thread's in these two values only. */
+static bool is_dead(struct slice state)
+{
+	if (state.size == 1)
+		return is_one_of(*state.data, "XZx");
+	return slice_is(state, "16") || slice_is(state, "32");
+}
+
 static bool take_switch(struct ftrace *trace, const struct trace_line *line, struct row row)
 {
 	struct log *log = trace->log;
@@ -149,6 +162,119 @@ static bool take_switch(struct ftrace *trace, const struct trace_line *line, str
 	log->knows_preemptions = log->knows_io_waits = true;
 	follow(trace, previous, &row);
 	log_add(log, &row);
+	*vec_at(&trace->is_in_timer, row.core) = false;
+	if (is_dead(state))
+		log_add(log, &(struct row){ .kind = ROW_EXIT,
+					    .time = row.time,
+					    .subject = previous,
+					    .core = row.core });
+	return true;
+}
+
+static bool has_flag(const struct trace_line *line, const char *flags)
+{
+	for (size_t i = 0; i < line->flags.size; i++)
+		if (is_one_of(line->flags.data[i], flags))
+			return true;
+	return false;
+}
+
+static enum waker_kind find_waker(struct ftrace *trace, const struct trace_line *line,
+				  const struct row *row)
+{
+	struct log *log = trace->log;
+
+	if (*vec_at(&trace->is_in_timer, row->core))
+		return WAKER_TIMER;
+	if (has_flag(line, "hHzZ"))
+		return WAKER_INTERRUPT;
+	if (has_flag(line, "s"))
+		return WAKER_SOFTIRQ;
+	if (row->waker == THREAD_NONE)
+		return WAKER_UNKNOWN;
+	log->hides_interrupts |= !line->flags.size && slice_find(line->event, "new") == NULL;
+	return row->waker == THREAD_IDLE ? WAKER_INTERRUPT : WAKER_THREAD;
+}
+
+/* One core may leave it to another to finish a wake-up, and interrupt it to say so. */
+static bool may_be_relayed(const struct log *log, const struct row *row)
+{
+	return MAX(log->cores, log->trial ? log->trial->cores : 0) > 1 &&
+	       (!row->target || row->target - 1 == row->core);
+}
+
+/* Returns false if the details are not those of a wake-up that happened. */
+static bool read_woken(struct log *log, struct slice details, struct row *row)
+{
+	struct slice target = value_of(details, "target_cpu=", NULL), tail;
+	uint64_t core;
+
+	if (slice_is(value_of(details, " success=", NULL), "0"))
+		return false;
+	if (!target.size)
+		target = value_of(details, " CPU:", NULL);
+	if (decimal_parse_whole(target, 0, &core) && core < CORES_MAX)
+		row->target = (uint32_t)core + 1;
+	else if (log->is_cut_off)
+		return false;
+	if (!slice_find(details, " pid="))
+		return parse_short_form(log, details, &row->subject, &tail);
+	return find_thread(log, value_of(details, " pid=", NULL),
+			   value_of(details, "comm=", " pid="), &row->subject);
+}
+
+static bool take_wakeup(struct ftrace *trace, const struct trace_line *line, struct row row)
+{
+	struct log *log = trace->log;
+	bool is_late = slice_is(line->event, "sched_wakeup");
+
+	row.waker = row.subject;
+	if (!read_woken(log, line->details, &row)) {
+		log_other(log, line->event);
+		return true;
+	}
+	bool *is_waking = vec_at(&trace->is_waking, row.subject), was_waking = *is_waking;
+
+	*is_waking = slice_is(line->event, "sched_waking");
+	log->names_wakers |= *is_waking;
+	if (is_late && was_waking)
+		return true;
+	if (!is_late && !*is_waking)
+		log_add_birth(log, row);
+	row.kind = ROW_WAKEUP;
+	row.detail = find_waker(trace, line, &row);
+	if (is_late && may_be_relayed(log, &row)) {
+		bool is_unknown = row.detail == WAKER_INTERRUPT;
+
+		log->hides_wakers |= !(log->trial && log->trial->names_wakers) &&
+				     (is_unknown || !line->flags.size);
+		row.detail = is_unknown ? WAKER_UNKNOWN : row.detail;
+	}
+	if (row.detail != WAKER_THREAD && row.detail != WAKER_SOFTIRQ)
+		row.waker = THREAD_NONE;
+	log_add(log, &row);
+	return true;
+}
+
+static bool take_fork(struct ftrace *trace, const struct trace_line *line, struct row row)
+{
+	if (find_thread(trace->log, value_of(line->details, "child_pid=", NULL),
+			value_of(line->details, "child_comm=", " child_pid="), &row.subject))
+		log_add_birth(trace->log, row);
+	else
+		log_other(trace->log, line->event);
+	return true;
+}
+
+/* Without the exits, nothing would show that a later interrupt is not the timer's. */
+static bool take_timer(struct ftrace *trace, const struct trace_line *line, struct row row)
+{
+	struct log *log = trace->log;
+	bool is_exit = slice_is(line->event, "hrtimer_expire_exit");
+
+	log->has_timer_exits |= is_exit;
+	*vec_at(&trace->is_in_timer, row.core) =
+		!is_exit && (log->has_timer_exits || (log->trial && log->trial->has_timer_exits));
 	return true;
 }
 
@@ -249,9 +375,17 @@ static const struct {
 	const char *name;
 	bool (*take)(struct ftrace *trace, const struct trace_line *line, struct row row);
 } events[] = {
-	{ "sched_switch", take_switch }, { "cpu_idle", take_power },
-	{ "cpu_frequency", take_power }, { "tracing_mark_write", take_mark },
+	{ "sched_switch", take_switch },
+	{ "cpu_idle", take_power },
+	{ "cpu_frequency", take_power },
+	{ "tracing_mark_write", take_mark },
 	{ "print", take_mark },
+	{ "sched_waking", take_wakeup },
+	{ "sched_wakeup", take_wakeup },
+	{ "sched_wakeup_new", take_wakeup },
+	{ "sched_process_fork", take_fork },
+	{ "hrtimer_expire_entry", take_timer },
+	{ "hrtimer_expire_exit", take_timer },
 };
 
 static void refuse(struct log *log, struct slice text)
@@ -268,6 +402,11 @@ static void take_heading(struct log *log, struct slice text)
 	if (slice_starts_with(text, "cpus=") &&
 	    decimal_parse_whole(slice_from(text, strlen("cpus=")), 0, &cores) && cores <= CORES_MAX)
 		log->cores = MAX(log->cores, (int)cores);
+
+	/* The kernel says this where the oldest record that it has kept of a core comes. */
+	if (slice_starts_with(text, "##### CPU ") && slice_find(text, " buffer started ") &&
+	    log->records)
+		log->wakeups_from = log->time.last;
 	log_skip(log);
 }
 
@@ -344,7 +483,8 @@ static enum evidence recognise(const struct options *options, struct slice text)
 	/* A marker's text may be the records of another format. */
 	array_foreach(event, events)
 		if (slice_is(line.event, event->name) &&
-		    (event->take != take_mark || slice_find(line.details, "C|")))
+		    (event->take == take_switch || event->take == take_power ||
+		     (event->take == take_mark && slice_find(line.details, "C|"))))
 			return EVIDENCE_PROOF;
 	return EVIDENCE_SHAPE;
 }
@@ -368,6 +508,7 @@ static void *open_trace(struct log *log, const struct format *format)
 
 	(void)format;
 	trace->log = log;
+	log->has_early_wakeups = log->tells_of_all_wakeups = true;
 	return trace;
 }
 
@@ -376,6 +517,8 @@ static void close_trace(void *self)
 	struct ftrace *trace = self;
 
 	vec_free(&trace->running);
+	vec_free(&trace->is_in_timer);
+	vec_free(&trace->is_waking);
 	free(trace);
 }
 

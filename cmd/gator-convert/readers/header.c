@@ -96,6 +96,7 @@ static void infer_roles(struct columns *columns, char separator)
 static bool name_columns(const struct log *log, struct cells *cells, char separator,
 			 bool is_sentence, struct columns *columns)
 {
+	static const enum role events[] = { ROLE_EVENT, ROLE_STATE };
 	size_t known = 0, times = 0;
 
 	columns->count = cells->count;
@@ -108,8 +109,13 @@ static bool name_columns(const struct log *log, struct cells *cells, char separa
 	if (is_sentence && !has_thread(columns))
 		return false;
 	infer_roles(columns, separator);
+
+	/* "by" is as likely to be a word of a title, unless there are events to be woken by. */
+	bool has_events = find_any(columns, events, ARRAY_SIZE(events)) < columns->count;
+
 	for (size_t i = 0; i < columns->count; i++) {
-		known += columns->names[i].role != ROLE_NONE;
+		known += columns->names[i].role != ROLE_NONE &&
+			 (has_events || columns->names[i].role != ROLE_WAKER);
 		times += columns->names[i].role == ROLE_TIME;
 	}
 	if (separator == ' ' && known == times)

@@ -10,7 +10,7 @@ struct pairs {
 	const struct options *options;
 	const char *line; /* its start; it may hold several records */
 	struct record record;
-	bool has_time_key, has_leading_time;
+	bool has_time_key, has_leading_time, says_woken, has_warned;
 	struct slice keys[ROLE_TASK + 1]; /* as the record spells them */
 	struct slice action;              /* a word on its own that says in, out or idle */
 	struct slice kind;                /* the last other word before the pairs */
@@ -119,11 +119,16 @@ static struct slice take_value(const struct options *options, struct slice *rest
 /* "sched:" alone says little, and any more definite word overrules it. */
 static void take_lone_word(struct pairs *pairs, struct slice word)
 {
-	enum action action = action_named(word), before = action_named(pairs->action);
+	struct meaning meaning = meaning_of(word);
+	enum action before = action_named(pairs->action);
+	bool is_waking =
+		!meaning.action && (meaning.news == NEWS_WOKEN || meaning.news == NEWS_RESUMED);
 
-	if (action && (!before || before == ACTION_IN))
+	pairs->says_woken |= is_waking;
+	if (meaning.action && (!before || before == ACTION_IN))
 		pairs->action = word;
-	else if (word.size > 1 && is_letter(*word.data) && !pairs->kind.size)
+	else if (word.size > 1 && is_letter(*word.data) &&
+		 (!pairs->kind.size || (!meaning.action && meaning.news)))
 		pairs->kind = word;
 }
 
@@ -190,7 +195,7 @@ static struct slice parse_record(struct pairs *pairs, struct slice line)
 {
 	record_clear(&pairs->record, pairs->options);
 	memset(pairs->keys, 0, sizeof(pairs->keys));
-	pairs->has_time_key = false;
+	pairs->has_time_key = pairs->says_woken = false;
 	pairs->action = pairs->kind = (struct slice){ 0 };
 
 	struct slice time = leading_time(line);
@@ -226,6 +231,22 @@ static enum evidence recognise(const struct options *options, struct slice line)
 	return records ? EVIDENCE_RECORD : EVIDENCE_NONE;
 }
 
+/* With nothing to set it apart from the switches, such a line may as well be one of them. */
+static void warn_of_waking(struct pairs *pairs)
+{
+	struct log *log = pairs->log;
+
+	log->has_bare_switches |= !pairs->says_woken;
+	if (!pairs->says_woken || pairs->has_warned || !log->trial ||
+	    !log->trial->has_bare_switches)
+		return;
+	pairs->has_warned = true;
+	log_warn_at(
+		log, log->line,
+		"'%.*s' is taken for a switch; if it is a wake-up, write it as event=wake or describe the line with --pattern",
+		SLICE_SHOWN(pairs->kind));
+}
+
 static void settle_event(struct pairs *pairs)
 {
 	struct log *log = pairs->log;
@@ -241,6 +262,8 @@ static void settle_event(struct pairs *pairs)
 		fields[ROLE_EVENT] = pairs->action;
 	else if (log->trial && log->trial->has_actions)
 		fields[ROLE_EVENT] = pairs->kind;
+	if (action_named(fields[ROLE_EVENT]) == ACTION_IN || !fields[ROLE_EVENT].size)
+		warn_of_waking(pairs);
 }
 
 /* Whether a line that lacks a time or a thread is nevertheless meant as a record. */

@@ -11,8 +11,9 @@
 
 /* "time [cpu] name[tid/pid] wait delay run", with more columns for some of perf's options. */
 struct timehist_row {
-	struct slice time, core, name, tid, pid, run_time, state;
+	struct slice time, core, name, tid, pid, wait, delay, run_time, state;
 	struct slice other; /* the word for a wake-up or a migration, which has no run time */
+	struct slice waker, woken; /* the text on either side of that word */
 };
 
 struct timehist_core {
@@ -78,8 +79,14 @@ static bool take_task(struct slice *rest, struct timehist_row *row)
 
 static bool parse_rest(struct slice rest, struct timehist_row *row)
 {
-	if (slice_find(rest, " awakened: ") || slice_find(rest, " migrated: ")) {
-		row->other = slice_of(slice_find(rest, " awakened: ") ? "awakened" : "migrated");
+	const char *awakened = slice_find(rest, " awakened: ");
+
+	if (awakened) {
+		row->waker = slice_between(rest.data, awakened);
+		row->woken = slice_between(awakened + strlen(" awakened: "), slice_end(rest));
+	}
+	if (awakened || slice_find(rest, " migrated: ")) {
+		row->other = slice_of(awakened ? "awakened" : "migrated");
 		return true;
 	}
 	if (!take_task(&rest, row))
@@ -90,7 +97,9 @@ static bool parse_rest(struct slice rest, struct timehist_row *row)
 	/* The priority. */
 	if (is_made_of(token, "->0123456789"))
 		token = take_token(&rest);
-	if (!is_fixed_point(token) || !is_fixed_point(take_token(&rest)))
+	row->wait = token;
+	row->delay = take_token(&rest);
+	if (!is_fixed_point(row->wait) || !is_fixed_point(row->delay))
 		return false;
 	row->run_time = take_token(&rest);
 	while (is_fixed_point(token = take_token(&rest)))
@@ -156,6 +165,31 @@ static void add_gap(struct log *log, uint16_t number, const struct timehist_core
 	log_add(log, &(struct row){ .kind = ROW_LOSS, .time = core->known_until, .core = number });
 }
 
+static bool parse_milliseconds(struct slice text, int64_t *ns)
+{
+	struct decimal ms;
+
+	if (!decimal_parse(text, '.', &ms) || ms.whole > UINT32_MAX)
+		return false;
+	*ns = (int64_t)ms.whole * NS_PER_MS + ms.billionths / 1000;
+	return true;
+}
+
+/* Later perfs give a thread that was preempted a delay too, which is then its whole wait. */
+static void add_delay(struct log *log, const struct timehist_row *text, struct row row)
+{
+	int64_t wait, delay;
+
+	if (log->names_wakers || (log->trial && log->trial->names_wakers) ||
+	    !parse_milliseconds(text->delay, &delay) || !delay ||
+	    !parse_milliseconds(text->wait, &wait) || delay == wait)
+		return;
+	row.kind = ROW_WAKEUP;
+	row.time -= delay;
+	row.waker = THREAD_NONE;
+	log_add(log, &row);
+}
+
 static void add_run(struct timehist *self, const struct timehist_row *text, struct row row,
 		    int64_t start)
 {
@@ -176,8 +210,9 @@ static void add_run(struct timehist *self, const struct timehist_row *text, stru
 		start = core->known_until;
 	*core = (struct timehist_core){ .has_rows = true, .known_until = end };
 	timebase_extend(&log->time, start, log->line);
-	row.kind = ROW_RUN;
 	row.time = start;
+	add_delay(log, text, row);
+	row.kind = ROW_RUN;
 	log_add(log, &row);
 	row.kind = ROW_STOP;
 	row.time = end;
@@ -186,23 +221,50 @@ static void add_run(struct timehist *self, const struct timehist_row *text, stru
 		log_add(log, &row);
 }
 
+/* perf calls the idle thread swapper here, and gives it no id. */
+static bool take_wakeup(struct log *log, const struct timehist_row *text)
+{
+	struct slice before = text->waker, after = text->woken;
+	struct timehist_row waker = { 0 }, woken = { 0 };
+	struct row row = { .kind = ROW_WAKEUP };
+	uint64_t core;
+
+	if (!take_task(&after, &woken) ||
+	    !decimal_parse_whole(slice_between(text->core.data + 1,
+					       slice_end(text->core) - (text->core.size > 1)),
+				 0, &core) ||
+	    log_read_time(log, text->time, &seconds, &row.time) < 0)
+		return false;
+	if (!take_task(&before, &waker))
+		waker.tid.size = 0;
+	if (!waker.tid.size ? slice_starts_with(slice_trim(text->waker), "swapper")
+			    : slice_is(waker.tid, "0")) {
+		row.detail = WAKER_INTERRUPT;
+		waker.tid.size = 0;
+	}
+	row.core = core < (uint64_t)log->cores ? (uint16_t)core : 0;
+	log->names_wakers = log->hides_interrupts = true;
+	log_add_mentions(log, row, woken.tid, waker.tid);
+	return true;
+}
+
 static void take_row(struct timehist *self, const struct timehist_row *text)
 {
 	struct log *log = self->log;
 	struct row row = { 0 };
-	struct decimal run_ms;
+	int64_t run;
 
 	if (text->other.size) {
 		log->records++;
-		log_other(log, text->other);
-	} else if (!decimal_parse(text->run_time, '.', &run_ms) || run_ms.whole > UINT32_MAX) {
+		if (!text->woken.size || !take_wakeup(log, text))
+			log_other(log, text->other);
+	} else if (!parse_milliseconds(text->run_time, &run)) {
 		error_set(&log->error, "'%.*s' is not a run time", SLICE_SHOWN(text->run_time));
 		log_bad(log);
 	} else if (log_read_core(log, text->core, &row.core) == 0 &&
 		   log_read_time(log, text->time, &seconds, &row.time) == 0 &&
 		   log_begin_record(log, log_stream(row.core, false), row.time)) {
-		add_run(self, text, row,
-			row.time - (int64_t)run_ms.whole * NS_PER_MS - run_ms.billionths / 1000);
+		add_run(self, text, row, row.time - run);
 	}
 }
 
@@ -266,6 +328,7 @@ static void *open_timehist(struct log *log, const struct format *format)
 
 	(void)format;
 	timehist->log = log;
+	log->has_early_wakeups = log->tells_of_all_wakeups = true;
 	return timehist;
 }
 

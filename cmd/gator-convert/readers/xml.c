@@ -141,7 +141,8 @@ static int name_event(struct xml_log *xml, struct slice name)
 {
 	struct log *log = xml->log;
 	struct slice *fields = xml->record.fields;
-	enum action action = action_named(name);
+	struct meaning meaning = meaning_of(name);
+	enum action action = meaning.action;
 	struct word word = word_of(name);
 
 	log->has_actions |= action == ACTION_IN;
@@ -152,7 +153,9 @@ static int name_event(struct xml_log *xml, struct slice name)
 	}
 	if (fields[ROLE_EVENT].size || (!action && !fields[record_identity(&xml->record)].size))
 		return 0;
-	if (action || (log->trial && log->trial->has_actions))
+	log->has_bare_switches |= !action && !meaning.news;
+	if (action || (log->trial && log->trial->has_actions) ||
+	    (meaning.news && (!log->trial || log->trial->has_bare_switches)))
 		fields[ROLE_EVENT] = name;
 	else if (!*xml->switch_name.text || text_equal(xml->switch_name.text, word.text))
 		xml->switch_name = word;
