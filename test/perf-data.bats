@@ -190,6 +190,29 @@ agrees() {
 	assert_waits perf.apc output 20
 }
 
+@test "perf sched record -g: the wake-ups are those that perf lists, and waits have stacks" {
+	local pid
+	needs_tracepoints
+	unshare --mount perf sched record -q -g -- known-waits 20 >output
+	convert
+	read -r _ pid _ < <(grep '^sleeper ' output)
+	perf script -G -i perf.data >theirs
+	assert_contains "$(<told)" " $(grep -cE 'sched:sched_wak(ing|eup_new):' theirs) wake-ups"
+	assert_contains "$(query '.[].stack' stalls --tid "$pid" perf.apc)" nanosleep
+	assert_lacks "$(doubt_codes perf.apc)" waits
+}
+
+@test "a command's switches give the stacks of its waits, and a doubt about its wake-ups" {
+	local pid
+	needs_tracepoints
+	unshare --mount perf record -q -g --switch-events -e context-switches/period=1/ -e sched:sched_waking \
+		-- known-waits 20 >output
+	convert
+	read -r _ pid _ < <(grep '^sleeper ' output)
+	assert_contains "$(query '.[].stack' stalls --tid "$pid" perf.apc)" nanosleep
+	assert_contains "$(doubt waits remedy perf.apc)" "add -a"
+}
+
 @test "the whole system: time begins when the sampling does" {
 	needs_perf system
 	record -a --switch-events -- ./frames 20 leaves

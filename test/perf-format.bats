@@ -147,6 +147,28 @@ assert_refused() {
 	assert_lacks "$(doubt_codes out.apc)" switches
 }
 
+@test "the scheduler's tracepoints give wake-ups, wakers and the stacks of both ends" {
+	convert woken
+	assert_contains "$(<told)" "2 wake-ups"
+	assert_equal "$(thread_ms runnable_ns)" "app=3 radio=6"
+	assert_equal "$(query '.[] | "\(.waker)>\(.thread)"' wakeups out.apc | sort | xargs)" "app>radio interrupt>app"
+	assert_equal "$(query '.[0] | "\(.duration_ns) \(.stack | split(";")[0])"' stalls --tid 100 out.apc)" "17000000 app+0x10"
+	assert_contains "$(query 'map(.waker_stack | values) | join(" ")' stalls --tid 200 out.apc)" "app+0x20;"
+	assert_lacks "$(doubt_codes out.apc)" waits
+}
+
+@test "wake-ups that may be relayed or missing are doubted" {
+	convert woken-late
+	assert_equal "$(thread_ms runnable_ns)" "app=3 radio=6"
+	assert_equal "$(query '.[].waker' wakeups --tid 100 out.apc)" null
+	assert_contains "$(doubt waits remedy out.apc)" sched_waking
+	convert woken-at-times
+	assert_equal "$(thread_ms runnable_ns)" ""
+	assert_contains "$(doubt waits text out.apc)" "did not record every wake-up"
+	convert woken-command
+	assert_contains "$(doubt waits remedy out.apc)" --switch-events
+}
+
 @test "a missing switch is noticed" {
 	convert traced-with-a-hole
 	assert_contains "$(<told)" "1 of 4 switches stop a thread that was not seen to start"

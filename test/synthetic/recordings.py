@@ -198,6 +198,45 @@ def traced(skipped=None):
                                       waking.sample(30, TEXT, 101, 1)], {1: b"tracing" + SWITCH_FORMAT.encode()})
 
 
+WAKING_FORMAT = """name: {}
+ID: 301
+format:
+\tfield:unsigned char common_flags;\toffset:0;\tsize:1;\tsigned:0;
+\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;
+\tfield:char comm[16];\toffset:8;\tsize:12;\tsigned:0;
+\tfield:pid_t pid;\toffset:20;\tsize:4;\tsigned:1;
+\tfield:int target_cpu;\toffset:24;\tsize:4;\tsigned:1;
+
+print fmt: ""
+"""
+
+
+def woken(name="sched_waking", period=1, everywhere=True):
+    """On core 0, app runs until 10 ms, radio until 15, and app again from 30 to 40.
+
+    app wakes radio at 4 ms from APP + 0x20, and sleeps at APP + 0x10. An interrupt wakes it at 27."""
+    fields = USUAL | CPU | IDENTIFIER | CALLCHAIN | RAW
+    switch = Event("sched:sched_switch", TRACEPOINT, 300, [1, 2], fields, period=1)
+    waking = Event(f"sched:{name}", TRACEPOINT, 301, [3, 4], fields, period=period)
+    names = {0: b"swapper", 100: b"app", 200: b"radio"}
+
+    def chain(tid, offset):
+        return words(4, IN_KERNEL, TEXT, IN_USER, APP + offset) if tid == 100 else words(2, IN_KERNEL, TEXT)
+
+    def turn(ms, old, new):
+        raw = struct.pack("<I16sii16si", 44, names[old], old, old != 0, names[new], new)
+        return switch.sample(ms, TEXT, old, rest=chain(old, 0x10) + raw)
+
+    def wake(ms, flags, current, tid):
+        raw = struct.pack("<IIi12sii", 28, flags, current, names[tid], tid, 0)
+        return waking.sample(ms, TEXT, current, rest=chain(current, 0x20) + raw)
+
+    others = [switch.name_thread(2, "kthreadd", 2), switch.name_thread(200, "radio", 200)] if everywhere else []
+    records = [*switch.app(), *others, turn(0, 0, 100), wake(4, 0, 100, 200), turn(10, 100, 200), turn(15, 200, 0),
+               wake(27, 8, 0, 100), turn(30, 0, 100), turn(40, 100, 0)]
+    return as_file([switch, waking], records, {1: (SWITCH_FORMAT + WAKING_FORMAT.format(name)).encode()})
+
+
 def listing(text, module):
     return (f"{text:x} T _text\n{text + 0x100:x} T vfs_read\n{text + 0x200:x} T vfs_write\n"
             f"{module + 0x40:x} t pcm_fill\t[snd_pcm]\n").encode()
@@ -251,6 +290,10 @@ def recordings():
         "losses": losses(),
         "traced": traced(),
         "traced-with-a-hole": traced(skipped=15),
+        "woken": woken(),
+        "woken-late": woken("sched_wakeup"),
+        "woken-at-times": woken(period=2),
+        "woken-command": woken(everywhere=False),
         "kernel": as_file([CLOCK], in_kernel(), {2: build_id("[kernel.kallsyms]", KERNEL_ID)}),
         "simpleperf": simpleperf(),
         "short-build-id": as_file([CLOCK], rings(), {2: build_id("/opt/app", bytes(range(1, 9)))}),

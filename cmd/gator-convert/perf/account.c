@@ -205,6 +205,7 @@ void judge_recording(struct replay *replay)
 	judge_modes(replay);
 	judge_times(replay);
 	judge_cores(replay);
+	waits_judge(&replay->waits, capture);
 	judge_extent(replay);
 	judge_stacks(replay);
 	measures_judge(&replay->measures, &capture->doubts);
@@ -222,6 +223,7 @@ void tell_of_recording(const struct replay *replay, const char *name)
 	const struct capture *capture = replay->capture;
 	const struct measures *measures = &replay->measures;
 	uint64_t lost = losses_total(&capture->losses).lost;
+	uint64_t wakeups = replay->waits.wakeup_count;
 	struct buffer line = { 0 };
 
 	if (measures->sampled_name)
@@ -234,6 +236,8 @@ void tell_of_recording(const struct replay *replay, const char *name)
 	}
 	buffer_join(&line, ", ", capture->settings.call_stacks ? "call stacks" : "no call stacks");
 	buffer_join(&line, ", ", capture->facts.no_switches ? "no switches" : "switches");
+	if (wakeups)
+		buffer_printf(&line, ", %" PRIu64 " wake-up%s", wakeups, wakeups == 1 ? "" : "s");
 	buffer_join(&line, ", ", format_duration(capture->facts.duration_ns).text);
 	cli_note("read %s as perf's recording: %s", name, buffer_text(&line));
 	buffer_free(&line);

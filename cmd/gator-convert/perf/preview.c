@@ -1,6 +1,6 @@
 #include "gator-convert/perf/preview.h"
 
-#include "cli/table.h"
+#include "gator-convert/preview.h"
 #include "util/text.h"
 
 static const struct table_column columns[] = {
@@ -20,6 +20,8 @@ static void add_stack(const struct preview *preview, const struct event *event)
 	if (event->kind == EVENT_SAMPLE)
 		table_printf(preview->table, "a sample at %s+0x%" PRIx64 ", %zu deep", image,
 			     leaf->offset, event->sample.depth);
+	else if (event->kind == EVENT_WAIT)
+		table_printf(preview->table, "leaves its core, %zu deep", event->sample.depth);
 	else
 		table_printf(preview->table, "%" PRId64 " of %s at %s+0x%" PRIx64,
 			     event->sample.amount,
@@ -31,11 +33,12 @@ static void take_event(void *context, const struct event *event)
 {
 	struct preview *preview = context;
 	const struct replay *replay = preview->replay;
-	bool has_stack = event->kind == EVENT_SAMPLE || event->kind == EVENT_CHARGE;
+	bool has_stack = event_has_stack(event), is_wakeup = event->kind == EVENT_WAKEUP;
 
 	if (event->kind == EVENT_LOSS)
 		losses_add(&replay->capture->losses, event);
-	if (preview->rows == DRY_RUN_ROWS || (!has_stack && event->kind != EVENT_SWITCH))
+	if (preview->rows == DRY_RUN_ROWS ||
+	    (!has_stack && !is_wakeup && event->kind != EVENT_SWITCH))
 		return;
 	const struct task_thread *thread = tasks_find(tracker_tasks(replay->tracker), event->tid);
 
@@ -46,7 +49,9 @@ static void take_event(void *context, const struct event *event)
 	table_integer_or_null(preview->table, event->core, replay->switches.knows_cores);
 	table_integer(preview->table, event->tid);
 	table_text(preview->table, thread ? thread->name : NULL);
-	if (has_stack)
+	if (is_wakeup)
+		preview_wakeup(preview->table, "is woken", event->sample.waker);
+	else if (has_stack)
 		add_stack(preview, event);
 	else
 		table_text(preview->table, event->tid == IDLE_TID ? "the core is left" : "runs");

@@ -1,5 +1,6 @@
 #include "gator-convert/perf/recording.h"
 
+#include "machine/trace-format.h"
 #include "util/slice.h"
 
 #include <elf.h>
@@ -366,6 +367,40 @@ bool recording_stamp(const struct recording *recording, const struct perf_event_
 }
 
 /* A 32-bit perf under a 64-bit kernel is told that the machine is an armv8l. */
+/* Every version of the tracing data has each tracepoint's format in it as plain text. */
+char *recording_trace_format(const struct recording *recording, const char *name)
+{
+	char *heading = xasprintf("name: %s\nID: ", name);
+	const char *start = slice_find(recording->tracing_data, heading);
+
+	free(heading);
+	if (!start)
+		return NULL;
+	struct slice rest = slice_between(start, slice_end(recording->tracing_data));
+	const char *last_line = slice_find(rest, "\nprint fmt: ");
+
+	if (!last_line)
+		return NULL;
+	rest = slice_between(last_line + 1, slice_end(rest));
+	return xstrndup(start, slice_end(slice_take(&rest, '\n')) - start);
+}
+
+const struct recorded_event *recording_every_hit(const struct recording *recording,
+						 const char *format)
+{
+	uint64_t id = (uint64_t)trace_format_id(format);
+	const struct recorded_event *found = NULL;
+
+	vec_foreach(event, &recording->events) {
+		const struct perf_event_attr *attr = &event->attr;
+
+		if (attr->type == PERF_TYPE_TRACEPOINT && attr->config == id && !attr->freq &&
+		    attr->sample_period == 1 && (attr->sample_type & PERF_SAMPLE_RAW))
+			found = event;
+	}
+	return found;
+}
+
 int recording_machine(const struct recording *recording)
 {
 	const char *name = recording->architecture;

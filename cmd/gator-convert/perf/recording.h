@@ -93,6 +93,13 @@ const struct event_stream *recording_stream(const struct recording *recording, u
 /* In hexadecimal. NULL unless the file lists just one for the path. */
 const char *recording_build_id(const struct recording *recording, const char *path);
 
+/* The text of a tracepoint's format, which the caller frees. NULL if the file has none. */
+char *recording_trace_format(const struct recording *recording, const char *name);
+
+/* The event that keeps the fields of every hit of the tracepoint with this format, or NULL. */
+const struct recorded_event *recording_every_hit(const struct recording *recording,
+						 const char *format);
+
 /* The kernel's architecture by ELF's number, or EM_NONE. */
 int recording_machine(const struct recording *recording);
 

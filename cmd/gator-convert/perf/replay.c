@@ -66,6 +66,7 @@ void replay_init(struct replay *replay, const struct perf_file *file, const stru
 	replay->kernel.modules = &capture->facts.modules;
 	measures_plan(&replay->measures, recording, &file->survey, &capture->facts);
 	switches_plan(&replay->switches, recording, &file->survey);
+	waits_plan(&replay->waits, recording, &replay->switches);
 	replay->start = find_start(replay);
 	stack_finder_init(&replay->stacks, recording, recorded_images_files(replay->images));
 	replay->tracker = replay->switches.tracker = tracker_new(
@@ -180,6 +181,7 @@ static void take_sample(struct replay *replay, struct moment at, const struct st
 
 	if (event->attr.sample_type & PERF_SAMPLE_CALLCHAIN)
 		find_stack(replay, &sample, is_sample);
+	waits_take_sample(&replay->waits, at, event, &sample);
 	switches_take_sample(&replay->switches, at, event, &sample);
 	if (is_sample)
 		tracker_sample(replay->tracker, at, &sample);

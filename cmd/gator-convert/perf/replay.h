@@ -9,7 +9,7 @@
 #include "gator-convert/perf/kernel.h"
 #include "gator-convert/perf/measures.h"
 #include "gator-convert/perf/stacks.h"
-#include "gator-convert/perf/switches.h"
+#include "gator-convert/perf/waits.h"
 
 /* A thread that perf found running when it began. */
 struct existing_thread {
@@ -26,6 +26,7 @@ struct replay {
 	struct recorded_kernel kernel;
 	struct measures measures;
 	struct switches switches;
+	struct waits waits;
 	struct stack_finder stacks;
 	struct tracker *tracker;
 

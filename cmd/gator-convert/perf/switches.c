@@ -2,22 +2,6 @@
 
 #include "util/slice.h"
 
-/* Every version of the tracing data has each tracepoint's format in it as plain text. */
-static char *find_switch_format(const struct recording *recording)
-{
-	const char *start = slice_find(recording->tracing_data, "name: sched_switch\nID: ");
-
-	if (!start)
-		return NULL;
-	struct slice rest = slice_between(start, slice_end(recording->tracing_data));
-	const char *last_line = slice_find(rest, "\nprint fmt: ");
-
-	if (!last_line)
-		return NULL;
-	rest = slice_between(last_line + 1, slice_end(rest));
-	return xstrndup(start, slice_end(slice_take(&rest, '\n')) - start);
-}
-
 static bool find_fields(const char *format, struct switch_fields *fields)
 {
 	trace_format_field(format, "prev_comm", &fields->previous_name);
@@ -27,23 +11,15 @@ static bool find_fields(const char *format, struct switch_fields *fields)
 	       trace_format_field(format, "next_pid", &fields->next);
 }
 
-static bool takes_every_switch(const struct perf_event_attr *attr, int64_t id)
-{
-	return attr->type == PERF_TYPE_TRACEPOINT && attr->config == (uint64_t)id && !attr->freq &&
-	       attr->sample_period == 1 && (attr->sample_type & PERF_SAMPLE_RAW);
-}
-
 static void find_tracepoint(struct switches *switches, const struct recording *recording)
 {
-	char *format = find_switch_format(recording);
+	char *format = recording_trace_format(recording, "sched_switch");
 
 	if (format && find_fields(format, &switches->fields)) {
 		char *uname = xasprintf("Linux - %s", recording->release ? recording->release : "");
 
 		switches->states = switch_states_read(format, uname);
-		vec_foreach(event, &recording->events)
-			if (takes_every_switch(&event->attr, trace_format_id(format)))
-				switches->tracepoint = event;
+		switches->tracepoint = recording_every_hit(recording, format);
 		free(uname);
 	}
 	free(format);
@@ -149,8 +125,7 @@ static void begin_core(struct switches *switches, struct moment at, int32_t tid)
 	tracker_switch(switches->tracker, at, tid, WAIT_OTHER);
 }
 
-/* perf never names a thread that began and was renamed before the recording, or that it missed. */
-static void name_stranger(struct switches *switches, int64_t time, int32_t tid,
+void switches_name_thread(const struct switches *switches, int64_t time, int32_t tid,
 			  const struct trace_field *field, struct slice raw)
 {
 	struct tasks *tasks = tracker_tasks(switches->tracker);
@@ -167,8 +142,8 @@ static void follow_tracepoint(struct switches *switches, struct moment at, struc
 	int32_t previous = (int32_t)trace_field_value(&fields->previous, raw);
 	int32_t next = (int32_t)trace_field_value(&fields->next, raw);
 
-	name_stranger(switches, at.time, previous, &fields->previous_name, raw);
-	name_stranger(switches, at.time, next, &fields->next_name, raw);
+	switches_name_thread(switches, at.time, previous, &fields->previous_name, raw);
+	switches_name_thread(switches, at.time, next, &fields->next_name, raw);
 	begin_core(switches, at, previous);
 	switches->traced++;
 	if (tracker_running(switches->tracker, at.core) != previous) {

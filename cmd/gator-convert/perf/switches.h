@@ -53,6 +53,13 @@ static inline bool switches_watch_core(const struct switches *switches, int32_t 
 struct moment switches_place(struct switches *switches, const struct stamped *stamped,
 			     int64_t time);
 
+/*
+ * perf never names a thread that began and was renamed before the recording, or that it missed.
+ * This adds such a thread, and takes its name from a field of a tracepoint.
+ */
+void switches_name_thread(const struct switches *switches, int64_t time, int32_t tid,
+			  const struct trace_field *field, struct slice raw);
+
 /* Call this for every sample, before the tracker has it. */
 void switches_take_sample(struct switches *switches, struct moment at,
 			  const struct recorded_event *event, const struct perf_sample *sample);
