@@ -417,6 +417,15 @@ void tracker_wait(struct tracker *tracker, struct moment at, const struct perf_s
 		emit_with_stack(tracker, &tracker->wait_sink, &event);
 }
 
+void tracker_wait_at_start(struct tracker *tracker, const struct perf_sample *sample,
+			   enum wait_reason reason)
+{
+	struct event event = { .kind = EVENT_WAIT, .sample.reason = reason };
+
+	describe_sample(tracker, (struct moment){ 0 }, sample, &event);
+	emit_with_stack(tracker, &tracker->sink, &event);
+}
+
 static size_t kernel_part(const struct perf_sample *sample)
 {
 	size_t size = 0;

@@ -64,7 +64,11 @@ void tracker_wait(struct tracker *tracker, struct moment at, const struct perf_s
 void tracker_wakeup(struct tracker *tracker, struct moment at, const struct perf_sample *sample,
 		    const struct wakeup *wakeup);
 
-/* Sends what those two emit to a sink of its own. */
+/* A wait that had begun before time zero. Its chain may be empty, and it is never diverted. */
+void tracker_wait_at_start(struct tracker *tracker, const struct perf_sample *sample,
+			   enum wait_reason reason);
+
+/* Sends other waits, and wake-ups, to a sink of its own. */
 void tracker_divert_waits(struct tracker *tracker, struct event_sink sink);
 
 /* For switches that are learnt some other way than from switch records. */

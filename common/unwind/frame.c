@@ -100,3 +100,19 @@ bool frame_from_sample(struct frame_state *frame, int kernel, const struct perf_
 	}
 	return false;
 }
+
+/* A result of zero would pass for a new thread's. perf and DWARF agree on the other's number. */
+void frame_sketch(struct perf_sample *sample, uint64_t registers[SKETCH_REGISTERS], int elf_class,
+		  uint64_t sp, uint64_t pc)
+{
+	registers[0] = 1;
+	registers[1] = sp;
+	registers[2] = pc;
+	sample->registers = registers;
+	sample->register_abi =
+		elf_class == ELFCLASS32 ? PERF_SAMPLE_REGS_ABI_32 : PERF_SAMPLE_REGS_ABI_64;
+	array_foreach(abi, abis)
+		if (abi->kernel == THIS_MACHINE && abi->kind == sample->register_abi)
+			sample->register_mask = BIT(RESULT_REGISTER) | BIT(abi->architecture.sp) |
+						BIT(abi->perf_pc);
+}

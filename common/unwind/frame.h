@@ -62,6 +62,14 @@ uint64_t frame_register_mask(int kernel, bool all);
 /* False for a kernel thread, or a program of an unknown kind. Registers not sampled are zero. */
 bool frame_from_sample(struct frame_state *frame, int kernel, const struct perf_sample *sample);
 
+/*
+ * Gives a sample the registers of a thread on this machine whose program is of that ELF class, and
+ * of which only the stack pointer and the pc are known. The sample then points at `registers`.
+ */
+#define SKETCH_REGISTERS 3
+void frame_sketch(struct perf_sample *sample, uint64_t registers[SKETCH_REGISTERS], int elf_class,
+		  uint64_t sp, uint64_t pc);
+
 /* False if the word is outside the copy. */
 static inline bool frame_read(const struct frame_state *frame, uint64_t address, uint64_t *word)
 {

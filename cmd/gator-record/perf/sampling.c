@@ -27,6 +27,9 @@
 /* Without its stack. It is generous, so that at high rates switches have room too. */
 #define SAMPLE_SIZE KIB
 
+/* Waits come in bursts. Without copies of stacks, this holds the busiest core's for RING_SPAN_MS. */
+#define WAITS_RING_SIZE (32 * MIB)
+
 /* How often a counter will trigger samples is not known, so it is taken to be this at least. */
 #define RATE_MIN 1000
 
@@ -87,12 +90,12 @@ static uint64_t ring_size_for(const struct recorder *recorder, size_t stack_size
 
 uint64_t sampling_ring_size(const struct recorder *recorder)
 {
-	/* Waits come in bursts of any size, and so do events that are charged at a fixed period. */
-	if (recorder->options.waits)
-		return UINT64_MAX;
+	/* Events that are charged at a fixed period come in bursts, of any size. */
 	vec_foreach(request, &recorder->requests)
 		if (request->charge_period > 0 || request_takes_every_hit(recorder, request))
 			return UINT64_MAX;
+	if (recorder->options.waits)
+		return wanted_stack_size(recorder) ? UINT64_MAX : WAITS_RING_SIZE;
 	return ring_size_for(recorder, wanted_stack_size(recorder));
 }
 
@@ -124,7 +127,7 @@ int sampling_add(struct perf_session *session, struct perf_event *event, size_t 
 	if (!session->recorder->capture.settings.call_stacks)
 		return perf_session_add(session, event);
 	event->attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
-	event->attr.exclude_callchain_kernel = session->exclude_kernel;
+	event->attr.exclude_callchain_kernel |= session->exclude_kernel;
 
 	struct perf_event_attr without_registers = event->attr;
 

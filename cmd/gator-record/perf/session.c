@@ -196,9 +196,12 @@ void perf_session_hold(struct perf_session *session, struct perf_event *event)
 {
 	event->held = true;
 	vec_foreach(core, &session->cores)
-		vec_foreach(handle, &core->handles)
-			if (handle->event == event)
-				ioctl(handle->fd, PERF_EVENT_IOC_DISABLE, 0);
+		vec_foreach(handle, &core->handles) {
+			if (handle->event != event)
+				continue;
+			ioctl(handle->fd, PERF_EVENT_IOC_DISABLE, 0);
+			handle->awaits_exec = false;
+		}
 }
 
 static void enable_core(const struct perf_core *core, bool enable)

@@ -115,7 +115,7 @@ void perf_session_enable(struct perf_session *session, bool enable);
 /* Enables an event before the others, or one that was held. */
 void perf_session_enable_one(struct perf_session *session, struct perf_event *event);
 
-/* Disables an event, and holds it from then on. */
+/* Disables an event, and holds it until it is enabled by itself. */
 void perf_session_hold(struct perf_session *session, struct perf_event *event);
 
 /*

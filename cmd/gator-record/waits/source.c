@@ -1,11 +1,9 @@
 /* --waits: the stack at which each thread leaves its core, and who wakes it. */
 #include "gator-record/perf/cut-advice.h"
 #include "gator-record/waits/follower.h"
+#include "gator-record/waits/sleepers.h"
+#include "gator-record/waits/stacks.h"
 #include "machine/tracefs.h"
-
-/* Less of each stack is copied, down to the least, if a ring would not hold so many. */
-#define BURST          2048
-#define STACK_SIZE_MIN (8 * KIB)
 
 enum { WAKING, WAKEUP, SWITCH, TRACEPOINTS };
 
@@ -15,17 +13,24 @@ static const char *const tracepoint_names[TRACEPOINTS] = { "sched/sched_waking",
 
 struct waits {
 	struct recorder *recorder;
-	struct perf_event departures, wakings, wakeups;
+	struct stack_taker departures, threads_wakings;
+	struct perf_event other_wakings, wakeups;
 	struct follower *follower;
-	size_t stack_size;
-	uint64_t stacks;
+	struct sleepers *sleepers; /* between the survey and the start */
+
+	uint64_t stacks, lean_stacks;
 	struct cuts cuts;
+	size_t cut_room; /* how much of the last cut stack was copied */
 };
 
-static void count_stack(struct waits *waits, struct walk_end end)
+static void count_stack(struct waits *waits, const struct perf_sample *sample, struct walk_end end)
 {
-	cuts_add(&waits->cuts, end);
 	waits->stacks++;
+	waits->lean_stacks += !waits->recorder->perf->exclude_kernel && sample->chain_size &&
+			      sample->chain[0] == (uint64_t)PERF_CONTEXT_USER;
+	cuts_add(&waits->cuts, end);
+	if (end.cause == CUT_STACK_SIZE)
+		waits->cut_room = sample->stack_room;
 }
 
 static void on_departure(void *context, struct moment at, const struct perf_sample *sample)
@@ -34,7 +39,7 @@ static void on_departure(void *context, struct moment at, const struct perf_samp
 	struct walk_end end;
 
 	if (follower_see_departure(waits->follower, at, sample, &end))
-		count_stack(waits, end);
+		count_stack(waits, sample, end);
 }
 
 static void on_waking(void *context, struct moment at, const struct perf_sample *sample)
@@ -43,7 +48,25 @@ static void on_waking(void *context, struct moment at, const struct perf_sample 
 	struct walk_end end;
 
 	if (follower_see_waking(waits->follower, at, sample, &end))
-		count_stack(waits, end);
+		count_stack(waits, sample, end);
+}
+
+static void survey(void *self)
+{
+	struct waits *waits = self;
+
+	waits->sleepers = sleepers_survey(waits->recorder->perf);
+}
+
+static int start(void *self, struct error *error)
+{
+	struct waits *waits = self;
+
+	(void)error;
+	sleepers_emit(waits->sleepers);
+	sleepers_free(waits->sleepers);
+	waits->sleepers = NULL;
+	return 0;
 }
 
 static void switched(void *self, const struct event *event)
@@ -58,17 +81,20 @@ static void thread_changed(void *self, const struct event *event)
 
 static void tick(void *self, int64_t now)
 {
-	follower_release(((struct waits *)self)->follower, now);
+	struct waits *waits = self;
+
+	follower_release(waits->follower, now);
+	stack_taker_tick(&waits->departures, now);
+	stack_taker_tick(&waits->threads_wakings, now);
 }
 
 static void drain(void *self)
 {
-	tick(self, INT64_MAX);
+	follower_release(((struct waits *)self)->follower, INT64_MAX);
 }
 
-static void explain_cuts(void *self)
+static void explain_cuts(struct waits *waits)
 {
-	struct waits *waits = self;
 	struct recorder *recorder = waits->recorder;
 	struct walk_end end;
 	size_t count = cuts_take_commonest(&waits->cuts, waits->stacks, &end);
@@ -76,7 +102,7 @@ static void explain_cuts(void *self)
 	if (!count)
 		return;
 	char *explanation = cut_explain(end.cause, intern_get(&recorder->images, end.image),
-					recorder->options.unwind, waits->stack_size);
+					recorder->options.unwind, waits->cut_room);
 
 	recorder_warn(recorder, DOUBT_STACKS, NULL,
 		      "%zu of %" PRIu64 " call stacks of waits and wake-ups are cut short %s",
@@ -84,20 +110,29 @@ static void explain_cuts(void *self)
 	free(explanation);
 }
 
+static void finish(void *self)
+{
+	struct waits *waits = self;
+
+	explain_cuts(waits);
+	if (waits->lean_stacks)
+		recorder_warn(
+			waits->recorder, DOUBT_STACKS, "--stack-size keeps them, at a higher cost",
+			"%" PRIu64 " of %" PRIu64
+			" call stacks of waits and wake-ups lack the kernel's frames, because threads were switching so fast",
+			waits->lean_stacks, waits->stacks);
+}
+
 static void close_source(void *self)
 {
 	struct waits *waits = self;
 
 	follower_free(waits->follower);
+	sleepers_free(waits->sleepers);
+	stack_taker_free(&waits->departures);
+	stack_taker_free(&waits->threads_wakings);
 	cuts_free(&waits->cuts);
 	free(waits);
-}
-
-static size_t choose_stack_size(const struct perf_session *session)
-{
-	if (session->recorder->options.stack_size)
-		return session->stack_size;
-	return MIN(session->stack_size, MAX(session->ring_size / BURST, STACK_SIZE_MIN));
 }
 
 /* Each of these returns NULL, or why it cannot be done. */
@@ -105,15 +140,15 @@ static size_t choose_stack_size(const struct perf_session *session)
 static const char *add_departures(struct waits *waits)
 {
 	struct recorder *recorder = waits->recorder;
+	struct perf_event event = { .attr = { .type = PERF_TYPE_SOFTWARE,
+					      .config = PERF_COUNT_SW_CONTEXT_SWITCHES,
+					      .sample_period = 1 },
+				    .on_sample = on_departure,
+				    .context = waits };
 
 	if (recorder->access.level < PERF_OWN_PROCESSES)
 		return recorder->access.obstacle.cause;
-	waits->departures = (struct perf_event){ .attr = { .type = PERF_TYPE_SOFTWARE,
-							   .config = PERF_COUNT_SW_CONTEXT_SWITCHES,
-							   .sample_period = 1 },
-						 .on_sample = on_departure,
-						 .context = waits };
-	if (sampling_add(recorder->perf, &waits->departures, waits->stack_size) < 0)
+	if (stack_taker_add(&waits->departures, recorder->perf, &event) < 0)
 		return perf_refusal(recorder);
 	recorder->capture.facts.has_wait_stacks = true;
 	return NULL;
@@ -152,6 +187,28 @@ static const char *bind_tracepoint(struct waits *waits, int which, struct perf_e
 	return reason;
 }
 
+/* Only the kernel's frames tell one interrupt or softirq from another, so those are never lean. */
+static const char *add_tracepoints(struct waits *waits)
+{
+	struct perf_session *session = waits->recorder->perf;
+	struct perf_event by_threads = waits->other_wakings;
+	size_t before = session->events.count;
+
+	waits->other_wakings.filter = pool_printf(&session->pool, "common_flags & %d",
+						  TRACE_IN_INTERRUPT | TRACE_IN_SOFTIRQ);
+	by_threads.filter = pool_printf(&session->pool, "!(%s)", waits->other_wakings.filter);
+	if (stack_taker_add(&waits->threads_wakings, session, &by_threads) == 0 &&
+	    sampling_add(session, &waits->other_wakings, stack_taker_size(session)) == 0 &&
+	    perf_session_add(session, &waits->wakeups) == 0)
+		return NULL;
+
+	const char *reason = perf_refusal(waits->recorder);
+
+	while (session->events.count > before)
+		perf_session_remove_last(session);
+	return reason;
+}
+
 static const char *add_wakeups(struct waits *waits)
 {
 	struct recorder *recorder = waits->recorder;
@@ -160,23 +217,16 @@ static const char *add_wakeups(struct waits *waits)
 
 	if (!perf_session_has_cores(session))
 		return recorder->access.obstacle.cause;
-	waits->wakings = (struct perf_event){ .on_sample = on_waking, .context = waits };
+	waits->other_wakings = (struct perf_event){ .on_sample = on_waking, .context = waits };
 	waits->wakeups =
 		(struct perf_event){ .on_sample = follower_see_wakeup, .context = waits->follower };
-	if ((reason = bind_tracepoint(waits, WAKING, &waits->wakings)) ||
+	if ((reason = bind_tracepoint(waits, WAKING, &waits->other_wakings)) ||
 	    (reason = bind_tracepoint(waits, WAKEUP, &waits->wakeups)))
 		return reason;
 	if (!session->sees_all_switches)
 		return "the kernel does not let this user read tracepoints";
-	if ((reason = read_formats(waits)))
+	if ((reason = read_formats(waits)) || (reason = add_tracepoints(waits)))
 		return reason;
-	if (sampling_add(session, &waits->wakings, waits->stack_size) < 0)
-		return perf_refusal(recorder);
-	if (perf_session_add(session, &waits->wakeups) < 0) {
-		reason = perf_refusal(recorder);
-		perf_session_remove_last(session);
-		return reason;
-	}
 	session->on_switch = follower_see_switch;
 	session->switch_context = waits->follower;
 	recorder->capture.facts.has_wakeups = true;
@@ -193,11 +243,13 @@ static void warn_of_missing(struct recorder *recorder, const char *what, const c
 
 int waits_open(struct recorder *recorder, struct error *error)
 {
-	static const struct source_operations operations = { .switched = switched,
+	static const struct source_operations operations = { .survey = survey,
+							     .start = start,
+							     .switched = switched,
 							     .thread_changed = thread_changed,
 							     .tick = tick,
 							     .drain = drain,
-							     .finish = explain_cuts,
+							     .finish = finish,
 							     .close = close_source };
 
 	(void)error;
@@ -210,7 +262,6 @@ int waits_open(struct recorder *recorder, struct error *error)
 	struct waits *waits = xzalloc(1, sizeof(*waits));
 
 	waits->recorder = recorder;
-	waits->stack_size = choose_stack_size(recorder->perf);
 	waits->follower = follower_new(recorder->perf);
 	recorder_add_source(recorder, &operations, waits);
 	recorder->capture.facts.min_wait_ns = recorder->options.min_wait_ns;
