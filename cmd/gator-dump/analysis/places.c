@@ -19,7 +19,8 @@ static const char library_images[] =
 /* For a static program, and for what its compiler took from a library's headers. */
 static const char library_functions[] =
 	"__* _IO_* _exit pthread_* sem_* cnd_* mtx_* thrd_* futex_* do_futex_wait* lll_* syscall "
-	"start_thread clone clone3 thread_start "
+	"start_thread create_thread execute_native_thread_routine clone clone3 thread_start "
+	"mmap mmap64 munmap mprotect madvise brk malloc calloc realloc free _int_* sysmalloc* "
 	"sleep usleep nanosleep clock_nanosleep pause sched_yield sigwait sigwaitinfo sigtimedwait "
 	"sigsuspend kill raise wait wait[34] waitid waitpid system fork vfork "
 	"poll ppoll select pselect epoll_wait epoll_pwait* ioctl fcntl fcntl64 flock lockf "

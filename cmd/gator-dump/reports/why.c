@@ -19,7 +19,7 @@ static const struct table_column columns[] = {
 struct teller {
 	struct wait_namer namer;
 	struct buffer line;
-	struct idmap introduced; /* by tid */
+	VEC(const struct thread *) mentioned;
 };
 
 #define say(teller, ...) buffer_printf(&(teller)->line, __VA_ARGS__)
@@ -30,13 +30,20 @@ static void end_line(struct teller *teller, int indent)
 	teller->line.size = 0;
 }
 
+/* A thread goes by its name alone once it has been introduced, unless a namesake has been too. */
 static void say_thread(struct teller *teller, const struct thread *thread)
 {
+	bool is_known = false, has_namesake = false;
+
+	vec_foreach(other, &teller->mentioned) {
+		is_known |= *other == thread;
+		has_namesake |= *other != thread && text_equal((*other)->name, thread->name);
+	}
 	say(teller, "%s", thread->name);
-	if (!idmap_find(&teller->introduced, (uint32_t)thread->tid))
+	if (!is_known || has_namesake)
 		say(teller, " (tid %" PRId32 "%s)", thread->tid,
 		    thread->is_stranger ? ", not recorded" : "");
-	idmap_put(&teller->introduced, (uint32_t)thread->tid);
+	vec_push(&teller->mentioned, thread);
 }
 
 static void list_callers(struct wait_namer *namer, struct place place, function_list *callers)
@@ -293,7 +300,7 @@ static void print_story(struct dump *dump, const link_list *links)
 	}
 	wait_namer_free(&teller.namer);
 	buffer_free(&teller.line);
-	idmap_free(&teller.introduced);
+	vec_free(&teller.mentioned);
 }
 
 static int fail_late(const struct dump *dump)
