@@ -1,7 +1,6 @@
 #include "gator-dump/dump.h"
 
 #include "cli/cli.h"
-#include "gator-dump/analysis/idlers.h"
 #include "gator-dump/reports.h"
 #include "util/number.h"
 #include "util/text.h"
@@ -39,14 +38,6 @@ void dump_show_measure(struct dump *dump, const struct measure *measure)
 
 		intern_text(&dump->measured, counter->name);
 	}
-}
-
-void dump_leave_out_idlers(struct dump *dump)
-{
-	const struct filter *filter = dump->view.filter;
-
-	if (!dump->options->with_idle && !filter->tids.count)
-		dump->idlers = idlers_leave_out(&dump->view, IDLERS_THAT_DROWN);
 }
 
 static void choose_measure(struct dump *dump, const char *name)
@@ -120,8 +111,7 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 	if (options->measure && (options->report->heeds & HEEDS_MEASURE))
 		choose_measure(dump, options->measure);
 	warn_of_empty_filter(&dump->view);
-	if (dump->view.measure.time)
-		dump_leave_out_idlers(dump);
+	dump->view.keeps_idlers = options->with_idle || options->filter.tids.count;
 }
 
 /* Doubts in a row may have one remedy, which then follows the last of them. */
@@ -181,10 +171,10 @@ static void warn_of_doubts(const struct dump *dump)
 
 void dump_close(struct dump *dump)
 {
-	if (dump->idlers && cli_flush_stdout())
+	if (dump->view.idlers_left_out && cli_flush_stdout())
 		cli_note("%s%s%zu threads that only sit idle are left out; --with-idle keeps them",
 			 dump->name_in_warnings ? dump->view.source->path : "",
-			 dump->name_in_warnings ? ": " : "", dump->idlers);
+			 dump->name_in_warnings ? ": " : "", dump->view.idlers_left_out);
 	warn_of_doubts(dump);
 	vec_foreach(hint, symbols_hints(dump->symbols))
 		cli_hint("%s", *hint);

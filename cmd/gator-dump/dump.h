@@ -21,7 +21,6 @@ struct dump {
 	bool doubts_shown;      /* by the report, so that they need not be repeated as warnings */
 	bool name_in_warnings;  /* for a report on several captures */
 	struct intern measured; /* the names of the counters that the report shows by function */
-	size_t idlers;          /* threads that were left out */
 };
 
 /* Exits if the capture cannot be read. The options must outlive the dump. */
@@ -32,9 +31,6 @@ void dump_close(struct dump *dump);
 
 /* Makes the doubts about the measure's counters the report's own. */
 void dump_show_measure(struct dump *dump, const struct measure *measure);
-
-/* For a report on waits: drops the threads that sit idle from the view, if they would drown it. */
-void dump_leave_out_idlers(struct dump *dump);
 
 /* Both exit if --metric names no metric. The second drops the ratios that it does not name. */
 void dump_find_metrics(const struct dump *dump, const struct ratios *ratios, metric_list *found);

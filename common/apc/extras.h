@@ -16,8 +16,6 @@ enum {
 	CODE_LAST_OF_WAITS = 31,
 };
 
-typedef VEC(struct frame) frame_list;
-
 /* The file as it is open for reading. A zeroed one is that of a capture that has none. */
 struct extras {
 	struct apc_data data;

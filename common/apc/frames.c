@@ -169,3 +169,33 @@ bool frame_scan_next(struct frame_scan *scan, struct frame *frame)
 	next_perf_run(scan, frame);
 	return true;
 }
+
+static bool begins_before(const struct apc_data *data, struct frame frame, int skipped,
+			  int64_t time)
+{
+	struct buffer bytes = { 0 };
+
+	frame.size = MIN(frame.size, 2 * PACKED_MAX);
+	apc_data_load(data, &frame, &bytes);
+
+	struct cursor in = cursor_over(bytes.data, bytes.size);
+
+	if (skipped)
+		unpack(&in);
+
+	bool is_before = unpack_time(&in) < time && !in.failed;
+
+	buffer_free(&bytes);
+	return is_before;
+}
+
+size_t frames_find_time(const struct apc_data *data, const frame_list *frames, int skipped,
+			int64_t time)
+{
+	size_t first = 0;
+
+	while (time && first + 1 < frames->count &&
+	       begins_before(data, frames->items[first + 1], skipped, time))
+		first++;
+	return first;
+}

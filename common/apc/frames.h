@@ -26,6 +26,8 @@ struct frame {
 	int16_t core;    /* NO_CORE where the type has none */
 };
 
+typedef VEC(struct frame) frame_list;
+
 enum scan_end { SCAN_WHOLE, SCAN_CUT_SHORT, SCAN_DAMAGED };
 
 /* One walk through the frames. It borrows the data, and has nothing to free. */
@@ -51,3 +53,10 @@ int apc_data_load(const struct apc_data *data, const struct frame *frame, struct
 
 /* Begin with a scan that is zeroed but for `data`. Returns false when no whole frame is left. */
 bool frame_scan_next(struct frame_scan *scan, struct frame *frame);
+
+/*
+ * The place of the last frame that begins before `time`, or 0. The frames are in time order, and
+ * each has its first time after `skipped` other numbers, which may be 0 or 1.
+ */
+size_t frames_find_time(const struct apc_data *data, const frame_list *frames, int skipped,
+			int64_t time);

@@ -10,7 +10,7 @@
 
 /* The frames of one type and core, whose messages are in time order. */
 struct frame_stream {
-	VEC(struct frame) frames;
+	frame_list frames;
 	int type;
 	int rank; /* decides between equal times */
 };

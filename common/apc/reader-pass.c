@@ -227,6 +227,9 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 		cursor->batch = xzalloc(1, sizeof(*cursor->batch));
 		cursor->next_frame = sample_reader_first_frame(&pass->samples, stream);
 	}
+	if (stream->type == FRAME_SCHEDULER && !has_exits_in_scheduler(pass->reader))
+		cursor->next_frame = frames_find_time(&pass->reader->data, &stream->frames, 1,
+						      pass->query->recall);
 	return advance(pass, cursor);
 }
 

@@ -9,34 +9,13 @@ void sample_reader_free(struct sample_reader *reader)
 	stack_cache_free(&reader->callers);
 }
 
-/* A frame of backtraces begins with the time of the first. */
-static bool begins_before(const struct apc_data *data, struct frame frame, int64_t time)
-{
-	struct buffer bytes = { 0 };
-
-	frame.size = MIN(frame.size, PACKED_MAX);
-	apc_data_load(data, &frame, &bytes);
-
-	struct cursor in = cursor_over(bytes.data, bytes.size);
-	bool is_before = unpack_time(&in) < time && !in.failed;
-
-	buffer_free(&bytes);
-	return is_before;
-}
-
 size_t sample_reader_first_frame(const struct sample_reader *reader,
 				 const struct frame_stream *stream)
 {
-	const struct apc_data *data = &reader->delivery->reader->data;
-	int64_t from = reader->query->from;
-	size_t first = 0;
-
-	if (!from || (reader->query->wanted & EARLIER_SAMPLES))
+	if (reader->query->wanted & EARLIER_SAMPLES)
 		return 0;
-	while (first + 1 < stream->frames.count &&
-	       begins_before(data, stream->frames.items[first + 1], from))
-		first++;
-	return first;
+	return frames_find_time(&reader->delivery->reader->data, &stream->frames, 0,
+				reader->query->from);
 }
 
 static bool wants_stack(const struct event_query *query, int64_t time)

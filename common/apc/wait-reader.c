@@ -53,7 +53,12 @@ static void advance(struct wait_reader *waits)
 void wait_reader_begin(struct wait_reader *waits, const struct delivery *delivery,
 		       const struct event_query *query)
 {
-	*waits = (struct wait_reader){ .delivery = delivery, .query = query };
+	const struct extras *extras = &delivery->reader->extras;
+
+	*waits = (struct wait_reader){ .delivery = delivery,
+				       .query = query,
+				       .next_frame = frames_find_time(&extras->data, &extras->waits,
+								      0, query->recall) };
 	if (query->wanted & WAIT_EVENTS)
 		advance(waits);
 	else

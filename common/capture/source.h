@@ -29,6 +29,7 @@
 struct event_query {
 	unsigned wanted;
 	int64_t from, to; /* `to` itself is outside */
+	int64_t recall;   /* switches and waits before this are not needed after all */
 
 	/* If not NULL, the source may put a stack here, and give its number and only its leaf. */
 	struct stacks *stacks;

@@ -10,6 +10,9 @@
 /* A story leaves out what adds no more than this to a stall. */
 #define NEGLIGIBLE_PERCENT 10
 
+/* What a thread was doing is first sought this little way back, since that is mostly enough. */
+#define RECALL_NS (100 * NS_PER_MS)
+
 struct inquiry {
 	struct view *view;
 	struct places places;
@@ -20,6 +23,8 @@ struct inquiry {
 	struct pairs keys;
 	link_list doings;
 	struct link running;
+	struct profile samples;
+	int64_t earliest; /* the start of any of its waits */
 };
 
 static bool is_negligible(int64_t ns, const struct stall *beside)
@@ -61,6 +66,7 @@ static void count_span(void *self, const struct span *span, enum span_state stat
 	struct link *doing =
 		doing_at(inquiry, state, state == SPAN_RUNNABLE ? EMPTY_STACK : span->wait->stack);
 
+	inquiry->earliest = MIN(inquiry->earliest, span->wait->start);
 	doing->count++;
 	doing->total_ns += span->end - span->start;
 	if (span->end - span->start > stall_length(&doing->stall))
@@ -68,8 +74,9 @@ static void count_span(void *self, const struct span *span, enum span_state stat
 }
 
 /* Finds the innermost place that has more than half of the samples in it or under it. */
-static void find_hot_place(struct inquiry *inquiry, const struct profile *profile, struct link *run)
+static void find_hot_place(struct inquiry *inquiry, struct link *run)
 {
+	const struct profile *profile = &inquiry->samples;
 	const struct stacks *stacks = &inquiry->view->stacks;
 	VEC(int64_t) totals = { 0 }; /* by function */
 	function_counts counts;
@@ -101,6 +108,30 @@ static void find_hot_place(struct inquiry *inquiry, const struct profile *profil
 	vec_free(&totals);
 }
 
+static void forget_doings(struct inquiry *inquiry)
+{
+	profile_free(&inquiry->samples);
+	vec_free(&inquiry->doings);
+	pairs_free(&inquiry->keys);
+	inquiry->running = (struct link){ 0 };
+}
+
+/* The view is of one thread. A waker is running as the range ends, so its waits are over. */
+static void find_doings(struct inquiry *inquiry, int64_t recall)
+{
+	forget_doings(inquiry);
+
+	const struct observer observers[] = {
+		profile_observer(&inquiry->samples, inquiry->view),
+		{ .self = inquiry, .needs_waits = true, .span = count_span },
+	};
+
+	inquiry->earliest = INT64_MAX;
+	replay_briefly(inquiry->view,
+		       (struct observers){ .items = observers, .count = ARRAY_SIZE(observers) },
+		       recall);
+}
+
 /* The result has a count of 0 if nothing is known. */
 static struct link find_chief_doing(struct inquiry *inquiry, const struct thread *thread,
 				    const struct stall *during)
@@ -108,13 +139,17 @@ static struct link find_chief_doing(struct inquiry *inquiry, const struct thread
 	struct view *view = inquiry->view;
 	const struct filter *filter = view->filter;
 	struct filter meanwhile = { .from = during->start, .to = during->end };
-	struct profile profile;
+	int64_t recall = MAX(during->start - RECALL_NS, 0);
 
 	vec_push(&meanwhile.tids, thread->tid);
 	view_set_filter(view, &meanwhile);
-	replay_for(view, profile_observer(&profile, view),
-		   (struct observer){ .self = inquiry, .needs_waits = true, .span = count_span });
+	find_doings(inquiry, recall);
+
+	/* A wait's stack comes a little before its start. */
+	if (recall && inquiry->earliest < recall + NS_PER_MS && during->state != SPAN_RUNNABLE)
+		find_doings(inquiry, 0);
 	view_set_filter(view, filter);
+	vec_free(&meanwhile.tids);
 
 	struct link chief = inquiry->running;
 
@@ -123,17 +158,12 @@ static struct link find_chief_doing(struct inquiry *inquiry, const struct thread
 		if (doing->total_ns > chief.total_ns && during->state != SPAN_RUNNABLE)
 			chief = *doing;
 	if (chief.stall.state == SPAN_RUNNING) {
-		find_hot_place(inquiry, &profile, &chief);
+		find_hot_place(inquiry, &chief);
 	} else if (is_negligible(chief.total_ns - stall_length(&chief.stall), &chief.stall)) {
 		chief.count = 1;
 		chief.total_ns = stall_length(&chief.stall);
 	}
 	chief.kind = LINK_MEANWHILE;
-	profile_free(&profile);
-	vec_free(&meanwhile.tids);
-	vec_free(&inquiry->doings);
-	pairs_free(&inquiry->keys);
-	inquiry->running = (struct link){ 0 };
 	return chief;
 }
 
@@ -145,12 +175,10 @@ static const struct thread *find_culprit(struct inquiry *inquiry, struct link *l
 
 	if (stall->wait.was_woken)
 		stall->wait.wakeup = interrupts_settle(&inquiry->interrupts, stall->wait.wakeup);
-	if (stall->state == SPAN_RUNNABLE) {
-		stalls_find_holders(stall, 1, inquiry->view);
-		culprit = stall->holder;
-	} else if (stall->wait.was_woken && stall->state != SPAN_UNKNOWN) {
+	if (stall->state == SPAN_RUNNABLE)
+		culprit = stall->holding.thread;
+	else if (stall->wait.was_woken && stall->state != SPAN_UNKNOWN)
 		culprit = stall->wait.wakeup.thread;
-	}
 
 	/* The cause of one wait among many like it would be a digression. */
 	if (2 * stall_length(stall) < link->total_ns)
@@ -185,12 +213,14 @@ void causes_follow(link_list *links, const struct stall *subject, struct view *v
 				   .core = subject->wait.core,
 				   .start = wait_ready_time(&subject->wait),
 				   .end = subject->wait.end,
-				   .wait = subject->wait };
+				   .wait = subject->wait,
+				   .holding = subject->holding };
 
 	*links = (link_list){ 0 };
 	follow(&inquiry, links, LINK_SUBJECT, *subject);
 	if (subject->state != SPAN_RUNNABLE && !is_negligible(stall_length(&aftermath), subject))
 		follow(&inquiry, links, LINK_AFTERMATH, aftermath);
+	forget_doings(&inquiry);
 	places_free(&inquiry.places);
 	interrupts_free(&inquiry.interrupts);
 	vec_free(&inquiry.function_by_stack);

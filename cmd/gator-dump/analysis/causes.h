@@ -28,6 +28,6 @@ struct link {
 
 typedef VEC(struct link) link_list;
 
-/* Replays the view once or twice for each link. The caller frees the list. */
+/* Replays part of the capture for each link. The caller frees the list. */
 void causes_follow(link_list *links, const struct stall *subject, struct view *view,
 		   struct symbols *symbols);

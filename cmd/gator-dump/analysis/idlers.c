@@ -1,7 +1,5 @@
 #include "gator-dump/analysis/idlers.h"
 
-#include "gator-dump/analysis/replay.h"
-
 /* An idler is asleep for all but this share of its life, or but for starting and ending. */
 #define AWAKE_PERCENT 1
 #define AWAKE_NS      (2 * NS_PER_MS)
@@ -17,13 +15,12 @@
 struct liveliness {
 	int64_t life, awake;
 	int64_t sleeps, calls; /* the latter are those that no interrupt ended */
+	bool is_left_out;
 };
 
-typedef VEC(struct liveliness) liveliness_list; /* by a thread's index */
-
-static void count_span(void *self, const struct span *span, enum span_state state)
+void idlers_observe(struct idlers *idlers, const struct span *span, enum span_state state)
 {
-	struct liveliness *thread = vec_at((liveliness_list *)self, span->thread->index);
+	struct liveliness *thread = vec_at(&idlers->threads, span->thread->index);
 	int64_t length = span->end - span->start;
 
 	thread->life = add_saturating(thread->life, length);
@@ -36,16 +33,6 @@ static void count_span(void *self, const struct span *span, enum span_state stat
 	}
 	if (state == SPAN_RUNNING || state == SPAN_IO)
 		thread->awake = add_saturating(thread->awake, length);
-}
-
-static void measure(struct view *view, liveliness_list *threads)
-{
-	const struct filter *filter = view->filter;
-	struct filter whole = { .to = INT64_MAX };
-
-	view_set_filter(view, &whole);
-	replay_for(view, (struct observer){ .self = threads, .span = count_span });
-	view_set_filter(view, filter);
 }
 
 static bool is_seldom(int64_t count, int64_t life, int per_second)
@@ -64,36 +51,33 @@ static bool is_idler(const struct view *view, const struct thread *thread,
 			      is_seldom(seen->calls, seen->life, CALLS_PER_SECOND));
 }
 
-static size_t count_selected(const struct view *view)
+size_t idlers_choose(struct idlers *idlers, const struct view *view, size_t least)
 {
-	size_t count = 0;
+	size_t idle = 0, busy = 0;
 
-	vec_foreach(thread, &view->threads.all)
-		count += (*thread)->selected && !thread_is_idle(*thread);
-	return count;
+	vec_foreach(entry, &view->threads.all) {
+		const struct thread *thread = *entry;
+		struct liveliness *seen = vec_at(&idlers->threads, thread->index);
+
+		if (!thread->selected || thread_is_idle(thread) || !seen->life)
+			continue;
+		seen->is_left_out = is_idler(view, thread, seen);
+		idle += seen->is_left_out;
+		busy += !seen->is_left_out;
+	}
+	if (idle >= least && busy && !view->keeps_idlers)
+		return idle;
+	idlers_free(idlers);
+	return 0;
 }
 
-size_t idlers_leave_out(struct view *view, size_t least)
+bool idlers_leave_out(const struct idlers *idlers, const struct thread *thread)
 {
-	VEC(struct thread *) idlers = { 0 };
-	liveliness_list seen = { 0 };
+	return thread->index < idlers->threads.count &&
+	       idlers->threads.items[thread->index].is_left_out;
+}
 
-	if (count_selected(view) <= least)
-		return 0;
-	measure(view, &seen);
-	vec_foreach(entry, &view->threads.all) {
-		struct thread *thread = *entry;
-
-		if (thread->selected && !thread_is_idle(thread) &&
-		    is_idler(view, thread, vec_at(&seen, thread->index)))
-			vec_push(&idlers, thread);
-	}
-	size_t count =
-		idlers.count >= least && idlers.count < count_selected(view) ? idlers.count : 0;
-
-	for (size_t i = 0; i < count; i++)
-		idlers.items[i]->selected = false;
-	vec_free(&idlers);
-	vec_free(&seen);
-	return count;
+void idlers_free(struct idlers *idlers)
+{
+	vec_free(&idlers->threads);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/facts.h"
-#include "gator-dump/analysis/threads.h"
+#include "gator-dump/analysis/holders.h"
 
 enum span_state {
 	SPAN_RUNNING,  /* the idle thread too, where the capture can know that a core is idle */
@@ -44,6 +44,7 @@ struct wait {
 	bool has_ended; /* in a run, and not with the capture, the thread or a gap */
 	bool was_woken;
 	struct wake wakeup;
+	const struct holders *holders; /* up to its end */
 };
 
 /* A thread's time in one state. It is cut to the view's range, and never empty. */
@@ -92,7 +93,7 @@ struct share {
 struct observer {
 	void *self;
 	bool needs_stacks; /* of samples */
-	bool needs_waits;  /* their stacks, and their ends however far past the range */
+	bool needs_waits;  /* their stacks and holders, and their ends however late */
 	void (*sample)(void *self, const struct sample *sample);
 	void (*charge)(void *self, const struct charge *charge);
 	void (*switched)(void *self, const struct thread *incoming);
@@ -101,8 +102,8 @@ struct observer {
 	/* A wait whose wake-up is in the range, once the wait is over. */
 	void (*woken)(void *self, const struct wait *wait);
 
-	/* A run of a thread that was not recorded, or of the idle thread in its place. */
-	void (*stranger)(void *self, const struct span *run);
+	/* Every span, before the filter has cut it or dropped it. */
+	void (*whole_span)(void *self, const struct span *span, enum span_state state);
 	void (*activity)(void *self, const struct span *span, enum cpu_mode mode);
 
 	/* Time in which nothing is known of a core. It has no thread, and no filter by thread

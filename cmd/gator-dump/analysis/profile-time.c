@@ -1,4 +1,5 @@
 /* Profiles whose weights are nanoseconds off the cores, or of the threads' whole lives. */
+#include "gator-dump/analysis/idlers.h"
 #include "gator-dump/analysis/profile.h"
 #include "gator-dump/symbols/notes.h"
 
@@ -9,10 +10,11 @@ struct thread_time {
 	int64_t samples_paid, running_paid;
 };
 
-/* Until the end the profile has only samples, each of weight one, and the waits are kept here. */
+/* The profile stays empty until the end, which shows what a sample weighs and who is an idler. */
 struct time_weights {
 	struct view *view;
-	struct profile waits[SPAN_STATES];
+	struct profile samples, waits[SPAN_STATES];
+	struct idlers idlers;
 	VEC(struct thread_time) threads; /* by index */
 };
 
@@ -61,9 +63,21 @@ static void count_sample(void *self, const struct sample *sample)
 
 	if (thread_is_idle(sample->thread))
 		return;
-	profile_add(profile, sample->thread, sample->stack, 1);
+	profile_add(&profile->times->samples, sample->thread, sample->stack, 1);
 	vec_at(&profile->times->threads, sample->thread->index)->samples++;
 	profile->pieces++;
+}
+
+static void observe_idlers(void *self, const struct span *span, enum span_state state)
+{
+	idlers_observe(&((struct profile *)self)->times->idlers, span, state);
+}
+
+static void add_unless_idle(struct profile *profile, const struct thread *thread, uint32_t stack,
+			    int64_t ns)
+{
+	if (ns && !idlers_leave_out(&profile->times->idlers, thread))
+		profile_add(profile, thread, stack, ns);
 }
 
 /* The switches say how long a thread ran, and its samples only how that time is shared out. */
@@ -72,9 +86,8 @@ static void share_out_running_time(struct profile *profile)
 	struct time_weights *times = profile->times;
 	struct view *view = times->view;
 
-	profile->total = 0;
-	for (size_t i = 0; i < profile_tally_count(profile); i++) {
-		struct tally tally = profile_tally(profile, i);
+	for (size_t i = 0; i < profile_tally_count(&times->samples); i++) {
+		struct tally tally = profile_tally(&times->samples, i);
 		struct thread_time *time = vec_at(&times->threads, tally.thread->index);
 
 		time->samples_paid += tally.weight;
@@ -82,8 +95,7 @@ static void share_out_running_time(struct profile *profile)
 		double share = (double)time->samples_paid / (double)time->samples;
 		int64_t due = llround((double)time->running * share) - time->running_paid;
 
-		profile->weights.items[i] = due;
-		profile->total += due;
+		add_unless_idle(profile, tally.thread, tally.stack, due);
 		time->running_paid += due;
 	}
 	vec_foreach(time, &times->threads)
@@ -98,6 +110,8 @@ static void finish(void *self)
 	struct profile *profile = self;
 	struct time_weights *times = profile->times;
 
+	times->view->idlers_left_out =
+		idlers_choose(&times->idlers, times->view, IDLERS_THAT_DROWN);
 	share_out_running_time(profile);
 	for (enum span_state state = 0; state < SPAN_STATES; state++) {
 		struct profile *waits = &times->waits[state];
@@ -105,12 +119,14 @@ static void finish(void *self)
 		for (size_t i = 0; i < profile_tally_count(waits); i++) {
 			struct tally tally = profile_tally(waits, i);
 
-			profile_add(profile, tally.thread,
-				    add_note(times->view, (enum note)state, tally.stack),
-				    tally.weight);
+			add_unless_idle(profile, tally.thread,
+					add_note(times->view, (enum note)state, tally.stack),
+					tally.weight);
 		}
 		profile_free(waits);
 	}
+	profile_free(&times->samples);
+	idlers_free(&times->idlers);
 	vec_free(&times->threads);
 	free(times);
 	profile->times = NULL;
@@ -123,6 +139,7 @@ struct observer profile_time_observer(struct profile *profile, struct view *view
 
 	profile->times = xzalloc(1, sizeof(*profile->times));
 	profile->times->view = view;
+	profile->times->samples.view = view;
 	array_foreach(waits, profile->times->waits)
 		waits->view = view;
 	return (struct observer){ .self = profile,
@@ -130,5 +147,6 @@ struct observer profile_time_observer(struct profile *profile, struct view *view
 				  .needs_waits = true,
 				  .sample = uses_samples ? count_sample : NULL,
 				  .span = count_span,
+				  .whole_span = observe_idlers,
 				  .end = finish };
 }

@@ -12,7 +12,7 @@ static unsigned events_needed(const struct observer *observer, const struct capt
 		wanted |= EVENT_BIT(EVENT_SWITCH);
 
 	/* What a wait was may show only as it ends. */
-	if (observer->needs_waits || observer->woken || observer->stranger ||
+	if (observer->needs_waits || observer->woken || observer->whole_span ||
 	    (observer->span && facts->has_wakeups))
 		wanted |= EVENT_BIT(EVENT_SWITCH) | LATER_SWITCHES | WAIT_EVENTS;
 	if (observer->needs_waits)
@@ -201,12 +201,29 @@ static void take(void *replay, const struct event *event)
 	replay_feed(replay, event);
 }
 
+static void read_and_end(struct replay *replay)
+{
+	event_source_read(replay->view->source, &replay->query,
+			  (struct event_sink){ .take = take, .context = replay },
+			  &replay->view->doubts);
+	replay_end(replay);
+}
+
 void replay_source(struct view *view, struct observers observers)
 {
 	struct replay replay;
 
 	replay_begin(&replay, view, observers);
-	event_source_read(view->source, &replay.query,
-			  (struct event_sink){ .take = take, .context = &replay }, &view->doubts);
-	replay_end(&replay);
+	read_and_end(&replay);
+}
+
+void replay_briefly(struct view *view, struct observers observers, int64_t recall)
+{
+	struct replay replay;
+
+	replay_begin(&replay, view, observers);
+	replay.query.wanted &= ~LATER_SWITCHES;
+	replay.query.recall = recall;
+	replay.finds_coverage = false;
+	read_and_end(&replay);
 }

@@ -29,6 +29,12 @@ void replay_end(struct replay *replay);
 /* All three, for one pass over the view's source. */
 void replay_source(struct view *view, struct observers observers);
 
+/*
+ * The same, but quick however long the capture. It may be wrong about any wait that began before
+ * `recall`, or that outlasts the range.
+ */
+void replay_briefly(struct view *view, struct observers observers, int64_t recall);
+
 #define replay_for(view, ...)                                                    \
 	replay_source(view,                                                      \
 		      (struct observers){                                        \

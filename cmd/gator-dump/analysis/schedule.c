@@ -6,8 +6,6 @@ struct core_state {
 	const struct thread *previous;
 	int64_t previous_since;
 	int64_t displaced; /* when a sample first showed another thread there, or 0 */
-	const struct thread *stranger;
-	int64_t stranger_since;
 };
 
 struct thread_state {
@@ -21,6 +19,10 @@ void schedule_begin(struct schedule *schedule, struct view *view, struct observe
 				       .observers = observers,
 				       .shows_modes = facts_show_modes(view->facts) };
 	schedule->waits = (struct waits){ .view = view, .observers = observers };
+	vec_foreach(observer, &observers) {
+		schedule->notes_holders |= observer->needs_waits;
+		schedule->tells_activity |= observer->activity != NULL;
+	}
 }
 
 static bool is_kernels(const struct schedule *schedule, const struct thread *thread)
@@ -63,35 +65,33 @@ static void end_run(struct schedule *schedule, int32_t core, int64_t time)
 		.thread = state->thread, .core = core, .start = state->since, .end = time
 	};
 
-	if (!state->thread)
+	if (!state->thread ||
+	    (thread_is_idle(state->thread) && !facts_cover_all_threads(schedule->view->facts)))
 		return;
-	end_activity(schedule, core, time);
-	if (span_cut_to_view(&span, schedule->view))
-		observers_tell(&schedule->observers, span, &span, SPAN_RUNNING);
+	if (schedule->tells_activity)
+		end_activity(schedule, core, time);
+	waits_tell_span(&schedule->waits, span, SPAN_RUNNING);
 }
 
-static void end_strangers_run(struct schedule *schedule, int32_t core, int64_t time)
+/* In a capture of chosen threads, the idle one stands for whoever else has the core. */
+static void note_holder(struct schedule *schedule, const struct thread *incoming,
+			const struct event *event)
 {
-	struct core_state *state = &schedule->cores.items[core];
-	const struct view *view = schedule->view;
-	struct span run = { .thread = state->stranger,
-			    .core = core,
-			    .start = MAX(state->stranger_since, view->from),
-			    .end = MIN(time, view->to) };
+	struct holders *holders = &schedule->waits.holders;
+	const struct thread *latest = holders_latest(holders, event->core);
 
-	if (run.thread && run.start < run.end && filter_has_core(view->filter, core))
-		observers_tell(&schedule->observers, stranger, &run);
-	state->stranger = NULL;
+	if (!thread_is_idle(incoming) || facts_cover_all_threads(schedule->view->facts))
+		holders_note(holders, event->core, event->time, incoming);
+	else if (latest && !latest->is_stranger && !thread_is_idle(latest))
+		holders_note(holders, event->core, event->time, NULL);
 }
 
 void schedule_stranger(struct schedule *schedule, const struct event *event)
 {
-	struct core_state *core = vec_at(&schedule->cores, event->core);
-
-	end_strangers_run(schedule, event->core, event->time);
-	core->stranger =
-		threads_find_stranger(&schedule->view->threads, event->tid, event->stranger);
-	core->stranger_since = event->time;
+	if (schedule->notes_holders)
+		holders_note(&schedule->waits.holders, event->core, event->time,
+			     threads_find_stranger(&schedule->view->threads, event->tid,
+						   event->stranger));
 }
 
 void schedule_switch(struct schedule *schedule, const struct thread *incoming,
@@ -103,10 +103,10 @@ void schedule_switch(struct schedule *schedule, const struct thread *incoming,
 	end_run(schedule, event->core, event->time);
 	if (outgoing && !thread_is_idle(outgoing))
 		waits_leave(&schedule->waits, outgoing, event);
-	if (!thread_is_idle(incoming)) {
+	if (!thread_is_idle(incoming))
 		waits_arrive(&schedule->waits, incoming, event);
-		end_strangers_run(schedule, event->core, event->time);
-	}
+	if (schedule->notes_holders)
+		note_holder(schedule, incoming, event);
 	core->previous = outgoing;
 	core->previous_since = core->since;
 	core->thread = incoming;
@@ -140,7 +140,6 @@ void schedule_gap(struct schedule *schedule, const struct event *event)
 			    .end = event->time + event->loss.length };
 
 	end_run(schedule, event->core, event->time);
-	end_strangers_run(schedule, event->core, event->time);
 	waits_lose_track(&schedule->waits, core->thread, &gap);
 	*core = (struct core_state){ 0 };
 	if (span_cut_to_view(&gap, schedule->view))
@@ -167,8 +166,7 @@ void schedule_end(struct schedule *schedule)
 	for (size_t core = 0; core < schedule->cores.count; core++) {
 		int64_t displaced = schedule->cores.items[core].displaced;
 
-		end_run(schedule, (int32_t)core, displaced ? displaced : view->to);
-		end_strangers_run(schedule, (int32_t)core, view->to);
+		end_run(schedule, (int32_t)core, displaced ? displaced : view->facts->duration_ns);
 	}
 	waits_end(&schedule->waits);
 	vec_free(&schedule->cores);

@@ -8,7 +8,7 @@ struct schedule {
 	struct observers observers;
 	VEC(struct core_state) cores;
 	VEC(struct thread_state) threads; /* by index */
-	bool shows_modes;
+	bool shows_modes, tells_activity, notes_holders;
 	enum cpu_mode first_mode; /* of the latest sample that was a program's thread's first */
 	struct waits waits;
 };

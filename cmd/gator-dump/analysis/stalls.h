@@ -15,21 +15,13 @@ struct stall {
 	int64_t start, end;
 	struct wait wait;
 
-	/* For a runnable one, the thread that had the core for longest meanwhile; or NULL. */
-	const struct thread *holder;
-	int64_t held_ns;
+	struct holding holding; /* of the core; for a sleep, between its wake-up and its run */
 };
 
 typedef VEC(struct stall) stall_list;
 
-static inline struct stall stall_of(const struct span *span, enum span_state state)
-{
-	return (struct stall){ .state = state,
-			       .core = span->core,
-			       .start = span->start,
-			       .end = span->end,
-			       .wait = *span->wait };
-}
+/* Takes what an observer that needs waits is told. */
+struct stall stall_of(const struct span *span, enum span_state state);
 
 static inline int64_t stall_length(const struct stall *stall)
 {
@@ -42,11 +34,12 @@ bool stall_is_cut(const struct stall *stall);
 struct stall_search {
 	enum span_state state; /* or ANY_WAIT */
 	size_t limit;
+	size_t idlers_that_drown;
 	int64_t near; /* unless this is negative, those nearest to this time come first */
 };
 
-/* Replays the view, and fills `found`, the longest first. The caller frees it. */
-void stalls_find(stall_list *found, struct view *view, struct stall_search search);
-
-/* Replays all of the view's threads, if any of these stalls is a wait for a core. */
-void stalls_find_holders(struct stall *stalls, size_t count, struct view *view);
+/*
+ * Replays the view, and fills `found`, the longest first. The caller frees it. Returns the number
+ * of idlers that were left out.
+ */
+size_t stalls_find(stall_list *found, struct view *view, struct stall_search search);

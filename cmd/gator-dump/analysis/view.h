@@ -14,6 +14,8 @@ struct view {
 	const struct filter *filter;
 	int64_t from, to;       /* the filter's range, within the capture */
 	struct measure measure; /* of its profiles: samples, until its user puts another here */
+	bool keeps_idlers;      /* its user's choice too; see idlers.h */
+	size_t idlers_left_out; /* of the latest result that they would have drowned */
 	struct threads threads;
 	struct stacks stacks;
 	struct doubts doubts; /* the capture's for the first filter, and those met since */

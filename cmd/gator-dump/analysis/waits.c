@@ -68,12 +68,6 @@ static void settle(const struct waits *waits, struct waiter *waiter)
 	}
 }
 
-static void tell_span(const struct waits *waits, struct span span, enum span_state state)
-{
-	if (span_cut_to_view(&span, waits->view))
-		observers_tell(&waits->observers, span, &span, state);
-}
-
 static void tell_wait(const struct waits *waits, const struct wait *wait, int32_t left)
 {
 	const struct view *view = waits->view;
@@ -83,13 +77,13 @@ static void tell_wait(const struct waits *waits, const struct wait *wait, int32_
 			     .end = wait->was_woken ? wait->wakeup.time : wait->end,
 			     .wait = wait };
 
-	tell_span(waits, span, wait->state);
+	waits_tell_span(waits, span, wait->state);
 	if (!wait->was_woken)
 		return;
 	span.core = wait->core;
 	span.start = span.end;
 	span.end = wait->end;
-	tell_span(waits, span, SPAN_RUNNABLE);
+	waits_tell_span(waits, span, SPAN_RUNNABLE);
 	if (filter_has_time(view->filter, wait->wakeup.time) &&
 	    view_has(view, wait->thread, wait->core))
 		observers_tell(&waits->observers, woken, wait);
@@ -102,6 +96,7 @@ static void end_wait(struct waits *waits, struct waiter *waiter, int64_t time, i
 
 	if (waiter->whereabouts == OFF_CORE) {
 		wait->end = time;
+		wait->holders = &waits->holders;
 		wait->has_ended = core != NO_CORE;
 		wait->core = wait->has_ended ? core : waiter->core;
 		settle(waits, waiter);
@@ -199,6 +194,7 @@ void waits_lose_track(struct waits *waits, const struct thread *running, const s
 		if (waiter->whereabouts == OFF_CORE &&
 		    (waiter->wait.state != SPAN_UNKNOWN || waiter->wait.was_woken))
 			lose_track_of(waits, waiter->wait.thread, gap->start);
+	holders_note(&waits->holders, gap->core, gap->start, NULL);
 	waits->gaps_end = MAX(waits->gaps_end, gap->end);
 }
 
@@ -207,4 +203,5 @@ void waits_end(struct waits *waits)
 	vec_foreach(waiter, &waits->threads)
 		end_wait(waits, waiter, waits->view->facts->duration_ns, NO_CORE);
 	vec_free(&waits->threads);
+	holders_free(&waits->holders);
 }

@@ -11,6 +11,7 @@ struct waits {
 	const struct view *view;
 	struct observers observers;
 	VEC(struct waiter) threads; /* by index */
+	struct holders holders;     /* for the schedule to fill */
 	int64_t gaps_end;           /* the latest of any core */
 };
 
@@ -54,4 +55,15 @@ static inline bool span_cut_to_view(struct span *span, const struct view *view)
 	return span->start < span->end && view_has(view, span->thread, span->core) &&
 	       (!span->thread || !thread_is_idle(span->thread) ||
 		facts_cover_all_threads(view->facts));
+}
+
+/* Tells the observers of a run, or of part of a wait. */
+static inline void waits_tell_span(const struct waits *waits, struct span span,
+				   enum span_state state)
+{
+	if (span.start >= span.end)
+		return;
+	observers_tell(&waits->observers, whole_span, &span, state);
+	if (span_cut_to_view(&span, waits->view))
+		observers_tell(&waits->observers, span, &span, state);
 }

@@ -1,5 +1,6 @@
 /* The stalls report. */
 #include "cli/cli.h"
+#include "gator-dump/analysis/idlers.h"
 #include "gator-dump/reports.h"
 #include "gator-dump/reports/wait-cells.h"
 #include "util/number.h"
@@ -21,15 +22,15 @@ static const struct table_column columns[] = {
 
 static void add_cause_cell(struct table *table, struct wait_namer *namer, const struct stall *stall)
 {
+	const struct thread *holder = stall->state == SPAN_RUNNABLE ? stall->holding.thread : NULL;
 	const struct wait *wait = &stall->wait;
 
-	if (stall->holder && thread_is_idle(stall->holder)) {
+	if (holder && thread_is_idle(holder)) {
 		table_printf(table, "core %" PRId32 ", idle for %s", stall->core,
-			     format_duration(stall->held_ns).text);
-	} else if (stall->holder) {
+			     format_duration(stall->holding.ns).text);
+	} else if (holder) {
 		table_printf(table, "core %" PRId32 ", held by %s %" PRId32 " for %s", stall->core,
-			     stall->holder->name, stall->holder->tid,
-			     format_duration(stall->held_ns).text);
+			     holder->name, holder->tid, format_duration(stall->holding.ns).text);
 	} else if (stall->state == SPAN_RUNNABLE) {
 		table_printf(table, "core %" PRId32, stall->core);
 	} else if (wait->was_woken) {
@@ -82,13 +83,12 @@ int report_stalls(struct dump *dump)
 		dump_rows(dump, SIZE_MAX, options->format == TABLE_TEXT ? TEXT_ROWS : DATA_ROWS);
 	struct wait_namer namer;
 	stall_list stalls;
+	struct stall_search search = { .state = options->state,
+				       .limit = limit,
+				       .idlers_that_drown = IDLERS_THAT_DROWN,
+				       .near = -1 };
 
-	/* Even a thread that is nearly always asleep should get a core when it wants one. */
-	if (options->state == ANY_WAIT || options->state == SPAN_SLEEPING)
-		dump_leave_out_idlers(dump);
-	stalls_find(&stalls, &dump->view,
-		    (struct stall_search){ .state = options->state, .limit = limit, .near = -1 });
-	stalls_find_holders(stalls.items, stalls.count, &dump->view);
+	dump->view.idlers_left_out = stalls_find(&stalls, &dump->view, search);
 	wait_namer_init(&namer, dump);
 	vec_foreach(stall, &stalls)
 		wait_namer_meet(&namer, &stall->wait);

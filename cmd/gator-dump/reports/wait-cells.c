@@ -118,9 +118,9 @@ void add_stall_cells(struct table *table, struct wait_namer *namer, const struct
 	add_place_cell(table, namer, wait->stack);
 	add_place_cell(table, namer, waker.stack);
 	table_integer_or_null(table, wait->end - waker.time, wait->was_woken && wait->has_ended);
-	table_text(table, stall->holder ? stall->holder->name : NULL);
-	add_tid_cell(table, stall->holder);
-	table_integer_or_null(table, stall->held_ns, stall->holder);
+	table_text(table, stall->holding.thread ? stall->holding.thread->name : NULL);
+	add_tid_cell(table, stall->holding.thread);
+	table_integer_or_null(table, stall->holding.ns, stall->holding.thread);
 	table_boolean(table, stall->state != SPAN_RUNNING && stall_is_cut(stall));
 }
 

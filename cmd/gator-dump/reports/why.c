@@ -1,7 +1,6 @@
 /* The why report: a stall's chain of causes, as sentences or as rows. */
 #include "cli/cli.h"
 #include "gator-dump/analysis/causes.h"
-#include "gator-dump/analysis/idlers.h"
 #include "gator-dump/reports.h"
 #include "gator-dump/reports/wait-cells.h"
 #include "util/number.h"
@@ -200,15 +199,15 @@ static void tell_of_holder(struct teller *teller, const struct link *link)
 	const struct stall *stall = &link->stall;
 	const char *whole = link->count > 1 ? "the longest" : "that";
 
-	if (!stall->holder) {
+	if (!stall->holding.thread) {
 		say(teller, "The capture does not say who held the core");
-	} else if (thread_is_idle(stall->holder)) {
+	} else if (thread_is_idle(stall->holding.thread)) {
 		say(teller, "Core %" PRId32 " was idle for %s of %s", stall->core,
-		    format_duration(stall->held_ns).text, whole);
+		    format_duration(stall->holding.ns).text, whole);
 	} else {
-		say_thread(teller, stall->holder);
+		say_thread(teller, stall->holding.thread);
 		say(teller, " held core %" PRId32 " for %s of %s", stall->core,
-		    format_duration(stall->held_ns).text, whole);
+		    format_duration(stall->holding.ns).text, whole);
 	}
 	end_sentence(teller, EMPTY_STACK);
 }
@@ -317,16 +316,17 @@ static int fail_late(const struct dump *dump)
 int report_why(struct dump *dump)
 {
 	const struct options *options = dump->options;
-	struct stall_search search = { .state = options->state, .limit = 1, .near = options->at };
+
+	/* One stall is told, so one idler is enough to take its place. */
+	struct stall_search search = {
+		.state = options->state, .limit = 1, .idlers_that_drown = 1, .near = options->at
+	};
 	link_list links = { 0 };
 	stall_list found;
 
 	if (options->at > dump->view.facts->duration_ns)
 		return fail_late(dump);
 
-	/* One stall is told, so one idler is enough to take its place. */
-	if (!options->with_idle && (search.state == ANY_WAIT || search.state == SPAN_SLEEPING))
-		idlers_leave_out(&dump->view, 1);
 	stalls_find(&found, &dump->view, search);
 	vec_foreach(stall, &found) {
 		if (options->at >= 0 && (options->at < stall->start || options->at >= stall->end))
