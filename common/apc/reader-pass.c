@@ -22,6 +22,7 @@ struct pass {
 	const struct event_query *query;
 	struct delivery delivery;
 	size_t next_annotation, next_loss;
+	int64_t rare_time; /* of the next annotation, loss or charge */
 	uint64_t bytes_loaded;
 
 	struct sample_reader samples;
@@ -244,33 +245,52 @@ static int64_t turn_of_waits(const struct pass *pass)
 	return time - (time > 0 && time < INT64_MAX);
 }
 
-/* Annotations and the extras are not in the streams. They follow the messages of their turn. */
-static void deliver_others(struct pass *pass, int64_t before)
+static int64_t next_annotation_time(const struct pass *pass)
 {
 	const struct apc_reader *reader = pass->reader;
-	const struct losses *losses = &reader->capture.losses;
 
-	for (;;) {
-		int64_t annotation = pass->next_annotation < reader->annotation_count
-					     ? reader->annotation_events[pass->next_annotation].time
-					     : INT64_MAX;
-		int64_t loss = pass->next_loss < losses->timed.count
-				       ? losses->timed.items[pass->next_loss].time
-				       : INT64_MAX;
-		int64_t wait = turn_of_waits(pass);
-		int64_t first = MIN(MIN(annotation, loss), MIN(pass->charges.time, wait));
+	return pass->next_annotation < reader->annotation_count
+		       ? reader->annotation_events[pass->next_annotation].time
+		       : INT64_MAX;
+}
 
-		if (first >= before)
-			return;
-		if (first == annotation)
-			event_emit(&pass->delivery.sink,
-				   &reader->annotation_events[pass->next_annotation++]);
-		else if (first == loss)
-			event_emit(&pass->delivery.sink, &losses->timed.items[pass->next_loss++]);
-		else if (first == wait)
-			wait_reader_deliver(&pass->waits);
+static int64_t next_loss_time(const struct pass *pass)
+{
+	const struct losses *losses = &pass->reader->capture.losses;
+
+	return pass->next_loss < losses->timed.count ? losses->timed.items[pass->next_loss].time
+						     : INT64_MAX;
+}
+
+static void find_rare_time(struct pass *pass)
+{
+	pass->rare_time =
+		MIN(MIN(next_annotation_time(pass), next_loss_time(pass)), pass->charges.time);
+}
+
+static void deliver_rare(struct pass *pass)
+{
+	const struct apc_reader *reader = pass->reader;
+
+	if (pass->rare_time == next_annotation_time(pass))
+		event_emit(&pass->delivery.sink,
+			   &reader->annotation_events[pass->next_annotation++]);
+	else if (pass->rare_time == next_loss_time(pass))
+		event_emit(&pass->delivery.sink,
+			   &reader->capture.losses.timed.items[pass->next_loss++]);
+	else
+		charge_reader_deliver(&pass->charges);
+	find_rare_time(pass);
+}
+
+/* Annotations and the extras are not in the streams. They follow the messages of their turn. */
+static inline void deliver_others(struct pass *pass, int64_t before)
+{
+	while (MIN(pass->rare_time, turn_of_waits(pass)) < before) {
+		if (pass->rare_time <= turn_of_waits(pass))
+			deliver_rare(pass);
 		else
-			charge_reader_deliver(&pass->charges);
+			wait_reader_deliver(&pass->waits);
 	}
 }
 
@@ -283,6 +303,7 @@ static bool comes_before(const void *first, const void *second)
 
 static void merge(struct pass *pass, void **heap, size_t count)
 {
+	find_rare_time(pass);
 	heap_make(heap, count, comes_before);
 	while (count) {
 		struct stream_cursor *cursor = heap[0];

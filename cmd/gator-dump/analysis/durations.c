@@ -15,12 +15,13 @@ static uint64_t key_of(uint64_t ns)
 
 void durations_add(struct durations *durations, int64_t ns)
 {
-	struct idmap_slot *slot = idmap_put(&durations->by_key, key_of(ns));
+	struct idmap_slot *slot = idmap_find(&durations->by_key, key_of(ns));
 
-	if (!slot->index)
-		slot->index = durations->classes.count + 1;
-
-	struct duration_class *class = vec_at(&durations->classes, slot->index - 1);
+	if (!slot) {
+		slot = idmap_put(&durations->by_key, key_of(ns));
+		slot->index = durations->classes.count;
+	}
+	struct duration_class *class = vec_at(&durations->classes, slot->index);
 
 	class->count++;
 	class->longest = MAX(class->longest, ns);

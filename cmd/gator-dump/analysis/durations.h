@@ -9,7 +9,7 @@
 
 struct durations {
 	VEC(struct duration_class) classes;
-	struct idmap by_key; /* a place in those, plus one */
+	struct idmap by_key; /* a place in those */
 	int64_t count;
 };
 

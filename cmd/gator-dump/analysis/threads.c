@@ -46,15 +46,12 @@ static struct thread *thread_new(struct threads *threads, int32_t tid)
 	return thread;
 }
 
-struct thread *threads_find(struct threads *threads, int32_t tid)
+struct thread *threads_make_up(struct threads *threads, int32_t tid)
 {
-	struct thread *thread = idmap_get(&threads->current, (uint32_t)tid);
+	struct thread *thread = thread_new(threads, tid);
 
-	if (!thread) {
-		thread = thread_new(threads, tid);
-		idmap_put(&threads->first, (uint32_t)tid)->pointer = thread;
-		idmap_put(&threads->current, (uint32_t)tid)->pointer = thread;
-	}
+	idmap_put(&threads->first, (uint32_t)tid)->pointer = thread;
+	idmap_put(&threads->current, (uint32_t)tid)->pointer = thread;
 	return thread;
 }
 

@@ -49,8 +49,16 @@ void threads_select(struct threads *threads, const struct filter *filter);
 void threads_rewind(struct threads *threads);
 struct thread *threads_follow(struct threads *threads, const struct event *event);
 
-/* The thread that now has this tid. One that was never introduced is made up, without a name. */
-NEVER_NULL struct thread *threads_find(struct threads *threads, int32_t tid);
+/* For threads_find(): makes up a thread that was never introduced, without a name. */
+NEVER_NULL struct thread *threads_make_up(struct threads *threads, int32_t tid);
+
+/* The thread that now has this tid. */
+static inline struct thread *threads_find(struct threads *threads, int32_t tid)
+{
+	struct thread *thread = idmap_get(&threads->current, (uint32_t)tid);
+
+	return thread ? thread : threads_make_up(threads, tid);
+}
 
 /* The idle thread is never a stranger. */
 NEVER_NULL struct thread *threads_find_stranger(struct threads *threads, int32_t tid,
