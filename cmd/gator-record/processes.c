@@ -14,8 +14,9 @@
 
 #define AWAIT_INTERVAL_US 10000
 
-/* The kernel's PF_EXITING and PF_KTHREAD. */
+/* The kernel's PF_EXITING, PF_FORKNOEXEC and PF_KTHREAD. */
 #define FLAG_EXITING       0x4
+#define FLAG_ONLY_FORKED   0x40
 #define FLAG_KERNEL_THREAD 0x200000
 
 struct proc_path {
@@ -144,6 +145,11 @@ bool process_has_ended(const struct task_status *status)
 bool task_is_exiting(const struct task_status *status)
 {
 	return status->flags & FLAG_EXITING;
+}
+
+bool task_is_only_forked(const struct task_status *status)
+{
+	return status->flags & FLAG_ONLY_FORKED;
 }
 
 bool task_is_kernel_thread(const struct task_status *status)

@@ -44,6 +44,7 @@ bool task_parse_status(const char *line, struct task_status *status);
 /* The first takes its first thread's status. */
 bool process_has_ended(const struct task_status *status);
 bool task_is_exiting(const struct task_status *status);
+bool task_is_only_forked(const struct task_status *status); /* and has not called exec */
 bool task_is_kernel_thread(const struct task_status *status);
 
 /* The process that a thread belongs to, or 0. */

@@ -1,5 +1,8 @@
 #include "gator-record/figures/account.h"
 
+/* A child that is on its way to exec makes fewer faults than this. */
+#define FAULTS_BEFORE_EXEC 64
+
 static int64_t faults_in(const struct fault_counts *counts, enum process_figure figure)
 {
 	return (int64_t)(figure == PROCESS_FAULTS ? counts->all : counts->major);
@@ -53,7 +56,10 @@ static bool start_io(struct account *account, const struct task_status *status)
 
 	if (!process_read_io(&account->files, status, &whole))
 		return false;
-	process_read_threads_io(&account->files, status, &account->threads_base);
+	if (status->threads > 1 || status->reaped_faults.all)
+		process_read_threads_io(&account->files, status, &account->threads_base);
+	else
+		account->threads_base = whole;
 	io_figures_foreach(figure)
 		account->whole.of[figure] = whole.of[figure];
 	return true;
@@ -125,9 +131,13 @@ bool account_read(struct account *account)
 	if (!process_read_status(&account->files, &status) ||
 	    (account->knows_faults && status.start_ticks != account->status.start_ticks))
 		return false;
+	account->may_soon_exec = !account->is_older && !account->knows_faults &&
+				 task_is_only_forked(&status) &&
+				 status.faults.all < FAULTS_BEFORE_EXEC;
 	take_faults(account, &status);
 	if (!task_is_kernel_thread(&status)) {
-		take_memory(account, &status);
+		if (!account->may_soon_exec)
+			take_memory(account, &status);
 		take_io(account, &status);
 	}
 	account->status = status;

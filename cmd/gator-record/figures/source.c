@@ -210,7 +210,8 @@ static bool poll_process(struct figures *figures, struct process *process)
 		bury_children(figures, process);
 	if (!is_read && !exists(process))
 		note_gone(figures, process);
-	else if (task_is_exiting(&account->status) && !is_last_poll(figures))
+	else if ((is_read && account->may_soon_exec) ||
+		 (task_is_exiting(&account->status) && !is_last_poll(figures)))
 		make_due(figures, process);
 	return is_read;
 }
@@ -335,10 +336,19 @@ static void follow_command(struct figures *figures)
 	account_start_afresh(&process->account);
 }
 
-static void close_all(struct figures *figures)
+static void make_all_due(struct figures *figures)
 {
 	idmap_foreach(slot, &figures->processes)
 		make_due(figures, slot->pointer);
+}
+
+/* A thread may have run in a gap, or all along, with no switch to say so. */
+static void close_all(struct figures *figures)
+{
+	const struct capture *capture = &figures->recorder->capture;
+
+	if (!facts_cover_all_threads(&capture->facts) || losses_total(&capture->losses).lost)
+		make_all_due(figures);
 	poll_due(figures, INT64_MAX);
 	idmap_foreach(slot, &figures->processes) {
 		const struct process *process = slot->pointer;
@@ -356,13 +366,12 @@ static void tick(void *self, int64_t now)
 	const struct recorder *recorder = figures->recorder;
 
 	ledger_begin_poll(&figures->ledger, now);
+	if (recorder->capture.facts.no_switches)
+		make_all_due(figures);
 	if (is_last_poll(figures)) {
 		close_all(figures);
 		return;
 	}
-	if (recorder->capture.facts.no_switches)
-		idmap_foreach(slot, &figures->processes)
-			make_due(figures, slot->pointer);
 	poll_due(figures, now ? recorder_now(recorder) + BUDGET_NS : INT64_MAX);
 
 	/* These will have run by the next tick, without any switch to say so. */
