@@ -16,6 +16,15 @@ static void pass_on(void *context, const struct event *event)
 		kernel_needs_observe(&replay->kernel.needs, event);
 	}
 
+	/* A damaged count must not overflow the capture's total. */
+	if (event->kind == EVENT_LOSS && event->loss.lost > INT32_MAX) {
+		struct event loss = *event;
+
+		loss.loss.lost = INT32_MAX;
+		event_emit(&replay->sink, &loss);
+		return;
+	}
+
 	/* The tracker makes a switch of an exit, whether or not there are any others. */
 	if (event->kind != EVENT_SWITCH || replay->switches.source != SWITCHES_NONE)
 		event_emit(&replay->sink, event);
