@@ -163,9 +163,12 @@ def group():
 
 
 def losses():
-    """Core 1 loses 7 records between 10 and 30 ms, and perf's final count is 9."""
+    """Core 1 loses 7 records between 10 and 30 ms, and perf's final count is 9.
+
+    As in the kernel's rings, the record that follows the report has an earlier time."""
     return as_file([CLOCK], [*CLOCK.app(), CLOCK.sample(0, APP), CLOCK.sample(10, APP, core=1),
-                             CLOCK.other(LOST, 30, words(1, 7), core=1), CLOCK.sample(40, APP),
+                             CLOCK.other(LOST, 30, words(1, 7), core=1), CLOCK.sample(29.99, APP, core=1),
+                             CLOCK.sample(40, APP),
                              CLOCK.other(LOST_SAMPLES, None, words(9))])
 
 

@@ -14,6 +14,14 @@ void order_add(struct order *order, struct slice record, const struct stamped *s
 	uint64_t time = stamped->stamp.time;
 	size_t count = order->runs.count;
 
+	/*
+	 * The kernel tells of a loss as it writes the next record, which it has stamped already.
+	 * Were that one sorted before the loss, the gap would seem to begin with it.
+	 */
+	if (order->was_loss && stamped->stamp.cpu == order->core && time)
+		time = MAX(time, order->latest);
+	order->was_loss = stamped->record->type == PERF_RECORD_LOST;
+	order->core = stamped->stamp.cpu;
 	if (count && time >= order->latest) {
 		struct slice *last = &order->runs.items[count - 1].rest;
 
@@ -84,7 +92,9 @@ bool order_next(struct order *order, const struct recording *recording, struct s
 	if (!framed_take(&run->rest, &record))
 		return false;
 	*next = run->next;
-	if (!stamp_next(order, recording, run))
+	if (stamp_next(order, recording, run))
+		run->next.stamp.time = MAX(run->next.stamp.time, next->stamp.time);
+	else
 		order->heap.items[0] = order->heap.items[--order->heap.count];
 	heap_sift(order->heap.items, order->heap.count, 0, comes_before);
 	next->record = framed_aligned(&record, &order->room);

@@ -16,6 +16,8 @@ struct run {
 struct order {
 	VEC(struct run) runs;
 	uint64_t latest; /* the time of the last record added */
+	bool was_loss;   /* that record */
+	int32_t core;
 
 	/* While merging */
 	size_t begun;
@@ -32,6 +34,7 @@ void order_add(struct order *order, struct slice record, const struct stamped *s
 static inline void order_break(struct order *order)
 {
 	order->latest = UINT64_MAX;
+	order->was_loss = false;
 }
 
 /* Call it once all are added. The record lasts until the next call. Returns false at the end. */
