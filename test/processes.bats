@@ -43,7 +43,7 @@ await() {
 
 @test "a command that is over at once has all its figures" {
 	needs_io_accounting
-	gator-record -o out -- known-use name=brief grow=20 free write=5 read=3 >truth
+	gator-record -o out -- known-use name=brief grow=30 free write=5 read=3 >truth
 	assert_valid out.apc
 	assert_near "$(figure brief peak_rss_bytes)" "$(own_account brief 2)" 5
 	assert_near "$(figure brief page_faults)" "$(own_account brief 3)" 5
@@ -60,9 +60,9 @@ await() {
 	cp "$GATOR_BUILD/test/workloads/known-use" .
 	local way
 	for way in env without-perf; do
-		$way "${AS_USER[@]}" ./gator-record --force -o out -- ./known-use grow=20 free thread=write=5
+		$way "${AS_USER[@]}" ./gator-record --force -o out -- ./known-use grow=30 free thread=write=5
 		assert_valid out.apc
-		assert_mib known-use peak_rss_bytes 20
+		assert_mib known-use peak_rss_bytes 30
 		assert_mib known-use written_bytes 5
 		assert_equal "$(figure known-use lower_bounds)" ""
 	done
@@ -71,8 +71,8 @@ await() {
 @test "a child's bytes and faults are its own, up to its exit, and not its parent's" {
 	needs_perf
 	needs_io_accounting
-	gator-record -o out -- bash -c 'known-use name=child grow=30 free sleep=350 write=8 read=2
-		printf "%0100000d" 0 >own' >truth
+	gator-record -o out -- bash -c 'printf "%0100000d" 0 >own
+		known-use name=child grow=30 free sleep=350 write=8 read=2; true' >truth
 	assert_valid out.apc
 	assert_mib child peak_rss_bytes 30
 	assert_mib child written_bytes 8
@@ -90,8 +90,9 @@ await() {
 	needs_io_accounting
 	# The recorder is stopped while they run.
 	gator-record -o out -- bash -c 'kill -STOP $PPID; dd if=/dev/zero of=data bs=1M count=4 status=none
-		kill -CONT $PPID'
+		printf 12345 >own; kill -CONT $PPID'
 	assert_equal "$(figure dd written_bytes) $(figure dd peak_rss_bytes)" "$((4 * MIB)) null"
+	assert_equal "$(figure bash written_bytes)" 5
 
 	gator-record --force -o out -- bash -c 'kill -STOP $PPID; known-use name=one write=1
 		known-use name=two write=2; kill -CONT $PPID'
@@ -187,20 +188,20 @@ await() {
 }
 
 @test "the reports on counters have only those that were chosen" {
-	gator-record -o out -C Memory:Free -- true
+	gator-record -o out -C Memory:Free -- known-use grow=30
 	assert_equal "$(query 'map(.counter) | join(" ")' counters --per-thread out.apc)" Linux_meminfo_memfree
 	assert_equal "$(query '.counters | length' out.apc)" 1
 	assert_lacks "$(gator-dump diff out.apc out.apc)" Resident
-	assert_mib true peak_rss_bytes 0
+	assert_mib known-use peak_rss_bytes 30
 }
 
 @test "a kernel that does not count I/O" {
 	board_file /proc/meminfo "MemFree: 1 kB"
-	gator-record -o out -C Memory:Free -- known-use write=1
+	gator-record -o out -C Memory:Free -- known-use grow=30 write=1
 	run -0 --separate-stderr gator-dump processes out.apc
 	assert_contains "$stderr" CONFIG_TASK_IO_ACCOUNTING
 	assert_equal "$(figure known-use written_bytes)" null
-	assert_mib known-use peak_rss_bytes 0
+	assert_mib known-use peak_rss_bytes 30
 }
 
 @test "gator.ko's captures have memory, and older ones and logs only time" {

@@ -76,6 +76,11 @@ assert_unprivileged() {
 	assert_contains "$(<unprivileged.log)" "sudo sysctl kernel.perf_event_paranoid="
 	assert_equal "$(query '"\(.complete) \(.samples) \(.running_ns > 0)"' unprivileged.apc)" "true 0 true"
 	assert_leaves permitted.apc ../frames
+	local capture
+	for capture in unprivileged permitted; do
+		assert_equal "$(query 'map("\(.name) \(.peak_rss_bytes > 0) \(.read_bytes > 0) \(.lower_bounds)") | .[]' \
+			processes $capture.apc)" "frames true true "
+	done
 }
 
 # A short run under emulation spends much of its time in the loader, which has few tables.
