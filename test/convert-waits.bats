@@ -226,7 +226,7 @@ wakes_b() {
 	wakes_b a --pattern '{time_ms}: {waker} wakes {task}{event=wake}' --pattern '{time_ms}: {event} {task}' \
 		< <(rtos '{ms}: {event} {task}' wake | sed 's/wake b/a wakes b/')
 	wakes_b '?' < <(printf '%s\n' time_ms,task,state 0,a,running 12,b,ready 20,a,blocked 20,b,running 30,b,blocked)
-	wakes_b a < <(printf '%s\n' time_ms,event,tid,name,waker 0,in,7,a 12,wake,8,,A 20,in,8,b 30,out,8,b)
+	wakes_b a < <(printf '%s\n' time_ms,event,tid,name,waker 0,in,7,a 12,ready,8,,A 20,in,8,b 30,out,8,b)
 }
 
 @test "a waker is what the log says, and never becomes a thread" {
@@ -259,6 +259,8 @@ wakes_b() {
 	converts < <(sheet ready && printf '%s\n' 30,switch_in,a 40,switch_out,a)
 	assert_equal "$(states)" "a 30 10 0,b 10 8 22"
 	assert_contains "$(doubt_of_waits)" "count as preemptions (1 of them)"
+	converts < <(printf '%s\n' time_ms,event,task 0,switch,a 12,ready,b 20,switch,b 30,switch,a 40,switch,idle)
+	assert_equal "$(states)" "a 30 10 0,b 10 8 22"
 }
 
 @test "a task lives from when it is first ready until it is deleted" {

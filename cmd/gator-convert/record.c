@@ -309,15 +309,18 @@ static bool add_news(struct log *log, const struct record *record, struct meanin
 	return true;
 }
 
-static void add_switch(struct log *log, const struct record *record, enum action action,
+static void add_switch(struct log *log, const struct record *record, struct meaning meaning,
 		       struct row row)
 {
+	enum action action = meaning.action;
 	struct slice kind =
 		record->fields[record->fields[ROLE_EVENT].size ? ROLE_EVENT : ROLE_STATE];
 
 	if (action == ACTION_PREEMPTED) {
 		row.detail = WAIT_PREEMPTED;
-		log->knows_preemptions = true;
+
+		/* As an event, "ready" may be kept for wake-ups. The schedule will show. */
+		log->knows_preemptions |= !meaning.news || !record->fields[ROLE_EVENT].size;
 	}
 	if (action == ACTION_OUT && !log->has_switch_outs)
 		log->has_switch_outs = text_ends_with(word_of(kind).text, "out");
@@ -402,7 +405,7 @@ int record_take(struct log *log, const struct record *record)
 			      row.time))
 		return -1;
 	if (!add_news(log, record, meaning, row) || meaning.action != ACTION_OTHER)
-		add_switch(log, record, meaning.action, row);
+		add_switch(log, record, meaning, row);
 	if (has_end && (meaning.action == ACTION_IN || meaning.action == ACTION_IDLE) &&
 	    row.subject != THREAD_NONE) {
 		timebase_extend(&log->time, end, log->line);

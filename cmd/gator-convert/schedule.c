@@ -128,7 +128,7 @@ static void follow_threads(struct schedule *schedule, const struct row *row, enu
 
 	if (why == WAIT_PREEMPTED && leaving != THREAD_NONE &&
 	    schedule->threads[leaving].core == row->core)
-		schedule->threads[leaving].is_ready = true;
+		schedule->threads[leaving].is_ready = schedule->log->knows_preemptions = true;
 	if (row->subject == THREAD_IDLE)
 		return;
 	need_life(schedule, row->subject, row->time);
@@ -211,6 +211,12 @@ static bool is_overlapped(const struct core_schedule *core, const struct row *ro
 	return core->running != THREAD_NONE && core->since < row->time && !is_in_idle_interval;
 }
 
+/* A word such as "ready" makes both a wake-up and a stop, since it may be either. */
+static bool is_only_woken(const struct schedule *schedule, const struct row *row)
+{
+	return row->detail == WAIT_PREEMPTED && schedule->threads[row->subject].is_ready;
+}
+
 static void take_stop(struct schedule *schedule, struct core_schedule *core, const struct row *row)
 {
 	bool is_busy = core->running != THREAD_IDLE && core->running != THREAD_NONE;
@@ -222,7 +228,7 @@ static void take_stop(struct schedule *schedule, struct core_schedule *core, con
 	else if (row->kind == ROW_END && is_overlapped(core, row))
 		flaw_note(&schedule->log->flaws[FLAW_OVERLAP], flaw);
 	else if (row->kind == ROW_STOP && schedule->log->has_switch_outs &&
-		 is_stray(core, row->subject))
+		 is_stray(core, row->subject) && !is_only_woken(schedule, row))
 		flaw_note(&schedule->log->flaws[FLAW_NOT_RUNNING], flaw);
 }
 
