@@ -225,6 +225,20 @@ lives() {
 		"Meanwhile holder slept 60.000 ms in poll_device, over 4 waits of up to 15.000 ms, the longest until a timer."
 }
 
+@test "why finds what a waker was doing, however long before the stall that began" {
+	for since in 10 780; do
+		{
+			printf '%s\n' 'set duration_ns 1000000000' 'thread 1 client' 'thread 2 server' 'thread 3 ticker' '0 run 1 2'
+			for time in {100..700..20}; do
+				printf '%s\n' "$time wake 0 3 timer 0 -" "$time run 0 3" "$((time + 1)) run 0 0"
+			done
+			printf '%s\n' "$since wait 1 2 main;load;read" "$since run 1 0 io" '790 run 0 1' '800 run 0 0' \
+				"890 wake 1 2 interrupt 0 -" '890 run 1 2' '900 wake 1 1 thread 2 -' '900 run 0 1'
+		} | schedule
+		assert_equal "$(rows '.thread, .state, .total_ns, .function' why --tid 1 --at 850ms | tail -1)" "server io 90 load"
+	done
+}
+
 @test "why names the innermost function that has most of a running thread's samples" {
 	{
 		printf '%s\n' 'thread 1 client' 'thread 2 server' '0 run 0 1' '0 run 1 2' '1 run 0 0' '50 wake 1 1 thread 2 -' '50 run 0 1'
@@ -282,6 +296,23 @@ lives() {
 @test "a new thread is runnable until it first runs" {
 	printf '%s\n' 'thread 1 child 20' '27 run 0 1' '30 exit 1' '30 run 0 0' | schedule
 	assert_equal "$(lives)" "child 3 7 0 0 0 10"
+}
+
+@test "a wake-up may have the time of its thread's creation, of its switch, or of the start" {
+	schedule <<-EOF
+		thread 1 parent
+		thread 2 child 20
+		0 wake 0 1 timer 0 -
+		0 run 0 1
+		20 wake 0 2 thread 1 -
+		25 run 0 2
+		40 run 0 1
+	EOF
+	diff - <(rows '.waker, .thread, .delay_ns' wakeups) <<-EOF
+		timer parent 0
+		parent child 5
+	EOF
+	assert_equal "$(lives --tid 1)" "parent 85 0 15 0 0 100"
 }
 
 @test "lost records make a wait unknown, and the life still adds up" {

@@ -101,9 +101,11 @@ static void learn_frame(struct apc_reader *reader, struct decoder *decoder,
 static int rank_of(int type)
 {
 	static const int ranks[FRAME_TYPE_COUNT] = {
-		[FRAME_PROC] = 1,      [FRAME_ACTIVITY] = 2,      [FRAME_NAME] = 3,
-		[FRAME_SCHEDULER] = 4, [FRAME_BACKTRACE] = 5,     [FRAME_PERF_DATA] = 5,
-		[FRAME_COUNTER] = 6,   [FRAME_BLOCK_COUNTER] = 6, [FRAME_IDLE] = 6,
+		[FRAME_PROC] = 1,      [FRAME_ACTIVITY] = 2,
+		[FRAME_NAME] = 3,      [FRAME_SCHEDULER] = RANK_OF_SWITCHES,
+		[FRAME_BACKTRACE] = 5, [FRAME_PERF_DATA] = 5,
+		[FRAME_COUNTER] = 6,   [FRAME_BLOCK_COUNTER] = 6,
+		[FRAME_IDLE] = 6,
 	};
 
 	return type < FRAME_TYPE_COUNT ? ranks[type] : 0;

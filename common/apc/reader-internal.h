@@ -8,6 +8,8 @@
 #include "apc/reader.h"
 #include "util/idmap.h"
 
+#define RANK_OF_SWITCHES 4
+
 /* The frames of one type and core, whose messages are in time order. */
 struct frame_stream {
 	frame_list frames;

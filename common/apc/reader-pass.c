@@ -234,17 +234,6 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 	return advance(pass, cursor);
 }
 
-/*
- * A log's clock may give a wake-up the time of the switch that it causes, so the waits come before
- * the messages of their time. At time zero they cannot, since those introduce the threads.
- */
-static int64_t turn_of_waits(const struct pass *pass)
-{
-	int64_t time = pass->waits.time;
-
-	return time - (time > 0 && time < INT64_MAX);
-}
-
 static int64_t next_annotation_time(const struct pass *pass)
 {
 	const struct apc_reader *reader = pass->reader;
@@ -283,14 +272,19 @@ static void deliver_rare(struct pass *pass)
 	find_rare_time(pass);
 }
 
-/* Annotations and the extras are not in the streams. They follow the messages of their turn. */
-static inline void deliver_others(struct pass *pass, int64_t before)
+/*
+ * Annotations and the extras are not in the streams, and follow the messages of their time. But a
+ * wake-up may have the time of the switch that it causes, so waits have a limit of their own.
+ */
+static inline void deliver_others(struct pass *pass, int64_t before, int64_t waits_before)
 {
-	while (MIN(pass->rare_time, turn_of_waits(pass)) < before) {
-		if (pass->rare_time <= turn_of_waits(pass))
+	for (;;) {
+		if (pass->rare_time < before && pass->rare_time <= pass->waits.time)
 			deliver_rare(pass);
-		else
+		else if (pass->waits.time < waits_before)
 			wait_reader_deliver(&pass->waits);
+		else
+			return;
 	}
 }
 
@@ -308,7 +302,9 @@ static void merge(struct pass *pass, void **heap, size_t count)
 	while (count) {
 		struct stream_cursor *cursor = heap[0];
 
-		deliver_others(pass, cursor->time);
+		deliver_others(pass, cursor->time,
+			       MIN(cursor->time, TIME_MAX) +
+				       (cursor->stream->rank >= RANK_OF_SWITCHES));
 		if (cursor->batch)
 			sample_batch_deliver(cursor->batch, &pass->samples, &cursor->decoder);
 		else if (!is_preexisting(cursor))
@@ -317,7 +313,7 @@ static void merge(struct pass *pass, void **heap, size_t count)
 			heap[0] = heap[--count];
 		heap_sift(heap, count, 0, comes_before);
 	}
-	deliver_others(pass, INT64_MAX);
+	deliver_others(pass, INT64_MAX, INT64_MAX);
 }
 
 void reader_pass(struct apc_reader *reader, const struct event_query *query, struct event_sink sink,

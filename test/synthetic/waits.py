@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Usage: waits.py DIRECTORY
 
-Writes a capture of 100 ms, on two cores, from the schedule on standard input. Each line is one of
+Writes a capture on two cores, of 100 ms unless that is set, from the schedule on standard input. Each line is one of
 
     thread TID NAME [MS]                   it exists at the start, or is created then
     set ATTRIBUTE VALUE                    of capture-info.xml
@@ -27,14 +27,15 @@ STRANGER, WAIT, WAKEUP, STRANGERS_WAKEUP = 0, 8, 16, 24
 KERNEL, PROGRAM, PID, MAP = 0, 2, 1, "perf-1.map"
 REASONS = {"": 0, "preempted": 1, "io": 2}
 KINDS = ["unknown", "thread", "softirq", "interrupt", "timer"]
-FUNCTION_SIZE = 0x100
+FUNCTION_SIZE, WAITS_IN_FRAME = 0x100, 8
 
 
 class Capture:
     def __init__(self):
-        self.info = {"scope": "command", "wakeups": "yes", "wait_stacks": "yes", "complete": "yes"}
+        self.info = {"scope": "command", "wakeups": "yes", "wait_stacks": "yes", "complete": "yes",
+                     "duration_ns": 100 * MS}
         self.addresses, self.stacks, self.names = {}, {}, {}
-        self.frames, self.losses, self.waits, self.latest = [], [], [], 0
+        self.frames, self.extras, self.waits, self.latest, self.lost = [], [], [], 0, 0
 
     def pairs(self, stack):
         for function in reversed(stack.split(";")):
@@ -53,6 +54,12 @@ class Capture:
     def add_to_waits(self, time, *fields):
         self.waits.append(pack(time - self.latest, *fields))
         self.latest = time
+        if len(self.waits) == WAITS_IN_FRAME:
+            self.end_frame_of_waits()
+
+    def end_frame_of_waits(self):
+        self.extras.append(counted(WAITS_FRAME, *self.waits))
+        self.stacks, self.names, self.waits, self.latest = {}, {}, [], 0
 
     def thread(self, tid, name, ms=None):
         if ms is None:
@@ -83,7 +90,8 @@ class Capture:
 
     def gap(self, time, core, length):
         self.run(time, core, 0)
-        self.losses.append(counted(LOSS_FRAME, time, length * MS, core, 1, 0))
+        self.extras.append(counted(LOSS_FRAME, time, length * MS, core, 1, 0))
+        self.lost += 1
 
     def exit(self, time, tid):
         self.frames.append(counted(ACTIVITY_FRAME, EXIT, time, tid))
@@ -91,9 +99,10 @@ class Capture:
     def save(self, directory):
         first = [summary(), counted(NAME_FRAME, 0, COOKIE, PROGRAM, "/tmp/" + MAP),
                  counted(ACTIVITY_FRAME, LINK, 0, KERNEL, 0, 0)]
-        extras = counted(VERSION_FRAME, 1) + b"".join(self.losses) + counted(WAITS_FRAME, *self.waits)
+        self.end_frame_of_waits()
+        extras = counted(VERSION_FRAME, 1) + b"".join(self.extras)
         places = self.addresses.items()
-        self.info.update(version=1, duration_ns=100 * MS, extras_size=len(extras))
+        self.info.update(version=1, extras_size=len(extras))
         attributes = " ".join(f'{key}="{value}"' for key, value in self.info.items())
         write(directory / "0000000000", b"".join(first + self.frames))
         write(directory / "extras", extras)
@@ -105,7 +114,7 @@ class Capture:
             '<captured version="1" protocol="23" created="1"><target name="board" sample_rate="1000" cores="2"/>'
             "</captured>")
         (directory / "capture-info.xml").write_text(
-            f'<capture_info {attributes}><core id="0" lost="{len(self.losses)}"/></capture_info>')
+            f'<capture_info {attributes}><core id="0" lost="{self.lost}"/></capture_info>')
 
 
 def main(directory):

@@ -151,12 +151,8 @@ void waits_arrive(struct waits *waits, const struct thread *thread, const struct
 void waits_describe(struct waits *waits, const struct thread *thread, const struct event *event,
 		    uint32_t stack)
 {
-	struct waiter *waiter = waiter_of(waits, thread);
-	struct wait *wait = &waiter->wait;
+	struct wait *wait = &waiter_of(waits, thread)->wait;
 
-	/* The survey of what waited at time zero takes time, in which a thread may have woken. */
-	if (!event->time && waiter->whereabouts == ON_CORE)
-		return;
 	if (!event->time && wait->is_first)
 		wait->state = state_after(event->sample.reason);
 	wait->stack = stack;
