@@ -4,7 +4,7 @@
 # that their stacks are known, and the demo is built as any program is.
 WORKLOAD_CFLAGS = -std=gnu11 -D_GNU_SOURCE -g -pthread -Wall -Wextra $(if $(WERROR),-Werror) $(OPTIMISE)
 OPTIMISE = -O1 -fno-omit-frame-pointer -fno-optimize-sibling-calls
-$(O)/test/workloads/demo: OPTIMISE = -O2
+$(O)/test/workloads/demo $(O)/test/workloads/known-wakers: OPTIMISE = -O2
 
 WORKLOADS = $(patsubst test/%.c,$(O)/test/%,$(wildcard test/workloads/*.c))
 UNIT_TESTS = $(patsubst test/%.c,$(O)/test/%,$(wildcard test/unit/*.c))

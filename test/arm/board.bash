@@ -3,6 +3,7 @@
 
 load ../helpers
 load ../stacks
+load ../wakers
 
 export CARD=$BATS_FILE_TMPDIR/card
 
@@ -21,6 +22,11 @@ prepare_card() {
 add_reference() {
 	local source=$GATOR_TESTDATA/workloads/known-profile.c
 	[[ ! -f $source ]] || "${@:2}" -pthread -o "$1" "$source"
+}
+
+# add_wakers COMPILER
+add_wakers() {
+	"$1" -D_GNU_SOURCE -O2 -g -pthread -o known-wakers "$ROOT/test/workloads/known-wakers.c"
 }
 
 # add_go ARCHITECTURE: in Go's name for it.
@@ -107,4 +113,10 @@ assert_stripped() {
 	check stacks "auto-$1" '[_a-z]*clock_gettime(64)?' 'main;run_clock'
 	assert_between "$(percent_cut "auto-$1.apc")" 0 2
 	assert_between "$(percent_cut busybox.apc)" 0 2
+}
+
+assert_waits_explained() {
+	assert_story story.apc --image ../known-wakers
+	assert_story story-system.apc --image ../known-wakers
+	assert_deadlock deadlock.apc --image ../known-wakers
 }

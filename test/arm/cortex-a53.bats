@@ -16,6 +16,7 @@ setup_file() {
 	compile bare $CC32 -O2
 	add_stripped omitted $CC
 	add_go arm64
+	add_wakers $CC
 	add_reference reference-frames $CC -O1 -fno-omit-frame-pointer
 	add_reference reference-omitted $CC -O2 -fomit-frame-pointer
 	boot cortex-a53 cortex-a53.sh
@@ -118,4 +119,20 @@ with_cycles() {
 
 @test "A53: an unprivileged user gets a capture and the remedy, and stacks once allowed" {
 	assert_unprivileged
+}
+
+@test "A53: a stall is followed to a timer, and a deadlock is found" {
+	assert_waits_explained
+}
+
+@test "A53: an ordinary user gets the stacks of waits, and wake-ups only when tracepoints are allowed" {
+	local level
+	for level in 1 0 -1; do
+		assert_equal "$(longest_wait keeper .function "paranoid$level.apc" --image ../known-wakers)" dawdle
+	done
+	assert_equal "$(doubt waits text paranoid1.apc)" "wake-ups are not recorded, because kernel.perf_event_paranoid is 1"
+	assert_contains "$(doubt waits text paranoid0.apc)" "does not let this user read tracepoints"
+	assert_contains "$(doubt waits remedy paranoid0.apc)" "perf_event_paranoid=-1"
+	assert_equal "$(doubt waits text paranoid-1.apc)" ""
+	assert_equal "$(longest_wait seeker .waker paranoid-1.apc)" keeper
 }

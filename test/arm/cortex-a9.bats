@@ -25,6 +25,7 @@ setup_file() {
 	compile static $CC -O2 -static
 	add_stripped bare $CC
 	add_go arm
+	add_wakers $CC
 	cp exidx deep
 	cp thumb stripped
 	split_debug_file stripped
@@ -155,4 +156,8 @@ setup_file() {
 
 @test "A9: an unprivileged user gets a capture and the remedy, and stacks once allowed" {
 	assert_unprivileged
+}
+
+@test "A9: a stall is followed to a timer, and a deadlock is found" {
+	assert_waits_explained
 }

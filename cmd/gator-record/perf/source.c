@@ -192,14 +192,19 @@ int perf_explain_failure(const struct recorder *recorder, struct error *error)
 	return -1;
 }
 
-/* Rings are locked in memory. They may take a 32nd of it to be large, and a 128th to be larger. */
+/*
+ * Rings are locked in memory. They may take a 32nd of it to be large, and a 128th to be larger. For
+ * waits they may take a 16th, since one lost record spoils every wait that is in progress.
+ */
 static size_t choose_ring_size(const struct recorder *recorder)
 {
 	uint64_t share = (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) /
 			 recorder->capture.facts.cores;
 	uint64_t wanted = sampling_ring_size(recorder);
 	uint64_t limit = wanted == UINT64_MAX ? RING_SIZE_BURST : RING_SIZE_MAX;
-	uint64_t most = MAX(MIN(RING_SIZE_LARGE, share / 32), MIN(limit, share / 128));
+	uint64_t large = recorder->options.waits ? MIN(RING_SIZE_MAX, share / 16)
+						 : MIN(RING_SIZE_LARGE, share / 32);
+	uint64_t most = MAX(large, MIN(limit, share / 128));
 	size_t size = RING_SIZE;
 
 	while (size < wanted && 2 * size <= most)

@@ -10,9 +10,11 @@
 /*
  * When a wake-up makes a core switch, the scheduler does not read its clock again, and so dates the
  * switch to the wake-up. Doing likewise keeps our own records, which fill most of the time between,
- * out of the wait. A longer delay than this is the very thing that is being looked for.
+ * out of the wait. A longer delay than this is the very thing that is being looked for. On a
+ * slow machine the limit is instead so many times as long as taking a waker's stack is.
  */
-#define PROMPT_SWITCH_NS 100000
+#define PROMPT_SWITCH_NS     100000
+#define PROMPT_SWITCH_STACKS 8
 
 enum state { ASLEEP, RUNNABLE, RUNNING };
 
@@ -26,6 +28,7 @@ struct thread {
 struct core {
 	int32_t tid;
 	int64_t told_to_switch; /* by a wake-up; 0 if it has not been */
+	int64_t stack_ns;       /* between the two steps of its last wake-up that stayed here */
 };
 
 struct follower {
@@ -158,6 +161,10 @@ bool follower_see_waking(struct follower *follower, struct moment at,
 	wakeup.tid = strangers_recorded_id(follower->strangers, wakeup.tid);
 	if (!wakeup.tid)
 		return false;
+
+	/* Only the kernel's frames could show that the thread on the core had asked for it. */
+	if (wakeup.waker.kind == WAKER_SOFTIRQ && follower->session->exclude_kernel)
+		wakeup.waker = (struct waker){ .kind = WAKER_INTERRUPT };
 	strangers_identify(follower->strangers, at, sample, &wakeup.waker);
 	if (waker_has_user_stack(&wakeup.waker))
 		sampling_unwind(follower->session, false, at, &unwound, end);
@@ -175,6 +182,8 @@ static void wake(struct follower *follower, struct moment at, int32_t tid)
 	    tracker_running(follower->session->tracker, thread->core) != tid) {
 		if (thread->waking)
 			event = thread->waking->event;
+		if (thread->waking && event.core == at.core)
+			follower->cores.items[at.core].stack_ns = at.time - event.time;
 		event.time = at.time;
 		pass_on(follower, &event);
 		set_state(follower, thread, RUNNABLE);
@@ -204,10 +213,13 @@ void follower_see_wakeup(void *self, struct moment at, const struct perf_sample 
 /* The thread that comes in may have left another core since this one was told to switch. */
 static bool is_prompt(struct follower *follower, struct moment at, int32_t next)
 {
-	int64_t told = follower->cores.items[at.core].told_to_switch;
+	const struct core *core = &follower->cores.items[at.core];
 	const struct thread *thread = idmap_get(&follower->threads, next);
+	int64_t told = core->told_to_switch;
 
-	return told && at.time - told < PROMPT_SWITCH_NS && (!thread || thread->left_at <= told);
+	return told &&
+	       at.time - told < MAX(PROMPT_SWITCH_NS, PROMPT_SWITCH_STACKS * core->stack_ns) &&
+	       (!thread || thread->left_at <= told);
 }
 
 void follower_see_switch(void *self, struct moment at, const struct perf_sample *sample)

@@ -130,13 +130,14 @@ static void look_at_those_that_ran(struct sleepers *sleepers, struct unwinder *u
 }
 
 /*
- * Only two registers are known, so nothing but tables is trusted. The first look has to read those,
- * and the kernel's symbols. The second is quick, and catches up with whatever ran meanwhile.
+ * Frame pointers are not known, so this has an unwinder of its own. The first look has to read its
+ * tables, and the kernel's symbols. The second is quick, and catches up with whatever ran
+ * meanwhile.
  */
 static void read_stacks(struct sleepers *sleepers)
 {
 	struct unwinder *unwinder = unwinder_new(&(struct unwind_setup){
-		.method = UNWIND_TABLES,
+		.method = UNWIND_AUTO,
 		.machine = THIS_MACHINE,
 		.kernel_depth_max = KERNEL_DEPTH_DEFAULT,
 		.files = mapped_files_for_unwinding(sleepers->session->recorder->files),

@@ -5,6 +5,8 @@
 #include "gator-record/waits/stacks.h"
 #include "machine/tracefs.h"
 
+#include <unistd.h>
+
 enum { WAKING, WAKEUP, SWITCH, TRACEPOINTS };
 
 static const char *const tracepoint_names[TRACEPOINTS] = { "sched/sched_waking",
@@ -235,10 +237,35 @@ static const char *add_wakeups(struct waits *waits)
 
 static void warn_of_missing(struct recorder *recorder, const char *what, const char *reason)
 {
-	recorder_warn(
-		recorder, DOUBT_WAITS,
-		"run as root, or make tracefs readable and use: sudo sysctl kernel.perf_event_paranoid=-1",
-		"%s not recorded, because %s", what, reason);
+	const char *remedy =
+		geteuid() || !recorder->perf
+			? "run as root, or make tracefs readable and use: sudo sysctl kernel.perf_event_paranoid=-1"
+			: "they need Linux 4.3 or later with CONFIG_EVENT_TRACING, and in a container CAP_SYS_ADMIN";
+
+	recorder_warn(recorder, DOUBT_WAITS, remedy, "%s not recorded, because %s", what, reason);
+}
+
+static void add_events(struct waits *waits)
+{
+	struct recorder *recorder = waits->recorder;
+	bool wants_stacks = recorder->capture.settings.call_stacks;
+	const char *no_stacks = wants_stacks ? add_departures(waits) : NULL;
+	const char *no_wakeups = add_wakeups(waits);
+
+	if (no_stacks && no_wakeups)
+		warn_of_missing(recorder, "wake-ups and the stacks of waits are", no_stacks);
+	else if (no_stacks)
+		warn_of_missing(recorder, "the stacks of waits are", no_stacks);
+	else if (no_wakeups)
+		warn_of_missing(recorder, "wake-ups are", no_wakeups);
+	else if (!wants_stacks)
+		recorder_warn(
+			recorder, DOUBT_WAITS, "record with --call-stack-unwinding yes",
+			"waits have no stacks, and so timers and senders on the network count as interrupts");
+	else if (recorder->perf->exclude_kernel)
+		recorder_warn(
+			recorder, DOUBT_WAITS, "record without --exclude-kernel",
+			"wake-ups lack the kernel's frames, and so timers and senders on the network count as interrupts");
 }
 
 int waits_open(struct recorder *recorder, struct error *error)
@@ -256,7 +283,9 @@ int waits_open(struct recorder *recorder, struct error *error)
 	if (!recorder->options.waits)
 		return 0;
 	if (!recorder->perf || recorder->capture.facts.no_switches) {
-		warn_of_missing(recorder, "waits are", "context switches are not");
+		warn_of_missing(recorder, "waits are",
+				recorder->perf ? "this kernel does not report context switches"
+					       : recorder->access.obstacle.cause);
 		return 0;
 	}
 	struct waits *waits = xzalloc(1, sizeof(*waits));
@@ -265,17 +294,6 @@ int waits_open(struct recorder *recorder, struct error *error)
 	waits->follower = follower_new(recorder->perf);
 	recorder_add_source(recorder, &operations, waits);
 	recorder->capture.facts.min_wait_ns = recorder->options.min_wait_ns;
-
-	const char *no_stacks =
-		recorder->capture.settings.call_stacks ? add_departures(waits) : NULL;
-	const char *no_wakeups = add_wakeups(waits);
-
-	if (no_stacks)
-		warn_of_missing(recorder,
-				no_wakeups ? "wake-ups and the stacks of waits are"
-					   : "the stacks of waits are",
-				no_stacks);
-	else if (no_wakeups)
-		warn_of_missing(recorder, "wake-ups are", no_wakeups);
+	add_events(waits);
 	return 0;
 }

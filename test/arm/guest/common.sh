@@ -116,6 +116,40 @@ record_hotplug() {
 	record_plugging late-command no come_back 1
 }
 
+is_deadlocked() {
+	set -- "/proc/$1/task/"*
+	[ $# -eq 3 ] || return
+	for task; do
+		read -r _ name state _ <"$task/stat" && [ "$state" = S ] || return
+	done
+	[ "$name" = '(right)' ]
+}
+
+record_waits() {
+	busybox ip link set lo up
+	record story --waits -r low -- run-as core 1 ./known-wakers story 10
+	record story-system --min-wait 100ms -r low -S yes -- run-as core 1 ./known-wakers story 10
+	./known-wakers deadlock &
+	for _ in $(seq 60); do
+		busybox sleep 1
+		! is_deadlocked $! || break
+	done
+	record deadlock --waits -d 0.1 --pid $!
+	kill $!
+}
+
+# The last setting is enough for everything, once tracefs is open too.
+record_users_waits() {
+	mkdir /tmp/tracing
+	mount -t tracefs -o mode=755,gid=1000 tracefs /tmp/tracing
+	as='run-as user 1000'
+	for level in 1 0 -1; do
+		echo $level >/proc/sys/kernel/perf_event_paranoid
+		record "paranoid$level" --waits -r low -- ./known-wakers story 2
+	done
+	as=
+}
+
 record_unprivileged() {
 	as='run-as user 1000'
 	record unprivileged -- ./frames 30 leaves

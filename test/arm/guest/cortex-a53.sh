@@ -18,9 +18,11 @@ record_reference auto reference-frames
 record_reference tables reference-omitted
 ./record32 -o out/record32-arm -k yes -- ./arm 30 leaves
 
+record_waits
 record_hotplug
 record_plugging plug-first yes go_and_come_back 0
 set_online 0 0
 gator-events counters >out/counters.txt
 record_plugging late-first yes come_back 0
 record_unprivileged
+record_users_waits

@@ -24,5 +24,6 @@ record_stacks tables stripped leaves
 record_reference auto reference-frames
 record_reference tables reference-thumb
 
+record_waits
 record_hotplug
 record_unprivileged
