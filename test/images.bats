@@ -170,4 +170,7 @@ needs_namespaces() {
 	assert_valid out.apc
 	assert_equal "$(query 'map(select(.tid == .pid) | "\(.name) \(.samples > 200)") | join(", ")' threads out.apc)" \
 		"app true"
+
+	# Its former id has no exit record, but must not seem to sleep from then on.
+	assert_equal "$(query 'sort_by(.tid != .pid) | .[1].life_ns < .[0].running_ns' threads out.apc)" true
 }

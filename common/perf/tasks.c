@@ -214,9 +214,22 @@ void tasks_fork(struct tasks *tasks, int64_t time, const struct task_fork *fork)
 		tasks_name(tasks, time, thread, parent->name, SIZE_MAX);
 }
 
-void tasks_exec(struct task_thread *thread)
+/* A thread that calls exec takes over the id of its leader, which has exited. No record ends its
+ * own. */
+static void end_former_id(struct tasks *tasks, int64_t time, const struct task_thread *leader)
 {
-	/* A thread that calls exec takes over the id of its leader, which has exited. */
+	idmap_foreach(slot, &tasks->threads) {
+		struct task_thread *other = slot->pointer;
+
+		if (other->process == leader->process && other->exit_time == STILL_ALIVE)
+			tasks_exit(tasks, time, other);
+	}
+}
+
+void tasks_exec(struct tasks *tasks, int64_t time, struct task_thread *thread)
+{
+	if (thread->exit_time != STILL_ALIVE)
+		end_former_id(tasks, time, thread);
 	thread->exit_time = STILL_ALIVE;
 	maps_free(&thread->process->maps);
 	thread->process->awaits_executable = true;

@@ -66,7 +66,7 @@ void tasks_update(struct tasks *tasks, int64_t time, int32_t pid, int32_t tid, c
 
 /* What perf's records tell. `name` need not end within `room`. */
 void tasks_fork(struct tasks *tasks, int64_t time, const struct task_fork *fork);
-void tasks_exec(struct task_thread *thread);
+void tasks_exec(struct tasks *tasks, int64_t time, struct task_thread *thread);
 void tasks_name(struct tasks *tasks, int64_t time, struct task_thread *thread, const char *name,
 		size_t room);
 void tasks_map(struct tasks *tasks, struct mapping_report report);

@@ -210,7 +210,7 @@ static void on_comm(struct tracker *tracker, struct moment at,
 	if (!thread)
 		return;
 	if (record->misc & PERF_RECORD_MISC_COMM_EXEC) {
-		tasks_exec(thread);
+		tasks_exec(&tracker->tasks, at.time, thread);
 		note_running(tracker, at, ids[0], ids[1]);
 	}
 	tasks_name(&tracker->tasks, at.time, thread, (const char *)(words + 1),
