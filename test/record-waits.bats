@@ -93,7 +93,8 @@ assert_true_story() {
 
 @test "a command's waits agree with its own clocks and the kernel's counts" {
 	assert_true_story record_command
-	assert_equal "$(doubt waits text out.apc)" ""
+	assert_equal "$(query '.[0].includes_wakeups' threads out.apc)" true
+	assert_lacks "$(doubt waits text out.apc)" "not recorded"
 }
 
 @test "so do those of a process that is attached to" {

@@ -41,6 +41,7 @@ struct follower {
 	struct idmap threads; /* by tid */
 	VEC(struct core) cores;
 	size_t runnable;
+	struct wakeup_tally tally;
 	int64_t latest; /* of the events passed on */
 };
 
@@ -186,6 +187,7 @@ static void wake(struct follower *follower, struct moment at, int32_t tid)
 			follower->cores.items[at.core].stack_ns = at.time - event.time;
 		event.time = at.time;
 		pass_on(follower, &event);
+		follower->tally.seen++;
 		set_state(follower, thread, RUNNABLE);
 		ask_for_strangers(follower, at.time);
 	}
@@ -228,9 +230,8 @@ void follower_see_switch(void *self, struct moment at, const struct perf_sample 
 	struct core *core = &follower->cores.items[at.core];
 	int32_t next = strangers_next(follower->strangers, sample);
 
-	/* A nanosecond later, so that no reader can take them in the wrong order. */
 	if (is_prompt(follower, at, next))
-		at.time = core->told_to_switch + 1;
+		at.time = core->told_to_switch;
 	core->told_to_switch = 0;
 	tracker_date_switch(follower->session->tracker, at, next);
 	strangers_see_switch(follower->strangers, at, sample);
@@ -249,6 +250,7 @@ void follower_switched(struct follower *follower, const struct event *event)
 	if (event->tid != IDLE_TID) {
 		thread = thread_for(follower, event->tid);
 		thread->core = event->core;
+		follower->tally.unseen += thread->state == ASLEEP && thread->left_at;
 		set_state(follower, thread, RUNNING);
 		forget_waking(thread);
 		if (follower->queue)
@@ -276,4 +278,9 @@ void follower_release(struct follower *follower, int64_t now)
 {
 	if (follower->queue)
 		wait_queue_release(follower->queue, now);
+}
+
+struct wakeup_tally follower_tally(const struct follower *follower)
+{
+	return follower->tally;
 }

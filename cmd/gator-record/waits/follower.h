@@ -36,3 +36,9 @@ void follower_thread_changed(struct follower *follower, const struct event *even
 
 /* Emits whatever --min-wait has held back and is settled by `now`. */
 void follower_release(struct follower *follower, int64_t now);
+
+struct wakeup_tally {
+	uint64_t seen, unseen; /* the latter are sleeps that ended without one */
+};
+
+struct wakeup_tally follower_tally(const struct follower *follower);

@@ -7,6 +7,9 @@
 
 #include <unistd.h>
 
+/* So few wake-ups may go unreported without remark. */
+#define UNSEEN_PERCENT 1
+
 enum { WAKING, WAKEUP, SWITCH, TRACEPOINTS };
 
 static const char *const tracepoint_names[TRACEPOINTS] = { "sched/sched_waking",
@@ -112,16 +115,31 @@ static void explain_cuts(struct waits *waits)
 	free(explanation);
 }
 
+/* Lost records have a doubt of their own. */
+static void judge_wakeups(const struct waits *waits)
+{
+	struct recorder *recorder = waits->recorder;
+	struct wakeup_tally tally = follower_tally(waits->follower);
+
+	if (recorder->capture.facts.has_wakeups && !losses_total(&recorder->capture.losses).lost &&
+	    100 * tally.unseen > UNSEEN_PERCENT * tally.seen)
+		recorder_warn(recorder, DOUBT_WAITS, NULL,
+			      "the kernel did not report %" PRIu64 " of %" PRIu64
+			      " wake-ups, so the waits for a core after those count as sleep",
+			      tally.unseen, tally.seen + tally.unseen);
+}
+
 static void finish(void *self)
 {
 	struct waits *waits = self;
 
+	judge_wakeups(waits);
 	explain_cuts(waits);
 	if (waits->lean_stacks)
 		recorder_warn(
 			waits->recorder, DOUBT_STACKS, "--stack-size keeps them, at a higher cost",
 			"%" PRIu64 " of %" PRIu64
-			" call stacks of waits and wake-ups lack the kernel's frames, because threads were switching so fast",
+			" call stacks of waits and wake-ups lack the kernel's frames, because some program was switching threads so fast",
 			waits->lean_stacks, waits->stacks);
 }
 
