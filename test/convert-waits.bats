@@ -263,6 +263,25 @@ wakes_b() {
 	assert_equal "$(states)" "a 30 10 0,b 10 8 22"
 }
 
+@test "where sleeps are named, a stop that is not is a preemption, and a sleep is never taken for one" {
+	converts < <(printf '%s\n' time_ms,event,task 0,switch,a 10,blocked,a 10,switch,b 15,ready,c 15,switch,c \
+		20,blocked,c 20,switch,b 25,blocked,b 30,switch,a 40,blocked,a)
+	assert_equal "$(states)" "a 20 0 20,b 10 5 25,c 5 0 35"
+}
+
+@test "a thread whose arrival ftrace missed does not wait for a core through its next sleep" {
+	converts < <(trace <<-EOF
+		0 0 d... - switch a R
+		5 0 d... a waking b 0
+		7 0 d... b switch a S
+		30 0 d... a waking b 0
+		31 0 d... a switch b S
+		40 0 d... b switch - S
+	EOF
+	)
+	assert_equal "$(query '.[0] | [.runnable_ns, .sleeping_ns] | @csv' threads --thread b log.apc 2>/dev/null)" 3000000,28000000
+}
+
 @test "a task lives from when it is first ready until it is deleted" {
 	converts < <(sheet ready | sed '2a 11,create,b' && printf '%s\n' 35,delete,b 40,switch_in,IDLE)
 	assert_valid log.apc

@@ -58,6 +58,7 @@ struct log {
 	VEC(uint64_t) lost_at_start; /* by core: before its first record */
 	int cores;
 	bool knows_preemptions, knows_io_waits;
+	bool names_sleeps;    /* in words such as "blocked" */
 	bool has_switch_outs; /* rows that say so in those words, and should match a switch in */
 
 	/* Of wake-ups */
@@ -181,3 +182,9 @@ bool log_is_idle_option(const struct log *log, struct slice text);
 
 /* Once the reading has ended or failed: gives the threads their tids, and judges the whole. */
 int log_finish(struct log *log);
+
+/* Whether a thread that loses its core with no word of why was preempted. */
+static inline bool log_implies_preemptions(const struct log *log)
+{
+	return log->names_sleeps && log->tells_of_all_wakeups && !log->has_switch_outs;
+}

@@ -322,6 +322,7 @@ static void add_switch(struct log *log, const struct record *record, struct mean
 		/* As an event, "ready" may be kept for wake-ups. The schedule will show. */
 		log->knows_preemptions |= !meaning.news || !record->fields[ROLE_EVENT].size;
 	}
+	log->names_sleeps |= action == ACTION_OUT && meaning.is_sleep;
 	if (action == ACTION_OUT && !log->has_switch_outs)
 		log->has_switch_outs = text_ends_with(word_of(kind).text, "out");
 	row.kind = action == ACTION_OUT || action == ACTION_PREEMPTED ? ROW_STOP : ROW_RUN;

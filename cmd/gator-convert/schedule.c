@@ -97,6 +97,7 @@ void schedule_start(struct schedule *schedule, struct log *log, struct event_sin
 				       .cores = xzalloc(log->cores, sizeof(*schedule->cores)),
 				       .threads = xzalloc(log->threads.all.count,
 							  sizeof(*schedule->threads)) };
+	log->knows_preemptions |= log_implies_preemptions(log);
 	for (int core = 0; core < log->cores; core++)
 		schedule->cores[core] = (struct core_schedule){ .running = THREAD_NONE,
 								.interrupted = THREAD_NONE };
@@ -307,6 +308,21 @@ static void take_news(struct schedule *schedule, const struct row *row)
 		take_wakeup(schedule, row, thread);
 }
 
+static enum wait_reason reason_for_stop(const struct schedule *schedule, const struct row *next)
+{
+	const struct core_schedule *core = &schedule->cores[next->core];
+	const struct log *log = schedule->log;
+
+	if (next->detail)
+		return next->detail;
+	if (core->has_pending)
+		return core->pending.detail;
+	return log_implies_preemptions(log) && next->subject != THREAD_IDLE &&
+			       next->subject != core->running && core->running != THREAD_IDLE
+		       ? WAIT_PREEMPTED
+		       : WAIT_OTHER;
+}
+
 void schedule_take(struct schedule *schedule, const struct row *row, const char *text)
 {
 	struct core_schedule *core = &schedule->cores[row->core];
@@ -319,8 +335,7 @@ void schedule_take(struct schedule *schedule, const struct row *row, const char 
 		    row->subject == THREAD_IDLE)
 			run_pending(schedule, core);
 		else
-			run(schedule, row,
-			    core->has_pending && !row->detail ? core->pending.detail : row->detail);
+			run(schedule, row, reason_for_stop(schedule, row));
 		break;
 	case ROW_STOP:
 	case ROW_END:

@@ -70,8 +70,9 @@ static const struct {
 	  " start started startexec enter begin exec active busy " },
 	{ { .action = ACTION_IN, .news = NEWS_RESUMED, .is_loose = true }, " resume resumed " },
 	{ { .action = ACTION_OUT, .is_loose = true },
-	  " stop stopped stopexec end exit leave block blocked sleep sleeping wait waiting suspend"
-	  " suspended terminate terminated " },
+	  " stop stopped stopexec end exit leave suspend suspended terminate terminated " },
+	{ { .action = ACTION_OUT, .is_sleep = true, .is_loose = true },
+	  " block blocked sleep sleeping wait waiting " },
 	{ { .action = ACTION_PREEMPTED }, " preempt preempted " },
 	{ { .action = ACTION_PREEMPTED, .is_loose = true }, " yield " },
 	{ { .action = ACTION_PREEMPTED, .news = NEWS_READY, .is_loose = true },

@@ -61,6 +61,7 @@ enum news {
 struct meaning {
 	enum action action;
 	enum news news;
+	bool is_sleep; /* the word says that the thread stopped of its own accord */
 	bool is_loose; /* as "resume" and "ready" are, beside "switched_in" and "switched_out" */
 };
 

@@ -112,7 +112,10 @@ static bool parse_short_form(struct log *log, struct slice text, uint32_t *threa
 	return find_thread(log, id, text, thread);
 }
 
-/* A switch names the thread that leaves, which the core's last switch must have brought in. */
+/*
+ * A switch names the thread that leaves, which the core's last switch must have brought in. If not,
+ * it is given an empty run, or else its wait for the core would go on through its next sleep.
+ */
 static void follow(struct ftrace *trace, uint32_t previous, const struct row *row)
 {
 	if (trace->lost != trace->log->lost)
@@ -121,11 +124,17 @@ static void follow(struct ftrace *trace, uint32_t previous, const struct row *ro
 
 	uint32_t *running = vec_at(&trace->running, row->core);
 
-	if (*running && previous != THREAD_NONE && previous != *running - 1)
+	if (*running && previous != THREAD_NONE && previous != *running - 1) {
 		flaw_note(&trace->log->flaws[FLAW_NOT_RUNNING],
 			  (struct flaw){ .line = trace->log->line,
 					 .time = row->time,
 					 .thread = previous });
+		if (previous != THREAD_IDLE)
+			log_add(trace->log, &(struct row){ .kind = ROW_RUN,
+							   .time = row->time,
+							   .subject = previous,
+							   .core = row->core });
+	}
 	*running = row->subject + 1;
 }
 
