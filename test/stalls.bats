@@ -4,6 +4,7 @@
 load helpers
 
 FUTEX='pthread_mutex_lock;k:futex_wait;k:schedule'
+CONDITION='pthread_cond_wait;k:futex_wait;k:schedule'
 WAKE='k:futex_wake;k:try_to_wake_up'
 TIMER='k:gic_handle_irq;k:hrtimer_interrupt;k:hrtimer_wakeup;k:try_to_wake_up'
 DISK='k:gic_handle_irq;k:blk_done;k:complete;k:try_to_wake_up'
@@ -194,6 +195,7 @@ lives() {
 	run -0 gator-dump why --tid 1 --at 9ms in.apc
 	assert_contains "$output" "so this is the nearest"
 	assert_contains "$output" "waited 52.000 ms in take_lock"
+	assert_contains "$(gator-dump why --tid 1 --from 20ms --to 30ms in.apc)" "waited 52.000 ms in take_lock, from 0.010000 s."
 	run -1 gator-dump why --at 10000000 in.apc
 	assert_contains "$output" "as in 10000000ns"
 }
@@ -293,6 +295,11 @@ lives() {
 	assert_equal "$(rows '.waker, .count' wakeups | xargs)" "waker 1 timer 1"
 }
 
+@test "a wake-up that never leads to a run has a delay all the same" {
+	printf '%s\n' 'thread 1 hog' 'thread 2 starved' '0 run 0 1' '80 wake 0 2 timer 0 -' | schedule
+	assert_equal "$(rows '.count, .delay_ns, .max_delay_ns' wakeups)" "1 20 20"
+}
+
 @test "a new thread is runnable until it first runs" {
 	printf '%s\n' 'thread 1 child 20' '27 run 0 1' '30 exit 1' '30 run 0 0' | schedule
 	assert_equal "$(lives)" "child 3 7 0 0 0 10"
@@ -318,6 +325,7 @@ lives() {
 @test "lost records make a wait unknown, and the life still adds up" {
 	{ chain && echo '30 gap 1 5'; } | schedule
 	assert_equal "$(lives --tid 1 2>/dev/null)" "client 20 8 20 0 32 80"
+	assert_contains "$(gator-dump threads in.apc 2>/dev/null)" UNKNOWN
 	assert_equal "$(rows '.duration_ns, .waker, .cut' stalls --tid 1 -n 1 2>/dev/null)" "20 null true"
 	assert_equal "$(rows .total callpaths --tid 1 --measure wall 2>/dev/null | head -1)" 80
 	assert_equal "$(rows .total callpaths --tid 1 --measure off-cpu 2>/dev/null | head -1)" 28
@@ -362,18 +370,61 @@ lives() {
 @test "a crowd of idle threads is left out, unless it is asked for" {
 	{
 		chain
-		for tid in {11..40}; do printf '%s\n' "thread $tid spare" "0 wait 0 $tid main;await_job;$FUTEX"; done
+		for tid in {11..40}; do printf '%s\n' "thread $tid spare" "0 wait 0 $tid main;await_job;$CONDITION"; done
 	} | schedule
 	run -0 --separate-stderr rows .function functions --measure off-cpu
 	assert_equal "${lines[0]}" take_lock
 	# shellcheck disable=SC2154
-	assert_contains "$stderr" "30 threads that only sit idle are left out"
+	assert_contains "$stderr" "30 threads that seem to sit idle are left out"
 	assert_equal "$(rows .thread stalls -n 1 2>/dev/null)" client
 	assert_equal "$(rows .thread stalls -n 1 --from 20ms --to 50ms 2>/dev/null)" client
 	assert_equal "$(rows .thread why | head -1)" client
 	assert_equal "$(rows '.function, .self' functions --measure wall --with-idle -n 1)" "await_job 3000"
 	assert_equal "$(rows '.function, .self' functions --measure wall --thread spare -n 1)" "await_job 3000"
 	assert_equal "$(lives --tid 11)" "spare 0 0 100 0 0 100"
+}
+
+@test "a quiet thread is not idle if it is stuck at a lock, or is unlike the rest and was woken" {
+	{
+		printf '%s\n' 'thread 1 busy' 'thread 2 client' 'thread 3 helper' '0 run 0 1' \
+			'0 wait 0 2 main;call;read' '0 wait 0 3 main;ponder;usleep' '90 wake 1 3 timer 0 -' '90 run 1 3' \
+			"90 wake 1 2 thread 3 main;answer;write" '90 run 1 2' '91 run 1 0'
+		for tid in {11..15}; do
+			printf '%s\n' "thread $tid stuck" "0 wait 0 $tid main;enter;$FUTEX" \
+				"thread 1$tid spare" "0 wait 0 1$tid main;await_job;$CONDITION" "99 wake 0 1$tid thread 1 main;stop_$tid" \
+				"thread 2$tid service" "0 wait 0 2$tid main;serve_$tid" "99 wake 0 2$tid thread 1 main;exit" \
+				"thread 3$tid daemon" "0 wait 0 3$tid main;watch_$tid"
+		done
+	} | schedule
+	assert_equal "$(rows .thread stalls --state sleeping 2>/dev/null | sort -u | xargs)" "client helper stuck"
+	assert_equal "$(rows .thread stalls --state runnable | sort -u | xargs)" "service spare"
+}
+
+@test "why folds a queue for a lock into one link, and says when a chain is too long" {
+	# queue STACK: thread 20 runs, and then each thread wakes the one below it.
+	queue() {
+		printf '%s\n' 'thread 20 holder' '0 run 0 20' '30 sample 0 20 main;slow'
+		for tid in {19..1}; do
+			time=$((80 - tid))
+			printf '%s\n' "thread $tid t$tid" "0 wait 0 $tid main;enter;$1" \
+				"$time wake 0 $tid thread $((tid + 1)) main;leave" "$time run 0 $tid"
+		done
+	}
+	queue "$FUTEX" | schedule
+	run -0 gator-dump why --tid 1 in.apc
+	assert_contains "$output" "18 threads were queued there, and each woke the next. The first, t19 (tid 19), waited 61.000 ms in enter."
+	assert_contains "$output" "holder ran for 61.000 ms, with 100% of its samples in slow."
+	queue read | schedule
+	assert_equal "$(gator-dump why --tid 1 in.apc 2>/dev/null | tail -1)" "The story goes on with --tid 8 --at 0.000000"
+}
+
+@test "the gate sees one wait grow" {
+	for end in 40 90; do
+		printf '%s\n' 'thread 1 app' '0 run 0 1' '1 wait 0 1 main;connect_db;read' '1 run 0 0' \
+			"$end wake 0 1 timer 0 -" "$end run 0 1" "$end exit 1" "$end run 0 0" | schedule "until-$end"
+	done
+	run -1 gator-dump diff --measure off-cpu --fail-above 10 until-40.apc until-90.apc
+	assert_contains "$output" "connect_db  <- regressed"
 }
 
 @test "the trace has states, arrows from each waker, and samples with their stacks" {

@@ -111,6 +111,7 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 	if (options->measure && (options->report->heeds & HEEDS_MEASURE))
 		choose_measure(dump, options->measure);
 	warn_of_empty_filter(&dump->view);
+	dump->view.symbols = dump->symbols;
 	dump->view.keeps_idlers = options->with_idle || options->filter.tids.count;
 }
 
@@ -172,9 +173,10 @@ static void warn_of_doubts(const struct dump *dump)
 void dump_close(struct dump *dump)
 {
 	if (dump->view.idlers_left_out && cli_flush_stdout())
-		cli_note("%s%s%zu threads that only sit idle are left out; --with-idle keeps them",
-			 dump->name_in_warnings ? dump->view.source->path : "",
-			 dump->name_in_warnings ? ": " : "", dump->view.idlers_left_out);
+		cli_note(
+			"%s%s%zu threads that seem to sit idle are left out; --with-idle keeps them",
+			dump->name_in_warnings ? dump->view.source->path : "",
+			dump->name_in_warnings ? ": " : "", dump->view.idlers_left_out);
 	warn_of_doubts(dump);
 	vec_foreach(hint, symbols_hints(dump->symbols))
 		cli_hint("%s", *hint);

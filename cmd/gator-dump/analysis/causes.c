@@ -4,8 +4,9 @@
 #include "gator-dump/analysis/interrupts.h"
 #include "gator-dump/analysis/places.h"
 
-/* A story is a few lines. `why` can be asked again about its last link. */
+/* A story is a few lines, but a queue for a lock counts as one link. */
 #define LINKS_MAX 8
+#define QUEUE_MAX 256
 
 /* A story leaves out what adds no more than this to a stall. */
 #define NEGLIGIBLE_PERCENT 10
@@ -186,6 +187,15 @@ static const struct thread *find_culprit(struct inquiry *inquiry, struct link *l
 	return culprit && !culprit->is_stranger && !thread_is_idle(culprit) ? culprit : NULL;
 }
 
+static bool is_ahead_in_queue(struct places *places, const struct link *link,
+			      const struct link *next)
+{
+	return link->kind == LINK_MEANWHILE && next->kind == LINK_MEANWHILE &&
+	       link->stall.state == next->stall.state &&
+	       link->stall.wait.stack == next->stall.wait.stack &&
+	       stack_waits_for_lock(places, link->stall.wait.stack);
+}
+
 static void follow(struct inquiry *inquiry, link_list *links, enum link_kind kind,
 		   struct stall stall)
 {
@@ -193,11 +203,15 @@ static void follow(struct inquiry *inquiry, link_list *links, enum link_kind kin
 		.kind = kind, .stall = stall, .count = 1, .total_ns = stall_length(&stall)
 	};
 
-	for (int length = 1; link.count; length++) {
+	for (size_t last = links->count + LINKS_MAX; link.count;) {
 		const struct thread *culprit = find_culprit(inquiry, &link);
 
+		if (links->count &&
+		    is_ahead_in_queue(&inquiry->places, &link, &links->items[links->count - 1]))
+			link.followers = links->items[--links->count].followers + 1;
+		link.goes_on = culprit && (links->count + 1 == last || link.followers == QUEUE_MAX);
 		vec_push(links, link);
-		if (!culprit || length == LINKS_MAX)
+		if (!culprit || link.goes_on)
 			return;
 		link = find_chief_doing(inquiry, culprit, &link.stall);
 	}

@@ -23,7 +23,9 @@ struct link {
 	 */
 	struct stall stall;
 	int64_t count, total_ns;
-	double share; /* of a running thread's samples that are there or under it */
+	int followers; /* links before it that are left out, since they were queued behind it */
+	bool goes_on;  /* the chain was too long to follow beyond it */
+	double share;  /* of a running thread's samples that are there or under it */
 };
 
 typedef VEC(struct link) link_list;

@@ -31,6 +31,12 @@ static const char library_functions[] =
 	"std::* core::* <std::* <&std::* <core::* "
 	"runtime.* runtime/* internal/* syscall.* sync.* os.* net.* time.Sleep";
 
+/* The C library's, the kernel's for files and for priority inheritance, Rust's, and Java's. */
+static const char lock_functions[] =
+	"*pthread_mutex_*lock* *pthread_rwlock_*lock* *lll_lock_wait* futex_lock_pi "
+	"*locks_lock_inode_wait fcntl_setlk *::lock_contended* *::read_contended* *::write_contended* "
+	"ObjectMonitor::[Ee]nter*";
+
 static bool matches_any(const char *patterns, const char *name)
 {
 	char pattern[32];
@@ -86,6 +92,7 @@ static enum merit merit_of(struct places *places, const struct function *functio
 void places_free(struct places *places)
 {
 	vec_free(&places->merits);
+	vec_free(&places->locks);
 	vec_free(&places->functions);
 }
 
@@ -144,4 +151,21 @@ struct place place_of_self(struct places *places, uint32_t stack)
 bool place_is_like(struct places *places, struct place place, const struct function *function)
 {
 	return merit_of(places, function) >= merit_of(places, place.function);
+}
+
+bool stack_waits_for_lock(struct places *places, uint32_t stack)
+{
+	uint8_t *answer = vec_at(&places->locks, stack);
+
+	if (*answer)
+		return *answer - 1;
+	*answer = 1;
+	stack_foreach(frame, places->stacks, stack) {
+		symbols_resolve(places->symbols, stack_location(places->stacks, frame), false,
+				&places->functions);
+		vec_foreach(function, &places->functions)
+			if (matches_any(lock_functions, (*function)->name))
+				*answer = 2;
+	}
+	return *answer - 1;
 }

@@ -8,11 +8,13 @@
 #include "gator-dump/symbols/notes.h"
 #include "gator-dump/symbols/symbols.h"
 
-/* Remembers how it judged each function. It begins zeroed but for the two that it borrows. */
+/* Remembers how it judged functions and stacks. It begins zeroed but for the two that it borrows.
+ */
 struct places {
 	const struct stacks *stacks;
 	struct symbols *symbols;
 	VEC(uint8_t) merits; /* by function, plus one */
+	VEC(uint8_t) locks;  /* by stack: whether it waits for one, plus one */
 	function_list functions;
 };
 
@@ -43,3 +45,6 @@ struct place place_of_self(struct places *places, uint32_t stack);
 
 /* Whether a function is as much the program's own as the place is, and not start-up code. */
 bool place_is_like(struct places *places, struct place place, const struct function *function);
+
+/* Whether the stack is that of a thread that wants a mutex or the like, and is not just resting. */
+bool stack_waits_for_lock(struct places *places, uint32_t stack);

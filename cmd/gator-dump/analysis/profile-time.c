@@ -54,7 +54,6 @@ static void count_span(void *self, const struct span *span, enum span_state stat
 	profile_add(&times->waits[state], span->thread,
 		    state == SPAN_UNKNOWN ? EMPTY_STACK : stack_of(times->view, span->wait),
 		    length);
-	profile->pieces++;
 }
 
 static void count_sample(void *self, const struct sample *sample)
@@ -65,7 +64,6 @@ static void count_sample(void *self, const struct sample *sample)
 		return;
 	profile_add(&profile->times->samples, sample->thread, sample->stack, 1);
 	vec_at(&profile->times->threads, sample->thread->index)->samples++;
-	profile->pieces++;
 }
 
 static void observe_idlers(void *self, const struct span *span, enum span_state state)
@@ -110,8 +108,7 @@ static void finish(void *self)
 	struct profile *profile = self;
 	struct time_weights *times = profile->times;
 
-	times->view->idlers_left_out =
-		idlers_choose(&times->idlers, times->view, IDLERS_THAT_DROWN);
+	times->view->idlers_left_out = idlers_choose(&times->idlers);
 	share_out_running_time(profile);
 	for (enum span_state state = 0; state < SPAN_STATES; state++) {
 		struct profile *waits = &times->waits[state];
@@ -140,6 +137,7 @@ struct observer profile_time_observer(struct profile *profile, struct view *view
 	profile->times = xzalloc(1, sizeof(*profile->times));
 	profile->times->view = view;
 	profile->times->samples.view = view;
+	idlers_init(&profile->times->idlers, view);
 	array_foreach(waits, profile->times->waits)
 		waits->view = view;
 	return (struct observer){ .self = profile,

@@ -68,10 +68,10 @@ double profile_grain(const struct profile *profile)
 	if (profile->measure->per_sample)
 		return (double)profile->measure->per_sample;
 
-	/* Waits are measured, not sampled, so a long one is no less certain than a short one. */
-	if (profile->pieces)
-		return (double)MAX(profile->total / profile->pieces, 1);
-	return profile->total && profile->squares ? profile->squares / (double)profile->total : 1;
+	/* Waits are measured and not sampled, but no two runs wait quite alike. */
+	if (profile->measure->time)
+		return NS_PER_MS;
+	return profile->total ? profile->squares / (double)profile->total : 1;
 }
 
 void profile_find_frames(const struct profile *profile, frame_uses *uses)

@@ -15,7 +15,6 @@ struct profile {
 	VEC(int64_t) weights; /* by tally */
 	int64_t total;
 	double squares;             /* the sum of those of the charges */
-	int64_t pieces;             /* how many waits and samples a measure of time has added up */
 	struct time_weights *times; /* profile-time.c's, while it observes */
 
 	/* Finding a tally mostly waits for memory, and in a batch those waits overlap. */

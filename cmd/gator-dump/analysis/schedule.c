@@ -25,11 +25,6 @@ void schedule_begin(struct schedule *schedule, struct view *view, struct observe
 	}
 }
 
-static bool is_kernels(const struct schedule *schedule, const struct thread *thread)
-{
-	return thread->in_kernel && !schedule->view->facts->no_programs;
-}
-
 static enum cpu_mode mode_of(struct schedule *schedule, const struct thread *thread)
 {
 	const struct thread_state *state = vec_at(&schedule->threads, thread->index);
@@ -42,7 +37,7 @@ static enum cpu_mode mode_of(struct schedule *schedule, const struct thread *thr
 		return state->mode;
 
 	/* Threads that are too short to be sampled are like the few of their kind that were. */
-	return is_kernels(schedule, thread) ? MODE_SYSTEM : schedule->first_mode;
+	return view_is_kernels(schedule->view, thread) ? MODE_SYSTEM : schedule->first_mode;
 }
 
 static void end_activity(struct schedule *schedule, int32_t core, int64_t time)
@@ -126,7 +121,7 @@ void schedule_sample(struct schedule *schedule, const struct thread *thread,
 	struct thread_state *state = vec_at(&schedule->threads, thread->index);
 
 	state->mode = event->sample.stack[0].image == IMAGE_KERNEL ? MODE_SYSTEM : MODE_USER;
-	if (!state->sampled && !thread_is_idle(thread) && !is_kernels(schedule, thread))
+	if (!state->sampled && !thread_is_idle(thread) && !view_is_kernels(schedule->view, thread))
 		schedule->first_mode = state->mode;
 	state->sampled = true;
 	end_activity(schedule, event->core, event->time);

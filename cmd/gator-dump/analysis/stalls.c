@@ -46,10 +46,11 @@ struct shortlist {
 	bool is_pruned;             /* so one must beat the last within the limit */
 };
 
-/* Each thread has a list of its own, because only the end shows which of them are idlers. */
+/* Each thread's sleeps have a list of their own, because only the end shows who are idlers. */
 struct finder {
 	struct stall_search search;
-	VEC(struct shortlist) threads; /* by index */
+	VEC(struct shortlist) sleeps; /* by a thread's index */
+	struct shortlist others;
 	struct idlers idlers;
 };
 
@@ -85,6 +86,15 @@ static int64_t distance_from(int64_t time, const struct span *span)
 	return time < 0 ? 0 : MAX(MAX(span->start - time, time - (span->end - 1)), 0);
 }
 
+static struct span uncut(struct span span, enum span_state state)
+{
+	int64_t ready = wait_ready_time(span.wait);
+
+	span.start = state == SPAN_RUNNABLE ? ready : span.wait->start;
+	span.end = state == SPAN_RUNNABLE ? span.wait->end : ready;
+	return span;
+}
+
 static void consider(void *self, const struct span *span, enum span_state state)
 {
 	struct finder *finder = self;
@@ -93,17 +103,20 @@ static void consider(void *self, const struct span *span, enum span_state state)
 	if (state == SPAN_RUNNING || state == SPAN_UNKNOWN ||
 	    (search->state != ANY_WAIT && state != search->state))
 		return;
-	struct shortlist *list = vec_at(&finder->threads, span->thread->index);
+	struct shortlist *list = state == SPAN_SLEEPING
+					 ? vec_at(&finder->sleeps, span->thread->index)
+					 : &finder->others;
 	const struct candidate *last =
 		list->is_pruned ? &list->kept.items[search->limit - 1] : NULL;
 	int64_t distance = distance_from(search->near, span), length = span->end - span->start;
 
 	if (last &&
-	    (distance != last->distance ? distance > last->distance : length <= last->length))
+	    (distance != last->distance ? distance > last->distance : length < last->length))
 		return;
+	struct span kept = search->wants_whole ? uncut(*span, state) : *span;
 	struct candidate candidate = { .distance = distance,
 				       .length = length,
-				       .stall = stall_of(span, state) };
+				       .stall = stall_of(&kept, state) };
 
 	shortlist_add(list, candidate, search->limit);
 }
@@ -113,32 +126,29 @@ static void observe_idlers(void *self, const struct span *span, enum span_state 
 	idlers_observe(&((struct finder *)self)->idlers, span, state);
 }
 
-size_t stalls_find(stall_list *found, struct view *view, struct stall_search search)
+void stalls_find(stall_list *found, struct view *view, struct stall_search search)
 {
-	/* Even a thread that is nearly always asleep should get a core when it wants one. */
-	bool may_drown = search.state == ANY_WAIT || search.state == SPAN_SLEEPING;
+	bool wants_sleeps = search.state == ANY_WAIT || search.state == SPAN_SLEEPING;
 	struct finder finder = { .search = search };
-	struct shortlist best = { 0 };
+	struct shortlist *best = &finder.others;
 
+	idlers_init(&finder.idlers, view);
 	replay_for(view, (struct observer){ .self = &finder,
 					    .needs_waits = true,
 					    .span = consider,
-					    .whole_span = may_drown ? observe_idlers : NULL });
-
-	size_t idlers = idlers_choose(&finder.idlers, view, search.idlers_that_drown);
-
-	vec_foreach(list, &finder.threads) {
+					    .whole_span = wants_sleeps ? observe_idlers : NULL });
+	view->idlers_left_out = idlers_choose(&finder.idlers);
+	vec_foreach(list, &finder.sleeps) {
 		vec_foreach(candidate, &list->kept)
 			if (!idlers_leave_out(&finder.idlers, candidate->stall.wait.thread))
-				shortlist_add(&best, *candidate, search.limit);
+				shortlist_add(best, *candidate, search.limit);
 		vec_free(&list->kept);
 	}
-	prune(&best, search.limit);
+	prune(best, search.limit);
 	*found = (stall_list){ 0 };
-	vec_foreach(candidate, &best.kept)
+	vec_foreach(candidate, &best->kept)
 		vec_push(found, candidate->stall);
-	vec_free(&best.kept);
-	vec_free(&finder.threads);
+	vec_free(&best->kept);
+	vec_free(&finder.sleeps);
 	idlers_free(&finder.idlers);
-	return idlers;
 }

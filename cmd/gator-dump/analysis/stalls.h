@@ -34,12 +34,9 @@ bool stall_is_cut(const struct stall *stall);
 struct stall_search {
 	enum span_state state; /* or ANY_WAIT */
 	size_t limit;
-	size_t idlers_that_drown;
-	int64_t near; /* unless this is negative, those nearest to this time come first */
+	bool wants_whole; /* the range only chooses and ranks them, and does not cut them */
+	int64_t near;     /* unless this is negative, those nearest to this time come first */
 };
 
-/*
- * Replays the view, and fills `found`, the longest first. The caller frees it. Returns the number
- * of idlers that were left out.
- */
-size_t stalls_find(stall_list *found, struct view *view, struct stall_search search);
+/* Replays the view, and fills `found`, the longest first. The caller frees it. */
+void stalls_find(stall_list *found, struct view *view, struct stall_search search);

@@ -14,8 +14,12 @@ struct view {
 	const struct filter *filter;
 	int64_t from, to;       /* the filter's range, within the capture */
 	struct measure measure; /* of its profiles: samples, until its user puts another here */
-	bool keeps_idlers;      /* its user's choice too; see idlers.h */
+
+	/* For idlers.h. Its user may set the first two, and the symbols are borrowed. */
+	bool keeps_idlers;
+	struct symbols *symbols;
 	size_t idlers_left_out; /* of the latest result that they would have drowned */
+
 	struct threads threads;
 	struct stacks stacks;
 	struct doubts doubts; /* the capture's for the first filter, and those met since */
@@ -36,6 +40,11 @@ static inline int64_t view_length(const struct view *view)
 static inline bool view_knows_idle(const struct view *view)
 {
 	return facts_cover_all_threads(view->facts) && threads_idle(&view->threads)->selected;
+}
+
+static inline bool view_is_kernels(const struct view *view, const struct thread *thread)
+{
+	return thread->in_kernel && !view->facts->no_programs;
 }
 
 /* Damage may lie in a part of the capture that opening did not need to read. */

@@ -19,8 +19,6 @@ static void count_wakeup(void *self, const struct wait *wait)
 		pair->waker = waker;
 		pair->thread = wait->thread;
 	}
-	if (!wait->has_ended)
-		return;
 	pair->delay_ns += wait->end - waker.time;
 	durations_add(vec_at(&counting->delays, number), wait->end - waker.time);
 }

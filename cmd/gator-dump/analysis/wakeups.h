@@ -9,7 +9,7 @@ struct wakeup_pair {
 	struct wake waker; /* the first, settled */
 	const struct thread *thread;
 	int64_t count;
-	int64_t delay_ns; /* in all, and this and the next only of those that went on to run */
+	int64_t delay_ns; /* in all; one that never ended counts for as long as it is known */
 	struct quantiles delays;
 };
 

@@ -1,6 +1,5 @@
 /* The stalls report. */
 #include "cli/cli.h"
-#include "gator-dump/analysis/idlers.h"
 #include "gator-dump/reports.h"
 #include "gator-dump/reports/wait-cells.h"
 #include "util/number.h"
@@ -37,13 +36,14 @@ static void add_cause_cell(struct table *table, struct wait_namer *namer, const 
 		struct wake waker = interrupts_settle(&namer->interrupts, wait->wakeup);
 		struct place place = place_of_wait(&namer->places, waker.stack);
 
-		if (waker.thread && place.is_exit)
-			table_printf(table, "%s to exit", waker.thread->name);
-		else if (waker.thread && place.function)
-			table_printf(table, "%s, in %s", waker.thread->name,
-				     name_function(namer, place.function));
-		else
+		if (!waker.thread)
 			table_text(table, wakeup_waker_name(&waker));
+		else if (place.is_exit || !place.function)
+			table_printf(table, "%s %" PRId32 "%s", waker.thread->name,
+				     waker.thread->tid, place.is_exit ? " to exit" : "");
+		else
+			table_printf(table, "%s %" PRId32 ", in %s", waker.thread->name,
+				     waker.thread->tid, name_function(namer, place.function));
 	} else {
 		table_null(table);
 	}
@@ -83,12 +83,9 @@ int report_stalls(struct dump *dump)
 		dump_rows(dump, SIZE_MAX, options->format == TABLE_TEXT ? TEXT_ROWS : DATA_ROWS);
 	struct wait_namer namer;
 	stall_list stalls;
-	struct stall_search search = { .state = options->state,
-				       .limit = limit,
-				       .idlers_that_drown = IDLERS_THAT_DROWN,
-				       .near = -1 };
+	struct stall_search search = { .state = options->state, .limit = limit, .near = -1 };
 
-	dump->view.idlers_left_out = stalls_find(&stalls, &dump->view, search);
+	stalls_find(&stalls, &dump->view, search);
 	wait_namer_init(&namer, dump);
 	vec_foreach(stall, &stalls)
 		wait_namer_meet(&namer, &stall->wait);

@@ -2,6 +2,7 @@
 #include "gator-dump/reports/tables.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const struct table_column columns[] = {
 	{ .field = "pid", .heading = "PID" },
@@ -18,32 +19,38 @@ static const struct table_column columns[] = {
 	{ .field = "sleeping_ns", .heading = "SLEEPING" },
 	{ .field = "median_runnable_ns", .heading = "RUNNABLE P50" },
 	{ .field = "p99_runnable_ns", .heading = "P99" },
-	{ .field = "unknown_ns" },
+	{ .field = "unknown_ns", .heading = "UNKNOWN" },
 	{ .field = "life_ns" },
 	{ .field = "includes_wakeups" },
 };
 
-/* The summary's text has no room for those after these. */
-#define BRIEF_COLUMNS 11
+/* The summary's text has no room for the columns from this one on. */
+#define SLEEPING_COLUMN 11
+#define UNKNOWN_COLUMN  14
 
-static void add_last_cells(struct table *table, const struct usage *usage,
-			   const struct thread_usage *row)
+static void note_caveat(const struct view *view)
 {
-	table_duration(table, row->time[SPAN_SLEEPING]);
-	table_duration(table, row->runnable.median);
-	table_duration(table, row->runnable.p99);
-	table_duration(table, row->time[SPAN_UNKNOWN]);
-	table_duration(table, row->life);
-	table_boolean(table, usage->view->facts->has_wakeups);
+	const struct capture_facts *facts = view->facts;
+	bool could_ask = facts->scope != SCOPE_LOG && !facts_come_from_perf(facts) &&
+			 !doubts_count(&view->doubts, DOUBT_WAITS);
+
+	if (facts_show_preemptions(facts) && !facts->has_wakeups)
+		printf("(RUNNABLE leaves out the wait for a core after a wake-up%s.)\n",
+		       could_ask ? ", which needs --waits" : "");
 }
 
 void print_threads(const struct dump *dump, const struct usage *usage, size_t limit,
 		   bool is_summary)
 {
-	const struct capture_facts *facts = dump->view.facts;
-	bool is_brief = is_summary && dump->options->format == TABLE_TEXT;
-	struct table *table = table_open(dump->options->format, columns,
-					 is_brief ? BRIEF_COLUMNS : ARRAY_SIZE(columns));
+	size_t hidden = is_summary ? SLEEPING_COLUMN
+				   : UNKNOWN_COLUMN + (view_losses(&dump->view).unknown_ns > 0);
+	struct table_column shown[ARRAY_SIZE(columns)];
+
+	memcpy(shown, columns, sizeof(columns));
+	while (hidden < ARRAY_SIZE(shown))
+		shown[hidden++].heading = NULL;
+
+	struct table *table = table_open(dump->options->format, shown, ARRAY_SIZE(shown));
 	size_t rows = dump_rows(dump, usage->threads.count, limit);
 
 	vec_foreach(row, &usage->threads) {
@@ -65,16 +72,18 @@ void print_threads(const struct dump *dump, const struct usage *usage, size_t li
 		table_duration(table, row->time[SPAN_IO]);
 		table_integer(table, row->switches);
 		table_text(table, thread->leader->name);
-		if (!is_brief)
-			add_last_cells(table, usage, row);
+		table_duration(table, row->time[SPAN_SLEEPING]);
+		table_duration(table, row->runnable.median);
+		table_duration(table, row->runnable.p99);
+		table_duration(table, row->time[SPAN_UNKNOWN]);
+		table_duration(table, row->life);
+		table_boolean(table, dump->view.facts->has_wakeups);
 	}
 	table_close(table);
 
 	/* CSV and JSON say this with a field. */
-	if (dump->options->format == TABLE_TEXT && facts_show_preemptions(facts) &&
-	    !facts->has_wakeups)
-		printf("(RUNNABLE leaves out the wait for a core after a wake-up%s.)\n",
-		       facts->scope == SCOPE_LOG ? "" : ", which needs --waits");
+	if (dump->options->format == TABLE_TEXT)
+		note_caveat(&dump->view);
 }
 
 int report_threads(struct dump *dump)

@@ -19,17 +19,16 @@ static const struct table_column columns[] = {
 static void add_row(struct table *table, const struct wakeup_pair *pair)
 {
 	const struct thread *waker = pair->waker.thread;
-	bool has_run = pair->delays.median >= 0;
 
 	table_text(table, wakeup_waker_name(&pair->waker));
 	table_integer_or_null(table, waker ? waker->tid : 0, waker);
 	table_text(table, pair->thread->name);
 	table_integer(table, pair->thread->tid);
 	table_integer(table, pair->count);
-	table_duration(table, has_run ? pair->delay_ns : -1);
+	table_duration(table, pair->delay_ns);
 	table_duration(table, pair->delays.median);
 	table_duration(table, pair->delays.p99);
-	table_duration(table, has_run ? pair->delays.longest : -1);
+	table_duration(table, pair->delays.longest);
 }
 
 int report_wakeups(struct dump *dump)

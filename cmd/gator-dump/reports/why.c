@@ -212,6 +212,13 @@ static void tell_of_holder(struct teller *teller, const struct link *link)
 	end_sentence(teller, EMPTY_STACK);
 }
 
+static bool has_yielded(struct teller *teller, const struct wait *wait)
+{
+	const struct function *callee = place_of_wait(&teller->namer.places, wait->stack).callee;
+
+	return callee && strstr(callee->name, "yield");
+}
+
 static void tell_of_wait_for_core(struct teller *teller, const struct link *link)
 {
 	const struct wait *wait = &link->stall.wait;
@@ -230,7 +237,8 @@ static void tell_of_wait_for_core(struct teller *teller, const struct link *link
 		say(teller, ", after %s %s woke it", wait->wakeup.kind == WAKER_TIMER ? "a" : "an",
 		    waker);
 	} else if (was_preempted && link->count == 1) {
-		say(teller, ", having been preempted");
+		say(teller,
+		    has_yielded(teller, wait) ? ", having yielded" : ", having been preempted");
 	}
 	if (link->count == 1 && link->kind != LINK_AFTERMATH)
 		say_place(teller, "in", wait->stack);
@@ -254,8 +262,14 @@ static void tell(struct teller *teller, const struct link *link)
 						[LINK_MEANWHILE] = "Meanwhile ",
 						[LINK_AFTERMATH] = "Once woken, " };
 
-	say(teller, "%s", openings[link->kind]);
+	if (link->followers)
+		say(teller,
+		    "Meanwhile %d threads were queued there, and each woke the next. The first, ",
+		    link->followers + 1);
+	else
+		say(teller, "%s", openings[link->kind]);
 	say_thread(teller, link->stall.wait.thread);
+	say(teller, "%s", link->followers ? "," : "");
 	if (link->stall.state == SPAN_RUNNING) {
 		tell_of_run(teller, link);
 	} else if (link->stall.state == SPAN_RUNNABLE) {
@@ -267,6 +281,11 @@ static void tell(struct teller *teller, const struct link *link)
 		    format_duration(link->total_ns).text);
 		end_sentence(teller, EMPTY_STACK);
 	}
+	if (!link->goes_on)
+		return;
+	say(teller, "The story goes on with --tid %" PRId32 " --at %s",
+	    link->stall.wait.thread->tid, name_start(&teller->namer, &link->stall));
+	end_line(teller, 0);
 }
 
 static void print_rows(struct wait_namer *namer, const link_list *links)
@@ -316,10 +335,8 @@ static int fail_late(const struct dump *dump)
 int report_why(struct dump *dump)
 {
 	const struct options *options = dump->options;
-
-	/* One stall is told, so one idler is enough to take its place. */
 	struct stall_search search = {
-		.state = options->state, .limit = 1, .idlers_that_drown = 1, .near = options->at
+		.state = options->state, .limit = 1, .wants_whole = true, .near = options->at
 	};
 	link_list links = { 0 };
 	stall_list found;
