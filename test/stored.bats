@@ -62,6 +62,19 @@ CAPTURE=$FIXTURES/protocol-23-v1.apc
 	assert_equal "$(query 'map("\(.metric)=\(.value)") | join(" ")' metrics "$capture")" "ipc=1 cpi=1"
 }
 
+# Of two rounds of test/workloads/known-wakers, on an emulated Cortex-A53, less the copy of its vDSO.
+# By the kernel's count napper waited 17.68 ms for a core, and keeper 15.41 ms until just before it ended.
+@test "extras 1: waits and wake-ups, and a process's own figures" {
+	local capture=$FIXTURES/extras-v1-waits.apc
+	assert_valid "$capture"
+	assert_equal "$(query 'map("\(.name)=\(.runnable_ns / 1e4 | round)") | .[1:3] | join(" ")' threads "$capture")" \
+		"napper=1766 keeper=1562"
+	assert_equal "$(query 'map("\(.thread)<\(.waker) \(.duration_ns / 1e6 | floor)") | join(", ")' why --thread seeker "$capture")" \
+		"seeker<keeper 202, keeper<timer 200"
+	assert_contains "$(query '.[0].stack' stalls --thread keeper "$capture")" ";hrtimer_nanosleep;do_nanosleep;"
+	assert_equal "$(query '.[] | [.name, .page_faults, .written_bytes] | @csv' processes "$capture")" '"known-wakers",64,105'
+}
+
 # Of a cipher in four modules, on an emulated Cortex-A53 whose first slot was given the cycle event.
 # By the module's own symbols, 15 leaves are in 0x1180 to 0x224c and 2 in 0x2250 to 0x2278.
 @test "side file 1: kernel modules" {

@@ -210,7 +210,7 @@ def record_streams():
 def main(directory):
     names = ["captured.xml", "capture-info.xml", "0000000000"]
     stored = pathlib.Path(__file__).parent.parent / "fixtures/protocol-23-v1.apc"
-    with_extras = [stored.with_name(name) for name in ("extras-v1.apc", "extras-v1-charges.apc")]
+    with_extras = [stored.with_name(f"extras-v1{kind}.apc") for kind in ("", "-charges", "-waits")]
     seeds = {
         "frames": [
             b"\0".join((stored / name).read_bytes() for name in names),
