@@ -193,6 +193,7 @@ assert_true_story() {
 	[[ $output == *"lack the kernel's frames"* ]] || skip "this machine switches too slowly for a storm"
 	assert_equal "$(query '[.[].stack | select(. and contains("hit"))] | all(contains("return_hits;hit;"))' \
 		stalls --thread partner out.apc)" true
+	assert_contains "$(gator-dump export --format folded --measure off-cpu out.apc)" ";main;rally;hit_from_afar;hit;"
 	assert_contains "$(gator-dump export --format folded --measure off-cpu out.apc | grep ';nap;')" do_nanosleep
 
 	run -0 gator-record --waits --stack-size 8 -d 0.3 -o full -- taskset -c 0 known-wakers rally 30000

@@ -22,6 +22,7 @@ enum cut_cause {
 struct walk_end {
 	enum cut_cause cause; /* CUT_NONE if the stack is whole */
 	uint32_t image;       /* of its outermost frame */
+	size_t stack_used;    /* how far into the copy the walk went */
 };
 
 /* How many of some stacks were cut, by cause and image. A zeroed one has counted none. */

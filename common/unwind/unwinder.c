@@ -30,7 +30,7 @@ struct unwinder {
 	VEC(struct image_kind) kinds;
 
 	/* Of the sample at hand */
-	size_t stack_room;
+	size_t stack_room, stack_used;
 	VEC(uint64_t) chain;
 	size_t user_start; /* in `chain` */
 	struct kernel_walk kernel;
@@ -297,6 +297,7 @@ static enum cut_cause walk_copy(struct unwinder *unwinder, struct frame_state *f
 		if (is_trampoline)
 			mark_as_exact(frame, outermost(unwinder));
 		vec_push(&unwinder->chain, frame->pc);
+		unwinder->stack_used = frame_sp(frame) - frame->stack_start;
 		if (frame->was_interrupted)
 			mark_as_exact(frame, outermost(unwinder));
 		keep_in_step(kernel, record, frame);
@@ -392,6 +393,7 @@ struct walk_end unwinder_walk(struct unwinder *unwinder, const struct maps *maps
 	}
 	if (next < end) {
 		unwinder->stack_room = sample->stack_room;
+		unwinder->stack_used = 0;
 		unwinder->user_start = unwinder->chain.count;
 		vec_push(&unwinder->chain, *next++);
 		unwinder->stepper.code.maps = maps;
@@ -404,6 +406,7 @@ struct walk_end unwinder_walk(struct unwinder *unwinder, const struct maps *maps
 										markers) >=
 								      unwinder->kernel_depth_max };
 		result.cause = walk_user(unwinder, sample);
+		result.stack_used = unwinder->stack_used;
 	}
 	if (result.cause != CUT_NONE && maps && maps_find(maps, *outermost(unwinder)))
 		result.image = maps_find(maps, *outermost(unwinder))->image;

@@ -14,8 +14,8 @@
  * In the deadlock, "left" and "right" each wait in cross_over() for the other's lock, and the first
  * thread waits for them in await_both().
  *
- * In the rally two threads wake each other in hit(), as fast as they can. After a rest, the first
- * then sleeps in nap().
+ * In the rally two threads wake each other in hit(), as fast as they can. From half way, the first
+ * does so through hit_from_afar(), which has a large frame. After a rest, it then sleeps in nap().
  */
 #include <err.h>
 #include <inttypes.h>
@@ -191,11 +191,20 @@ static void *return_hits(void *name)
 	return NULL;
 }
 
+__attribute__((noinline)) static void hit_from_afar(void)
+{
+	volatile char distance[4096];
+
+	distance[0] = 0;
+	hit();
+	distance[0]++;
+}
+
 static void rally(void)
 {
 	pthread_create(&threads[0], NULL, return_hits, "partner");
 	for (long i = 0; i < rounds; i++)
-		hit();
+		(i < rounds / 2 ? hit : hit_from_afar)();
 	usleep(1500000);
 	nap();
 }

@@ -38,22 +38,33 @@ static void count_stack(struct waits *waits, const struct perf_sample *sample, s
 		waits->cut_room = sample->stack_room;
 }
 
-static void on_departure(void *context, struct moment at, const struct perf_sample *sample)
+static bool take_departure(void *context, struct moment at, const struct perf_sample *sample,
+			   struct walk_end *end)
 {
 	struct waits *waits = context;
-	struct walk_end end;
 
-	if (follower_see_departure(waits->follower, at, sample, &end))
-		count_stack(waits, sample, end);
+	if (!follower_see_departure(waits->follower, at, sample, end))
+		return false;
+	count_stack(waits, sample, *end);
+	return true;
+}
+
+static bool take_waking(void *context, struct moment at, const struct perf_sample *sample,
+			struct walk_end *end)
+{
+	struct waits *waits = context;
+
+	if (!follower_see_waking(waits->follower, at, sample, end))
+		return false;
+	count_stack(waits, sample, *end);
+	return true;
 }
 
 static void on_waking(void *context, struct moment at, const struct perf_sample *sample)
 {
-	struct waits *waits = context;
 	struct walk_end end;
 
-	if (follower_see_waking(waits->follower, at, sample, &end))
-		count_stack(waits, sample, end);
+	take_waking(context, at, sample, &end);
 }
 
 static void survey(void *self)
@@ -163,12 +174,11 @@ static const char *add_departures(struct waits *waits)
 	struct perf_event event = { .attr = { .type = PERF_TYPE_SOFTWARE,
 					      .config = PERF_COUNT_SW_CONTEXT_SWITCHES,
 					      .sample_period = 1 },
-				    .on_sample = on_departure,
 				    .context = waits };
 
 	if (recorder->access.level < PERF_OWN_PROCESSES)
 		return recorder->access.obstacle.cause;
-	if (stack_taker_add(&waits->departures, recorder->perf, &event) < 0)
+	if (stack_taker_add(&waits->departures, recorder->perf, &event, take_departure) < 0)
 		return perf_refusal(recorder);
 	recorder->capture.facts.has_wait_stacks = true;
 	return NULL;
@@ -217,7 +227,7 @@ static const char *add_tracepoints(struct waits *waits)
 	waits->other_wakings.filter = pool_printf(&session->pool, "common_flags & %d",
 						  TRACE_IN_INTERRUPT | TRACE_IN_SOFTIRQ);
 	by_threads.filter = pool_printf(&session->pool, "!(%s)", waits->other_wakings.filter);
-	if (stack_taker_add(&waits->threads_wakings, session, &by_threads) == 0 &&
+	if (stack_taker_add(&waits->threads_wakings, session, &by_threads, take_waking) == 0 &&
 	    sampling_add(session, &waits->other_wakings, stack_taker_size(session)) == 0 &&
 	    perf_session_add(session, &waits->wakeups) == 0)
 		return NULL;
