@@ -137,7 +137,7 @@ assert_true_story() {
 }
 
 @test "--wait is still short for --wait-process" {
-	gator-record --wait name --version
+	gator-record --w a --wa b --wai c --wait name --version
 }
 
 @test "a deadlock that began before the capture is found, and is left as it was" {
@@ -191,8 +191,8 @@ assert_true_story() {
 	run -0 gator-record --waits -o out -- taskset -c 0 known-wakers rally 30000
 	assert_valid out.apc
 	[[ $output == *"lack the kernel's frames"* ]] || skip "this machine switches too slowly for a storm"
-	assert_equal "$(query '[.[].stack | select(. and contains("hit"))] | all(contains("return_hits;hit;"))' \
-		stalls --thread partner out.apc)" true
+	assert_equal "$(query '[.[].stack | values] | length > 100 and all(contains(";start_thread;return_hits;"))' \
+		stalls --state sleeping --thread partner out.apc)" true
 	assert_contains "$(gator-dump export --format folded --measure off-cpu out.apc)" ";main;rally;hit_from_afar;hit;"
 	assert_contains "$(gator-dump export --format folded --measure off-cpu out.apc | grep ';nap;')" do_nanosleep
 

@@ -97,7 +97,13 @@ static const struct option long_options[] = {
 	{ "app-cwd", required_argument, NULL, 'w' },
 	{ "pid", required_argument, NULL, 'i' },
 	{ "wait-process", required_argument, NULL, 'Q' },
-	{ "wait", required_argument, NULL, 'Q' }, /* as 1.0.0 let that be shortened */
+
+	/* Scripts may shorten that to these, which getopt_long() would find ambiguous. */
+	{ "w", required_argument, NULL, 'Q' },
+	{ "wa", required_argument, NULL, 'Q' },
+	{ "wai", required_argument, NULL, 'Q' },
+	{ "wait", required_argument, NULL, 'Q' },
+
 	{ "system-wide", required_argument, NULL, 'S' },
 	{ "exclude-kernel", required_argument, NULL, 'k' },
 	{ "session-xml", required_argument, NULL, 's' },

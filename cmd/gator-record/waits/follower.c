@@ -237,6 +237,15 @@ void follower_see_switch(void *self, struct moment at, const struct perf_sample 
 	strangers_see_switch(follower->strangers, at, sample);
 }
 
+/* A thread may lose its core and get it back after its exit, when nothing would forget it again. */
+static bool is_alive(const struct follower *follower, int32_t tid)
+{
+	const struct task_thread *thread =
+		tasks_find(tracker_tasks(follower->session->tracker), tid);
+
+	return thread && thread->exit_time == STILL_ALIVE;
+}
+
 void follower_switched(struct follower *follower, const struct event *event)
 {
 	struct core *core = &follower->cores.items[event->core];
@@ -247,7 +256,7 @@ void follower_switched(struct follower *follower, const struct event *event)
 		set_state(follower, thread, event->outgoing == WAIT_PREEMPTED ? RUNNABLE : ASLEEP);
 	}
 	core->tid = event->tid;
-	if (event->tid != IDLE_TID) {
+	if (is_alive(follower, event->tid)) {
 		thread = thread_for(follower, event->tid);
 		thread->core = event->core;
 		follower->tally.unseen += thread->state == ASLEEP && thread->left_at;

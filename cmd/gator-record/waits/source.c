@@ -126,18 +126,24 @@ static void explain_cuts(struct waits *waits)
 	free(explanation);
 }
 
-/* Lost records have a doubt of their own. */
+/* A loss on a core where no recorded thread ran makes no gap, but it may take wake-ups with it. */
 static void judge_wakeups(const struct waits *waits)
 {
 	struct recorder *recorder = waits->recorder;
 	struct wakeup_tally tally = follower_tally(waits->follower);
+	bool has_overflowed = false;
 
-	if (recorder->capture.facts.has_wakeups && !losses_total(&recorder->capture.losses).lost &&
-	    100 * tally.unseen > UNSEEN_PERCENT * tally.seen)
+	if (!recorder->capture.facts.has_wakeups || losses_total(&recorder->capture.losses).lost)
+		return;
+	vec_foreach(core, &recorder->perf->cores)
+		has_overflowed |= core->lost != 0;
+	if (100 * tally.unseen > (has_overflowed ? 0 : UNSEEN_PERCENT * tally.seen))
 		recorder_warn(recorder, DOUBT_WAITS, NULL,
-			      "the kernel did not report %" PRIu64 " of %" PRIu64
-			      " wake-ups, so the waits for a core after those count as sleep",
-			      tally.unseen, tally.seen + tally.unseen);
+			      "%" PRIu64 " of %" PRIu64
+			      " wake-ups %s, so the waits for a core after those count as sleep",
+			      tally.unseen, tally.seen + tally.unseen,
+			      has_overflowed ? "were crowded out by other programs' records"
+					     : "were never reported by the kernel");
 }
 
 static void finish(void *self)
