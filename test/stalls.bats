@@ -195,6 +195,7 @@ lives() {
 	run -0 gator-dump why --tid 1 --at 9ms in.apc
 	assert_contains "$output" "so this is the nearest"
 	assert_contains "$output" "waited 52.000 ms in take_lock"
+	assert_contains "$output" "hog (tid 4) held core 0"
 	assert_contains "$(gator-dump why --tid 1 --from 20ms --to 30ms in.apc)" "waited 52.000 ms in take_lock, from 0.010000 s."
 	run -1 gator-dump why --at 10000000 in.apc
 	assert_contains "$output" "as in 10000000ns"
@@ -293,6 +294,12 @@ lives() {
 	EOF
 	assert_equal "$(lives --tid 1)" "racer 46 4 50 0 0 100"
 	assert_equal "$(rows '.waker, .count' wakeups | xargs)" "waker 1 timer 1"
+}
+
+@test "a thread that never ran is on no core, so nobody is blamed for holding it" {
+	printf '%s\n' 'thread 1 bystander' 'thread 2 starved 20' '0 run 0 1' | schedule
+	assert_equal "$(rows '.thread, .state, .duration_ns, .core, .holder' stalls)" "starved runnable 80 null null"
+	assert_equal "$(rows .thread stalls --core 0)" ""
 }
 
 @test "a wake-up that never leads to a run has a delay all the same" {

@@ -136,7 +136,7 @@ struct capture_facts {
 	/* What is known of waits, beyond the switches */
 	bool has_wakeups;
 	bool has_wait_stacks;
-	int64_t min_wait_ns; /* shorter waits have no stacks, and nor have their wake-ups */
+	int64_t min_wait_ns; /* shorter waits have no stacks, nor have the threads that end them */
 
 	/* What was not observed */
 	bool no_switches;

@@ -366,7 +366,6 @@ bool recording_stamp(const struct recording *recording, const struct perf_event_
 	return stamp->time <= TIME_MAX && stamp->cpu < CORES_MAX;
 }
 
-/* A 32-bit perf under a 64-bit kernel is told that the machine is an armv8l. */
 /* Every version of the tracing data has each tracepoint's format in it as plain text. */
 char *recording_trace_format(const struct recording *recording, const char *name)
 {
@@ -401,6 +400,7 @@ const struct recorded_event *recording_every_hit(const struct recording *recordi
 	return found;
 }
 
+/* A 32-bit perf under a 64-bit kernel is told that the machine is an armv8l. */
 int recording_machine(const struct recording *recording)
 {
 	const char *name = recording->architecture;

@@ -107,12 +107,12 @@ static void find_quiet(struct idlers *idlers, crowd_sizes *crowds)
 
 /* One that is like no other, and that wakes or is woken, may be all of the story. */
 static bool is_idler(const struct view *view, const struct thread *thread,
-		     const struct liveliness *seen, const crowd_sizes *crowds)
+		     const struct liveliness *seen, crowd_sizes *crowds)
 {
-	return seen->is_quiet &&
-	       (view_is_kernels(view, thread) || !seen->deals_with_others ||
-		crowds->items[seen->stack] >= CROWD ||
-		(seen->wakers_stack != EMPTY_STACK && crowds->items[seen->wakers_stack] >= CROWD));
+	return seen->is_quiet && (view_is_kernels(view, thread) || !seen->deals_with_others ||
+				  *vec_at(crowds, seen->stack) >= CROWD ||
+				  (seen->wakers_stack != EMPTY_STACK &&
+				   *vec_at(crowds, seen->wakers_stack) >= CROWD));
 }
 
 size_t idlers_choose(struct idlers *idlers)

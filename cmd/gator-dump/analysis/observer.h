@@ -38,7 +38,7 @@ struct wait {
 	const struct thread *thread;
 	int64_t start, end;
 	enum span_state state; /* in which it began */
-	int32_t core;          /* that it got in the end, or failing that the one that it left */
+	int32_t core; /* that it got in the end, or else the one that it left, or NO_CORE */
 	uint32_t stack;
 	bool is_first;  /* it began with the thread, or at time zero before the capture */
 	bool has_ended; /* in a run, and not with the capture, the thread or a gap */

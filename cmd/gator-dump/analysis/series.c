@@ -221,7 +221,7 @@ static void on_span(void *self, const struct span *span, enum span_state state)
 	struct binning *binning = self;
 	size_t order = binning->view->facts->counters.count + ACTIVITY_RUNNING;
 
-	if (state > SPAN_IO)
+	if (state > SPAN_IO || (span->core == NO_CORE && binning->options.per_core))
 		return;
 	add_time(binning, span, (enum activity)(ACTIVITY_RUNNING + state));
 	if (state == SPAN_RUNNING && binning->options.active_threads &&

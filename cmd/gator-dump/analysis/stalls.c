@@ -5,21 +5,28 @@
 const char *const span_state_names[SPAN_STATES] = { "running", "runnable", "io", "sleeping",
 						    "unknown" };
 
-struct stall stall_of(const struct span *span, enum span_state state)
+static struct stall without_holder(const struct span *span, enum span_state state)
 {
-	const struct wait *wait = span->wait;
 	struct stall stall = { .state = state,
 			       .core = span->core,
 			       .start = span->start,
 			       .end = span->end,
-			       .wait = *wait };
+			       .wait = *span->wait };
+
+	stall.wait.holders = NULL;
+	return stall;
+}
+
+struct stall stall_of(const struct span *span, enum span_state state)
+{
+	const struct wait *wait = span->wait;
+	struct stall stall = without_holder(span, state);
 
 	if (state == SPAN_RUNNABLE)
 		stall.holding = holders_find(wait->holders, span->core, span->start, span->end);
 	else if (wait->has_ended)
 		stall.holding =
 			holders_find(wait->holders, wait->core, wait_ready_time(wait), wait->end);
-	stall.wait.holders = NULL;
 	return stall;
 }
 
@@ -113,10 +120,13 @@ static void consider(void *self, const struct span *span, enum span_state state)
 	if (last &&
 	    (distance != last->distance ? distance > last->distance : length < last->length))
 		return;
+
+	/* On the way to a time, almost every wait is the nearest so far. */
 	struct span kept = search->wants_whole ? uncut(*span, state) : *span;
 	struct candidate candidate = { .distance = distance,
 				       .length = length,
-				       .stall = stall_of(&kept, state) };
+				       .stall = distance ? without_holder(&kept, state)
+							 : stall_of(&kept, state) };
 
 	shortlist_add(list, candidate, search->limit);
 }

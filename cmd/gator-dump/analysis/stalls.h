@@ -35,7 +35,10 @@ struct stall_search {
 	enum span_state state; /* or ANY_WAIT */
 	size_t limit;
 	bool wants_whole; /* the range only chooses and ranks them, and does not cut them */
-	int64_t near;     /* unless this is negative, those nearest to this time come first */
+
+	/* Unless this is negative, those nearest to it come first. Only those at it have holders.
+	 */
+	int64_t near;
 };
 
 /* Replays the view, and fills `found`, the longest first. The caller frees it. */

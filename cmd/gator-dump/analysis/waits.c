@@ -4,7 +4,7 @@ enum whereabouts { NOT_ALIVE, ON_CORE, OFF_CORE };
 
 struct waiter {
 	enum whereabouts whereabouts;
-	int32_t core; /* where it runs, or last ran */
+	int32_t core; /* where it runs, or last ran; NO_CORE until it has */
 
 	/* Its stack and its wake-up may come just before it begins, while the thread is on the
 	 * core. */
@@ -60,7 +60,7 @@ static void settle(const struct waits *waits, struct waiter *waiter)
 
 	if (wait->was_woken || !is_sleep)
 		return;
-	if (waiter->woken_on_core && wait->has_ended) {
+	if (waiter->woken_on_core && wait->has_ended && waits->view->facts->has_wakeups) {
 		wait->was_woken = true;
 		wait->wakeup.time = wait->start;
 	} else if (wait->state == SPAN_SLEEPING && was_runnable_all_along(waits, wait)) {
@@ -85,7 +85,7 @@ static void tell_wait(const struct waits *waits, const struct wait *wait, int32_
 	span.end = wait->end;
 	waits_tell_span(waits, span, SPAN_RUNNABLE);
 	if (filter_has_time(view->filter, wait->wakeup.time) &&
-	    view_has(view, wait->thread, wait->core))
+	    view_has_wait(view, wait->thread, wait->core))
 		observers_tell(&waits->observers, woken, wait);
 }
 
@@ -114,6 +114,7 @@ void waits_introduce(struct waits *waits, const struct thread *thread, int64_t t
 		return;
 	begin_wait(waits, thread, time, SPAN_SLEEPING);
 	waiter->wait.is_first = true;
+	waiter->core = NO_CORE;
 }
 
 void waits_exit(struct waits *waits, const struct thread *thread, int64_t time)

@@ -47,12 +47,18 @@ static inline bool wait_began_before_capture(const struct wait *wait)
 	return wait->is_first && !wait->start;
 }
 
+/* The wait of a thread that was never seen to run belongs to no core, and not to them all. */
+static inline bool view_has_wait(const struct view *view, const struct thread *thread, int32_t core)
+{
+	return view_has(view, thread, core) && (core != NO_CORE || !view->filter->has_cores);
+}
+
 /* Returns whether the view's filter leaves anything of the span. */
 static inline bool span_cut_to_view(struct span *span, const struct view *view)
 {
 	span->start = MAX(span->start, view->from);
 	span->end = MIN(span->end, view->to);
-	return span->start < span->end && view_has(view, span->thread, span->core) &&
+	return span->start < span->end && view_has_wait(view, span->thread, span->core) &&
 	       (!span->thread || !thread_is_idle(span->thread) ||
 		facts_cover_all_threads(view->facts));
 }

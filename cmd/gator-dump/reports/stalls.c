@@ -31,7 +31,7 @@ static void add_cause_cell(struct table *table, struct wait_namer *namer, const 
 		table_printf(table, "core %" PRId32 ", held by %s %" PRId32 " for %s", stall->core,
 			     holder->name, holder->tid, format_duration(stall->holding.ns).text);
 	} else if (stall->state == SPAN_RUNNABLE) {
-		table_printf(table, "core %" PRId32, stall->core);
+		table_text(table, "a core");
 	} else if (wait->was_woken) {
 		struct wake waker = interrupts_settle(&namer->interrupts, wait->wakeup);
 		struct place place = place_of_wait(&namer->places, waker.stack);

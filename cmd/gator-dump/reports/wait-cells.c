@@ -114,7 +114,7 @@ void add_stall_cells(struct table *table, struct wait_namer *namer, const struct
 	add_tid_cell(table, waker.thread);
 	add_stack_cell(table, namer, waker.stack);
 	table_integer(table, wait->thread->pid);
-	table_integer(table, stall->core);
+	table_integer_or_null(table, stall->core, stall->core != NO_CORE);
 	add_place_cell(table, namer, wait->stack);
 	add_place_cell(table, namer, waker.stack);
 	table_integer_or_null(table, wait->end - waker.time, wait->was_woken && wait->has_ended);

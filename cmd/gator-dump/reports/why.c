@@ -332,25 +332,38 @@ static int fail_late(const struct dump *dump)
 	return EXIT_FAILURE;
 }
 
+static void find_subject(stall_list *found, struct dump *dump)
+{
+	struct view *view = &dump->view;
+	int64_t at = dump->options->at;
+	struct stall_search search = {
+		.state = dump->options->state, .limit = 1, .wants_whole = true, .near = at
+	};
+
+	stalls_find(found, view, search);
+	if (at < 0 || !found->count)
+		return;
+	search.near = MIN(MAX(at, MAX(found->items->start, view->from)),
+			  MIN(found->items->end, view->to) - 1);
+	if (search.near == at)
+		return;
+	cli_note("no such wait was going on at %s s, so this is the nearest",
+		 format_seconds(at).text);
+	vec_free(found);
+	stalls_find(found, view, search);
+}
+
 int report_why(struct dump *dump)
 {
-	const struct options *options = dump->options;
-	struct stall_search search = {
-		.state = options->state, .limit = 1, .wants_whole = true, .near = options->at
-	};
 	link_list links = { 0 };
 	stall_list found;
 
-	if (options->at > dump->view.facts->duration_ns)
+	if (dump->options->at > dump->view.facts->duration_ns)
 		return fail_late(dump);
 
-	stalls_find(&found, &dump->view, search);
-	vec_foreach(stall, &found) {
-		if (options->at >= 0 && (options->at < stall->start || options->at >= stall->end))
-			cli_note("no such wait was going on at %s s, so this is the nearest",
-				 format_seconds(options->at).text);
+	find_subject(&found, dump);
+	vec_foreach(stall, &found)
 		causes_follow(&links, stall, &dump->view, dump->symbols);
-	}
 	print_story(dump, &links);
 	if (!found.count)
 		cli_note("there is no such wait to explain");
