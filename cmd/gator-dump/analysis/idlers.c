@@ -32,11 +32,12 @@ struct liveliness {
 	bool is_quiet, is_left_out;
 };
 
-void idlers_init(struct idlers *idlers, const struct view *view)
+bool idlers_init(struct idlers *idlers, const struct view *view)
 {
 	*idlers =
 		(struct idlers){ .view = view,
 				 .places = { .stacks = &view->stacks, .symbols = view->symbols } };
+	return !view->keeps_idlers && view->threads.all.count > IDLERS_THAT_DROWN;
 }
 
 static void observe_sleep(struct idlers *idlers, struct liveliness *thread, const struct wait *wait,
@@ -133,7 +134,7 @@ size_t idlers_choose(struct idlers *idlers)
 		busy += !seen->is_left_out;
 	}
 	vec_free(&crowds);
-	if (idle >= IDLERS_THAT_DROWN && busy && !view->keeps_idlers)
+	if (idle >= IDLERS_THAT_DROWN && busy)
 		return idle;
 	vec_free(&idlers->threads);
 	return 0;

@@ -16,14 +16,15 @@ struct idlers {
 	struct places places;
 };
 
-void idlers_init(struct idlers *idlers, const struct view *view);
+/* Returns whether any could be left out. If not, there is no need to observe. */
+bool idlers_init(struct idlers *idlers, const struct view *view);
 
 /* Takes what the `whole_span` of an observer that needs waits is told. */
 void idlers_observe(struct idlers *idlers, const struct span *span, enum span_state state);
 
 /*
- * Leaves out the view's idlers if they are many, other threads remain, and the view does not keep
- * them. Returns how many it left out.
+ * Leaves out the view's idlers if they are many, and other threads remain. Returns how many it left
+ * out.
  */
 size_t idlers_choose(struct idlers *idlers);
 bool idlers_leave_out(const struct idlers *idlers, const struct thread *thread);

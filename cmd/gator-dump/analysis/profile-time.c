@@ -137,14 +137,16 @@ struct observer profile_time_observer(struct profile *profile, struct view *view
 	profile->times = xzalloc(1, sizeof(*profile->times));
 	profile->times->view = view;
 	profile->times->samples.view = view;
-	idlers_init(&profile->times->idlers, view);
 	array_foreach(waits, profile->times->waits)
 		waits->view = view;
+
+	bool may_drown = idlers_init(&profile->times->idlers, view);
+
 	return (struct observer){ .self = profile,
 				  .needs_stacks = true,
 				  .needs_waits = true,
 				  .sample = uses_samples ? count_sample : NULL,
 				  .span = count_span,
-				  .whole_span = observe_idlers,
+				  .whole_span = may_drown ? observe_idlers : NULL,
 				  .end = finish };
 }

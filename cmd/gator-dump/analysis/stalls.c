@@ -138,15 +138,15 @@ static void observe_idlers(void *self, const struct span *span, enum span_state 
 
 void stalls_find(stall_list *found, struct view *view, struct stall_search search)
 {
-	bool wants_sleeps = search.state == ANY_WAIT || search.state == SPAN_SLEEPING;
 	struct finder finder = { .search = search };
 	struct shortlist *best = &finder.others;
+	bool may_drown = idlers_init(&finder.idlers, view) &&
+			 (search.state == ANY_WAIT || search.state == SPAN_SLEEPING);
 
-	idlers_init(&finder.idlers, view);
 	replay_for(view, (struct observer){ .self = &finder,
 					    .needs_waits = true,
 					    .span = consider,
-					    .whole_span = wants_sleeps ? observe_idlers : NULL });
+					    .whole_span = may_drown ? observe_idlers : NULL });
 	view->idlers_left_out = idlers_choose(&finder.idlers);
 	vec_foreach(list, &finder.sleeps) {
 		vec_foreach(candidate, &list->kept)
