@@ -7,9 +7,6 @@
 
 #include <unistd.h>
 
-/* So few wake-ups may go unreported without remark. */
-#define UNSEEN_PERCENT 1
-
 enum { WAKING, WAKEUP, SWITCH, TRACEPOINTS };
 
 static const char *const tracepoint_names[TRACEPOINTS] = { "sched/sched_waking",
@@ -137,7 +134,7 @@ static void judge_wakeups(const struct waits *waits)
 		return;
 	vec_foreach(core, &recorder->perf->cores)
 		has_overflowed |= core->lost != 0;
-	if (100 * tally.unseen > (has_overflowed ? 0 : UNSEEN_PERCENT * tally.seen))
+	if (tally.unseen)
 		recorder_warn(recorder, DOUBT_WAITS, NULL,
 			      "%" PRIu64 " of %" PRIu64
 			      " wake-ups %s, so the waits for a core after those count as sleep",
