@@ -198,19 +198,12 @@ static void judge_total(const struct charger *charger)
 
 static void judge_stacks(struct charger *charger)
 {
-	struct recorder *recorder = charger->recorder;
-	struct walk_end end;
-	size_t count = cuts_take_commonest(&charger->cuts, charger->stacks, &end);
+	const char *warning =
+		cuts_explain_commonest(&charger->cuts, charger->recorder, charger->stacks,
+				       "call stacks", charger->cut_room);
 
-	if (!count)
-		return;
-	char *explanation = cut_explain(end.cause, intern_get(&recorder->images, end.image),
-					recorder->options.unwind, charger->cut_room);
-
-	warn(charger, DOUBT_STACKS, NULL,
-	     pool_printf(&recorder->perf->pool, "%zu of %" PRId64 " call stacks are cut short %s",
-			 count, charger->stacks, explanation));
-	free(explanation);
+	if (warning)
+		warn(charger, DOUBT_STACKS, NULL, warning);
 }
 
 static void judge_cost(struct recorder *recorder, int64_t stacks)

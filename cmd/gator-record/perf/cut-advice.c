@@ -1,5 +1,6 @@
 #include "gator-record/perf/cut-advice.h"
 
+#include "gator-record/perf/session.h"
 #include "unwind/frame.h"
 #include "util/text.h"
 
@@ -39,8 +40,9 @@ static const char *remedy_for_no_frame_pointer(const char *image, enum unwind_me
 		       : "; build gator-record with libdw, or compile it with " FRAME_POINTER_FLAGS;
 }
 
-char *cut_explain(enum cut_cause cause, const char *image, enum unwind_method method,
-		  size_t stack_size)
+/* A clause about `image`, and then the remedy. To be freed. */
+static char *explain(enum cut_cause cause, const char *image, enum unwind_method method,
+		     size_t stack_size)
 {
 	const char *name = path_base(image);
 
@@ -79,4 +81,22 @@ char *cut_explain(enum cut_cause cause, const char *image, enum unwind_method me
 	default:
 		return xstrdup("in code that is in no known mapping");
 	}
+}
+
+const char *cuts_explain_commonest(struct cuts *cuts, const struct recorder *recorder,
+				   uint64_t stacks, const char *what, size_t stack_size)
+{
+	struct walk_end end;
+	size_t count = cuts_take_commonest(cuts, stacks, &end);
+
+	if (!count)
+		return NULL;
+	char *clause = explain(end.cause, intern_get(&recorder->images, end.image),
+			       recorder->options.unwind, stack_size);
+	const char *warning =
+		pool_printf(&recorder->perf->pool, "%zu of %" PRIu64 " %s are cut short %s", count,
+			    stacks, what, clause);
+
+	free(clause);
+	return warning;
 }

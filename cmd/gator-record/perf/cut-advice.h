@@ -1,9 +1,13 @@
 /* What would make a recording's cut stacks whole. */
 #pragma once
 
+#include "gator-record/recorder.h"
 #include "unwind/cut.h"
-#include "unwind/setup.h"
 
-/* A clause about `image`, and then the remedy if one would work. To be freed. */
-char *cut_explain(enum cut_cause cause, const char *image, enum unwind_method method,
-		  size_t stack_size);
+/*
+ * Takes the commonest cut out of `cuts`, and returns a warning about it, with the remedy if one
+ * would work; or NULL if none deserves that. `what` names the `stacks`, of which `stack_size` was
+ * copied. The warning lasts as long as the perf session.
+ */
+const char *cuts_explain_commonest(struct cuts *cuts, const struct recorder *recorder,
+				   uint64_t stacks, const char *what, size_t stack_size);

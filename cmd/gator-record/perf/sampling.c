@@ -249,18 +249,11 @@ static void check_interrupts(void *self, int64_t now)
 static void explain_commonest_cut(struct sampling *sampling)
 {
 	struct recorder *recorder = sampling->recorder;
-	struct walk_end end;
-	size_t count = cuts_take_commonest(&sampling->cuts, recorder->samples, &end);
+	const char *warning = cuts_explain_commonest(&sampling->cuts, recorder, recorder->samples,
+						     "call stacks", recorder->perf->stack_size);
 
-	if (!count)
-		return;
-	char *explanation = cut_explain(end.cause, intern_get(&recorder->images, end.image),
-					recorder->options.unwind, recorder->perf->stack_size);
-
-	recorder_warn(recorder, DOUBT_STACKS, NULL,
-		      "%zu of %" PRIu64 " call stacks are cut short %s", count, recorder->samples,
-		      explanation);
-	free(explanation);
+	if (warning)
+		recorder_warn(recorder, DOUBT_STACKS, NULL, "%s", warning);
 }
 
 /* A total leaves out what was counted during a gap, and may then be the smaller with good reason.

@@ -108,19 +108,12 @@ static void drain(void *self)
 
 static void explain_cuts(struct waits *waits)
 {
-	struct recorder *recorder = waits->recorder;
-	struct walk_end end;
-	size_t count = cuts_take_commonest(&waits->cuts, waits->stacks, &end);
+	const char *warning =
+		cuts_explain_commonest(&waits->cuts, waits->recorder, waits->stacks,
+				       "call stacks of waits and wake-ups", waits->cut_room);
 
-	if (!count)
-		return;
-	char *explanation = cut_explain(end.cause, intern_get(&recorder->images, end.image),
-					recorder->options.unwind, waits->cut_room);
-
-	recorder_warn(recorder, DOUBT_STACKS, NULL,
-		      "%zu of %" PRIu64 " call stacks of waits and wake-ups are cut short %s",
-		      count, waits->stacks, explanation);
-	free(explanation);
+	if (warning)
+		recorder_warn(waits->recorder, DOUBT_STACKS, NULL, "%s", warning);
 }
 
 /* A loss on a core where no recorded thread ran makes no gap, but it may take wake-ups with it. */
