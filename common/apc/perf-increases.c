@@ -46,16 +46,6 @@ void increases_note_gap(struct increases *increases, int32_t core)
 	++*vec_at(&increases->gaps, core);
 }
 
-/* Keys get places in the order in which they come. */
-static size_t place_of(struct idmap *places, uint64_t key)
-{
-	struct idmap_slot *slot = idmap_put(places, key);
-
-	if (!slot->index)
-		slot->index = places->count;
-	return slot->index - 1;
-}
-
 /*
  * Most readings add nothing, and are not passed on. The last of those is, before one that does,
  * so that the increase is not taken to have built up over the whole of the quiet time.
@@ -82,8 +72,8 @@ static void pass_on(const struct delivery *delivery, struct track *track,
 void increases_feed(struct increases *increases, struct message reading, uint64_t id,
 		    uint32_t owner)
 {
-	size_t place = place_of(&increases->track_by_event, id * CORES_MAX + reading.core);
-	size_t count_place = place_of(&increases->count_by_owner, id_pair(place, owner));
+	size_t place = idmap_number(&increases->track_by_event, id * CORES_MAX + reading.core);
+	size_t count_place = idmap_number(&increases->count_by_owner, id_pair(place, owner));
 	struct track *track = vec_at(&increases->tracks, place);
 	uint64_t *last = vec_at(&increases->counts, count_place);
 	uint64_t count = (uint64_t)reading.value;

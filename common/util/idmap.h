@@ -58,6 +58,18 @@ __attribute__((returns_nonnull)) struct idmap_slot *idmap_put(struct idmap *map,
 void idmap_remove(struct idmap *map, uint64_t key);
 void idmap_free(struct idmap *map);
 
+/* Numbers keys from 0, in order of arrival. Nothing else may add to the map, or remove from it. */
+static inline size_t idmap_number(struct idmap *map, uint64_t key)
+{
+	struct idmap_slot *slot = idmap_find(map, key);
+
+	if (!slot) {
+		slot = idmap_put(map, key);
+		slot->index = map->count - 1;
+	}
+	return slot->index;
+}
+
 #define idmap_foreach(slot, map)                                    \
 	for (struct idmap_slot *slot = (map)->slots;                \
 	     slot && slot < (map)->slots + (map)->capacity; slot++) \

@@ -15,13 +15,8 @@ static uint64_t key_of(uint64_t ns)
 
 void durations_add(struct durations *durations, int64_t ns)
 {
-	struct idmap_slot *slot = idmap_find(&durations->by_key, key_of(ns));
-
-	if (!slot) {
-		slot = idmap_put(&durations->by_key, key_of(ns));
-		slot->index = durations->classes.count;
-	}
-	struct duration_class *class = vec_at(&durations->classes, slot->index);
+	struct duration_class *class =
+		vec_at(&durations->classes, idmap_number(&durations->by_key, key_of(ns)));
 
 	class->count++;
 	class->longest = MAX(class->longest, ns);

@@ -39,7 +39,7 @@ const struct thread *holders_latest(const struct holders *holders, int32_t core)
 
 struct holding holders_find(const struct holders *holders, int32_t core, int64_t from, int64_t to)
 {
-	struct idmap places = { 0 }; /* by thread: a place in the next, plus one */
+	struct idmap places = { 0 }; /* by thread: a place in the next */
 	VEC(int64_t) totals = { 0 };
 	struct holding longest = { 0 };
 	const struct turn *turn;
@@ -50,12 +50,8 @@ struct holding holders_find(const struct holders *holders, int32_t core, int64_t
 		to = MIN(to, turn->start);
 		if (length <= 0 || !turn->thread)
 			continue;
-		struct idmap_slot *slot = idmap_put(&places, (uintptr_t)turn->thread);
-
-		if (!slot->index)
-			slot->index = totals.count + 1;
-
-		int64_t total = *vec_at(&totals, slot->index - 1) += length;
+		size_t place = idmap_number(&places, (uintptr_t)turn->thread);
+		int64_t total = *vec_at(&totals, place) += length;
 
 		if (total > longest.ns)
 			longest = (struct holding){ .thread = turn->thread, .ns = total };

@@ -9,18 +9,16 @@ struct gathering {
 	const struct view *view;
 	int64_t range_end;
 	VEC(struct entry) entries;
-	struct idmap entry_by_leader; /* a place in those, plus one */
+	struct idmap entry_by_leader; /* a place in those */
 };
 
 static struct entry *entry_of(struct gathering *gathering, const struct thread *leader)
 {
-	struct idmap_slot *slot = idmap_put(&gathering->entry_by_leader, leader->index);
+	struct entry *entry = vec_at(&gathering->entries,
+				     idmap_number(&gathering->entry_by_leader, leader->index));
 
-	if (!slot->index) {
-		vec_push(&gathering->entries, (struct entry){ .usage.leader = leader });
-		slot->index = gathering->entries.count;
-	}
-	return &gathering->entries.items[slot->index - 1];
+	entry->usage.leader = leader;
+	return entry;
 }
 
 static bool holds_figure(const struct capture_counter *counter)
