@@ -109,12 +109,23 @@ static void take_field(struct task_status *status, int number, uint64_t value)
 		status->core = (int32_t)value;
 }
 
+int process_open_file(int32_t pid, const char *name)
+{
+	return open(proc_path(pid, name).text, O_RDONLY | O_CLOEXEC);
+}
+
+int task_open_file(int32_t pid, int32_t tid, const char *name)
+{
+	char entry[32];
+
+	snprintf(entry, sizeof(entry), "task/%" PRId32 "/%s", tid, name);
+	return process_open_file(pid, entry);
+}
+
 bool task_read_status(int32_t pid, int32_t tid, struct task_status *status)
 {
-	char name[32], line[1024];
-
-	snprintf(name, sizeof(name), "task/%" PRId32 "/stat", tid);
-	int fd = open(proc_path(pid, name).text, O_RDONLY | O_CLOEXEC);
+	char line[1024];
+	int fd = task_open_file(pid, tid, "stat");
 	ssize_t size = fd < 0 ? -1 : read(fd, line, sizeof(line) - 1);
 
 	file_close(&fd);

@@ -35,6 +35,10 @@ bool processes_are_contained(void);
 /* The unit of the times in /proc. */
 int64_t clock_tick_ns(void);
 
+/* These open a process's or a thread's file in /proc for reading, or return -1. */
+int process_open_file(int32_t pid, const char *name);
+int task_open_file(int32_t pid, int32_t tid, const char *name);
+
 bool task_read_status(int32_t pid, int32_t tid, struct task_status *status);
 bool process_is_alive(int32_t pid);
 

@@ -3,7 +3,6 @@
 #include "machine/sysfs.h"
 #include "util/file.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 /* The lines that we want come first, unless the user is in some hundreds of groups. */
@@ -14,13 +13,9 @@ struct text {
 static int open_file(int32_t tid, enum process_file file)
 {
 	static const char *const names[] = { "stat", "status", "io" };
-	char path[64];
 
-	if (file == FILE_THREAD_IO)
-		snprintf(path, sizeof(path), "/proc/%" PRId32 "/task/%" PRId32 "/io", tid, tid);
-	else
-		snprintf(path, sizeof(path), "/proc/%" PRId32 "/%s", tid, names[file]);
-	return open(path, O_RDONLY | O_CLOEXEC);
+	return file == FILE_THREAD_IO ? task_open_file(tid, tid, "io")
+				      : process_open_file(tid, names[file]);
 }
 
 void process_files_hold(struct process_files *files)

@@ -5,7 +5,6 @@
 #include "unwind/frame.h"
 #include "util/file.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 struct sighting {
@@ -26,18 +25,9 @@ struct sleepers {
 	struct kernel_names names;
 };
 
-static int open_entry(const struct sleeper *sleeper, const char *name)
-{
-	char path[64];
-
-	snprintf(path, sizeof(path), "/proc/%" PRId32 "/task/%" PRId32 "/%s", sleeper->pid,
-		 sleeper->tid, name);
-	return open(path, O_RDONLY | O_CLOEXEC);
-}
-
 static const char *read_entry(const struct sleeper *sleeper, const char *name, struct buffer *text)
 {
-	int fd = open_entry(sleeper, name);
+	int fd = task_open_file(sleeper->pid, sleeper->tid, name);
 	bool is_read = fd >= 0 && file_read_fd(fd, MIB, text) == 0;
 
 	file_close(&fd);
@@ -67,7 +57,7 @@ static bool has_slept_through(const struct sleeper *sleeper, struct sighting now
 static size_t read_at(const struct sleeper *sleeper, const char *name, uint64_t offset, void *bytes,
 		      size_t room)
 {
-	int fd = open_entry(sleeper, name);
+	int fd = task_open_file(sleeper->pid, sleeper->tid, name);
 	ssize_t size = fd < 0 ? 0 : pread(fd, bytes, room, (off_t)offset);
 
 	file_close(&fd);
