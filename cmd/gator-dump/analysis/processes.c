@@ -122,7 +122,8 @@ static int compare_sizes(const void *first, const void *second)
 	return COMPARE(a->leader->index, b->leader->index);
 }
 
-void processes_measure(process_list *processes, struct view *view, const struct usage *usage)
+static void measure(process_list *processes, struct view *view, const struct usage *usage,
+		    bool wants_certainties)
 {
 	struct gathering gathering = { .view = view, .range_end = view->to };
 
@@ -132,7 +133,8 @@ void processes_measure(process_list *processes, struct view *view, const struct 
 						    .needs_counter = holds_figure,
 						    .amount = add_amount,
 						    .level = add_level });
-		find_certainties(&gathering, view);
+		if (wants_certainties)
+			find_certainties(&gathering, view);
 	}
 	*processes = (process_list){ 0 };
 	vec_foreach(entry, &gathering.entries) {
@@ -148,6 +150,11 @@ void processes_measure(process_list *processes, struct view *view, const struct 
 	idmap_free(&gathering.entry_by_leader);
 }
 
+void processes_measure(process_list *processes, struct view *view, const struct usage *usage)
+{
+	measure(processes, view, usage, true);
+}
+
 static int64_t bytes_moved(const struct process_usage *process)
 {
 	return add_saturating(process->figures[PROCESS_READ], process->figures[PROCESS_WRITTEN]);
@@ -158,17 +165,20 @@ static int64_t peak(const struct process_usage *process)
 	return process->figures[PROCESS_RESIDENT];
 }
 
-void processes_choose(const process_list *processes, size_t most, struct idmap *ranks)
+void processes_choose(struct view *view, const struct usage *usage, size_t most,
+		      struct idmap *ranks)
 {
 	static int64_t (*const scores[])(const struct process_usage *) = { process_growth,
 									   bytes_moved, peak };
+	process_list processes;
 
+	measure(&processes, view, usage, false);
 	for (size_t turn = 0, misses = 0; ranks->count < most && misses < ARRAY_SIZE(scores);
 	     turn++) {
 		const struct process_usage *best = NULL;
 		int64_t best_score = 0;
 
-		vec_foreach(process, processes) {
+		vec_foreach(process, &processes) {
 			int64_t score = scores[turn % ARRAY_SIZE(scores)](process);
 
 			if (score > best_score && !idmap_find(ranks, process->leader->index)) {
@@ -182,4 +192,5 @@ void processes_choose(const process_list *processes, size_t most, struct idmap *
 			idmap_put(ranks, best->leader->index)->index = rank;
 		misses = best ? 0 : misses + 1;
 	}
+	vec_free(&processes);
 }

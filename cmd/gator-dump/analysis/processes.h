@@ -28,7 +28,8 @@ static inline int64_t process_growth(const struct process_usage *process)
 }
 
 /*
- * Takes in turn the process that grew most, moved most bytes and is largest, until it has so many.
- * `ranks` gets the order in which they were taken, by their leaders' indexes.
+ * Replays the view too, and takes in turn the process that grew most, moved most bytes and is
+ * largest, until it has so many. `ranks` gets that order, by their leaders' indexes.
  */
-void processes_choose(const process_list *processes, size_t most, struct idmap *ranks);
+void processes_choose(struct view *view, const struct usage *usage, size_t most,
+		      struct idmap *ranks);

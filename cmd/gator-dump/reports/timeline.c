@@ -41,11 +41,8 @@ static void choose_threads(struct dump *dump, const struct usage *usage, struct 
 static void choose_processes(struct dump *dump, const struct usage *usage, struct idmap *chosen)
 {
 	size_t most = dump->options->format == TABLE_TEXT ? TEXT_PROCESSES : DATA_PROCESSES;
-	process_list processes;
 
-	processes_measure(&processes, &dump->view, usage);
-	processes_choose(&processes, dump_rows(dump, PROCESSES_MAX, most), chosen);
-	vec_free(&processes);
+	processes_choose(&dump->view, usage, dump_rows(dump, PROCESSES_MAX, most), chosen);
 }
 
 static int64_t choose_width(const struct dump *dump)
