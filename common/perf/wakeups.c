@@ -13,8 +13,7 @@ struct wakeup wakeup_decode(const struct wakeup_format *format, const struct per
 	int32_t current = (int32_t)trace_field_value(&format->current, sample->raw);
 	struct waker waker = { .kind = WAKER_THREAD, .tid = current };
 
-	/* An interrupt may come during a softirq. The idle thread only finishes interrupts' work.
-	 */
+	/* A softirq may be interrupted. The idle thread only finishes interrupts' work. */
 	if ((flags & TRACE_IN_SOFTIRQ) && !(flags & TRACE_IN_INTERRUPT))
 		waker.kind = WAKER_SOFTIRQ;
 	else if ((flags & TRACE_IN_INTERRUPT) || current == IDLE_TID)

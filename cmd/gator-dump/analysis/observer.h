@@ -50,8 +50,7 @@ struct wait {
 /* A thread's time in one state. It is cut to the view's range, and never empty. */
 struct span {
 	const struct thread *thread;
-	int32_t core; /* for a wait, the core that it left, or after a wake-up the one that it got
-		       */
+	int32_t core; /* for a wait, the one that it left; after a wake-up, the one that it got */
 	int64_t start, end;
 	const struct wait *wait; /* that it is all or part of; NULL for a run */
 };

@@ -8,8 +8,7 @@
 #include "gator-dump/symbols/notes.h"
 #include "gator-dump/symbols/symbols.h"
 
-/* Remembers how it judged functions and stacks. It begins zeroed but for the two that it borrows.
- */
+/* Remembers its judgements. It begins zeroed but for the two that it borrows. */
 struct places {
 	const struct stacks *stacks;
 	struct symbols *symbols;

@@ -36,8 +36,7 @@ struct stall_search {
 	size_t limit;
 	bool wants_whole; /* the range only chooses and ranks them, and does not cut them */
 
-	/* Unless this is negative, those nearest to it come first. Only those at it have holders.
-	 */
+	/* Unless this is negative, the nearest come first, and only those at it have holders. */
 	int64_t near;
 };
 

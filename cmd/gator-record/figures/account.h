@@ -16,8 +16,7 @@ struct account {
 	struct totals own;
 	struct memory_use memory;
 	int64_t unseen_peak; /* reached and left since the reading before, or 0 */
-	bool may_soon_exec; /* so its memory, which is still its parent's, waits for another reading
-			     */
+	bool may_soon_exec;  /* so its memory, still its parent's, waits for another reading */
 
 	bool knows_faults, knows_io;
 	bool has_final_faults, has_final_io; /* it has ended, and nothing more can be added */

@@ -27,8 +27,7 @@
 /* Without its stack. It is generous, so that at high rates switches have room too. */
 #define SAMPLE_SIZE KIB
 
-/* Waits come in bursts. Without copies of stacks, this holds the busiest core's for RING_SPAN_MS.
- */
+/* Without copies of stacks, this holds a core's worst burst of waits for RING_SPAN_MS. */
 #define WAITS_RING_SIZE (32 * MIB)
 
 /* How often a counter will trigger samples is not known, so it is taken to be this at least. */
