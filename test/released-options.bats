@@ -39,6 +39,38 @@ assert_header() {
 	! grep -q 'HAVE_UNWIND_TABLES = 1' "$GATOR_BUILD/config.mk" || accepts gator-record '--unwind tables'
 }
 
+# abbreviations OPTION OPTIONS...: each start of the first that is the start of no other.
+abbreviations() {
+	local length other
+	for ((length = ${#1} - 1; length > 0; length--)); do
+		for other in "${@:2}"; do
+			[[ $other == "$1" || $other != "${1:0:length}"* ]] || return 0
+		done
+		echo "${1:0:length}"
+	done
+}
+
+@test "1.0.0: every abbreviation of gator-record's options" {
+	local name short tried=0
+	local -A values=([output]=out [title]=t [force]='' [image]=my.xml [app-cwd]=. [pid]=$$ [wait-process]=name
+		[system-wide]=no [exclude-kernel]=no [session-xml]=my.xml [duration]=1 [max-duration]=1 [stop-on-exit]=no
+		[sample-rate]=low [buffer-mode]=small [call-stack-unwinding]=no [unwind]=fp [stack-size]=32
+		[energy-channel]=0:20 [energy-device]=tty [energy-command]=caiman [annotations]=no [mark]=text
+		[high-resolution]='' [parse-debug-info]=no [config-xml]=my.xml [counters]=Memory:Free
+		[events-xml]=my.xml [append-events-xml]=my.xml)
+	for name in "${!values[@]}"; do
+		for short in $(abbreviations "$name" "${!values[@]}" app energy help version); do
+			accepts gator-record "--$short ${values[$name]}"
+			tried=$((tried + 1))
+		done
+	done
+	assert_between $tried 200 300
+	gator-record --t named --sa low --b small --max 0.1 --annotations no -o out -- sleep 9
+	assert_contains "$(<out.apc/session.xml)" 'title="named"'
+	assert_contains "$(gator-dump out.apc)" "100 Hz, call stacks, small buffer"
+	assert_equal "$(query .stop_reason out.apc)" duration
+}
+
 @test "1.0.0: gator-record's options that take the rest of the line" {
 	gator-record --annotations no -o short -A touch first
 	gator-record --annotations no -o long --app touch second

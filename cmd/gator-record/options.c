@@ -97,13 +97,6 @@ static const struct option long_options[] = {
 	{ "app-cwd", required_argument, NULL, 'w' },
 	{ "pid", required_argument, NULL, 'i' },
 	{ "wait-process", required_argument, NULL, 'Q' },
-
-	/* Scripts may shorten that to these, which getopt_long() would find ambiguous. */
-	{ "w", required_argument, NULL, 'Q' },
-	{ "wa", required_argument, NULL, 'Q' },
-	{ "wai", required_argument, NULL, 'Q' },
-	{ "wait", required_argument, NULL, 'Q' },
-
 	{ "system-wide", required_argument, NULL, 'S' },
 	{ "exclude-kernel", required_argument, NULL, 'k' },
 	{ "session-xml", required_argument, NULL, 's' },
@@ -132,6 +125,20 @@ static const struct option long_options[] = {
 	{ "by-function", required_argument, NULL, OPTION_BY_FUNCTION },
 	{ "sample", required_argument, NULL, OPTION_SAMPLE },
 	INVENTORY_FILE_OPTIONS,
+
+	/* Scripts may have these abbreviations, which newer options would make ambiguous. */
+	{ "b", required_argument, NULL, 'b' },
+	{ "max", required_argument, NULL, 't' },
+	{ "max-", required_argument, NULL, 't' },
+	{ "sa", required_argument, NULL, 'r' },
+	{ "sam", required_argument, NULL, 'r' },
+	{ "samp", required_argument, NULL, 'r' },
+	{ "sampl", required_argument, NULL, 'r' },
+	{ "t", required_argument, NULL, OPTION_TITLE },
+	{ "w", required_argument, NULL, 'Q' },
+	{ "wa", required_argument, NULL, 'Q' },
+	{ "wai", required_argument, NULL, 'Q' },
+	{ "wait", required_argument, NULL, 'Q' },
 	CLI_STANDARD_OPTIONS,
 };
 
