@@ -74,7 +74,8 @@ static void describe_options(struct overview *overview, const struct capture *ca
 		add_detail(overview, "Options", "%s", rate);
 	else
 		add_detail(overview, "Options", "%s, %scall stacks, %s buffer%s", rate,
-			   settings->call_stacks ? "" : "no ", settings_buffer_name(settings),
+			   settings->call_stacks ? "" : "no ",
+			   facts->snapshot.trigger ? "circular" : settings_buffer_name(settings),
 			   facts->no_kernel_samples ? ", user space only" : "");
 }
 
@@ -98,6 +99,17 @@ static void describe_measures(struct overview *overview, const struct capture_fa
 	buffer_free(&names);
 }
 
+static void describe_snapshot(struct overview *overview, const struct snapshot *snapshot)
+{
+	if (!snapshot->trigger)
+		return;
+	add_detail(overview, "Snapshot", "from %s into a flight recording%s",
+		   format_duration(snapshot->start_ns).text,
+		   snapshot->is_cut_by_size ? ", cut short by --keep-size" : "");
+	add_detail(overview, "Trigger", "%s at %s: %s", snapshot->trigger,
+		   format_duration(snapshot->trigger_ns).text, snapshot->cause);
+}
+
 static void describe_load(struct overview *overview, const struct usage *usage)
 {
 	static const char *const endings[] = { "",
@@ -105,7 +117,8 @@ static void describe_load(struct overview *overview, const struct usage *usage)
 					       ", until the buffer filled",
 					       ", until a signal",
 					       ", until what was recorded exited",
-					       ", until an error" };
+					       ", until an error",
+					       ", while the recording went on" };
 	const struct view *view = usage->view;
 	const struct capture_facts *facts = view->facts;
 	struct view_losses losses = view_losses(view);
@@ -147,6 +160,7 @@ void overview_write(struct overview *overview, const struct usage *usage)
 	describe_options(overview, source->capture);
 	describe_waits(overview, &source->capture->facts);
 	describe_measures(overview, &source->capture->facts);
+	describe_snapshot(overview, &source->capture->facts.snapshot);
 	describe_load(overview, usage);
 }
 

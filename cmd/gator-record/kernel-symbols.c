@@ -20,9 +20,13 @@ struct kernel_symbols {
 	struct kernel_needs needs;
 };
 
+/* A flight recorder needs only those of a snapshot's events. */
 static void observe(void *self, const struct event *event)
 {
-	kernel_needs_observe(&((struct kernel_symbols *)self)->needs, event);
+	struct kernel_symbols *symbols = self;
+
+	if (symbols->recorder->writer)
+		kernel_needs_observe(&symbols->needs, event);
 }
 
 static void keep_nearest(struct kernel_needs *needs, char *lines)

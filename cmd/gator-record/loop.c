@@ -1,7 +1,7 @@
 /* Sleeps until there is something to do, and decides when the capture ends. */
 #include "cli/cli.h"
+#include "gator-record/flight/flight.h"
 #include "gator-record/processes.h"
-#include "gator-record/recorder.h"
 #include "util/number.h"
 
 #include <sys/signalfd.h>
@@ -14,7 +14,7 @@
 #define LATE_NS    (250 * NS_PER_MS)
 #define LATE_SHARE 50
 
-int loop_block_signals(sigset_t *original)
+int loop_block_signals(const struct options *options, sigset_t *original)
 {
 	struct sigaction hangup;
 	sigset_t wanted, blocked;
@@ -23,6 +23,8 @@ int loop_block_signals(sigset_t *original)
 	sigaddset(&wanted, SIGINT);
 	sigaddset(&wanted, SIGTERM);
 	sigaddset(&wanted, SIGCHLD);
+	if (options->flight.keep_ns)
+		sigaddset(&wanted, SIGUSR2);
 
 	/* Under nohup, a hang-up is not a request to stop. */
 	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
@@ -34,6 +36,8 @@ int loop_block_signals(sigset_t *original)
 	sigaddset(&blocked, SIGPIPE);
 	sigaddset(&blocked, SIGXFSZ);
 	sigprocmask(SIG_BLOCK, &blocked, original);
+	if (options->flight.keep_ns)
+		signal(SIGUSR2, SIG_DFL);
 	return signalfd(-1, &wanted, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
@@ -66,9 +70,14 @@ static void on_signal(void *self, int fd)
 	struct recorder *recorder = self;
 	struct signalfd_siginfo signal;
 
-	while (read(fd, &signal, sizeof(signal)) == sizeof(signal))
-		if (signal.ssi_signo != SIGCHLD)
+	while (read(fd, &signal, sizeof(signal)) == sizeof(signal)) {
+		if (signal.ssi_signo == SIGUSR2)
+			flight_take_signal(recorder->flight, (pid_t)signal.ssi_pid);
+		else if (signal.ssi_signo != SIGCHLD)
 			recorder_stop(recorder, STOP_SIGNAL);
+		else if (recorder->flight)
+			flight_reap(recorder->flight);
+	}
 
 	/* Ctrl-C reaches the command too, and dying of it is not a failure to pass on. */
 	if (recorder->capture.facts.stop_reason == STOP_UNKNOWN)
@@ -89,6 +98,8 @@ void loop_tick(struct recorder *recorder, int64_t now)
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->tick)
 			source->operations->tick(source->self, now);
+	if (recorder->flight)
+		flight_tick(recorder->flight, now);
 }
 
 static void show_progress(const struct recorder *recorder, int64_t now)
@@ -100,6 +111,16 @@ static void show_progress(const struct recorder *recorder, int64_t now)
 		     seconds / 60, seconds % 60, recorder->samples,
 		     format_size(apc_writer_size(recorder->writer)).text,
 		     losses_total(&recorder->capture.losses).lost);
+}
+
+static int flush(struct recorder *recorder, int64_t now, struct error *error)
+{
+	if (recorder->flight) {
+		flight_show_progress(recorder->flight, now);
+		return 0;
+	}
+	show_progress(recorder, now);
+	return apc_writer_flush(recorder->writer, error);
 }
 
 static void wait_until(struct recorder *recorder, int64_t deadline)
@@ -134,7 +155,7 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 		wait_until(recorder, MIN(next_tick, end));
 		int64_t now = recorder_now(recorder);
 
-		if (apc_writer_is_full(recorder->writer))
+		if (recorder_is_full(recorder))
 			recorder_stop(recorder, STOP_BUFFER_FULL);
 		if (now >= end)
 			recorder_stop(recorder, STOP_DURATION);
@@ -148,15 +169,17 @@ static int record_until_stopped(struct recorder *recorder, int64_t end, struct e
 		if (now < next_flush)
 			continue;
 		next_flush = now - now % FLUSH_NS + FLUSH_NS;
-		show_progress(recorder, now);
-		if (apc_writer_flush(recorder->writer, error) < 0)
+		if (flush(recorder, now, error) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static void note_ending(const struct command *command, struct capture_facts *facts)
+void loop_note_ending(struct recorder *recorder)
 {
+	const struct command *command = &recorder->command;
+	struct capture_facts *facts = &recorder->capture.facts;
+
 	if (command->has_ended && WIFEXITED(command->wait_status))
 		facts->exit_status = WEXITSTATUS(command->wait_status);
 	else if (command->has_ended)
@@ -203,11 +226,10 @@ int loop_run(struct recorder *recorder, int signal_fd, struct error *error)
 			source->operations->stop(source->self);
 
 	/* A full buffer ends the capture at the last event that fitted. */
-	int64_t now =
-		apc_writer_is_full(recorder->writer) ? recorder->latest : recorder_now(recorder);
+	int64_t now = recorder_is_full(recorder) ? recorder->latest : recorder_now(recorder);
 
 	facts->duration_ns = MAX(MIN(now, end), recorder->latest);
-	note_ending(&recorder->command, facts);
+	loop_note_ending(recorder);
 	loop_tick(recorder, facts->duration_ns);
 	doubt_late_ending(recorder, now, previous_tick);
 	vec_foreach(source, &recorder->sources)

@@ -1,7 +1,8 @@
 /* gator-record: record a capture on this machine. */
 #include "cli/cli.h"
 #include "gator-record/annotations/sockets.h"
-#include "gator-record/recorder.h"
+#include "gator-record/flight/control.h"
+#include "gator-record/flight/flight.h"
 #include "machine/cpus.h"
 #include "util/file.h"
 #include "util/number.h"
@@ -104,6 +105,24 @@ static void take_what_we_may(void)
 	setpriority(PRIO_PROCESS, 0, -19);
 }
 
+static int prepare_output(struct recorder *recorder, struct error *error)
+{
+	const struct settings *settings = &recorder->capture.settings;
+
+	if (recorder->options.flight.keep_ns) {
+		recorder->flight = flight_new(recorder, error);
+		if (!recorder->flight)
+			return -1;
+	} else if (apc_output_create(&recorder->output, recorder_pattern(recorder), settings->title,
+				     recorder->options.force, error) < 0) {
+		return -1;
+	}
+	if (settings->output_path && !settings->target_path)
+		cli_note("the session asks for a host (output_path); recording locally into %s",
+			 recorder->flight ? "memory" : recorder->output.path);
+	return 0;
+}
+
 static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struct error *error)
 {
 	struct options *options = &recorder->options;
@@ -117,13 +136,8 @@ static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struc
 	     command_prepare(&recorder->command, options->command.items,
 			     settings->working_directory, signal_mask, error) < 0))
 		return -1;
-	if (apc_output_create(&recorder->output,
-			      settings->target_path ? settings->target_path : "@F_@N",
-			      settings->title, options->force, error) < 0)
+	if (prepare_output(recorder, error) < 0)
 		return -1;
-	if (settings->output_path && !settings->target_path)
-		cli_note("the session asks for a host (output_path); recording locally into %s",
-			 recorder->output.path);
 	take_what_we_may();
 	describe_subject(recorder);
 	describe_machine(&recorder->capture.facts);
@@ -134,14 +148,16 @@ static int prepare(struct recorder *recorder, const sigset_t *signal_mask, struc
 			return -1;
 	requests_report_skipped(recorder);
 	requests_check_metrics(recorder);
-	return 0;
+	return recorder->flight ? flight_arm(recorder->flight, error) : 0;
 }
 
 static int start(struct recorder *recorder, struct error *error)
 {
 	struct capture_facts *facts = &recorder->capture.facts;
 
-	recorder->writer = apc_writer_new(&recorder->output, &recorder->capture, &recorder->images);
+	if (!recorder->flight)
+		recorder->writer =
+			apc_writer_new(&recorder->output, &recorder->capture, &recorder->images);
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->survey)
 			source->operations->survey(source->self);
@@ -152,28 +168,10 @@ static int start(struct recorder *recorder, struct error *error)
 	vec_foreach(source, &recorder->sources)
 		if (source->operations->start && source->operations->start(source->self, error) < 0)
 			return -1;
-	if (apc_writer_start(recorder->writer, error) < 0)
+	if (recorder->writer && apc_writer_start(recorder->writer, error) < 0)
 		return -1;
 	loop_tick(recorder, 0);
 	return command_start(&recorder->command, error);
-}
-
-/* Every step is tried, so that one failure costs as little of the capture as it can. */
-static int finish(struct recorder *recorder, int result, struct error *first_error)
-{
-	struct error later;
-
-	if (apc_writer_end_data(recorder->writer, result ? &later : first_error) < 0)
-		result = -1;
-	vec_foreach(source, &recorder->sources)
-		if (source->operations->finish)
-			source->operations->finish(source->self);
-	if (apc_writer_finish(recorder->writer, result ? &later : first_error) < 0)
-		result = -1;
-	if (result < 0)
-		error_set_remedy(first_error,
-				 "the capture ends there; what was written before can be read");
-	return result;
 }
 
 static void show_outcome(const struct capture *capture)
@@ -230,10 +228,21 @@ static void let_command_finish(struct recorder *recorder, int signal_fd, const s
 	loop_await_command(recorder, signal_fd);
 }
 
+static int end_capture(struct recorder *recorder, int result, int signal_fd, struct error *error)
+{
+	enum stop_reason reason = recorder->capture.facts.stop_reason;
+
+	recorder_judge(recorder);
+	result = recorder_finish(recorder, result, error);
+	if (result < 0 && (reason == STOP_ERROR || reason == STOP_BUFFER_FULL))
+		let_command_finish(recorder, signal_fd, error);
+	return result;
+}
+
 static int record(struct recorder *recorder, struct error *error)
 {
 	sigset_t signal_mask;
-	int signal_fd = loop_block_signals(&signal_mask);
+	int signal_fd = loop_block_signals(&recorder->options, &signal_mask);
 
 	if (signal_fd < 0)
 		return fail(error, "cannot wait for signals: %m");
@@ -244,13 +253,14 @@ static int record(struct recorder *recorder, struct error *error)
 	apc_output_commit(&recorder->output);
 
 	int result = loop_run(recorder, signal_fd, error);
-	enum stop_reason reason = recorder->capture.facts.stop_reason;
 
-	result = finish(recorder, result, error);
-	if (result < 0 && (reason == STOP_ERROR || reason == STOP_BUFFER_FULL))
-		let_command_finish(recorder, signal_fd, error);
+	if (recorder->flight)
+		result = flight_land(recorder->flight, error);
+	else
+		result = end_capture(recorder, result, signal_fd, error);
 	command_end(&recorder->command);
-	report(recorder);
+	if (recorder->output.path)
+		report(recorder);
 	return result;
 }
 
@@ -258,6 +268,8 @@ static void release(struct recorder *recorder)
 {
 	command_end(&recorder->command);
 	close_sources(recorder);
+	flight_free(recorder->flight);
+	cuts_free(&recorder->cuts);
 	vec_free(&recorder->sources);
 	vec_free(&recorder->descriptors);
 	vec_free(&recorder->watchers);
@@ -271,23 +283,37 @@ static void release(struct recorder *recorder)
 	capture_free(&recorder->capture);
 }
 
+static int run(struct recorder *recorder, struct error *error)
+{
+	struct options *options = &recorder->options;
+
+	if (options->marker)
+		return annotation_send_marker(options->marker, error);
+	if (options->flight.asks_for_snapshot)
+		return control_ask(options->flight.asked_pid, error);
+	if (options->awaited_process) {
+		cli_note("waiting for a process named %s", options->awaited_process);
+
+		/* There is nothing to take a snapshot of yet. */
+		if (options->flight.keep_ns)
+			signal(SIGUSR2, SIG_IGN);
+		processes_await(options->awaited_process, &options->pids);
+	}
+	return record(recorder, error);
+}
+
 int main(int argc, char **argv)
 {
 	static struct recorder recorder = { .command.channel = -1, .output.fd = -1 };
-	struct options *options = &recorder.options;
 	struct error error;
 
 	cli_start("gator-record");
 	capture_init(&recorder.capture);
 	images_init(&recorder.images);
-	recorder.files = mapped_files_new(&recorder.images, &recorder.capture.facts.wall_clock);
-	options_parse(argc, argv, options, &recorder.capture.settings);
-	if (options->awaited_process) {
-		cli_note("waiting for a process named %s", options->awaited_process);
-		processes_await(options->awaited_process, &options->pids);
-	}
-	int result = options->marker ? annotation_send_marker(options->marker, &error)
-				     : record(&recorder, &error);
+	recorder.files = mapped_files_new(&recorder.images, &recorder.capture.facts.monotonic);
+	options_parse(argc, argv, &recorder.options, &recorder.capture.settings);
+
+	int result = run(&recorder, &error);
 
 	release(&recorder);
 	if (result < 0)

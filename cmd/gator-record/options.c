@@ -37,7 +37,7 @@ static const char usage[] =
 	"      --unwind METHOD        auto (default), fp or tables\n"
 	"      --stack-size KIB       how much stack to copy (32, or 16 on 32-bit)\n"
 	"      --waits                also record where threads wait, and who wakes them\n"
-	"      --min-wait TIME        the same, but keep no stacks for shorter waits\n"
+	"      --min-wait TIME        the same, but keep no stacks for shorter waits\n" FLIGHT_USAGE
 	"\nCounters:\n"
 	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
 	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n"
@@ -61,6 +61,7 @@ static const char examples[] =
 	"  gator-record session.xml\n"
 	"  gator-record -r high -- ./my-program --its-option\n"
 	"  gator-record --waits -d 10 --pid 1234\n"
+	"  gator-record --keep-last 60 --trigger marker:timeout\n"
 	"  gator-record --by-function ipc,L1D_CACHE_REFILL -- ./my-program\n";
 
 enum {
@@ -124,6 +125,13 @@ static const struct option long_options[] = {
 	{ "metric", required_argument, NULL, OPTION_METRIC },
 	{ "by-function", required_argument, NULL, OPTION_BY_FUNCTION },
 	{ "sample", required_argument, NULL, OPTION_SAMPLE },
+	{ "keep-last", required_argument, NULL, OPTION_KEEP_LAST },
+	{ "keep-size", required_argument, NULL, OPTION_KEEP_SIZE },
+	{ "trigger", required_argument, NULL, OPTION_TRIGGER },
+	{ "after", required_argument, NULL, OPTION_AFTER },
+	{ "hold-off", required_argument, NULL, OPTION_HOLD_OFF },
+	{ "max-snapshots", required_argument, NULL, OPTION_MAX_SNAPSHOTS },
+	{ "snapshot", optional_argument, NULL, OPTION_SNAPSHOT },
 	INVENTORY_FILE_OPTIONS,
 
 	/* Scripts may have these abbreviations, which newer options would make ambiguous. */
@@ -332,6 +340,7 @@ static void take_option(struct parser *parser, int option)
 				 (struct override){ .option = entry,
 						    .value = optarg ? optarg : "yes" });
 	inventory_take_option(&options->inventory, option, optarg);
+	flight_options_take(&options->flight, option, optarg);
 	take_source_option(parser, option);
 	take_counter_option(parser, option);
 	switch (option) {
@@ -469,6 +478,20 @@ static void choose_scope(struct parser *parser)
 		cli_usage_error("--system-wide no needs a command, --pid or --wait-process");
 }
 
+static void check_flight(struct options *options, const struct settings *settings)
+{
+	struct flight_options *flight = &options->flight;
+
+	flight_options_settle(flight);
+	if (flight->keep_ns && settings->buffer_mode != BUFFER_STREAMING)
+		cli_usage_error(
+			"--keep-last has a buffer of its own, so it needs --buffer-mode streaming");
+	if (flight_options_have(flight, TRIGGER_STALL) && !options->waits)
+		cli_usage_error("a stall trigger needs --waits, which records why a thread waited");
+	if (flight_options_have(flight, TRIGGER_MARKER) && options->ignores_annotations)
+		cli_usage_error("a marker trigger cannot go with --annotations no");
+}
+
 void options_parse(int argc, char **argv, struct options *options, struct settings *settings)
 {
 	struct parser parser = { .options = options, .settings = settings };
@@ -482,6 +505,9 @@ void options_parse(int argc, char **argv, struct options *options, struct settin
 		take_option(&parser, option);
 	if (optind == argc && (option == 'A' || optind > before))
 		cli_usage_error("a command must follow %s", argv[optind - 1]);
+	if (options->flight.asks_for_snapshot && (taken > 1 || optind < argc))
+		cli_usage_error(
+			"--snapshot takes nothing else; to choose a recorder, write --snapshot=PID");
 	load_settings(&parser);
 	if (optind < argc) {
 		set_command(options, argv + optind, &settings->pool);
@@ -493,6 +519,7 @@ void options_parse(int argc, char **argv, struct options *options, struct settin
 	}
 	choose_scope(&parser);
 	choose_energy(&parser);
+	check_flight(options, settings);
 	if (options->marker && (taken > 1 || optind < argc))
 		cli_usage_error(
 			"--mark takes one text, in quotes if it has spaces, and nothing else");
@@ -506,5 +533,6 @@ void options_free(struct options *options)
 	vec_free(&options->counters);
 	vec_free(&options->metrics);
 	vec_free(&options->by_function);
+	flight_options_free(&options->flight);
 	inventory_options_free(&options->inventory);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "capture/settings.h"
+#include "gator-record/flight/options.h"
 #include "gator-record/processes.h"
 #include "target/inventory.h"
 #include "unwind/setup.h"
@@ -28,6 +29,7 @@ struct options {
 	string_list counters, metrics;
 	VEC(struct counted_spec) by_function;
 	struct counted_spec trigger; /* of the samples; its spec is NULL for the timer */
+	struct flight_options flight;
 	struct inventory_options inventory;
 };
 

@@ -1,6 +1,7 @@
 #include "gator-record/recorder.h"
 
 #include "cli/cli.h"
+#include "gator-record/flight/flight.h"
 
 void recorder_add_source(struct recorder *recorder, const struct source_operations *operations,
 			 void *self)
@@ -27,16 +28,22 @@ void recorder_unwatch(struct recorder *recorder, int fd)
 			*descriptor = (struct pollfd){ .fd = -1 };
 }
 
+void recorder_observe(struct recorder *recorder, const struct event *event)
+{
+	if (!event_has_stack(event))
+		return;
+	recorder->samples += event->kind == EVENT_SAMPLE;
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->observe)
+			source->operations->observe(source->self, event);
+}
+
 void recorder_emit(void *context, const struct event *event)
 {
 	struct recorder *recorder = context;
 
-	if (event_has_stack(event)) {
-		recorder->samples += event->kind == EVENT_SAMPLE;
-		vec_foreach(source, &recorder->sources)
-			if (source->operations->observe)
-				source->operations->observe(source->self, event);
-	} else if (event->kind == EVENT_SWITCH) {
+	recorder_observe(recorder, event);
+	if (event->kind == EVENT_SWITCH) {
 		vec_foreach(source, &recorder->sources)
 			if (source->operations->switched)
 				source->operations->switched(source->self, event);
@@ -48,7 +55,19 @@ void recorder_emit(void *context, const struct event *event)
 				source->operations->thread_changed(source->self, event);
 	}
 	recorder->latest = MAX(recorder->latest, event->time);
-	apc_write(recorder->writer, event);
+	if (recorder->writer)
+		apc_write(recorder->writer, event);
+	else
+		flight_take(recorder->flight, event);
+}
+
+void recorder_count_cut(struct recorder *recorder, int64_t time, struct walk_end end)
+{
+	if (recorder->writer)
+		cuts_add_to_losses(&recorder->cuts, end, &recorder->images,
+				   &recorder->capture.losses);
+	else if (end.cause != CUT_NONE)
+		history_add_cut(flight_history(recorder->flight), time, end);
 }
 
 void recorder_emit_counter(struct recorder *recorder, uint32_t counter, int64_t time, int32_t core,
@@ -65,6 +84,31 @@ void recorder_stop(struct recorder *recorder, enum stop_reason reason)
 {
 	if (recorder->capture.facts.stop_reason == STOP_UNKNOWN)
 		recorder->capture.facts.stop_reason = reason;
+}
+
+void recorder_judge(struct recorder *recorder)
+{
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->judge)
+			source->operations->judge(source->self);
+}
+
+/* Every step is tried, so that one failure costs as little of the capture as it can. */
+int recorder_finish(struct recorder *recorder, int result, struct error *first_error)
+{
+	struct error later;
+
+	if (apc_writer_end_data(recorder->writer, result ? &later : first_error) < 0)
+		result = -1;
+	vec_foreach(source, &recorder->sources)
+		if (source->operations->finish)
+			source->operations->finish(source->self);
+	if (apc_writer_finish(recorder->writer, result ? &later : first_error) < 0)
+		result = -1;
+	if (result < 0)
+		error_set_remedy(first_error,
+				 "the capture ends there; what was written before can be read");
+	return result;
 }
 
 void recorder_show_doubt(const struct doubt *doubt)

@@ -1,26 +1,41 @@
 #include "apc/annotation.h"
 
 #include "apc/pack.h"
+#include "util/cpu-set.h"
+#include "util/slice.h"
 
-void annotation_add_greeting(struct buffer *stream, int32_t tid, int32_t pid)
+void annotation_add_greeting(struct buffer *stream, struct annotation_client client)
 {
-	const char shares_counter_ids = 0;
-
 	buffer_add_text(stream, ANNOTATION_MAGIC "3\n");
-	pack_le32(stream, tid);
-	pack_le32(stream, pid);
-	buffer_add(stream, &shares_counter_ids, 1);
+	pack_le32(stream, client.tid);
+	pack_le32(stream, client.pid);
+	pack(stream, client.shares_counter_ids);
+}
+
+/* Frees the body. */
+static void add_message(struct buffer *stream, enum annotation_code code, struct buffer *body)
+{
+	pack(stream, code);
+	pack_le32(stream, body->size);
+	buffer_add(stream, body->data, body->size);
+	buffer_free(body);
 }
 
 void annotation_add_marker(struct buffer *stream, int64_t clock, const char *text)
 {
-	char time[PACKED_MAX];
-	size_t time_size = pack_at(time, clock) - time;
+	struct buffer body = { 0 };
 
-	pack(stream, ANNOTATION_MARKER);
-	pack_le32(stream, time_size + strlen(text));
-	buffer_add(stream, time, time_size);
-	buffer_add_text(stream, text);
+	pack(&body, clock);
+	buffer_add_text(&body, text);
+	add_message(stream, ANNOTATION_MARKER, &body);
+}
+
+void annotation_add_value(struct buffer *stream, const struct annotation_head *value)
+{
+	struct buffer body = { 0 };
+
+	pack(&body, value->clock, value->core, value->number, value->value);
+	add_message(stream, ANNOTATION_COUNTER_VALUE, &body);
 }
 
 int annotation_parse_greeting(struct slice stream, struct annotation_client *client)
@@ -38,4 +53,60 @@ int annotation_parse_greeting(struct slice stream, struct annotation_client *cli
 	client->pid = (int32_t)unpack_le32(&in);
 	client->shares_counter_ids = unpack_bytes(&in, 1).size && in.at[-1];
 	return in.failed ? 0 : (int)(in.at - stream.data);
+}
+
+struct slice annotation_take(struct slice *stream)
+{
+	struct annotation_client client;
+	struct slice taken = *stream;
+
+	if (*stream->data == ANNOTATION_GREETING)
+		taken.size = annotation_parse_greeting(*stream, &client);
+	else
+		taken.size = ANNOTATION_HEADER_SIZE + load_le32(stream->data + 1);
+	*stream = slice_from(*stream, taken.size);
+	return taken;
+}
+
+static void parse_counter(struct cursor *in, struct annotation_head *head)
+{
+	head->number = unpack(in);
+	head->per_cpu = unpack(in) != 0;
+
+	int64_t class = unpack(in);
+
+	head->is_delta = class == ANNOTATION_DELTA;
+	head->is_level = class == ANNOTATION_ABSOLUTE || class == ANNOTATION_ACTIVITY;
+}
+
+static void parse_value(struct cursor *in, struct annotation_head *head)
+{
+	int64_t core = unpack(in);
+
+	head->core = core >= 0 && core < CORES_MAX ? (int32_t)core : 0;
+	head->number = unpack(in);
+	head->value = unpack(in);
+}
+
+struct annotation_head annotation_parse_head(struct slice message)
+{
+	struct cursor in = cursor_over(message.data, message.size);
+	struct annotation_head head = { .code = *unpack_bytes(&in, ANNOTATION_HEADER_SIZE).data };
+	int code = head.code;
+	bool is_coloured = code == ANNOTATION_COLOURED_TEXT || code == ANNOTATION_COLOURED_MARKER;
+	bool has_text = is_coloured || code == ANNOTATION_TEXT || code == ANNOTATION_MARKER;
+
+	head.has_clock = code <= ANNOTATION_COUNTER_VALUE && code != ANNOTATION_COUNTER;
+	if (head.has_clock)
+		head.clock = unpack_time(&in);
+	if (code <= ANNOTATION_GROUP_NAME)
+		head.number = unpack(&in);
+	else if (code == ANNOTATION_COUNTER)
+		parse_counter(&in, &head);
+	else if (code == ANNOTATION_COUNTER_VALUE)
+		parse_value(&in, &head);
+	unpack_bytes(&in, is_coloured ? ANNOTATION_COLOUR_SIZE : 0);
+	if (has_text)
+		head.text = unpack_bytes(&in, cursor_left(&in));
+	return head;
 }

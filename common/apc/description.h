@@ -46,3 +46,7 @@ int captured_xml_read(struct capture_facts *facts, struct apc_layout *layout, xm
 xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes);
 int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *root,
 		   struct error *error);
+
+/* Its <snapshot>, which a capture that is none does not have. */
+void snapshot_write_xml(const struct snapshot *snapshot, xmlNode *root);
+int snapshot_read_xml(struct capture_facts *facts, xmlNode *element, struct error *error);

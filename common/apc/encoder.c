@@ -224,7 +224,8 @@ static void encode_marker(struct apc_encoder *encoder, const struct event *event
 	if (!source) {
 		source = idmap_put(&encoder->marker_sources, event->tid);
 		source->index = apc_encoder_new_client(encoder);
-		annotation_add_greeting(&stream, event->tid, event->tid);
+		annotation_add_greeting(&stream, (struct annotation_client){ .tid = event->tid,
+									     .pid = event->tid });
 	}
 	annotation_add_marker(&stream, encoder->facts->monotonic + event->time,
 			      event->annotation.text);

@@ -1,5 +1,6 @@
 #include "apc/energy.h"
 
+#include "apc/protocol.h"
 #include "util/text.h"
 
 /* Of caiman's protocol. Arm promises that every later Streamline accepts it. */
@@ -29,7 +30,7 @@ void energy_layout_for(struct energy_layout *layout, const struct energy_setting
 							.milliohms = settings->milliohms[channel] };
 }
 
-xmlNode *energy_layout_to_xml(const struct energy_layout *layout, const char *target_name)
+static xmlNode *layout_to_xml(const struct energy_layout *layout, const char *target_name)
 {
 	xmlNode *root = xml_new("captured");
 	xmlNode *target = xml_add(root, "target"), *counters = xml_add(root, "counters");
@@ -49,6 +50,21 @@ xmlNode *energy_layout_to_xml(const struct energy_layout *layout, const char *ta
 		xml_setf(counter, "resistance", "%" PRId32, column->milliohms);
 	}
 	return root;
+}
+
+int energy_create(const struct apc_output *capture, const struct energy_layout *layout,
+		  const char *meter, struct error *error)
+{
+	struct apc_output folder;
+	int fd = -1;
+
+	if (apc_output_subdirectory(capture, APC_ENERGY_FOLDER, &folder, error) < 0)
+		return -1;
+	if (apc_output_write_xml(&folder, APC_CAPTURED_FILE, layout_to_xml(layout, meter), error) ==
+	    0)
+		fd = apc_output_open(&folder, APC_DATA_FILE, error);
+	apc_output_close(&folder);
+	return fd;
 }
 
 static int get_required(const xmlNode *element, const char *name, int least, int most, int *value,

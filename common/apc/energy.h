@@ -1,6 +1,7 @@
 /* A capture's energy/ folder, in the layout of Arm's caiman: rows of values at a fixed rate. */
 #pragma once
 
+#include "apc/output.h"
 #include "capture/facts.h"
 #include "capture/settings.h"
 
@@ -41,8 +42,11 @@ static inline int64_t energy_rows_before(const struct energy_layout *layout, int
 /* All three fields of each channel that has a resistance. */
 void energy_layout_for(struct energy_layout *layout, const struct energy_settings *settings);
 
-/* The caller frees the document. */
-xmlNode *energy_layout_to_xml(const struct energy_layout *layout, const char *target);
+/* Makes the folder and describes it. Returns the descriptor for the rows, which the caller closes.
+ */
+int energy_create(const struct apc_output *capture, const struct energy_layout *layout,
+		  const char *meter, struct error *error);
+
 int energy_layout_load(struct energy_layout *layout, const char *path, struct error *error);
 
 const char *energy_field_name(enum energy_field field);

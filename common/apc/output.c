@@ -132,17 +132,17 @@ static int set_aside(struct apc_output *output, bool force, struct error *error)
 	return 0;
 }
 
-static void find_owner(struct apc_output *output)
+static uint32_t id_from_sudo(const char *variable)
 {
-	const char *user = getenv("SUDO_UID"), *group = getenv("SUDO_GID");
+	const char *text = getenv(variable);
 	int64_t id;
 
-	output->owner = (uid_t)-1;
-	output->group = (gid_t)-1;
-	if (geteuid() == 0 && user && parse_integer(user, 0, UINT32_MAX, &id))
-		output->owner = id;
-	if (geteuid() == 0 && group && parse_integer(group, 0, UINT32_MAX, &id))
-		output->group = id;
+	return geteuid() == 0 && text && parse_integer(text, 0, UINT32_MAX, &id) ? id : UINT32_MAX;
+}
+
+uid_t apc_output_owner(void)
+{
+	return id_from_sudo("SUDO_UID");
 }
 
 static void give_to_owner(const struct apc_output *output, int fd)
@@ -209,8 +209,10 @@ int apc_output_create(struct apc_output *output, const char *pattern, const char
 	bool numbered;
 	int made;
 
-	*output = (struct apc_output){ .fd = -1, .parent = -1 };
-	find_owner(output);
+	*output = (struct apc_output){ .fd = -1,
+				       .owner = apc_output_owner(),
+				       .group = id_from_sudo("SUDO_GID"),
+				       .parent = -1 };
 
 	/* mkdir() is the claim, so two recorders never get the same number. */
 	do {

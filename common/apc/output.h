@@ -20,6 +20,9 @@ struct apc_output {
 	int parent; /* the directory that holds it, once there is a path */
 };
 
+/* The user to whom a capture is given, or -1 if it stays this process's. */
+uid_t apc_output_owner(void);
+
 /*
  * Expands @F to `title` and @N to the first free number, adds ".apc", and makes the directory. A
  * failure leaves nothing to close.

@@ -148,6 +148,7 @@ xmlNode *side_file_write(const struct capture *capture, struct apc_sizes sizes)
 		add_module(root, module);
 	vec_foreach(doubt, &capture->doubts.all)
 		add_note(root, doubt);
+	snapshot_write_xml(&facts->snapshot, root);
 	return root;
 }
 
@@ -390,6 +391,7 @@ int side_file_read(struct capture *capture, struct apc_layout *layout, xmlNode *
 		    (xml_is(child, "cut") && read_cut(capture, child, error) < 0) ||
 		    (xml_is(child, "image") && read_image(facts, child, error) < 0) ||
 		    (xml_is(child, "module") && read_module(facts, child, error) < 0) ||
+		    (xml_is(child, "snapshot") && snapshot_read_xml(facts, child, error) < 0) ||
 		    metrics_read(&facts->metrics, child, error) < 0 ||
 		    (is_counter_mark(child) && read_counter_mark(facts, child, error) < 0))
 			return -1;

@@ -6,6 +6,7 @@
 #include "apc/protocol.h"
 #include "apc/room.h"
 #include "util/file.h"
+#include "util/slice.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -16,6 +17,9 @@
 
 /* A batch that does not fit is lost, so batches shrink with the room that is left. */
 #define BATCH_SIZE_MIN 512
+
+/* A long annotation is spread over frames of this size. */
+#define EXTERNAL_SIZE (16 * KIB)
 
 /* Room in a store-and-forward buffer for the event that fills it, and for the last readings. */
 #define FULL_MARGIN (16 * KIB)
@@ -239,9 +243,14 @@ int32_t apc_writer_new_client(struct apc_writer *writer)
 
 void apc_write_external(struct apc_writer *writer, int32_t source, struct slice bytes)
 {
-	apc_encode_external(writer->encoder, source, bytes);
-	if (*writer->pending >= writer->batch_size)
-		close_batch(writer);
+	do {
+		struct slice piece = { .data = bytes.data, .size = MIN(bytes.size, EXTERNAL_SIZE) };
+
+		apc_encode_external(writer->encoder, source, piece);
+		if (*writer->pending >= writer->batch_size)
+			close_batch(writer);
+		bytes = piece.size ? slice_from(bytes, piece.size) : piece;
+	} while (bytes.size);
 }
 
 int apc_writer_flush(struct apc_writer *writer, struct error *error)

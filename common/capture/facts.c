@@ -9,7 +9,8 @@ const char *const scope_names[SCOPES] = {
 	"system", "command", "processes", "user", "log", "unknown"
 };
 const char *const stop_reason_names[STOP_REASONS] = { "unknown", "duration", "buffer-full",
-						      "signal",  "exit",     "error" };
+						      "signal",  "exit",     "error",
+						      "snapshot" };
 
 void facts_init(struct capture_facts *facts)
 {
@@ -25,6 +26,7 @@ void facts_free(struct capture_facts *facts)
 	vec_free(&facts->counters);
 	vec_free(&facts->images);
 	vec_free(&facts->modules);
+	vec_free(&facts->snapshot.threads);
 	vec_free(&facts->skipped_counters);
 	metrics_free(&facts->metrics);
 	pool_free(&facts->pool);

@@ -8,6 +8,7 @@
 #include "capture/event.h"
 #include "capture/modules.h"
 #include "capture/process-figures.h"
+#include "capture/snapshot.h"
 #include "catalogue/catalogue.h"
 
 /* Counters of nanoseconds, which stand in for switches where those cannot be recorded. */
@@ -31,6 +32,7 @@ enum stop_reason {
 	STOP_SIGNAL,
 	STOP_EXIT,
 	STOP_ERROR,
+	STOP_SNAPSHOT, /* the recording itself went on */
 	STOP_REASONS,
 };
 
@@ -118,6 +120,7 @@ struct capture_facts {
 	int64_t duration_ns; /* -1 until it is known */
 	enum stop_reason stop_reason;
 	bool complete;
+	struct snapshot snapshot;
 
 	/* How the command ended, if it did so by itself */
 	int exit_status; /* or -1 */

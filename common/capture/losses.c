@@ -19,8 +19,7 @@ struct core_losses losses_total(const struct losses *losses)
 	return total;
 }
 
-/* Rounding what came before each edge makes adjacent ranges add up. */
-static uint64_t lost_before(const struct event *loss, int64_t time)
+uint64_t loss_before(const struct event *loss, int64_t time)
 {
 	if (time <= loss->time)
 		return 0;
@@ -50,7 +49,7 @@ struct range_losses losses_in_range(const struct losses *losses, int32_t core, i
 			continue;
 		untimed.lost -= MIN(untimed.lost, loss->loss.lost);
 		untimed.throttled -= MIN(untimed.throttled, loss->loss.throttled);
-		range.lost += lost_before(loss, to) - lost_before(loss, from);
+		range.lost += loss_before(loss, to) - loss_before(loss, from);
 		if (loss->time >= from && loss->time < to)
 			range.throttled += loss->loss.throttled;
 		add_gap(&range, MAX(loss->time, from), MIN(loss->time + loss->loss.length, to));

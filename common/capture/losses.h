@@ -39,6 +39,9 @@ void losses_add(struct losses *losses, const struct event *loss);
 
 struct core_losses losses_total(const struct losses *losses);
 
+/* How many of a loss's records came before a time. The counts of adjacent ranges add up. */
+uint64_t loss_before(const struct event *loss, int64_t time);
+
 /*
  * A gap's records are shared out in proportion to time. Those that have no time may have been lost
  * in any range, and count in all.

@@ -85,22 +85,30 @@ struct site code_site(struct code *code, uint64_t address)
 		return (struct site){ 0 };
 	uint64_t offset = mapping_locate(mapping, address).offset;
 	struct code_file *file = vec_at(&code->images, mapping->image);
-	const struct idmap_slot *known = idmap_find(&file->sites, offset);
+	const struct idmap_slot *known = idmap_find(&file->site_by_offset, offset);
 
 	if (known)
-		return code->sites.items[known->index];
+		return file->sites.items[known->index];
 	if (!code_bytes(code, mapping->image).size)
 		return (struct site){ .is_return = true };
-	idmap_put(&file->sites, offset)->index = code->sites.count;
-	return *vec_push(&code->sites, read_site(file, code->architecture->elf_machine, offset));
+	idmap_put(&file->site_by_offset, offset)->index = file->sites.count;
+	return *vec_push(&file->sites, read_site(file, code->architecture->elf_machine, offset));
+}
+
+void code_forget(struct code *code, uint32_t image)
+{
+	if (image >= code->images.count)
+		return;
+	struct code_file *file = &code->images.items[image];
+
+	unmap(file);
+	idmap_free(&file->site_by_offset);
+	vec_free(&file->sites);
 }
 
 void code_free(struct code *code)
 {
-	vec_foreach(file, &code->images) {
-		unmap(file);
-		idmap_free(&file->sites);
-	}
+	for (uint32_t image = 0; image < code->images.count; image++)
+		code_forget(code, image);
 	vec_free(&code->images);
-	vec_free(&code->sites);
 }

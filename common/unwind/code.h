@@ -11,7 +11,8 @@ struct code_file {
 	struct slice bytes; /* mapped; empty until they are needed */
 	ino_t inode;        /* of the copy of the image that they are from */
 	uint64_t entry;     /* the offset of its entry point */
-	struct idmap sites; /* by offset: a place among the code's */
+	VEC(struct site) sites;
+	struct idmap site_by_offset; /* a place in those */
 };
 
 /* It begins zeroed but for its first two fields. It borrows all that it points to, and owns its
@@ -27,7 +28,6 @@ struct code {
 	const struct mapping *last_found; /* must be reset with `maps` */
 
 	VEC(struct code_file) images;
-	VEC(struct site) sites;
 };
 
 /* NULL for an address that is not code. */
@@ -62,4 +62,5 @@ bool code_read_live(const struct code *code, uint64_t address, void *bytes, size
 /* All zero for an address that is not code. Each place is read once. */
 struct site code_site(struct code *code, uint64_t address);
 
+void code_forget(struct code *code, uint32_t image);
 void code_free(struct code *code);

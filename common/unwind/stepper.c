@@ -35,6 +35,14 @@ void stepper_free(struct stepper *stepper)
 	intern_free(&stepper->inferred_rules);
 }
 
+void stepper_forget(struct stepper *stepper, uint32_t image)
+{
+	tables_forget(stepper->tables, image);
+	code_forget(&stepper->code, image);
+	if (image < stepper->inferred.count)
+		idmap_free(&stepper->inferred.items[image].rules);
+}
+
 const struct rule *stepper_rule(struct stepper *stepper, uint64_t pc, bool was_interrupted)
 {
 	struct code *code = &stepper->code;

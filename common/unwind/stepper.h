@@ -23,6 +23,7 @@ struct stepper {
 
 void stepper_init(struct stepper *stepper, const struct unwind_setup *setup);
 void stepper_free(struct stepper *stepper);
+void stepper_forget(struct stepper *stepper, uint32_t image);
 
 /* Whether tables can be had for the sample at hand. */
 static inline bool stepper_uses_tables(const struct stepper *stepper)

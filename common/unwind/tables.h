@@ -10,7 +10,10 @@
 #if HAVE_UNWIND_TABLES
 
 struct tables *tables_new(void);
+
+/* These accept NULL. */
 void tables_free(struct tables *tables);
+void tables_forget(struct tables *tables, uint32_t image);
 
 /* NULL if no table covers the address. Each place is looked up once. */
 const struct rule *tables_find(struct tables *tables, const struct code *code,
@@ -20,6 +23,7 @@ const struct rule *tables_find(struct tables *tables, const struct code *code,
 
 #define tables_new()                        NULL
 #define tables_free(tables)                 (void)0
+#define tables_forget(tables, image)        (void)0
 #define tables_find(tables, code, location) ((void)(location), NULL)
 
 #endif

@@ -62,6 +62,11 @@ void unwinder_free(struct unwinder *unwinder)
 	free(unwinder);
 }
 
+void unwinder_forget(struct unwinder *unwinder, uint32_t image)
+{
+	stepper_forget(&unwinder->stepper, image);
+}
+
 void unwinder_prepare(const struct unwinder *unwinder, size_t stack_size,
 		      struct perf_event_attr *attr)
 {

@@ -13,6 +13,9 @@ struct unwinder *unwinder_new(const struct unwind_setup *setup);
 /* Accepts NULL. */
 void unwinder_free(struct unwinder *unwinder);
 
+/* Frees all that has been read and learnt of one image. It is read again if it is needed. */
+void unwinder_forget(struct unwinder *unwinder, uint32_t image);
+
 /* Whether the method reads the stack itself on this machine, and does not only mend the kernel's
  * walk. */
 bool unwinder_needs_stack(enum unwind_method method);

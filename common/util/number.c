@@ -3,7 +3,11 @@
 #include "util/text.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
+
+/* The greatest double that an int64_t holds. */
+#define WHOLE_MAX (0x1p63 - 1024)
 
 bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value)
 {
@@ -84,6 +88,57 @@ bool parse_duration(const char *text, int64_t *ns)
 		*ns += (fraction[i] - '0') * unit;
 	}
 	return true;
+}
+
+bool parse_scaled(const char *text, double *value, const char **rest)
+{
+	static const char prefixes[] = "umkKMGT";
+	static const int powers[] = { -2, -1, 1, 1, 2, 3, 4 };
+	const char *digits = text + (*text == '-');
+	char *end;
+
+	if (!is_digit(digits[*digits == '.']))
+		return false;
+	*value = strtod(text, &end);
+	end += strspn(end, " ");
+
+	const char *prefix = *end ? strchr(prefixes, *end) : NULL;
+	bool is_binary = prefix && (end[1] | 0x20) == 'i';
+
+	if (prefix)
+		*value *= pow(is_binary ? 1024 : 1000, powers[prefix - prefixes]);
+	*rest = end + (prefix != NULL) + is_binary;
+	return isfinite(*value);
+}
+
+bool parse_size(const char *text, int64_t *bytes)
+{
+	char *capitals = xstrdup(text);
+	const char *unit;
+	double value;
+
+	for (char *c = capitals; *c; c++)
+		*c = is_letter(*c) ? *c & ~0x20 : *c;
+
+	bool is_size = parse_scaled(text_trim(capitals), &value, &unit) &&
+		       (!*unit || text_equal(unit, "B")) && value >= 0 && value <= WHOLE_MAX;
+
+	if (is_size)
+		*bytes = llround(value);
+	free(capitals);
+	return is_size;
+}
+
+int64_t part_before(int64_t amount, int64_t start, int64_t end, int64_t time)
+{
+	if (time <= start)
+		return 0;
+	if (time >= end)
+		return amount;
+
+	double exact = (double)amount * (double)(time - start) / (double)(end - start);
+
+	return (int64_t)floor(fmin(fmax(exact, -WHOLE_MAX), WHOLE_MAX) + 0.5);
 }
 
 PRINTF_LIKE(1, 2) static struct formatted format(const char *pattern, ...)

@@ -12,6 +12,21 @@ bool parse_boolean(const char *text, bool *value);
 /* Seconds ("6", "0.5"), a clock reading ("1:05", "1:00:00") or a number and unit ("250ms"). */
 bool parse_duration(const char *text, int64_t *ns);
 
+/*
+ * A number, perhaps with decimals, and then perhaps one of u, m, k, K, M, G and T.
+ * Those are powers of 1000, or with an i after them of 1024. `rest` is set to what follows.
+ */
+bool parse_scaled(const char *text, double *value, const char **rest);
+
+/* Bytes: a scaled number, which may end in B, in any letter case. */
+bool parse_size(const char *text, int64_t *bytes);
+
+/*
+ * How much of an amount that built up evenly from `start` to `end` came before `time`. Rounding
+ * this, and not each share, makes the shares of adjacent ranges add up.
+ */
+int64_t part_before(int64_t amount, int64_t start, int64_t end, int64_t time);
+
 #define RELEASE(major, minor, update) ((major)*1000000L + (minor)*1000L + (update))
 
 /* The RELEASE() that a text such as "4.19.7-vendor" begins with, or 0. */

@@ -1,27 +1,15 @@
 #include "gator-dump/analysis/readings.h"
 
-#include <math.h>
-
-/* The greatest double that an int64_t holds. */
-#define WHOLE_MAX (0x1p63 - 1024)
+#include "util/number.h"
 
 /* The last two times at which a counter was read on a core. */
 struct poll_times {
 	int64_t earlier, latest;
 };
 
-/* Rounding what came before each edge, and not each share, makes the shares add up. */
 static int64_t whole_before(const struct counter_span *amount, int64_t time)
 {
-	if (time <= amount->start)
-		return 0;
-	if (time >= amount->end)
-		return amount->value;
-
-	double exact = (double)amount->value * (double)(time - amount->start) /
-		       (double)(amount->end - amount->start);
-
-	return (int64_t)floor(fmin(fmax(exact, -WHOLE_MAX), WHOLE_MAX) + 0.5);
+	return part_before(amount->value, amount->start, amount->end, time);
 }
 
 struct share amount_share(const struct counter_span *amount, int64_t from, int64_t to)

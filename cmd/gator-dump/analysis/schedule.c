@@ -13,6 +13,26 @@ struct thread_state {
 	enum cpu_mode mode; /* of its latest sample */
 };
 
+static enum cpu_mode mode_from(enum earlier_mode earlier)
+{
+	return earlier == SAMPLED_IN_KERNEL ? MODE_SYSTEM : MODE_USER;
+}
+
+static void resume(struct schedule *schedule, struct view *view)
+{
+	const struct snapshot *snapshot = &view->facts->snapshot;
+
+	schedule->first_mode = mode_from(snapshot->newest_mode);
+	vec_foreach(earlier, &snapshot->threads) {
+		const struct thread *thread = threads_find(&view->threads, earlier->tid);
+
+		*vec_at(&schedule->threads, thread->index) =
+			(struct thread_state){ .sampled = earlier->mode != NEVER_SAMPLED,
+					       .mode = mode_from(earlier->mode) };
+		waits_resume(&schedule->waits, thread, earlier);
+	}
+}
+
 void schedule_begin(struct schedule *schedule, struct view *view, struct observers observers)
 {
 	*schedule = (struct schedule){ .view = view,
@@ -23,6 +43,7 @@ void schedule_begin(struct schedule *schedule, struct view *view, struct observe
 		schedule->notes_holders |= observer->needs_waits;
 		schedule->tells_activity |= observer->activity != NULL;
 	}
+	resume(schedule, view);
 }
 
 static enum cpu_mode mode_of(struct schedule *schedule, const struct thread *thread)

@@ -72,7 +72,7 @@ static void tell_wait(const struct waits *waits, const struct wait *wait, int32_
 {
 	const struct view *view = waits->view;
 	struct span span = { .thread = wait->thread,
-			     .core = wait->is_first ? wait->core : left,
+			     .core = wait->is_first && left == NO_CORE ? wait->core : left,
 			     .start = wait->start,
 			     .end = wait->was_woken ? wait->wakeup.time : wait->end,
 			     .wait = wait };
@@ -115,6 +115,16 @@ void waits_introduce(struct waits *waits, const struct thread *thread, int64_t t
 	begin_wait(waits, thread, time, SPAN_SLEEPING);
 	waiter->wait.is_first = true;
 	waiter->core = NO_CORE;
+}
+
+void waits_resume(struct waits *waits, const struct thread *thread,
+		  const struct earlier_thread *earlier)
+{
+	struct waiter *waiter = waiter_of(waits, thread);
+
+	waits_introduce(waits, thread, 0);
+	waiter->wait.state = earlier->is_lost ? SPAN_UNKNOWN : state_after(earlier->reason);
+	waiter->core = earlier->core;
 }
 
 void waits_exit(struct waits *waits, const struct thread *thread, int64_t time)

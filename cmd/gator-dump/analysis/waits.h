@@ -19,6 +19,10 @@ struct waits {
 void waits_introduce(struct waits *waits, const struct thread *thread, int64_t time);
 void waits_exit(struct waits *waits, const struct thread *thread, int64_t time);
 
+/* Introduces a thread of a snapshot, in the middle of what it was doing. */
+void waits_resume(struct waits *waits, const struct thread *thread,
+		  const struct earlier_thread *earlier);
+
 /* These take the EVENT_SWITCH. */
 void waits_leave(struct waits *waits, const struct thread *thread, const struct event *event);
 void waits_arrive(struct waits *waits, const struct thread *thread, const struct event *event);

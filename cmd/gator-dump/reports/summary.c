@@ -21,13 +21,31 @@ struct summary {
 };
 
 static const struct table_column fields[] = {
-	{ .field = "protocol" },   { .field = "target" },      { .field = "cores" },
-	{ .field = "scope" },      { .field = "sample_rate" }, { .field = "duration_ns" },
-	{ .field = "samples" },    { .field = "switches" },    { .field = "lost" },
-	{ .field = "throttled" },  { .field = "cut_stacks" },  { .field = "running_ns" },
-	{ .field = "idle_ns" },    { .field = "complete" },    { .field = "stop_reason" },
-	{ .field = "unknown_ns" }, { .field = "exit_status" }, { .field = "exit_signal" },
+	{ .field = "protocol" },    { .field = "target" },
+	{ .field = "cores" },       { .field = "scope" },
+	{ .field = "sample_rate" }, { .field = "duration_ns" },
+	{ .field = "samples" },     { .field = "switches" },
+	{ .field = "lost" },        { .field = "throttled" },
+	{ .field = "cut_stacks" },  { .field = "running_ns" },
+	{ .field = "idle_ns" },     { .field = "complete" },
+	{ .field = "stop_reason" }, { .field = "unknown_ns" },
+	{ .field = "exit_status" }, { .field = "exit_signal" },
+	{ .field = "trigger" },     { .field = "trigger_cause" },
+	{ .field = "trigger_ns" },  { .field = "snapshot_start_ns" },
+	{ .field = "cut_by_size" },
 };
+
+static void fill_snapshot(const struct snapshot *snapshot, struct table *table)
+{
+	table_text(table, snapshot->trigger);
+	table_text(table, snapshot->cause);
+	table_integer_or_null(table, snapshot->trigger_ns, snapshot->trigger);
+	table_integer_or_null(table, snapshot->start_ns, snapshot->trigger);
+	if (snapshot->trigger)
+		table_boolean(table, snapshot->is_cut_by_size);
+	else
+		table_null(table);
+}
 
 static void fill_fields(const struct summary *summary, struct table *table)
 {
@@ -54,6 +72,7 @@ static void fill_fields(const struct summary *summary, struct table *table)
 	table_duration(table, in_view.unknown_ns);
 	table_integer_or_null(table, facts->exit_status, facts->exit_status >= 0);
 	table_text(table, facts->exit_signal ? format_signal(facts->exit_signal).text : NULL);
+	fill_snapshot(&facts->snapshot, table);
 }
 
 static void print_csv(const struct summary *summary)

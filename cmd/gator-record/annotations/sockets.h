@@ -6,8 +6,5 @@
 #define THREAD_SOCKET  "streamline-annotate"
 #define PROCESS_SOCKET "streamline-annotate-parent"
 
-/* Returns a descriptor that does not block, which the caller closes, or -1 with errno set. */
-int annotation_socket_listen(const char *name);
-
 /* For scripts: sends a marker, as from the calling process, to whichever recorder is running. */
 int annotation_send_marker(const char *text, struct error *error);

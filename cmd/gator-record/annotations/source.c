@@ -1,13 +1,13 @@
 /* Accepts annotating programs, and stores what they send. Nothing here ever waits for one. */
 #include "gator-record/annotations/sieve.h"
 #include "gator-record/annotations/sockets.h"
-#include "gator-record/recorder.h"
+#include "gator-record/flight/flight.h"
 #include "util/file.h"
 #include "util/idmap.h"
+#include "util/socket.h"
 #include "util/text.h"
 
 #include <errno.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #define CONNECTIONS_MAX 2048
@@ -28,6 +28,7 @@ struct connection {
 	int fd;
 	bool is_process; /* only tells a program that a capture is running */
 	int32_t source;  /* -1 until something is stored */
+	struct ucred peer;
 	uint64_t received;
 	struct sieve sieve;
 };
@@ -37,6 +38,7 @@ struct annotating {
 	int thread_listener, process_listener;
 	struct idmap connections; /* by descriptor */
 	struct buffer accepted;
+	uint32_t sources; /* so far */
 	uint64_t received;
 	size_t rubbish, floods, refused, oversized;
 };
@@ -51,11 +53,23 @@ static void drop(struct annotating *annotating, struct connection *connection)
 	free(connection);
 }
 
+/* An empty stream says that the client has gone. */
+static void pass_on(const struct annotating *annotating, const struct connection *connection,
+		    struct slice stream)
+{
+	const struct recorder *recorder = annotating->recorder;
+
+	if (recorder->flight)
+		flight_take_annotations(recorder->flight, connection->source, stream,
+					&connection->sieve.client, &connection->peer);
+	else
+		apc_write_external(recorder->writer, connection->source, stream);
+}
+
 static void hang_up(struct annotating *annotating, struct connection *connection)
 {
 	if (connection->source >= 0)
-		apc_write_external(annotating->recorder->writer, connection->source,
-				   (struct slice){ 0 });
+		pass_on(annotating, connection, (struct slice){ 0 });
 	drop(annotating, connection);
 }
 
@@ -73,17 +87,16 @@ static bool is_flooding(const struct annotating *annotating, const struct connec
 
 static void store(struct annotating *annotating, struct connection *connection)
 {
-	struct apc_writer *writer = annotating->recorder->writer;
 	struct buffer *accepted = &annotating->accepted;
 
 	accepted->size = 0;
 	sieve_filter(&connection->sieve, accepted);
-	if (accepted->size && connection->source < 0)
-		connection->source = apc_writer_new_client(writer);
-	for (size_t at = 0; at < accepted->size; at += READ_SIZE)
-		apc_write_external(writer, connection->source,
-				   (struct slice){ .data = accepted->data + at,
-						   .size = MIN(accepted->size - at, READ_SIZE) });
+	if (!accepted->size)
+		return;
+	if (connection->source < 0)
+		connection->source = (int32_t)(annotating->sources++ & INT32_MAX);
+	pass_on(annotating, connection,
+		(struct slice){ .data = accepted->data, .size = accepted->size });
 }
 
 /* Returns whether the connection is still open, and may have more. */
@@ -127,7 +140,9 @@ static void admit(struct annotating *annotating, int fd, bool is_process)
 	}
 	struct connection *connection = xzalloc(1, sizeof(*connection));
 
-	*connection = (struct connection){ .fd = fd, .is_process = is_process, .source = -1 };
+	*connection = (struct connection){
+		.fd = fd, .is_process = is_process, .source = -1, .peer = socket_peer(fd)
+	};
 	idmap_put(&annotating->connections, fd)->pointer = connection;
 	recorder_watch(annotating->recorder, fd, POLLIN, on_data, annotating);
 
@@ -194,7 +209,6 @@ static void drop_all(struct annotating *annotating)
 static void take_the_rest(void *self)
 {
 	struct annotating *annotating = self;
-	struct recorder *recorder = annotating->recorder;
 
 	drain(annotating);
 	if (annotating->connections.count) {
@@ -202,6 +216,13 @@ static void take_the_rest(void *self)
 		drain(annotating);
 	}
 	drop_all(annotating);
+}
+
+static void judge(void *self)
+{
+	const struct annotating *annotating = self;
+	struct recorder *recorder = annotating->recorder;
+
 	report(recorder, annotating->rubbish,
 	       "annotation clients cut off for sending something else");
 	report(recorder, annotating->floods, "annotation clients cut off for sending too much");
@@ -222,6 +243,7 @@ static void close_source(void *self)
 int annotation_source_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .drain = take_the_rest,
+							     .judge = judge,
 							     .close = close_source };
 
 	(void)error;
@@ -231,10 +253,10 @@ int annotation_source_open(struct recorder *recorder, struct error *error)
 
 	*annotating =
 		(struct annotating){ .recorder = recorder,
-				     .thread_listener = annotation_socket_listen(THREAD_SOCKET),
+				     .thread_listener = socket_listen(THREAD_SOCKET, SOCK_STREAM),
 				     .process_listener = -1 };
 	if (annotating->thread_listener >= 0)
-		annotating->process_listener = annotation_socket_listen(PROCESS_SOCKET);
+		annotating->process_listener = socket_listen(PROCESS_SOCKET, SOCK_STREAM);
 	if (annotating->process_listener < 0) {
 		recorder_warn(
 			recorder, DOUBT_ANNOTATIONS, NULL, "recording without annotations: %s",
@@ -245,5 +267,6 @@ int annotation_source_open(struct recorder *recorder, struct error *error)
 	recorder_watch(recorder, annotating->thread_listener, POLLIN, on_caller, annotating);
 	recorder_watch(recorder, annotating->process_listener, POLLIN, on_caller, annotating);
 	recorder_add_source(recorder, &operations, annotating);
+	recorder->takes_annotations = true;
 	return 0;
 }

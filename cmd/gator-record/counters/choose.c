@@ -1,6 +1,6 @@
 /* Turns configuration.xml, the options or the defaults into requests that this machine can meet. */
 #include "cli/cli.h"
-#include "gator-record/recorder.h"
+#include "gator-record/flight/counter-watch.h"
 #include "target/other.h"
 #include "target/slots.h"
 #include "util/text.h"
@@ -135,6 +135,20 @@ static int add_counted(struct chooser *chooser, const char *spec, int64_t period
 	return result;
 }
 
+static int add_watched(struct chooser *chooser, struct trigger_spec *trigger, struct error *error)
+{
+	struct spec_match match;
+
+	if (trigger->kind != TRIGGER_COUNTER || counter_watch_is_on_figure(trigger))
+		return 0;
+	int result = add_spec(chooser, trigger->subject, &match, error);
+
+	vec_foreach(countable, &match.countables)
+		vec_push(&trigger->events, countable->event);
+	vec_free(&match.countables);
+	return result;
+}
+
 static int add_options(struct chooser *chooser, const struct options *options, struct error *error)
 {
 	if (options->metrics.count || options->by_function.count)
@@ -147,6 +161,9 @@ static int add_options(struct chooser *chooser, const struct options *options, s
 			return -1;
 	vec_foreach(wanted, &options->by_function)
 		if (add_charged(chooser, wanted, error) < 0)
+			return -1;
+	vec_foreach(trigger, &options->flight.triggers)
+		if (add_watched(chooser, trigger, error) < 0)
 			return -1;
 	if (options->trigger.spec)
 		return add_counted(chooser, options->trigger.spec, options->trigger.period, error);

@@ -154,7 +154,7 @@ static void add_file(struct files *files, struct request *request)
 int counter_files_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .tick = tick,
-							     .finish = report_misses,
+							     .judge = report_misses,
 							     .close = close_source };
 	struct files *files = xzalloc(1, sizeof(*files));
 

@@ -1,11 +1,12 @@
 /*
  * A National Instruments DAQ as a source. caiman writes energy/ itself, with no timestamps, so its
  * start is worked out from when the file grows, and the rows from before time zero are cut off.
+ * A flight recorder has it write into memory instead, and takes the rows away as they come.
  */
 #include "apc/energy.h"
 #include "apc/protocol.h"
 #include "gator-record/energy/caiman.h"
-#include "gator-record/recorder.h"
+#include "gator-record/flight/flight.h"
 #include "util/file.h"
 #include "util/number.h"
 
@@ -24,6 +25,11 @@
 
 #define TRIMMED_FILE ".trimmed"
 
+#define SCRATCH_PATTERN "/dev/shm/gator-record-daq-@N"
+
+/* Over a night, two crystals drift apart by seconds. So the start is worked out this often. */
+#define RETIMING_NS (10 * NS_PER_SEC)
+
 struct daq {
 	struct recorder *recorder;
 	struct apc_output folder;
@@ -31,6 +37,11 @@ struct daq {
 	struct energy_layout layout;
 	int watch;
 	int64_t started; /* on the capture's clock, the latest that row 0 can have been taken */
+
+	/* Of a flight recording */
+	struct apc_output scratch;
+	int64_t rows_kept;
+	int64_t lately_started, retimed_at;
 };
 
 static int64_t rows_written(const struct daq *daq)
@@ -52,7 +63,10 @@ static void on_growth(void *self, int fd)
 	int64_t rows = (rows_written(daq) + BLOCK_ROWS - 1) / BLOCK_ROWS * BLOCK_ROWS;
 	int64_t started = clock_ns(CAPTURE_CLOCK) - energy_row_time(&daq->layout, rows);
 
-	daq->started = rows ? MIN(daq->started, started) : daq->started;
+	if (!rows)
+		return;
+	daq->started = MIN(daq->started, started);
+	daq->lately_started = MIN(daq->lately_started, started);
 }
 
 static void await_growth(struct daq *daq)
@@ -73,6 +87,42 @@ static int64_t rows_needed(const struct daq *daq)
 	       energy_rows_before(&daq->layout, daq->recorder->capture.facts.duration_ns);
 }
 
+static void keep_rows(struct daq *daq)
+{
+	int64_t zero = daq->started - daq->recorder->capture.facts.monotonic;
+	int64_t first = daq->rows_kept, end = rows_written(daq);
+	off_t row_size = (off_t)energy_row_size(&daq->layout), size = (end - first) * row_size;
+	int fd =
+		openat(daq->folder.fd, APC_DATA_FILE, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	struct buffer rows = { 0 };
+
+	if (size > 0 && pread(fd, buffer_reserve(&rows, size), size, first * row_size) == size) {
+		history_add_energy(flight_history(daq->recorder->flight),
+				   zero + energy_row_time(&daq->layout, first),
+				   zero + energy_row_time(&daq->layout, end),
+				   (struct slice){ .data = rows.data, .size = size });
+		fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, end * row_size);
+		daq->rows_kept = end;
+	}
+	file_close(&fd);
+	buffer_free(&rows);
+}
+
+static void tick(void *self, int64_t now)
+{
+	struct daq *daq = self;
+
+	if (!daq->recorder->flight)
+		return;
+	if (now - daq->retimed_at >= RETIMING_NS) {
+		if (daq->lately_started != INT64_MAX)
+			daq->started = daq->lately_started;
+		daq->lately_started = INT64_MAX;
+		daq->retimed_at = now;
+	}
+	keep_rows(daq);
+}
+
 static void take_last_rows(void *self)
 {
 	struct daq *daq = self;
@@ -82,7 +132,13 @@ static void take_last_rows(void *self)
 	       recorder_now(daq->recorder) < deadline)
 		await_growth(daq);
 	caiman_stop(&daq->caiman);
+	if (daq->recorder->flight)
+		keep_rows(daq);
+}
 
+static void judge(void *self)
+{
+	const struct daq *daq = self;
 	int64_t rows = MAX(rows_written(daq) - rows_before_zero(daq), 0);
 	int64_t end = energy_row_time(&daq->layout, rows);
 
@@ -92,9 +148,8 @@ static void take_last_rows(void *self)
 			      format_duration(end).text);
 }
 
-static void trim(void *self)
+static void trim(const struct daq *daq)
 {
-	struct daq *daq = self;
 	struct error ignored;
 	int folder = daq->folder.fd;
 	off_t row_size = (off_t)energy_row_size(&daq->layout), first = rows_before_zero(daq);
@@ -116,6 +171,14 @@ static void trim(void *self)
 	file_close(&to);
 }
 
+static void finish(void *self)
+{
+	const struct daq *daq = self;
+
+	if (!daq->recorder->flight)
+		trim(daq);
+}
+
 static void close_source(void *self)
 {
 	struct daq *daq = self;
@@ -123,6 +186,7 @@ static void close_source(void *self)
 	caiman_stop(&daq->caiman);
 	file_close(&daq->watch);
 	apc_output_close(&daq->folder);
+	apc_output_discard(&daq->scratch);
 	free(daq);
 }
 
@@ -169,16 +233,31 @@ static int adopt_layout(struct daq *daq, struct error *error)
 	int result = energy_layout_load(&daq->layout, path, error);
 
 	free(path);
-	daq->started = INT64_MAX;
+	daq->started = daq->lately_started = INT64_MAX;
 	if (result == 0)
 		result = await_first_rows(daq, error);
 	return result;
 }
 
+static int make_folder(struct daq *daq, struct error *error)
+{
+	struct recorder *recorder = daq->recorder;
+
+	if (!recorder->flight)
+		return apc_output_subdirectory(&recorder->output, APC_ENERGY_FOLDER, &daq->folder,
+					       error);
+	flight_describe_energy(recorder->flight, &daq->layout, "NI DAQ");
+	if (apc_output_create(&daq->scratch, SCRATCH_PATTERN, "", false, error) < 0)
+		return fail_remedy(error, "with --keep-last, caiman needs /dev/shm to write into");
+	return apc_output_subdirectory(&daq->scratch, APC_ENERGY_FOLDER, &daq->folder, error);
+}
+
 int energy_daq_open(struct recorder *recorder, struct error *error)
 {
-	static const struct source_operations operations = { .drain = take_last_rows,
-							     .finish = trim,
+	static const struct source_operations operations = { .tick = tick,
+							     .drain = take_last_rows,
+							     .judge = judge,
+							     .finish = finish,
 							     .close = close_source };
 	const struct energy_settings *settings = &recorder->capture.settings.energy;
 
@@ -188,11 +267,12 @@ int energy_daq_open(struct recorder *recorder, struct error *error)
 
 	*daq = (struct daq){ .recorder = recorder,
 			     .folder.fd = -1,
+			     .scratch.fd = -1,
 			     .watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
 			     .started = INT64_MAX };
 	energy_layout_for(&daq->layout, settings);
 	recorder_add_source(recorder, &operations, daq);
-	if (apc_output_subdirectory(&recorder->output, APC_ENERGY_FOLDER, &daq->folder, error) < 0)
+	if (make_folder(daq, error) < 0)
 		return -1;
 	if (daq->watch < 0 || inotify_add_watch(daq->watch, daq->folder.path, IN_MODIFY) < 0)
 		return fail(error, "cannot watch %s: %m", daq->folder.path);

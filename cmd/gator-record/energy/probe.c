@@ -1,7 +1,6 @@
 /* The Arm Energy Probe as a source. Once it has started, nothing that it does ends the capture. */
-#include "apc/protocol.h"
 #include "gator-record/energy/probe-frames.h"
-#include "gator-record/recorder.h"
+#include "gator-record/flight/flight.h"
 #include "util/file.h"
 #include "util/number.h"
 
@@ -20,6 +19,8 @@
 
 #define READ_SIZE (16 * KIB)
 
+#define METER_NAME "ARM Streamline Energy Probe"
+
 struct probe {
 	struct recorder *recorder;
 	struct energy_layout layout;
@@ -28,6 +29,7 @@ struct probe {
 	int port, file;
 	int64_t started; /* a reading of the capture's clock */
 	int64_t last_heard;
+	int64_t rows_kept; /* by a flight recorder */
 };
 
 static void give_up(struct probe *probe, const char *reason)
@@ -102,10 +104,31 @@ static int start(void *self, struct error *error)
 	return 0;
 }
 
+/* What a history has cannot be taken back, so it gets only rows that are known to be whole. */
+static void keep_rows(struct probe *probe)
+{
+	struct probe_frames *frames = &probe->frames;
+	int64_t end = probe->port < 0 ? frames->next_row : frames->sound_rows;
+	size_t size = MAX(end - probe->rows_kept, 0) * energy_row_size(&probe->layout);
+
+	if (!size)
+		return;
+	history_add_energy(flight_history(probe->recorder->flight),
+			   energy_row_time(&probe->layout, probe->rows_kept),
+			   energy_row_time(&probe->layout, end),
+			   (struct slice){ .data = frames->rows.data, .size = size });
+	buffer_drop_front(&frames->rows, size);
+	probe->rows_kept = end;
+}
+
 static void write_rows(struct probe *probe)
 {
 	struct buffer *rows = &probe->frames.rows;
 
+	if (probe->recorder->flight) {
+		keep_rows(probe);
+		return;
+	}
 	if (probe->file >= 0 && file_write_all(probe->file, rows->data, rows->size) < 0) {
 		recorder_warn(probe->recorder, DOUBT_ENERGY, NULL,
 			      "energy readings end early, because a write failed: %m");
@@ -145,9 +168,15 @@ static void take_last_frames(void *self)
 	rows = MAX(MIN(rows, probe->frames.next_row), 0);
 	if (probe->file >= 0)
 		(void)!ftruncate(probe->file, (off_t)(rows * energy_row_size(&probe->layout)));
+}
+
+static void judge(void *self)
+{
+	const struct probe *probe = self;
+
 	if (probe->frames.gaps)
 		recorder_warn(
-			recorder, DOUBT_ENERGY, NULL,
+			probe->recorder, DOUBT_ENERGY, NULL,
 			"gaps in the energy probe's frames: %" PRId64
 			" (%s in all), filled with the reading before",
 			probe->frames.gaps,
@@ -166,19 +195,15 @@ static void close_source(void *self)
 	free(probe);
 }
 
-static int create_files(struct probe *probe, struct error *error)
+static int prepare_output(struct probe *probe, struct error *error)
 {
-	struct apc_output folder;
+	struct recorder *recorder = probe->recorder;
 
-	if (apc_output_subdirectory(&probe->recorder->output, APC_ENERGY_FOLDER, &folder, error) <
-	    0)
-		return -1;
-	if (apc_output_write_xml(
-		    &folder, APC_CAPTURED_FILE,
-		    energy_layout_to_xml(&probe->layout, "ARM Streamline Energy Probe"),
-		    error) == 0)
-		probe->file = apc_output_open(&folder, APC_DATA_FILE, error);
-	apc_output_close(&folder);
+	if (recorder->flight) {
+		flight_describe_energy(recorder->flight, &probe->layout, METER_NAME);
+		return 0;
+	}
+	probe->file = energy_create(&recorder->output, &probe->layout, METER_NAME, error);
 	return probe->file < 0 ? -1 : 0;
 }
 
@@ -209,9 +234,11 @@ static int start_probe(struct probe *probe, const struct energy_settings *settin
 
 int energy_probe_open(struct recorder *recorder, struct error *error)
 {
-	static const struct source_operations operations = {
-		.start = start, .tick = tick, .drain = take_last_frames, .close = close_source
-	};
+	static const struct source_operations operations = { .start = start,
+							     .tick = tick,
+							     .drain = take_last_frames,
+							     .judge = judge,
+							     .close = close_source };
 	struct energy_settings *settings = &recorder->capture.settings.energy;
 	int port = settings->type == ENERGY_PROBE ? open_port(&recorder->capture, error) : -1;
 
@@ -224,7 +251,7 @@ int energy_probe_open(struct recorder *recorder, struct error *error)
 	};
 	if (start_probe(probe, settings, error) == 0) {
 		recorder_add_source(recorder, &operations, probe);
-		return create_files(probe, error);
+		return prepare_output(probe, error);
 	}
 	bool is_something_else = errno == EPROTO;
 

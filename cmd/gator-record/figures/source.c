@@ -343,8 +343,9 @@ static void make_all_due(struct figures *figures)
 }
 
 /* A thread may have run in a gap, or all along, with no switch to say so. */
-static void close_all(struct figures *figures)
+static void close_all(void *self)
 {
+	struct figures *figures = self;
 	const struct capture *capture = &figures->recorder->capture;
 
 	if (!facts_cover_all_threads(&capture->facts) || losses_total(&capture->losses).lost)
@@ -397,6 +398,7 @@ int process_figures_open(struct recorder *recorder, struct error *error)
 							     .thread_changed = on_thread,
 							     .tick = tick,
 							     .command_ended = on_command_ended,
+							     .settle = close_all,
 							     .close = close_source };
 	struct figures *figures = xzalloc(1, sizeof(*figures));
 

@@ -25,7 +25,7 @@ struct route_path {
 
 struct mapped_files {
 	struct intern *images;
-	const int64_t *epoch;
+	const int64_t *time_zero;
 	VEC(struct mapped_file) all; /* by image */
 	struct intern keys;          /* a path, and something that tells its files apart */
 	VEC(uint32_t) image_by_key;  /* 0 until there is one */
@@ -34,12 +34,12 @@ struct mapped_files {
 	struct pool pool;
 };
 
-struct mapped_files *mapped_files_new(struct intern *images, const int64_t *epoch)
+struct mapped_files *mapped_files_new(struct intern *images, const int64_t *time_zero)
 {
 	struct mapped_files *files = xzalloc(1, sizeof(*files));
 
 	files->images = images;
-	files->epoch = epoch;
+	files->time_zero = time_zero;
 	return files;
 }
 
@@ -156,13 +156,19 @@ static bool has_reported_inode(const struct mapping_report *report, const char *
 			   : is_its_own_view && system.f_type == OVERLAYFS_SUPER_MAGIC;
 }
 
-/* A rebuilt file often gets the old one's inode. A time in the future is only a wrong clock. */
+/*
+ * A rebuilt file often gets the old one's inode. A time in the future is only a wrong clock. The
+ * time of day may have been set since the start, as it is on a board once that finds its network.
+ */
 static bool was_written_since(const struct mapped_files *files, const struct mapping_report *report,
 			      const struct stat *status)
 {
-	return report->time != STILL_MAPPED &&
-	       file_modified_ns(status) > *files->epoch + report->time + NS_PER_MS &&
-	       file_modified_ns(status) <= clock_ns(CLOCK_REALTIME);
+	if (report->time == STILL_MAPPED)
+		return false;
+	int64_t age = clock_ns(CAPTURE_CLOCK) - *files->time_zero - report->time;
+	int64_t now = clock_ns(CLOCK_REALTIME);
+
+	return file_modified_ns(status) > now - age + NS_PER_MS && file_modified_ns(status) <= now;
 }
 
 /* Returns the route to the reported file, or ROUTES if there is none. */
@@ -362,6 +368,16 @@ int mapped_files_open(struct mapped_files *files, uint32_t image, int32_t tid)
 		file->fd = copy_kernels_code(file);
 	file->tried_to_open = file->was_wanted = true;
 	return file->was_seen && !is_held_unchanged(file) ? -1 : file->fd;
+}
+
+void mapped_files_release(struct mapped_files *files, uint32_t image)
+{
+	struct mapped_file *file = vec_at(&files->all, image);
+
+	/* The kernel's code is in no file, and may be out of reach once its process has gone. */
+	if (file->was_seen)
+		file_close(&file->fd);
+	file->tried_to_open = file->was_wanted = false;
 }
 
 static const char *path_for_unwinding(void *files, uint32_t image)

@@ -23,8 +23,8 @@ struct mapped_file {
 	int fd;
 };
 
-/* `epoch` points to the wall clock at the capture's time zero. */
-struct mapped_files *mapped_files_new(struct intern *images, const int64_t *epoch);
+/* `time_zero` points to the capture's clock at its start. */
+struct mapped_files *mapped_files_new(struct intern *images, const int64_t *time_zero);
 void mapped_files_free(struct mapped_files *files);
 
 /* For the tracker. */
@@ -43,6 +43,9 @@ const struct mapped_file *mapped_files_get(struct mapped_files *files, uint32_t 
  * reach, or has been overwritten. `tid` is a thread that runs the image, or 0.
  */
 int mapped_files_open(struct mapped_files *files, uint32_t image, int32_t tid);
+
+/* Lets go of a file. It can be opened again for as long as it has its name, or is mapped. */
+void mapped_files_release(struct mapped_files *files, uint32_t image);
 
 /* Whether a file is the one that was seen, and has not been written to since. */
 bool mapped_file_is(const struct mapped_file *file, const struct stat *status);

@@ -222,7 +222,7 @@ static void judge_cost(struct recorder *recorder, int64_t stacks)
 		stacks);
 }
 
-static void finish(void *self)
+static void judge(void *self)
 {
 	const struct charges *charges = self;
 	int64_t stacks = 0;
@@ -326,7 +326,7 @@ static void add_charger(struct charges *charges, const struct request *request)
 int charges_open(struct recorder *recorder, struct error *error)
 {
 	static const struct source_operations operations = { .tick = measure_turns,
-							     .finish = finish,
+							     .judge = judge,
 							     .close = close_source };
 	struct charges *charges = xzalloc(1, sizeof(*charges));
 

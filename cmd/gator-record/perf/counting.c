@@ -185,7 +185,7 @@ static void poll_group(struct group *group, struct moment at)
 		 * Later records will say whose the counts are, unless they were lost or we stop.
 		 * Those that a full buffer has no room for are past the end, as are their counts.
 		 */
-		bool is_drained = is_last && !apc_writer_is_full(group->recorder->writer);
+		bool is_drained = is_last && !recorder_is_full(group->recorder);
 
 		if (!is_drained && !follows_gap && has_switched(group, at.core, &now))
 			return;

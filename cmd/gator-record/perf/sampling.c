@@ -47,7 +47,6 @@ struct sampling {
 	struct recorder *recorder;
 	struct perf_event *timers[ARRAY_SIZE(core_timer_shares)]; /* NULL where not in use */
 	const struct request *trigger; /* NULL while the timer is in charge */
-	struct cuts cuts;
 };
 
 static size_t wanted_stack_size(const struct recorder *recorder)
@@ -152,8 +151,7 @@ static void on_sample(void *context, struct moment at, const struct perf_sample 
 
 	if (!sampling_unwind(session, session->samples_whole_cores, at, &unwound, &end))
 		return;
-	cuts_add_to_losses(&sampling->cuts, end, &sampling->recorder->images,
-			   &sampling->recorder->capture.losses);
+	recorder_count_cut(sampling->recorder, at.time, end);
 	tracker_sample(session->tracker, at, &unwound);
 }
 
@@ -248,7 +246,7 @@ static void check_interrupts(void *self, int64_t now)
 static void explain_commonest_cut(struct sampling *sampling)
 {
 	struct recorder *recorder = sampling->recorder;
-	const char *warning = cuts_explain_commonest(&sampling->cuts, recorder, recorder->samples,
+	const char *warning = cuts_explain_commonest(&recorder->cuts, recorder, recorder->samples,
 						     "call stacks", recorder->perf->stack_size);
 
 	if (warning)
@@ -292,14 +290,18 @@ static void judge_trigger(const struct sampling *sampling)
 			.remedy = "--by-function fits the period to the program" });
 }
 
-static void finish(void *self)
+static void judge(void *self)
 {
-	struct sampling *sampling = self;
+	const struct sampling *sampling = self;
 
-	for (int i = 0; i < ADVICE_MAX; i++)
-		explain_commonest_cut(sampling);
 	if (sampling->trigger)
 		judge_trigger(sampling);
+}
+
+static void finish(void *sampling)
+{
+	for (int i = 0; i < ADVICE_MAX; i++)
+		explain_commonest_cut(sampling);
 }
 
 static void close_source(void *self)
@@ -307,7 +309,6 @@ static void close_source(void *self)
 	struct sampling *sampling = self;
 
 	unwinder_free(sampling->recorder->perf->unwinder);
-	cuts_free(&sampling->cuts);
 	free(sampling);
 }
 
@@ -353,9 +354,9 @@ static struct unwinder *start_unwinder(struct recorder *recorder)
 
 int sampling_open(struct recorder *recorder, struct error *error)
 {
-	static const struct source_operations operations = { .tick = check_interrupts,
-							     .finish = finish,
-							     .close = close_source };
+	static const struct source_operations operations = {
+		.tick = check_interrupts, .judge = judge, .finish = finish, .close = close_source
+	};
 	int rate = recorder->capture.facts.sample_rate;
 
 	if (!recorder->perf)

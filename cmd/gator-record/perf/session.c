@@ -9,14 +9,18 @@
 /* With these in every record, its time can be found without knowing its event. */
 #define COMMON_FIELDS (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
 
-static void on_ring_ready(void *self, int fd)
+void perf_session_drain_now(struct perf_session *session)
 {
-	struct perf_session *session = self;
 	const struct recorder *recorder = session->recorder;
 	int64_t now = recorder_now(recorder), end = recorder->capture.settings.duration_ns;
 
-	(void)fd;
 	perf_session_drain(session, end ? MIN(now, end) : now);
+}
+
+static void on_ring_ready(void *session, int fd)
+{
+	(void)fd;
+	perf_session_drain_now(session);
 }
 
 static int map_ring(struct perf_session *session, int core)
@@ -343,14 +347,14 @@ static struct perf_core *oldest(struct perf_session *session, int64_t *until)
 
 void perf_session_drain(struct perf_session *session, int64_t until)
 {
-	const struct apc_writer *writer = session->recorder->writer;
+	const struct recorder *recorder = session->recorder;
 
 	vec_foreach(core, &session->cores) {
 		core->ring.was_full = false;
 		ring_refresh(&core->ring);
 		look_ahead(session, core);
 	}
-	while (!apc_writer_is_full(writer)) {
+	while (!recorder_is_full(recorder)) {
 		int64_t turn_ends = until;
 		struct perf_core *core = oldest(session, &turn_ends);
 
@@ -360,7 +364,7 @@ void perf_session_drain(struct perf_session *session, int64_t until)
 			deliver(session, core);
 			ring_consume(&core->ring, core->next);
 			look_ahead(session, core);
-		} while (core->next && core->next_time <= turn_ends && !apc_writer_is_full(writer));
+		} while (core->next && core->next_time <= turn_ends && !recorder_is_full(recorder));
 		if (!core->next && core->ring.was_full)
 			census_distrust_maps(&session->census, until);
 	}
@@ -369,6 +373,6 @@ void perf_session_drain(struct perf_session *session, int64_t until)
 		if (core->ring.was_full)
 			census_note_loss(&session->census);
 	}
-	if (!apc_writer_is_full(writer))
+	if (!recorder_is_full(recorder))
 		census_catch_up(&session->census, until);
 }

@@ -123,6 +123,7 @@ void perf_session_hold(struct perf_session *session, struct perf_event *event);
  * was full, the census then makes up for what it may have lost.
  */
 void perf_session_drain(struct perf_session *session, int64_t until);
+void perf_session_drain_now(struct perf_session *session);
 
 /* Closes what died when a core went offline. Events that follow threads live on. */
 void perf_session_leave_core(struct perf_session *session, int core);

@@ -52,8 +52,7 @@ static void tick(void *self, int64_t now)
 	const struct recorder *recorder = source->session.recorder;
 
 	perf_session_drain(&source->session, now);
-	if (recorder->capture.facts.stop_reason != STOP_UNKNOWN &&
-	    !apc_writer_is_full(recorder->writer))
+	if (recorder->capture.facts.stop_reason != STOP_UNKNOWN && !recorder_is_full(recorder))
 		gaps_end(&source->session, now);
 	if (now / TICK_NS % 10 == 0)
 		tasks_forget_exited(tracker_tasks(source->session.tracker), now - EXIT_LINGER_NS);

@@ -136,7 +136,7 @@ static void judge_wakeups(const struct waits *waits)
 					     : "were never reported by the kernel");
 }
 
-static void finish(void *self)
+static void judge(void *self)
 {
 	struct waits *waits = self;
 
@@ -300,7 +300,8 @@ int waits_open(struct recorder *recorder, struct error *error)
 							     .thread_changed = thread_changed,
 							     .tick = tick,
 							     .drain = drain,
-							     .finish = finish,
+							     .judge = judge,
+							     .settle = drain,
 							     .close = close_source };
 
 	(void)error;

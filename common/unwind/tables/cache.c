@@ -33,14 +33,20 @@ static void image_close(struct image *image)
 	*image = (struct image){ .rules = image->rules };
 }
 
+void tables_forget(struct tables *tables, uint32_t image)
+{
+	if (!tables || image >= tables->images.count)
+		return;
+	image_close(&tables->images.items[image]);
+	idmap_free(&tables->images.items[image].rules);
+}
+
 void tables_free(struct tables *tables)
 {
 	if (!tables)
 		return;
-	vec_foreach(image, &tables->images) {
-		image_close(image);
-		idmap_free(&image->rules);
-	}
+	for (uint32_t image = 0; image < tables->images.count; image++)
+		tables_forget(tables, image);
 	vec_free(&tables->images);
 	intern_free(&tables->rules);
 	free(tables);

@@ -1,0 +1,20 @@
+/* Something that calls for a snapshot. */
+#pragma once
+
+#include "util/vec.h"
+
+struct occasion {
+	const char *trigger; /* lasts as long as the recorder */
+	char cause[200];     /* a clause that says what happened */
+	int64_t time;
+	int32_t tid;     /* whose marker it gets */
+	int client;      /* a descriptor that waits for the answer, or -1 */
+	bool is_limited; /* by the hold-off and by --max-snapshots */
+};
+
+typedef VEC(struct occasion) occasion_list;
+
+struct occasion_sink {
+	void (*take)(void *context, const struct occasion *occasion);
+	void *context;
+};

@@ -1,0 +1,166 @@
+#include "gator-record/flight/triggers.h"
+
+#include "cli/cli.h"
+#include "gator-record/flight/control.h"
+#include "gator-record/flight/counter-watch.h"
+#include "gator-record/flight/stall-watch.h"
+#include "gator-record/perf/session.h"
+#include "util/slice.h"
+
+#include <stdio.h>
+
+/* A hang must not wait long for its snapshot, since a watchdog may be about to reset the board. */
+#define PATIENCE_NS NS_PER_SEC
+
+struct triggers {
+	struct recorder *recorder;
+	struct occasion_sink sink;
+	VEC(struct stall_watch) stalls;
+	VEC(struct counter_watch) counters;
+	bool has_refused;
+};
+
+static int add_watch(struct triggers *triggers, const struct trigger_spec *spec,
+		     struct error *error)
+{
+	const struct recorder *recorder = triggers->recorder;
+
+	if (spec->kind == TRIGGER_COUNTER)
+		return counter_watch_bind(
+			vec_push(&triggers->counters,
+				 (struct counter_watch){ .spec = spec, .sink = triggers->sink }),
+			recorder, error);
+	if (spec->kind == TRIGGER_MARKER && !recorder->takes_annotations) {
+		error_set(error, "%s could never fire, because annotations are not recorded",
+			  spec->text);
+		return fail_remedy(error, "only one recorder at a time can take them");
+	}
+	if (spec->kind == TRIGGER_STALL && recorder->capture.facts.no_switches)
+		return fail(error, "%s could never fire, because switches are not recorded",
+			    spec->text);
+	if (spec->kind == TRIGGER_STALL)
+		vec_push(&triggers->stalls,
+			 (struct stall_watch){
+				 .spec = spec,
+				 .sink = triggers->sink,
+				 .patience_ns =
+					 MIN(PATIENCE_NS, recorder->options.flight.keep_ns / 2) });
+	return 0;
+}
+
+struct triggers *triggers_new(struct recorder *recorder, struct occasion_sink sink,
+			      struct error *error)
+{
+	struct triggers *triggers = xzalloc(1, sizeof(*triggers));
+
+	*triggers = (struct triggers){ .recorder = recorder, .sink = sink };
+	vec_foreach(spec, &recorder->options.flight.triggers) {
+		if (add_watch(triggers, spec, error) < 0) {
+			triggers_free(triggers);
+			return NULL;
+		}
+	}
+	return triggers;
+}
+
+void triggers_free(struct triggers *triggers)
+{
+	if (!triggers)
+		return;
+	vec_foreach(watch, &triggers->stalls)
+		stall_watch_free(watch);
+	vec_foreach(watch, &triggers->counters)
+		counter_watch_free(watch);
+	vec_free(&triggers->stalls);
+	vec_free(&triggers->counters);
+	free(triggers);
+}
+
+void triggers_see(struct triggers *triggers, const struct event *event)
+{
+	vec_foreach(watch, &triggers->stalls)
+		stall_watch_see(watch, event);
+	vec_foreach(watch, &triggers->counters)
+		counter_watch_see(watch, event);
+}
+
+void triggers_tick(struct triggers *triggers, int64_t now)
+{
+	vec_foreach(watch, &triggers->stalls)
+		stall_watch_tick(watch, now);
+	vec_foreach(watch, &triggers->counters)
+		counter_watch_tick(watch, now);
+}
+
+/* Whether a process is the command, one of the pids, or a child of those. */
+static bool is_subject(struct recorder *recorder, int32_t pid)
+{
+	vec_foreach(chosen, &recorder->options.pids)
+		if (*chosen == pid)
+			return true;
+	if (!recorder->perf || pid == recorder->command.pid)
+		return pid && pid == recorder->command.pid;
+
+	/* Its fork may still be in the rings. */
+	if (recorder->capture.facts.stop_reason == STOP_UNKNOWN)
+		perf_session_drain_now(recorder->perf);
+
+	const struct task_process *process =
+		idmap_get(&tracker_tasks(recorder->perf->tracker)->processes, pid);
+
+	return process && process->is_marked;
+}
+
+/* Anyone may annotate. But a program that was chosen for recording may well run as another user. */
+static bool may_trigger(struct triggers *triggers, const struct ucred *peer)
+{
+	if (control_allows(peer->uid) || is_subject(triggers->recorder, peer->pid))
+		return true;
+	if (!triggers->has_refused) {
+		cli_warn("ignoring a trigger from pid %d, whose user %u may not read the capture",
+			 (int)peer->pid, (unsigned)peer->uid);
+		cli_hint("to let that program trigger one, name it with --pid or run it after --");
+	}
+	triggers->has_refused = true;
+	return false;
+}
+
+static void fire_marker(struct triggers *triggers, const struct trigger_spec *spec,
+			const struct annotation_head *head, int32_t tid)
+{
+	const struct recorder *recorder = triggers->recorder;
+	int64_t now = recorder_now(recorder), earliest = recorder->last_tick - MARKER_DELAY_NS;
+	int64_t time = MAX(head->clock - recorder->capture.facts.monotonic, MAX(earliest, 0));
+	struct occasion occasion = { .trigger = spec->text,
+				     .time = MIN(time, now),
+				     .tid = MAX(tid, 0),
+				     .client = -1,
+				     .is_limited = true };
+
+	snprintf(occasion.cause, sizeof(occasion.cause), "tid %" PRId32 " sent \"%.*s\"", tid,
+		 SLICE_SHOWN(head->text));
+	triggers->sink.take(triggers->sink.context, &occasion);
+}
+
+void triggers_see_annotations(struct triggers *triggers, struct slice stream,
+			      const struct annotation_client *client, const struct ucred *peer)
+{
+	const struct flight_options *options = &triggers->recorder->options.flight;
+
+	while (stream.size && options->triggers.count) {
+		struct annotation_head head = annotation_parse_head(annotation_take(&stream));
+
+		vec_foreach(spec, &options->triggers)
+			if (spec->kind == TRIGGER_MARKER && slice_find(head.text, spec->subject) &&
+			    may_trigger(triggers, peer))
+				fire_marker(triggers, spec, &head, client->tid);
+	}
+}
+
+void triggers_report(const struct triggers *triggers)
+{
+	vec_foreach(watch, &triggers->stalls)
+		if (!watch->has_matched)
+			cli_warn("%s had nothing to watch: no recorded thread was called %s",
+				 watch->spec->text, watch->spec->subject);
+}

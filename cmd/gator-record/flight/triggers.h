@@ -1,0 +1,32 @@
+/*
+ * Watches the events for what --trigger names, and tells a sink each time that it happens. It
+ * borrows the recorder and the sink's context.
+ */
+#pragma once
+
+#include "apc/annotation.h"
+#include "gator-record/flight/occasion.h"
+#include "gator-record/recorder.h"
+
+#include <sys/socket.h>
+
+/* A marker that claims to be older than this at the last tick is taken to be this old. */
+#define MARKER_DELAY_NS (400 * NS_PER_MS)
+
+/* The sources must be open. Fails, and returns NULL, for a trigger that could never fire. */
+struct triggers *triggers_new(struct recorder *recorder, struct occasion_sink sink,
+			      struct error *error);
+/* Accepts NULL. */
+void triggers_free(struct triggers *triggers);
+
+void triggers_see(struct triggers *triggers, const struct event *event);
+
+/* Takes whole messages from one client, which `peer` connected. */
+void triggers_see_annotations(struct triggers *triggers, struct slice stream,
+			      const struct annotation_client *client, const struct ucred *peer);
+
+/* After every counter has been read. */
+void triggers_tick(struct triggers *triggers, int64_t now);
+
+/* Warns of those that had nothing to watch. */
+void triggers_report(const struct triggers *triggers);

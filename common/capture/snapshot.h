@@ -1,0 +1,37 @@
+/*
+ * What a flight recorder's snapshot knows that its events cannot say: why it was taken, and how
+ * things stood as it began. Strings live in the pool of the facts that hold it. A zeroed one is
+ * that of a capture that is no snapshot.
+ */
+#pragma once
+
+#include "capture/event.h"
+
+/* The side of the kernel on which a thread was last sampled. */
+enum earlier_mode { NEVER_SAMPLED, SAMPLED_IN_USER_SPACE, SAMPLED_IN_KERNEL, EARLIER_MODES };
+
+/* A thread as it was at time zero. */
+struct earlier_thread {
+	int32_t tid;
+	int32_t core;            /* that it last had, or NO_CORE */
+	enum wait_reason reason; /* WAIT_PREEMPTED for any wait for a core */
+	bool is_lost;            /* it has not been seen since a gap */
+	enum earlier_mode mode;
+};
+
+struct snapshot {
+	const char *trigger; /* as --trigger had it, or "signal", "request" or "stop" */
+	const char *cause;   /* a clause that says what happened */
+	int64_t trigger_ns;  /* in the snapshot */
+	int64_t start_ns;    /* its own time zero, in the whole recording */
+	bool is_cut_by_size;
+
+	VEC(struct earlier_thread) threads;
+	enum earlier_mode newest_mode; /* of the last program's thread to get its first sample */
+};
+
+/* Its switches at time zero only say who was running already. */
+static inline bool snapshot_has_past(const struct snapshot *snapshot)
+{
+	return snapshot->start_ns > 0;
+}
