@@ -19,7 +19,11 @@ $(ANALYSIS_TESTS): LIBS = $(DUMP_LIBS)
 $(ANALYSIS_TESTS): $(call objects_of,$(call sources_in,cmd/gator-dump/analysis cmd/gator-dump/symbols))
 $(O)/test/unit/analysis-lanes: $(call objects_of,cmd/gator-dump/html/lanes.c cmd/gator-dump/bytes.c)
 
-$(UNIT_TESTS): $(O)/test/%: $(O)/obj/test/%.o $(O)/libgator.a
+# Writes one made-up recording twice, whole and through a flight recorder's history.
+FLIGHT = $(O)/test/synthetic/flight
+$(FLIGHT) $(O)/test/unit/history: $(call objects_of,$(call sources_in,cmd/gator-record/history))
+
+$(UNIT_TESTS) $(FLIGHT): $(O)/test/%: $(O)/obj/test/%.o $(O)/libgator.a
 	@mkdir -p $(@D)
 	$(call show,LINK) $(LINK)
 
@@ -32,7 +36,7 @@ demo: all $(O)/test/workloads/demo
 # make check TESTS=test/record.bats runs one file.
 TESTS = $(wildcard test/*.bats)
 
-test-programs: all $(WORKLOADS) $(UNIT_TESTS)
+test-programs: all $(WORKLOADS) $(UNIT_TESTS) $(FLIGHT)
 
 check: test-programs
 	@test/run.sh $(TESTS)

@@ -3,10 +3,8 @@
 #include "apc/pack.h"
 #include "util/text.h"
 
-/* The first three are by wait_reason. */
-enum { STATE_UNKNOWN = WAIT_IO + 1, STATES };
-
-static const char *const state_names[STATES] = { "sleeping", "runnable", "io", "unknown" };
+static const char *const state_names[EARLIER_STATES] = { NULL, "preempted", "io", "woken",
+							 "unknown" };
 static const char *const mode_names[EARLIER_MODES] = { NULL, "user", "kernel" };
 
 void snapshot_write_xml(const struct snapshot *snapshot, xmlNode *root)
@@ -19,14 +17,15 @@ void snapshot_write_xml(const struct snapshot *snapshot, xmlNode *root)
 	xml_set(element, "cause", snapshot->cause);
 	xml_setf(element, "trigger_ns", "%" PRId64, snapshot->trigger_ns);
 	xml_setf(element, "start_ns", "%" PRId64, snapshot->start_ns);
+	if (snapshot->stalled_tid)
+		xml_setf(element, "stalled_tid", "%" PRId32, snapshot->stalled_tid);
 	xml_set_boolean(element, "cut_by_size", snapshot->is_cut_by_size);
 	xml_set(element, "mode", mode_names[snapshot->newest_mode]);
 	vec_foreach(thread, &snapshot->threads) {
 		xmlNode *child = xml_add(element, "thread");
-		int state = thread->is_lost ? STATE_UNKNOWN : (int)thread->reason;
 
 		xml_setf(child, "tid", "%" PRId32, thread->tid);
-		xml_set(child, "state", state == WAIT_OTHER ? NULL : state_names[state]);
+		xml_set(child, "state", state_names[thread->state]);
 		if (thread->core != NO_CORE)
 			xml_setf(child, "core", "%" PRId32, thread->core);
 		xml_set(child, "mode", mode_names[thread->mode]);
@@ -51,7 +50,6 @@ static int choose(const xmlNode *element, const char *attribute, const char *con
 
 static int read_thread(struct capture_facts *facts, const xmlNode *element, struct error *error)
 {
-	int state = choose(element, "state", state_names, STATES);
 	int64_t tid = IDLE_TID, core = NO_CORE;
 
 	if (xml_get_integer(element, "tid", 1, INT32_MAX, &tid, error) < 0 ||
@@ -62,8 +60,7 @@ static int read_thread(struct capture_facts *facts, const xmlNode *element, stru
 			 (struct earlier_thread){
 				 .tid = (int32_t)tid,
 				 .core = (int32_t)core,
-				 .reason = state == STATE_UNKNOWN ? WAIT_OTHER : state,
-				 .is_lost = state == STATE_UNKNOWN,
+				 .state = choose(element, "state", state_names, EARLIER_STATES),
 				 .mode = choose(element, "mode", mode_names, EARLIER_MODES) });
 	return 0;
 }
@@ -71,14 +68,17 @@ static int read_thread(struct capture_facts *facts, const xmlNode *element, stru
 int snapshot_read_xml(struct capture_facts *facts, xmlNode *element, struct error *error)
 {
 	struct snapshot *snapshot = &facts->snapshot;
+	int64_t stalled = 0;
 
 	snapshot->trigger = pool_strdup(&facts->pool, get_or_empty(element, "trigger"));
 	snapshot->cause = pool_strdup(&facts->pool, get_or_empty(element, "cause"));
 	snapshot->newest_mode = choose(element, "mode", mode_names, EARLIER_MODES);
 	if (xml_get_integer(element, "trigger_ns", 0, TIME_MAX, &snapshot->trigger_ns, error) < 0 ||
 	    xml_get_integer(element, "start_ns", 0, TIME_MAX, &snapshot->start_ns, error) < 0 ||
+	    xml_get_integer(element, "stalled_tid", 1, INT32_MAX, &stalled, error) < 0 ||
 	    xml_get_boolean(element, "cut_by_size", &snapshot->is_cut_by_size, error) < 0)
 		return -1;
+	snapshot->stalled_tid = (int32_t)stalled;
 	xml_foreach(child, element)
 		if (xml_is(child, "thread") && read_thread(facts, child, error) < 0)
 			return -1;

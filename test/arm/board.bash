@@ -120,3 +120,13 @@ assert_waits_explained() {
 	assert_story story-system.apc --image ../known-wakers
 	assert_deadlock deadlock.apc --image ../known-wakers
 }
+
+# The board may be so slow that another of seeker's waits is the first to pass the limit.
+assert_snapshots() {
+	assert_equal "$(query '"\(.trigger) \(.snapshot_start_ns > 0)"' flight_001.apc)" "stall:seeker>190ms true"
+	assert_equal "$(query '.[0].thread' why flight_001.apc)" seeker
+	assert_contains "$(query '.[0].stack' why --image ../known-wakers flight_001.apc)" ";seeker;"
+	assert_equal "$(query '"\(.trigger) \(.duration_ns >= 1e9)"' asked_001.apc)" "request true"
+	assert_contains "$(query '.[].name' threads asked_001.apc)" init
+	assert_equal "$(query .exit_signal asked_002.apc)" SIGSEGV
+}

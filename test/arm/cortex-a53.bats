@@ -125,6 +125,10 @@ with_cycles() {
 	assert_waits_explained
 }
 
+@test "A53: a stall, a request and a crash each leave a snapshot" {
+	assert_snapshots
+}
+
 @test "A53: an ordinary user gets the stacks of waits, and wake-ups only when tracepoints are allowed" {
 	local level
 	for level in 1 0 -1; do

@@ -161,3 +161,7 @@ setup_file() {
 @test "A9: a stall is followed to a timer, and a deadlock is found" {
 	assert_waits_explained
 }
+
+@test "A9: a stall, a request and a crash each leave a snapshot" {
+	assert_snapshots
+}

@@ -12,7 +12,7 @@ trap 'rm -rf "$scratch"' EXIT
 . "$here/report.bash"
 
 parts=("$@")
-((${#parts[@]})) || parts=(record disturb waits analyse convert html gate)
+((${#parts[@]})) || parts=(record disturb waits flight analyse convert html gate)
 
 print_heading
 for part in "${parts[@]}"; do

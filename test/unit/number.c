@@ -72,6 +72,30 @@ static void durations(void)
 		CHECK(!parse_duration(*text, &ns));
 }
 
+static void sizes(void)
+{
+	static const struct {
+		const char *text;
+		int64_t bytes;
+	} good[] = { { "65536", 65536 },    { "64k", 64000 },      { "16MB", 16000000 },
+		     { "16 mb", 16000000 }, { " 16M ", 16000000 }, { "1.5MiB", 1572864 },
+		     { "2gib", 1LL << 31 }, { "100B", 100 } };
+	static const char *const bad[] = { "",      "MB",       "-1M",  "1,5M",
+					   "16MBs", "16 bytes", "1e99", "nan" };
+	int64_t bytes;
+
+	array_foreach(size, good)
+		CHECK(parse_size(size->text, &bytes) && bytes == size->bytes);
+	array_foreach(text, bad)
+		CHECK(!parse_size(*text, &bytes));
+
+	const char *units;
+	double value;
+
+	CHECK(parse_scaled("-250 mW", &value, &units) && value == -0.25 && text_equal(units, "W"));
+	CHECK(parse_scaled("1.5GHz", &value, &units) && value == 1.5e9 && text_equal(units, "Hz"));
+}
+
 static void formats(void)
 {
 	CHECK_TEXT(format_duration(0).text, "0");
@@ -94,6 +118,7 @@ int main(void)
 	integers();
 	booleans();
 	durations();
+	sizes();
 	formats();
 	return check_status();
 }

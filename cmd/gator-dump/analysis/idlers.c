@@ -110,6 +110,8 @@ static void find_quiet(struct idlers *idlers, crowd_sizes *crowds)
 static bool is_idler(const struct view *view, const struct thread *thread,
 		     const struct liveliness *seen, crowd_sizes *crowds)
 {
+	if (thread->tid == view->facts->snapshot.stalled_tid)
+		return false;
 	return seen->is_quiet && (view_is_kernels(view, thread) || !seen->deals_with_others ||
 				  *vec_at(crowds, seen->stack) >= CROWD ||
 				  (seen->wakers_stack != EMPTY_STACK &&

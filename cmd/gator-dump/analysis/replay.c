@@ -92,8 +92,7 @@ static void on_switch(struct replay *replay, const struct event *event)
 	const struct thread *incoming = threads_find(&replay->view->threads, event->tid);
 
 	schedule_switch(&replay->schedule, incoming, event);
-	if (is_kept(replay->view, incoming, event) &&
-	    (event->time || !snapshot_has_past(&replay->view->facts->snapshot)))
+	if (is_kept(replay->view, incoming, event))
 		observers_tell(&replay->observers, switched, incoming);
 }
 

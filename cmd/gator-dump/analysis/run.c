@@ -179,6 +179,7 @@ static void add_circumstances(struct run *run, const struct view *view)
 	run->lacks_stacks |= view->measure.time && !facts->has_wait_stacks;
 	run->lacks_kernel = facts->no_kernel_samples;
 	run->stop_reason = facts->stop_reason;
+	run->lacks_start = facts->snapshot.start_ns > 0;
 	run->exit_status = facts->exit_status;
 	run->exit_signal = facts->exit_signal;
 	run->is_complete = view_is_complete(view);

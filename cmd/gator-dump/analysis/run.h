@@ -41,6 +41,7 @@ struct run {
 	double grain;      /* as profile_grain() has it */
 	bool is_sampled, lacks_stacks, lacks_kernel;
 	enum stop_reason stop_reason;
+	bool lacks_start;             /* as a snapshot does */
 	int exit_status, exit_signal; /* as in the facts */
 	bool is_complete, is_undersampled;
 	bool has_stray_charges;           /* those of its measure do not add up to the count */

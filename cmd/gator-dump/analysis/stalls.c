@@ -102,13 +102,21 @@ static struct span uncut(struct span span, enum span_state state)
 	return span;
 }
 
+static bool is_trigger(const struct snapshot *snapshot, const struct wait *wait)
+{
+	return wait->thread->tid == snapshot->stalled_tid && wait->start < snapshot->trigger_ns &&
+	       wait->end >= snapshot->trigger_ns;
+}
+
 static void consider(void *self, const struct span *span, enum span_state state)
 {
 	struct finder *finder = self;
 	const struct stall_search *search = &finder->search;
 
 	if (state == SPAN_RUNNING || state == SPAN_UNKNOWN ||
-	    (search->state != ANY_WAIT && state != search->state))
+	    (search->state != ANY_WAIT && state != search->state) ||
+	    (search->wants_trigger &&
+	     !is_trigger(&finder->idlers.view->facts->snapshot, span->wait)))
 		return;
 	struct shortlist *list = state == SPAN_SLEEPING
 					 ? vec_at(&finder->sleeps, span->thread->index)

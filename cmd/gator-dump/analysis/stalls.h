@@ -36,6 +36,8 @@ struct stall_search {
 	size_t limit;
 	bool wants_whole; /* the range only chooses and ranks them, and does not cut them */
 
+	bool wants_trigger; /* only the wait that set off the snapshot */
+
 	/* Unless this is negative, the nearest come first, and only those at it have holders. */
 	int64_t near;
 };

@@ -30,6 +30,9 @@ static void check_ending(struct validity *validity, const struct run *run)
 		add_flaw(validity, "%s was cut short by an error", run->path);
 	else if (run->stop_reason == STOP_SIGNAL && run->scope == SCOPE_COMMAND)
 		add_flaw(validity, "%s was cut short by a signal to the recorder", run->path);
+	else if ((run->lacks_start || run->stop_reason == STOP_SNAPSHOT) &&
+		 run->scope == SCOPE_COMMAND)
+		add_flaw(validity, "%s is a snapshot of only part of its command's run", run->path);
 	else if (!run->is_complete)
 		add_flaw(validity, "%s is incomplete", run->path);
 	else if (run->exit_signal)

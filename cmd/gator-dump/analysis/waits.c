@@ -10,6 +10,7 @@ struct waiter {
 	 * core. */
 	struct wait wait;
 	bool woken_on_core;
+	bool left_before_capture; /* its first wait belongs to that core, as later ones do */
 };
 
 static struct waiter *waiter_of(struct waits *waits, const struct thread *thread)
@@ -32,7 +33,13 @@ static void begin_wait(struct waits *waits, const struct thread *thread, int64_t
 	waiter->whereabouts = OFF_CORE;
 	waiter->wait.thread = thread;
 	waiter->wait.start = time;
-	waiter->wait.state = time < waits->gaps_end ? SPAN_UNKNOWN : state;
+	waiter->wait.state = state;
+
+	/* It may run unseen, and then wait somewhere else. */
+	if (time < waits->gaps_end) {
+		waiter->wait.state = SPAN_UNKNOWN;
+		waiter->wait.stack = EMPTY_STACK;
+	}
 }
 
 /* Whether a sleep that nothing ended was really a wait for a core. */
@@ -68,11 +75,13 @@ static void settle(const struct waits *waits, struct waiter *waiter)
 	}
 }
 
-static void tell_wait(const struct waits *waits, const struct wait *wait, int32_t left)
+static void tell_wait(const struct waits *waits, const struct waiter *waiter)
 {
 	const struct view *view = waits->view;
+	const struct wait *wait = &waiter->wait;
+	bool has_left = !wait->is_first || waiter->left_before_capture;
 	struct span span = { .thread = wait->thread,
-			     .core = wait->is_first && left == NO_CORE ? wait->core : left,
+			     .core = has_left ? waiter->core : wait->core,
 			     .start = wait->start,
 			     .end = wait->was_woken ? wait->wakeup.time : wait->end,
 			     .wait = wait };
@@ -100,7 +109,7 @@ static void end_wait(struct waits *waits, struct waiter *waiter, int64_t time, i
 		wait->has_ended = core != NO_CORE;
 		wait->core = wait->has_ended ? core : waiter->core;
 		settle(waits, waiter);
-		tell_wait(waits, wait, waiter->core);
+		tell_wait(waits, waiter);
 	}
 	wait->stack = EMPTY_STACK;
 	wait->is_first = wait->was_woken = waiter->woken_on_core = false;
@@ -120,11 +129,19 @@ void waits_introduce(struct waits *waits, const struct thread *thread, int64_t t
 void waits_resume(struct waits *waits, const struct thread *thread,
 		  const struct earlier_thread *earlier)
 {
+	static const enum span_state states[EARLIER_STATES] = {
+		[EARLIER_SLEEPING] = SPAN_SLEEPING,
+		[EARLIER_PREEMPTED] = SPAN_RUNNABLE,
+		[EARLIER_IO] = SPAN_IO,
+		[EARLIER_WOKEN] = SPAN_RUNNABLE,
+		[EARLIER_UNKNOWN] = SPAN_UNKNOWN,
+	};
 	struct waiter *waiter = waiter_of(waits, thread);
 
 	waits_introduce(waits, thread, 0);
-	waiter->wait.state = earlier->is_lost ? SPAN_UNKNOWN : state_after(earlier->reason);
+	waiter->wait.state = states[earlier->state];
 	waiter->core = earlier->core;
+	waiter->left_before_capture = earlier->core != NO_CORE && earlier->state != EARLIER_WOKEN;
 }
 
 void waits_exit(struct waits *waits, const struct thread *thread, int64_t time)

@@ -340,6 +340,15 @@ static void find_subject(stall_list *found, struct dump *dump)
 		.state = dump->options->state, .limit = 1, .wants_whole = true, .near = at
 	};
 
+	if (at < 0 && view->facts->snapshot.stalled_tid) {
+		struct stall_search trigger = search;
+
+		trigger.wants_trigger = true;
+		stalls_find(found, view, trigger);
+		if (found->count)
+			return;
+		vec_free(found);
+	}
 	stalls_find(found, view, search);
 	if (at < 0 || !found->count)
 		return;

@@ -8,6 +8,7 @@ struct occasion {
 	char cause[200];     /* a clause that says what happened */
 	int64_t time;
 	int32_t tid;     /* whose marker it gets */
+	bool is_stall;   /* of that thread */
 	int client;      /* a descriptor that waits for the answer, or -1 */
 	bool is_limited; /* by the hold-off and by --max-snapshots */
 };

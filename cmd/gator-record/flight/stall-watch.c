@@ -69,6 +69,7 @@ static void fire(const struct stall_watch *watch, int32_t tid, const struct watc
 	struct occasion occasion = { .trigger = watch->spec->text,
 				     .time = time,
 				     .tid = tid,
+				     .is_stall = true,
 				     .client = -1,
 				     .is_limited = true };
 

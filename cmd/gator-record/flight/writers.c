@@ -2,6 +2,7 @@
 
 #include "cli/cli.h"
 #include "util/signals.h"
+#include "util/text.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -31,12 +32,14 @@ bool writers_can_start(const struct writers *writers)
 
 void writers_fill_answer(struct answer *answer, const struct recorder *recorder, int result)
 {
-	char *absolute = result < 0 ? NULL : realpath(recorder->output.path, NULL);
+	const char *path = recorder->output.path;
+	char *directory = result == 0 && *path != '/' ? getcwd(NULL, 0) : NULL;
+	bool needs_slash = directory && !text_ends_with(directory, "/");
 
 	if (result == 0)
-		snprintf(answer->path, sizeof(answer->path), "%s",
-			 absolute ? absolute : recorder->output.path);
-	free(absolute);
+		snprintf(answer->path, sizeof(answer->path), "%s%s%s", directory ? directory : "",
+			 needs_slash ? "/" : "", path);
+	free(directory);
 }
 
 static _Noreturn void write_snapshot(struct writers *writers, const struct occasion *occasion,

@@ -60,7 +60,7 @@ int64_t excerpt_choose_start(struct history *history, int64_t wanted)
 	return search.time;
 }
 
-/* An increment that is read at the start built up before it. */
+/* What is read at the start built up before it, or takes the place of an earlier level. */
 static bool is_past(const struct excerpt *excerpt, const struct journal_entry *entry)
 {
 	const struct event *event = &entry->event;
@@ -71,8 +71,8 @@ static bool is_past(const struct excerpt *excerpt, const struct journal_entry *e
 	    event->kind != EVENT_COUNTER)
 		return event->time < excerpt->start;
 	return excerpt->start &&
-	       excerpt->history->facts->counters.items[event->counter.index].style.class ==
-		       CLASS_DELTA;
+	       excerpt->history->facts->counters.items[event->counter.index].style.class !=
+		       CLASS_INCIDENT;
 }
 
 /* A client that has gone is still needed for what it said before that. */

@@ -129,7 +129,6 @@ static void take_gap(struct past_threads *threads, const struct event *event)
 	vacate(threads, event, WAIT_OTHER);
 	threads->cores.items[event->core].is_known = false;
 	threads->cores.items[event->core].taken_at = event->time;
-	threads->gaps_start = MAX(threads->gaps_start, event->time);
 	threads->gaps_end = MAX(threads->gaps_end, event->time + event->loss.length);
 }
 
@@ -185,63 +184,71 @@ void past_threads_take(struct past_threads *threads, const struct journal_entry 
 		thread->woken_at = event->time;
 }
 
-/* A process goes by the name of its first thread, even once that has exited. */
 static bool has_long_gone(const struct past_threads *threads, const struct past_thread *thread,
 			  int64_t time)
 {
-	return thread->exited_at != NEVER && !past_process_lives(threads, thread->tid) &&
+	return thread->exited_at != NEVER &&
 	       MAX(thread->exited_at, thread->left_at) < time - LINGER_NS &&
 	       (!thread->is_running || threads->cores.items[thread->core].tid != thread->tid);
 }
 
+/* A process goes by the name of its first thread, which therefore stays as long as any other. */
 void past_threads_sweep(struct past_threads *threads, int64_t time)
 {
 	VEC(struct past_thread *) gone = { 0 };
+	struct idmap leaders = { 0 };
 
 	idmap_free(&threads->living);
 	idmap_foreach(slot, &threads->by_tid) {
-		const struct past_thread *thread = slot->pointer;
+		struct past_thread *thread = slot->pointer;
 
 		if (thread->exited_at == NEVER)
 			idmap_put(&threads->living, (uint32_t)thread->pid);
+		if (has_long_gone(threads, thread, time))
+			vec_push(&gone, thread);
+		else
+			idmap_put(&leaders, (uint32_t)thread->pid);
 	}
-	idmap_foreach(slot, &threads->by_tid)
-		if (has_long_gone(threads, slot->pointer, time))
-			vec_push(&gone, slot->pointer);
 	vec_foreach(thread, &gone) {
+		if (idmap_find(&leaders, (uint32_t)(*thread)->tid))
+			continue;
 		idmap_remove(&threads->by_tid, (uint32_t)(*thread)->tid);
 		destroy(*thread);
 	}
 	vec_free(&gone);
+	idmap_free(&leaders);
 }
 
-static struct earlier_thread describe(const struct past_threads *threads,
-				      const struct past_thread *thread)
+static bool is_waiting(const struct past_thread *thread)
 {
-	struct earlier_thread earlier = { .tid = thread->tid,
-					  .core = NO_CORE,
-					  .mode = thread->mode };
-	bool is_lost = thread->left_at < threads->gaps_end;
-
-	if (thread->is_running || thread->exited_at != NEVER)
-		return earlier;
-
-	/* A woken thread waits for whichever core it will get. */
-	if (thread->woken_at >= MAX(thread->left_at, threads->gaps_end) &&
-	    (is_lost || thread->reason != WAIT_PREEMPTED)) {
-		earlier.reason = WAIT_PREEMPTED;
-		return earlier;
-	}
-	earlier.core = thread->core;
-	earlier.reason = thread->reason;
-	earlier.is_lost = is_lost;
-	return earlier;
+	return !thread->is_running && thread->exited_at == NEVER;
 }
 
-static void tell_wait(const struct past_thread *thread, enum wait_reason reason,
+/* It may have run unseen in a gap on any core. */
+static bool was_lost(const struct past_threads *threads, const struct past_thread *thread)
+{
+	return thread->left_at < threads->gaps_end;
+}
+
+static enum earlier_state state_of(const struct past_threads *threads,
+				   const struct past_thread *thread)
+{
+	bool was_woken = thread->woken_at >= MAX(thread->left_at, threads->gaps_end);
+
+	if (was_lost(threads, thread))
+		return was_woken ? EARLIER_WOKEN : EARLIER_UNKNOWN;
+	if (was_woken && thread->reason != WAIT_PREEMPTED)
+		return EARLIER_WOKEN;
+	return (enum earlier_state)thread->reason;
+}
+
+static void tell_wait(const struct past_thread *thread, enum earlier_state state,
 		      const struct event_sink *sink)
 {
-	struct event wait = { .kind = EVENT_WAIT, .tid = thread->tid, .sample.reason = reason };
+	struct event wait = { .kind = EVENT_WAIT,
+			      .tid = thread->tid,
+			      .sample.reason =
+				      state == EARLIER_WOKEN ? WAIT_PREEMPTED : thread->reason };
 	location_list frames = { 0 };
 
 	journal_unpack_stack(
@@ -254,7 +261,9 @@ static void tell_wait(const struct past_thread *thread, enum wait_reason reason,
 static void tell_thread(const struct past_threads *threads, const struct past_thread *thread,
 			const struct event_sink *sink, struct snapshot *snapshot)
 {
-	struct earlier_thread earlier = describe(threads, thread);
+	struct earlier_thread earlier = { .tid = thread->tid,
+					  .core = NO_CORE,
+					  .mode = thread->mode };
 	struct event event = { .kind = EVENT_THREAD,
 			       .core = NO_CORE,
 			       .tid = thread->tid,
@@ -267,10 +276,14 @@ static void tell_thread(const struct past_threads *threads, const struct past_th
 	event.thread.change = THREAD_EXITED;
 	if (thread->exited_at != NEVER)
 		event_emit(sink, &event);
-	else if (!thread->is_running && !earlier.is_lost && thread->stack.size &&
-		 thread->stack_at > thread->arrived_at && thread->stack_at >= threads->gaps_start)
-		tell_wait(thread, earlier.reason, sink);
-	if (earlier.core != NO_CORE || earlier.reason != WAIT_OTHER || earlier.is_lost ||
+	if (is_waiting(thread)) {
+		earlier.core = thread->core;
+		earlier.state = state_of(threads, thread);
+		if (thread->stack.size && thread->stack_at > thread->arrived_at &&
+		    !was_lost(threads, thread))
+			tell_wait(thread, earlier.state, sink);
+	}
+	if (earlier.core != NO_CORE || earlier.state != EARLIER_SLEEPING ||
 	    earlier.mode != NEVER_SAMPLED)
 		vec_push(&snapshot->threads, earlier);
 }

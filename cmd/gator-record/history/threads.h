@@ -23,7 +23,7 @@ struct past_threads {
 	VEC(struct past_core) cores;
 	uint64_t introduced;
 	enum earlier_mode newest_mode;
-	int64_t gaps_start, gaps_end; /* the latest of any core */
+	int64_t gaps_end; /* the latest of any core */
 
 	struct idmap living; /* pids, as of the last sweep */
 };

@@ -138,6 +138,14 @@ record_waits() {
 	kill $!
 }
 
+record_flight() {
+	record flight --keep-last 2 --waits -r low --trigger 'stall:seeker>190ms' --max-snapshots 1 -- \
+		sh -c 'busybox sleep 3; run-as core 1 ./known-wakers story 10; busybox sleep 1'
+	# shellcheck disable=SC2016
+	gator-record -o out/asked --keep-last 1 -r low -S yes -- \
+		sh -c 'busybox sleep 2; gator-record --snapshot; kill -SEGV $$' >out/asked.log 2>&1
+}
+
 # The last setting is enough for everything, once tracefs is open too.
 record_users_waits() {
 	mkdir /tmp/tracing

@@ -19,6 +19,7 @@ record_reference tables reference-omitted
 ./record32 -o out/record32-arm -k yes -- ./arm 30 leaves
 
 record_waits
+record_flight
 record_hotplug
 record_plugging plug-first yes go_and_come_back 0
 set_online 0 0

@@ -25,5 +25,6 @@ record_reference auto reference-frames
 record_reference tables reference-thumb
 
 record_waits
+record_flight
 record_hotplug
 record_unprivileged

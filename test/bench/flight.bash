@@ -1,0 +1,50 @@
+# A flight recording of the whole system beside a streaming one, while processes come and go. Both
+# run at once, so that they have the same events. FLIGHT_SECONDS=1200 is the full test.
+
+seconds=${FLIGHT_SECONDS:-120}
+
+# About 150 processes a second. One in each round runs a file that is new, and is then deleted.
+churn() {
+	local round
+	for ((round = 0; ; round++)); do
+		cp "$(command -v unruly)" "fresh-$round"
+		"./fresh-$round" spin 100
+		rm "fresh-$round"
+		for _ in {1..30}; do
+			unruly threads 4 | sort | wc
+			ls /
+			sleep 0.01
+		done
+	done >/dev/null
+}
+
+# fly NAME SECONDS [OPTION]...: NAME.rss gets the flight recorder's resident megabytes, 20 times.
+fly() {
+	local options=(--annotations no -d "$2" "${@:3}") flight streaming
+	timed "$1.streaming" gator-record -o "$1-streaming" "${options[@]}" &
+	streaming=$!
+	timed "$1" sh -c 'echo $$ >pid && exec "$@"' - \
+		gator-record -o "$1" --keep-last $(($2 / 20)) "${options[@]}" &
+	flight=$!
+	for _ in {1..20}; do
+		sleep "$(($2 * 48))e-3"
+		awk '$1 == "VmRSS:" { print $2 * 1024 / 1e6 }' "/proc/$(<pid)/status" >>"$1.rss"
+	done
+	wait $streaming $flight
+	rm -r "$1-streaming.apc"
+	sed -n 6,10p "$1.rss" >"$1.early"
+	sed -n 16,20p "$1.rss" >"$1.late"
+}
+
+churn &
+load=$!
+fly plain "$seconds"
+fly waits $((seconds < 120 ? seconds : 120)) --waits
+kill $load
+wait $load || true
+
+section "A flight recording of the system for $seconds s, beside a streaming one"
+compare 'CPU time (s)' plain plain.streaming "$CPU" 1.1
+compare 'memory in the 4th quarter, beside the 2nd (MB)' plain.late plain.early 1 1.05
+compare 'peak memory (MB)' plain plain.streaming "$MEMORY"
+compare 'CPU time with --waits, for up to 120 s (s)' waits waits.streaming "$CPU" 1.1
