@@ -83,6 +83,22 @@ run_examples() {
 	run_examples man/gator-record.1
 }
 
+@test "gator-flight(7)" {
+	needs_tracepoints
+	run_examples man/gator-flight.7
+	assert_equal "$(query '.[0].function' why night_001.apc)" take_lock
+}
+
+# systemd takes the words of a command as a shell does, at least for these.
+@test "gator-flight(7)'s unit" {
+	needs_perf system
+	sed -n '/^\[Unit]/,/^WantedBy/{s/\\e/\\/; p}' "$ROOT/man/gator-flight.7" |
+		sed "s|/usr/local/bin|$GATOR_BUILD|; s|/var/lib/gator-flight|$PWD|" >flight.service
+	! command -v systemd-analyze >/dev/null || assert_equal "$(systemd-analyze verify ./flight.service 2>&1)" ""
+	sh -c "$(sed -n '/^ExecStart=/,/[^\\]$/{s/^ExecStart=//; p}' flight.service) -d 0.3"
+	assert_valid board_001.apc
+}
+
 @test "gator-events(1) and gator-events(5)" {
 	needs_perf system
 	run_examples man/gator-events.1

@@ -127,6 +127,6 @@ assert_snapshots() {
 	assert_equal "$(query '.[0].thread' why flight_001.apc)" seeker
 	assert_contains "$(query '.[0].stack' why --image ../known-wakers flight_001.apc)" ";seeker;"
 	assert_equal "$(query '"\(.trigger) \(.duration_ns >= 1e9)"' asked_001.apc)" "request true"
-	assert_contains "$(query '.[].name' threads asked_001.apc)" init
+	assert_between "$(query '.[] | select(.pid == 1).peak_rss_bytes' processes asked_001.apc)" 1e4 1e7
 	assert_equal "$(query .exit_signal asked_002.apc)" SIGSEGV
 }

@@ -18,7 +18,8 @@ churn() {
 	done >/dev/null
 }
 
-# fly NAME SECONDS [OPTION]...: NAME.rss gets the flight recorder's resident megabytes, 20 times.
+# fly NAME SECONDS [OPTION]...: NAME.rss gets the flight recorder's own megabytes, 20 times.
+# That leaves out the pages of the programs that it has mapped, which come and go with those.
 fly() {
 	local options=(--annotations no -d "$2" "${@:3}") flight streaming
 	timed "$1.streaming" gator-record -o "$1-streaming" "${options[@]}" &
@@ -28,7 +29,7 @@ fly() {
 	flight=$!
 	for _ in {1..20}; do
 		sleep "$(($2 * 48))e-3"
-		awk '$1 == "VmRSS:" { print $2 * 1024 / 1e6 }' "/proc/$(<pid)/status" >>"$1.rss"
+		awk '$1 == "RssAnon:" { print $2 * 1024 / 1e6 }' "/proc/$(<pid)/status" >>"$1.rss"
 	done
 	wait $streaming $flight
 	rm -r "$1-streaming.apc"
@@ -45,6 +46,6 @@ wait $load || true
 
 section "A flight recording of the system for $seconds s, beside a streaming one"
 compare 'CPU time (s)' plain plain.streaming "$CPU" 1.1
-compare 'memory in the 4th quarter, beside the 2nd (MB)' plain.late plain.early 1 1.05
+compare 'own memory, 4th quarter beside 2nd (MB)' plain.late plain.early 1 1.05
 compare 'peak memory (MB)' plain plain.streaming "$MEMORY"
 compare 'CPU time with --waits, for up to 120 s (s)' waits waits.streaming "$CPU" 1.1
