@@ -75,6 +75,19 @@ CAPTURE=$FIXTURES/protocol-23-v1.apc
 	assert_equal "$(query '.[] | [.name, .page_faults, .written_bytes] | @csv' processes "$capture")" '"known-wakers",64,105'
 }
 
+# Of test/workloads/known-wakers, on an emulated Cortex-A53, less the copy of its vDSO. keeper dawdles for
+# 200 ms, and the second decoder has seeker running for 77,253,616 ns.
+@test "side file 1: a snapshot" {
+	local capture=$FIXTURES/snapshot-v1.apc
+	assert_valid "$capture"
+	assert_equal "$(query '[.trigger, .trigger_ns, .snapshot_start_ns, .stop_reason] | @csv' "$capture")" \
+		'"stall:seeker>190ms",306631952,814712576,"snapshot"'
+	assert_equal "$(query '.[0].running_ns' threads --thread seeker "$capture")" 77253616
+	assert_equal "$(query '.[0].state' why --thread seeker --at 0 "$capture")" runnable
+	assert_equal "$(query 'map("\(.thread)<\(.waker) \(.duration_ns / 1e6 | floor)") | join(", ")' why "$capture")" \
+		"seeker<keeper 204, keeper<timer 200"
+}
+
 # Of a cipher in four modules, on an emulated Cortex-A53 whose first slot was given the cycle event.
 # By the module's own symbols, 15 leaves are in 0x1180 to 0x224c and 2 in 0x2250 to 0x2278.
 @test "side file 1: kernel modules" {
