@@ -29,7 +29,7 @@ struct channel {
 
 struct annotations {
 	struct capture_facts *facts;
-	struct doubts *doubts;
+	bool skips_text;
 	struct idmap clients, channels, groups, counters;
 	struct idmap first_counters; /* by id alone */
 	VEC(struct entry) entries;
@@ -43,7 +43,6 @@ struct annotations *annotations_new(struct capture *capture)
 	struct annotations *annotations = xzalloc(1, sizeof(*annotations));
 
 	annotations->facts = &capture->facts;
-	annotations->doubts = &capture->doubts;
 	return annotations;
 }
 
@@ -238,7 +237,9 @@ static size_t take_message(struct annotations *annotations, struct client *clien
 		return 0;
 	struct cursor in = cursor_over(rest.data + ANNOTATION_HEADER_SIZE, size);
 
-	takers[code](annotations, client, code, &in);
+	if (!annotations->skips_text || code == ANNOTATION_COUNTER ||
+	    code == ANNOTATION_COUNTER_VALUE)
+		takers[code](annotations, client, code, &in);
 	annotations->malformed += in.failed;
 	return ANNOTATION_HEADER_SIZE + size;
 }
@@ -257,6 +258,11 @@ bool annotation_is_sound(struct slice message)
 	return sound;
 }
 
+void annotations_skip_text(struct annotations *annotations)
+{
+	annotations->skips_text = true;
+}
+
 void annotations_feed(struct annotations *annotations, int32_t source, struct slice bytes)
 {
 	struct idmap_slot *slot = idmap_put(&annotations->clients, (uint32_t)source);
@@ -268,9 +274,11 @@ void annotations_feed(struct annotations *annotations, int32_t source, struct sl
 	if (!bytes.size) {
 		annotations->unfinished += client->greeted && (pending->size || client->skip);
 		buffer_free(pending);
-		*client = (struct client){ 0 };
+		free(client);
+		idmap_remove(&annotations->clients, (uint32_t)source);
+		return;
 	}
-	if (!bytes.size || client->broken)
+	if (client->broken)
 		return;
 	buffer_add(pending, bytes.data, bytes.size);
 	if (!client->greeted) {
@@ -330,11 +338,19 @@ static int compare_entries(const void *first, const void *second)
 					      : COMPARE(a->arrival, b->arrival);
 }
 
-const struct event *annotations_finish(struct annotations *annotations, bool only_annotations,
-				       size_t *count)
+/* One client's events may be older than those that were collected from another. */
+static void add_in_order(struct annotations *annotations, const struct event *event)
+{
+	struct event *place = vec_push(&annotations->events, *event);
+
+	for (; place > annotations->events.items && place[-1].time > event->time; place--)
+		place[0] = place[-1];
+	*place = *event;
+}
+
+const struct event *annotations_collect(struct annotations *annotations, size_t *count)
 {
 	const struct capture_facts *facts = annotations->facts;
-	struct doubts *doubts = annotations->doubts;
 
 	vec_sort(&annotations->entries, compare_entries);
 	vec_foreach(entry, &annotations->entries) {
@@ -344,9 +360,21 @@ const struct event *annotations_finish(struct annotations *annotations, bool onl
 		if (entry->event.kind == EVENT_COUNTER && !find_counter(annotations, entry))
 			annotations->unshown++;
 		else if (facts->duration_ns < 0 || entry->event.time <= facts->duration_ns)
-			vec_push(&annotations->events, entry->event);
+			add_in_order(annotations, &entry->event);
 	}
 	vec_free(&annotations->entries);
+	*count = annotations->events.count;
+	return annotations->events.items;
+}
+
+void annotations_drop(struct annotations *annotations, size_t count)
+{
+	vec_drop_front(&annotations->events, count);
+}
+
+void annotations_doubt(const struct annotations *annotations, bool only_annotations,
+		       struct doubts *doubts)
+{
 	if (annotations->unshown)
 		doubts_add(doubts, DOUBT_UNREAD,
 			   "annotations of kinds that are not shown, skipped: %zu",
@@ -365,6 +393,4 @@ const struct event *annotations_finish(struct annotations *annotations, bool onl
 	if (annotations->malformed)
 		doubts_add(doubts, DOUBT_FLAW, "annotations that do not decode: %zu",
 			   annotations->malformed);
-	*count = annotations->events.count;
-	return annotations->events.items;
 }

@@ -15,10 +15,18 @@ void annotations_feed(struct annotations *annotations, int32_t source, struct sl
 /* Whether one whole message, with its header, would be read or skipped without complaint. */
 bool annotation_is_sound(struct slice message);
 
+/* From now on only counters are kept, so that memory need not grow with the capture. */
+void annotations_skip_text(struct annotations *annotations);
+
+/* The events that have been fed and not dropped, in time order. They last until the next call. */
+const struct event *annotations_collect(struct annotations *annotations, size_t *count);
+
+/* Drops the first `count` of those. */
+void annotations_drop(struct annotations *annotations, size_t count);
+
 /*
- * Adds doubts about what was skipped, and returns the events in time order, which the decoder
- * owns. gatord passes other tools' data in such streams, but with `only_annotations` that is a
- * flaw.
+ * Adds doubts about what was skipped. gatord passes other tools' data in such streams, but with
+ * `only_annotations` that is a flaw.
  */
-const struct event *annotations_finish(struct annotations *annotations, bool only_annotations,
-				       size_t *count);
+void annotations_doubt(const struct annotations *annotations, bool only_annotations,
+		       struct doubts *doubts);

@@ -12,6 +12,7 @@
 
 #define WARNINGS_MAX 10
 #define ROWS_AT_ONCE 1024
+#define ROW_SIZE_MAX ((off_t)ENERGY_CHANNELS_MAX * ENERGY_FIELDS * ENERGY_VALUE_SIZE)
 
 struct energy_reader {
 	struct energy_layout layout;
@@ -70,25 +71,53 @@ static void pass_on_warnings(const char *path, struct doubts *doubts)
 	xml_free(root);
 }
 
+/* caiman may stop in the middle of a row. */
+static int count_rows(struct energy_reader *reader)
+{
+	struct stat status;
+
+	if (fstat(reader->fd, &status) < 0)
+		return -1;
+	reader->rows = MIN(status.st_size / (off_t)energy_row_size(&reader->layout),
+			   (int64_t)reader->layout.rate * INT32_MAX);
+	return 0;
+}
+
 static int open_files(struct energy_reader *reader, const char *folder, struct pool *pool,
 		      struct error *error)
 {
 	const char *description = pool_printf(pool, "%s/" APC_CAPTURED_FILE, folder);
 	const char *rows = pool_printf(pool, "%s/" APC_DATA_FILE, folder);
-	struct stat status;
 
 	if (!is_regular(description))
 		return fail(error, "%s is missing", description);
 	if (energy_layout_load(&reader->layout, description, error) < 0)
 		return -1;
 	reader->fd = file_open_regular(AT_FDCWD, rows);
-	if (reader->fd < 0 || fstat(reader->fd, &status) < 0)
+	if (reader->fd < 0 || count_rows(reader) < 0)
 		return fail(error, "cannot read %s: %m", rows);
-
-	/* caiman may stop in the middle of a row. */
-	reader->rows = MIN(status.st_size / (off_t)energy_row_size(&reader->layout),
-			   (int64_t)reader->layout.rate * INT32_MAX);
 	return 0;
+}
+
+bool energy_has_begun(const char *path)
+{
+	char *rows = xasprintf("%s/" APC_ENERGY_FOLDER "/" APC_DATA_FILE, path);
+	struct stat status;
+	bool has_begun = stat(rows, &status) == 0 && status.st_size >= ROW_SIZE_MAX;
+
+	free(rows);
+	return has_begun;
+}
+
+int64_t energy_reader_grow(struct energy_reader *reader, struct capture_facts *facts)
+{
+	count_rows(reader);
+
+	int64_t end = energy_row_time(&reader->layout, reader->rows);
+
+	for (size_t i = 0; i < reader->layout.count; i++)
+		facts->counters.items[reader->first_counter + i].known_until = end;
+	return end;
 }
 
 struct energy_reader *energy_reader_open(const char *path, struct capture *capture)

@@ -90,17 +90,29 @@ static bool read_frame(struct extras *extras, const struct frame *frame, struct 
 	return frame->type && !in.failed;
 }
 
-void extras_open(struct extras *extras, const char *directory, struct capture *capture)
+static int open_or_grow(struct extras *extras, const char *directory)
 {
-	struct frame_scan scan = { .data = &extras->data };
-	struct buffer bytes = { 0 };
 	struct error ignored;
+
+	if (extras->data.files.count)
+		return apc_data_grow(&extras->data);
+	extras->scan.data = &extras->data;
+	return apc_data_add_file(&extras->data, directory, APC_EXTRAS_FILE, &ignored);
+}
+
+void extras_index(struct extras *extras, const char *directory, struct capture *capture)
+{
+	struct buffer bytes = { 0 };
 	struct frame frame;
 
-	if (apc_data_add_file(&extras->data, directory, APC_EXTRAS_FILE, &ignored) < 0)
+	if (open_or_grow(extras, directory) < 0)
 		return;
-	while (frame_scan_next(&scan, &frame) && read_frame(extras, &frame, &bytes, capture))
-		extras->size = scan.at;
+	while (!extras->is_spoilt && frame_scan_next(&extras->scan, &frame)) {
+		if (read_frame(extras, &frame, &bytes, capture))
+			extras->size = extras->scan.at;
+		else
+			extras->is_spoilt = true;
+	}
 	buffer_free(&bytes);
 }
 

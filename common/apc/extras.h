@@ -19,6 +19,8 @@ enum {
 /* The file as it is open for reading. A zeroed one is that of a capture that has none. */
 struct extras {
 	struct apc_data data;
+	struct frame_scan scan;
+	bool is_spoilt; /* nothing beyond `size` can be read, however the file grows */
 	frame_list charges, waits;
 	uint64_t size; /* of what could be read; 0 if it is missing or of a later version */
 };
@@ -29,6 +31,9 @@ void extras_add_loss(struct buffer *out, const struct event *loss);
 void extras_add_charges(struct buffer *out, struct buffer *messages);
 void extras_add_waits(struct buffer *out, struct buffer *messages);
 
-/* Opens the file in `directory`, and adds its losses to the capture's timed ones. */
-void extras_open(struct extras *extras, const char *directory, struct capture *capture);
+/*
+ * Opens the file in `directory`, and adds its losses to the capture's timed ones. A further call
+ * takes in what is new. The extras must not move from the first call on.
+ */
+void extras_index(struct extras *extras, const char *directory, struct capture *capture);
 void extras_close(struct extras *extras);

@@ -25,16 +25,17 @@ int apc_data_add_file(struct apc_data *data, const char *directory, const char *
 	struct stat status;
 
 	if (fd >= 0 && fstat(fd, &status) == 0) {
-		vec_push(&data->files, (struct data_file){ .fd = fd,
+		vec_push(&data->files, (struct data_file){ .path = path,
+							   .fd = fd,
 							   .start = data->size,
 							   .size = status.st_size });
 		data->size += status.st_size;
-	} else {
-		error_set(error, "cannot read %s: %m", path);
-		file_close(&fd);
+		return 0;
 	}
+	error_set(error, "cannot read %s: %m", path);
+	file_close(&fd);
 	free(path);
-	return fd < 0 ? -1 : 0;
+	return -1;
 }
 
 int apc_data_open(struct apc_data *data, const char *directory, struct error *error)
@@ -57,9 +58,28 @@ int apc_data_open(struct apc_data *data, const char *directory, struct error *er
 
 void apc_data_close(struct apc_data *data)
 {
-	vec_foreach(file, &data->files)
+	vec_foreach(file, &data->files) {
 		file_close(&file->fd);
+		free(file->path);
+	}
 	vec_free(&data->files);
+}
+
+/* The file is opened afresh, since only that makes NFS ask its server for the size. */
+int apc_data_grow(struct apc_data *data)
+{
+	struct data_file *last = &data->files.items[data->files.count - 1];
+	int fd = file_open_regular(AT_FDCWD, last->path);
+	struct stat named, held;
+	bool is_same = fd >= 0 && fstat(fd, &named) == 0 && fstat(last->fd, &held) == 0 &&
+		       named.st_dev == held.st_dev && named.st_ino == held.st_ino;
+
+	file_close(&fd);
+	if (!is_same)
+		return -1;
+	last->size = held.st_size;
+	data->size = last->start + last->size;
+	return 0;
 }
 
 static int read_at(const struct apc_data *data, uint64_t offset, char *out, size_t size)
@@ -147,7 +167,8 @@ static void read_header(struct frame_scan *scan, uint64_t end, struct frame *fra
 bool frame_scan_next(struct frame_scan *scan, struct frame *frame)
 {
 	while (scan->at >= scan->perf_frame_end) {
-		if (scan->at == scan->data->size)
+		scan->end = SCAN_WHOLE;
+		if (scan->at >= scan->data->size)
 			return false;
 		struct cursor in = peek(scan, scan->data->size);
 		uint32_t size = unpack_le32(&in);
@@ -170,8 +191,7 @@ bool frame_scan_next(struct frame_scan *scan, struct frame *frame)
 	return true;
 }
 
-static bool begins_before(const struct apc_data *data, struct frame frame, int skipped,
-			  int64_t time)
+int64_t frame_first_time(const struct apc_data *data, struct frame frame, int skipped)
 {
 	struct buffer bytes = { 0 };
 
@@ -183,10 +203,10 @@ static bool begins_before(const struct apc_data *data, struct frame frame, int s
 	if (skipped)
 		unpack(&in);
 
-	bool is_before = unpack_time(&in) < time && !in.failed;
+	int64_t time = unpack_time(&in);
 
 	buffer_free(&bytes);
-	return is_before;
+	return in.failed ? INT64_MAX : time;
 }
 
 size_t frames_find_time(const struct apc_data *data, const frame_list *frames, int skipped,
@@ -195,7 +215,7 @@ size_t frames_find_time(const struct apc_data *data, const frame_list *frames, i
 	size_t first = 0;
 
 	while (time && first + 1 < frames->count &&
-	       begins_before(data, frames->items[first + 1], skipped, time))
+	       frame_first_time(data, frames->items[first + 1], skipped) < time)
 		first++;
 	return first;
 }

@@ -8,11 +8,12 @@
 #define FRAME_SIZE_MAX (64 * MIB)
 
 struct data_file {
+	char *path;
 	int fd;
 	uint64_t start, size;
 };
 
-/* Owns the descriptors of the data files. */
+/* Owns the paths and descriptors of the data files. */
 struct apc_data {
 	VEC(struct data_file) files;
 	uint64_t size;
@@ -48,15 +49,21 @@ int apc_data_add_file(struct apc_data *data, const char *directory, const char *
 		      struct error *error);
 void apc_data_close(struct apc_data *data);
 
+/* Takes in what was appended to the last file. Fails if that has been removed or replaced. */
+int apc_data_grow(struct apc_data *data);
+
 /* Replaces the buffer's contents with the frame's messages. */
 int apc_data_load(const struct apc_data *data, const struct frame *frame, struct buffer *bytes);
 
-/* Begin with a scan that is zeroed but for `data`. Returns false when no whole frame is left. */
+/*
+ * Begin with a scan that is zeroed but for `data`. Returns false when no whole frame is left. The
+ * scan can go on once the data has grown.
+ */
 bool frame_scan_next(struct frame_scan *scan, struct frame *frame);
 
-/*
- * The place of the last frame that begins before `time`, or 0. The frames are in time order, and
- * each has its first time after `skipped` other numbers, which may be 0 or 1.
- */
+/* A frame's first time, which follows `skipped` other numbers: 0 or 1. INT64_MAX if it has none. */
+int64_t frame_first_time(const struct apc_data *data, struct frame frame, int skipped);
+
+/* The place of the last frame that begins before `time`, or 0. The frames are in time order. */
 size_t frames_find_time(const struct apc_data *data, const frame_list *frames, int skipped,
 			int64_t time);

@@ -8,11 +8,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 #define PARTIAL_FILE    ".partial"
+
+#define LOCK_TRIES    100
+#define LOCK_PAUSE_US 1000
 
 /* Returns whether the pattern has a number. */
 static bool expand(const char *pattern, const char *title, unsigned number, struct buffer *path)
@@ -179,6 +183,19 @@ static int enter(struct apc_output *output, int parent, const char *name)
 	return 0;
 }
 
+/*
+ * A reader holds the lock for an instant to test it, and may be stopped just then. Neither that nor
+ * a file system without locks is a reason not to record.
+ */
+static void show_presence(const struct apc_output *output)
+{
+	for (int tries = 0; tries < LOCK_TRIES; tries++) {
+		if (flock(output->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+			return;
+		usleep(LOCK_PAUSE_US);
+	}
+}
+
 static int make_directory(struct apc_output *output)
 {
 	file_close(&output->parent);
@@ -226,8 +243,10 @@ int apc_output_create(struct apc_output *output, const char *pattern, const char
 			goto failed;
 		made = mkdirat(output->parent, path_base(output->path), 0700);
 	}
-	if (made == 0 && enter(output, output->parent, path_base(output->path)) == 0)
+	if (made == 0 && enter(output, output->parent, path_base(output->path)) == 0) {
+		show_presence(output);
 		return 0;
+	}
 	explain_failure(output, error);
 failed:
 	apc_output_discard(output);

@@ -2,6 +2,9 @@
  * The directory of a capture that is being written. It is private to its owner, who under sudo
  * is the calling user, and no file in it is ever opened through a symbolic link. Nor does
  * root reach it through a link that another user has put in a shared directory.
+ *
+ * The directory is locked with flock() until the output is closed, which tells a reader that the
+ * writer is alive.
  */
 #pragma once
 

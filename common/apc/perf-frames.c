@@ -180,10 +180,9 @@ static bool takes_program_samples(const struct perf_frames *perf, const struct a
 	       attribute->config <= PERF_COUNT_SW_TASK_CLOCK;
 }
 
-void perf_frames_conclude(const struct perf_frames *perf, struct capture *capture)
+void perf_frames_conclude(struct perf_frames *perf, struct capture *capture, struct doubts *doubts)
 {
 	struct capture_facts *facts = &capture->facts;
-	struct doubts *doubts = &capture->doubts;
 
 	facts->scope = perf->system_wide ? SCOPE_SYSTEM : SCOPE_PROCESSES;
 	facts->no_io_waits = perf->switch_tracepoint < 0;
@@ -194,6 +193,7 @@ void perf_frames_conclude(const struct perf_frames *perf, struct capture *captur
 			facts->no_kernel_samples = attribute->excludes_kernel;
 	vec_foreach(image, &perf->images)
 		vec_push(&facts->images, *image);
+	perf->images.count = 0;
 	if (facts->no_switches)
 		doubts_add(
 			doubts, DOUBT_SWITCHES,

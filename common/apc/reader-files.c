@@ -199,7 +199,7 @@ static void load_extras(struct apc_reader *reader)
 	struct capture *capture = &reader->capture;
 	int64_t stated = reader->layout.sizes.extras;
 
-	extras_open(&reader->extras, reader->path, capture);
+	extras_index(&reader->extras, reader->path, capture);
 
 	int64_t size = (int64_t)reader->extras.size;
 
@@ -220,6 +220,9 @@ static void load_kallsyms(struct apc_reader *reader)
 	const char *path = member(reader, APC_KALLSYMS_FILE);
 	struct buffer *text = &reader->kallsyms;
 
+	/* gatord has them among its data, which a follower has read by now. */
+	if (!path && text->size)
+		return;
 	if (path && file_read(AT_FDCWD, path, KALLSYMS_MAX, text) < 0)
 		text->size = 0;
 	bool is_cut = (int64_t)text->size < reader->layout.sizes.kallsyms ||
@@ -227,7 +230,7 @@ static void load_kallsyms(struct apc_reader *reader)
 
 	while (text->size && text->data[text->size - 1] != '\n')
 		text->size--;
-	reader->lacks_kernel_symbols = is_cut || reader->capture.losses.is_uncounted;
+	reader->source.lacks_kernel_symbols = is_cut || reader->capture.losses.is_uncounted;
 	if (is_cut)
 		doubts_add_about(
 			&reader->capture.doubts,
@@ -301,7 +304,11 @@ int reader_load_files(struct apc_reader *reader, struct error *error)
 	vec_foreach(counter, &facts->counters)
 		counter->is_machine_wide |= is_named_machine_wide(reader, counter->name);
 	map_keys(reader);
+	return 0;
+}
+
+void reader_load_last_files(struct apc_reader *reader)
+{
 	load_extras(reader);
 	load_kallsyms(reader);
-	return 0;
 }

@@ -111,10 +111,10 @@ static int rank_of(int type)
 	return type < FRAME_TYPE_COUNT ? ranks[type] : 0;
 }
 
-static void file_frame(struct apc_reader *reader, struct idmap *streams, const struct frame *frame)
+static void file_frame(struct apc_reader *reader, const struct frame *frame)
 {
 	int core = frame->type == FRAME_PROC ? NO_CORE : frame->core;
-	struct idmap_slot *slot = idmap_put(streams, id_pair(frame->type, core));
+	struct idmap_slot *slot = idmap_put(&reader->stream_by_key, id_pair(frame->type, core));
 
 	if (!slot->index) {
 		vec_push(&reader->streams, (struct frame_stream){ .type = frame->type,
@@ -125,8 +125,9 @@ static void file_frame(struct apc_reader *reader, struct idmap *streams, const s
 	reader->capture.facts.cores = MAX(reader->capture.facts.cores, core + 1);
 }
 
-static void judge_ending(struct apc_reader *reader, const struct frame_scan *scan)
+void reader_judge_ending(struct apc_reader *reader)
 {
+	const struct frame_scan *scan = &reader->scan;
 	struct capture_facts *facts = &reader->capture.facts;
 	struct doubts *doubts = &reader->capture.doubts;
 	int64_t stated_size = reader->layout.sizes.data;
@@ -154,33 +155,32 @@ static void judge_ending(struct apc_reader *reader, const struct frame_scan *sca
 
 void reader_index(struct apc_reader *reader)
 {
-	struct doubts *doubts = &reader->capture.doubts;
-	struct frame_scan scan = { .data = &reader->data };
 	struct decoder decoder = { .layout = &reader->layout };
-	struct idmap streams = { 0 };
-	size_t unknown = 0, unused = 0;
 
-	for (struct frame frame; frame_scan_next(&scan, &frame);) {
+	for (struct frame frame; frame_scan_next(&reader->scan, &frame);) {
 		int type = frame.type;
 
 		if (!type || type == FRAME_SUMMARY || type == FRAME_NAME ||
 		    type == FRAME_EXTERNAL || (type == FRAME_PROC && reader->perf))
 			learn_frame(reader, &decoder, &frame);
 		if (rank_of(type))
-			file_frame(reader, &streams, &frame);
+			file_frame(reader, &frame);
 		else if (type == FRAME_OLD_ANNOTATE || type == FRAME_PERF_AUX)
-			unused++;
+			reader->unused_frames++;
 		else if (type > FRAME_SUMMARY && type != FRAME_EXTERNAL && type != FRAME_PERF_SYNC)
-			unknown++;
+			reader->unknown_frames++;
 	}
-	judge_ending(reader, &scan);
-	reader->annotation_events = annotations_finish(
-		reader->annotations, reader->layout.has_side_file, &reader->annotation_count);
+	decoder_free(&decoder);
+}
+
+void reader_doubt_skipped(const struct apc_reader *reader, struct doubts *doubts)
+{
+	size_t unknown = reader->unknown_frames, unused = reader->unused_frames;
+
+	annotations_doubt(reader->annotations, reader->layout.has_side_file, doubts);
 	if (unknown)
 		doubts_add(doubts, DOUBT_UNREAD, "frames of unknown types skipped: %zu", unknown);
 	if (unused)
 		doubts_add(doubts, DOUBT_UNREAD,
 			   "frames of SPE data or obsolete annotations skipped: %zu", unused);
-	decoder_free(&decoder);
-	idmap_free(&streams);
 }

@@ -17,7 +17,10 @@ struct frame_stream {
 	int rank; /* decides between equal times */
 };
 
-/* It owns all that it points to. Opening fills it in, and later passes learn nothing new. */
+/*
+ * It owns all that it points to. Opening fills it in, and later passes learn nothing new. But a
+ * follower goes on adding to its reader, and takes away the frames that it has read.
+ */
 struct apc_reader {
 	struct event_source source;
 	char *path;
@@ -29,8 +32,10 @@ struct apc_reader {
 	struct idmap image_by_cookie, module_by_cookie, counter_by_key;
 	struct idmap process_part_by_key; /* the counter that takes a key's values for processes */
 	VEC(struct frame_stream) streams;
+	struct idmap stream_by_key; /* a place in those, plus one */
+	struct frame_scan scan;     /* as far as they have been indexed */
+	size_t unknown_frames, unused_frames;
 	struct buffer kallsyms;
-	bool lacks_kernel_symbols;
 	struct perf_frames *perf;     /* NULL unless the capture has such frames */
 	struct energy_reader *energy; /* likewise */
 	struct annotations *annotations;
@@ -50,11 +55,43 @@ struct delivery {
 	bool is_first; /* the pass that opening makes */
 };
 
-/* reader-files.c, reader-index.c and reader-pass.c */
+/* What only the events can tell. It begins zeroed but for the reader, to whose facts it adds. */
+struct survey {
+	struct apc_reader *reader;
+	int64_t latest;
+	bool has_samples, has_wait_reasons;
+};
+
+/* reader.c. A new reader knows what the XML files say, and nothing yet of the data. */
+struct apc_reader *reader_new(const char *path, struct error *error);
+void reader_order_losses(struct capture *capture);
+void survey_feed(struct survey *survey, const struct event *event);
+void survey_conclude(const struct survey *survey, struct doubts *doubts);
+
+/* reader-files.c. The last files are those that are not whole until the capture has ended. */
 int reader_load_files(struct apc_reader *reader, struct error *error);
+void reader_load_last_files(struct apc_reader *reader);
+
+/* reader-index.c. The first takes in the frames that it has not seen, and may be repeated. */
 void reader_index(struct apc_reader *reader);
+void reader_judge_ending(struct apc_reader *reader);
+void reader_doubt_skipped(const struct apc_reader *reader, struct doubts *doubts);
+
+/* reader-pass.c */
 void reader_pass(struct apc_reader *reader, const struct event_query *query, struct event_sink sink,
 		 struct doubts *doubts);
+
+/* A pass that is made in stages, while the capture grows. It borrows its arguments. */
+struct pass *pass_new(struct apc_reader *reader, const struct event_query *query,
+		      struct event_sink sink, struct doubts *doubts);
+void pass_free(struct pass *pass);
+
+/*
+ * Delivers the events before `until`, and takes what it has used off the reader's lists. Unless the
+ * data `is_whole`, it stops where a stream may still lack a frame. Returns the time before which
+ * all has been delivered, which is INT64_MAX at the end of a capture of unknown length.
+ */
+int64_t pass_resume(struct pass *pass, int64_t until, bool is_whole);
 
 static inline uint32_t reader_image(const struct apc_reader *reader, uint32_t cookie)
 {
@@ -101,5 +138,5 @@ int64_t perf_frames_time(const struct perf_frames *perf, const struct message *r
 void perf_frames_deliver(struct perf_frames *perf, const struct message *message, int64_t time);
 void perf_frames_end(struct perf_frames *perf);
 
-/* Adds to the capture what the first pass showed. The images that it adds point into `perf`. */
-void perf_frames_conclude(const struct perf_frames *perf, struct capture *capture);
+/* Gives the capture what the first pass has shown so far. Its images then point into `perf`. */
+void perf_frames_conclude(struct perf_frames *perf, struct capture *capture, struct doubts *doubts);

@@ -6,6 +6,9 @@
 #include "util/debug.h"
 #include "util/heap.h"
 
+/* A recorder that is alive writes far more often, so a time that leaps by this much is damage. */
+#define LEAP_NS (24 * 3600 * NS_PER_SEC)
+
 /* How far the pass has come in one stream. */
 struct stream_cursor {
 	const struct frame_stream *stream;
@@ -15,12 +18,16 @@ struct stream_cursor {
 	struct message message;     /* the next to deliver */
 	struct sample_batch *batch; /* in its place, for backtraces; otherwise NULL */
 	int64_t time;
+	bool has_next;
 };
 
 struct pass {
 	struct apc_reader *reader;
 	const struct event_query *query;
 	struct delivery delivery;
+	VEC(struct stream_cursor) cursors; /* by stream */
+	VEC(void *) heap;                  /* of those that have a message, the earliest first */
+	int64_t reached;                   /* by the stages so far */
 	size_t next_annotation, next_loss;
 	int64_t rare_time; /* of the next annotation, loss or charge */
 	uint64_t bytes_loaded;
@@ -207,10 +214,17 @@ static void deliver_preexisting(struct pass *pass, struct stream_cursor *cursor)
 	cursor->time = NO_TIME;
 }
 
+static void free_cursor(struct stream_cursor *cursor)
+{
+	decoder_free(&cursor->decoder);
+	free(cursor->batch);
+}
+
 /* Returns whether the stream has a message for this pass. */
 static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 			 const struct frame_stream *stream)
 {
+	free_cursor(cursor);
 	*cursor = (struct stream_cursor){ .stream = stream,
 					  .last_time = INT64_MAX,
 					  .time = NO_TIME,
@@ -295,69 +309,171 @@ static bool comes_before(const void *first, const void *second)
 	return a->time != b->time ? a->time < b->time : a->stream->rank < b->stream->rank;
 }
 
-static void merge(struct pass *pass, void **heap, size_t count)
+/* Streams and frames may have been added since an earlier stage. */
+static void start_streams(struct pass *pass)
 {
-	find_rare_time(pass);
-	heap_make(heap, count, comes_before);
-	while (count) {
-		struct stream_cursor *cursor = heap[0];
+	const struct apc_reader *reader = pass->reader;
 
-		deliver_others(pass, cursor->time,
-			       MIN(cursor->time, TIME_MAX) +
-				       (cursor->stream->rank >= RANK_OF_SWITCHES));
-		if (cursor->batch)
-			sample_batch_deliver(cursor->batch, &pass->samples, &cursor->decoder);
-		else if (!is_preexisting(cursor))
-			deliver_message(pass, &cursor->message, cursor->time);
-		if (!advance(pass, cursor))
-			heap[0] = heap[--count];
-		heap_sift(heap, count, 0, comes_before);
+	for (size_t i = 0; i < reader->streams.count; i++) {
+		struct stream_cursor *cursor = vec_at(&pass->cursors, i);
+
+		cursor->stream = &reader->streams.items[i];
+		if (!cursor->has_next && cursor->stream->frames.count)
+			cursor->has_next = start_stream(pass, cursor, cursor->stream);
 	}
-	deliver_others(pass, INT64_MAX, INT64_MAX);
+	pass->heap.count = 0;
+	vec_foreach(cursor, &pass->cursors)
+		if (cursor->has_next)
+			vec_push(&pass->heap, cursor);
+	heap_make(pass->heap.items, pass->heap.count, comes_before);
+	find_rare_time(pass);
+}
+
+static inline void pass_over_first(struct pass *pass)
+{
+	struct stream_cursor *cursor = pass->heap.items[0];
+
+	if (!advance(pass, cursor)) {
+		cursor->has_next = false;
+		pass->heap.items[0] = pass->heap.items[--pass->heap.count];
+	}
+	heap_sift(pass->heap.items, pass->heap.count, 0, comes_before);
+}
+
+static inline void deliver_first(struct pass *pass)
+{
+	struct stream_cursor *cursor = pass->heap.items[0];
+
+	deliver_others(pass, cursor->time,
+		       MIN(cursor->time, TIME_MAX) + (cursor->stream->rank >= RANK_OF_SWITCHES));
+	if (cursor->batch)
+		sample_batch_deliver(cursor->batch, &pass->samples, &cursor->decoder);
+	else if (!is_preexisting(cursor))
+		deliver_message(pass, &cursor->message, cursor->time);
+	pass_over_first(pass);
+}
+
+struct pass *pass_new(struct apc_reader *reader, const struct event_query *query,
+		      struct event_sink sink, struct doubts *doubts)
+{
+	struct pass *pass = xzalloc(1, sizeof(*pass));
+
+	*pass = (struct pass){ .reader = reader,
+			       .query = query,
+			       .delivery = { .reader = reader,
+					     .sink = sink,
+					     .doubts = doubts,
+					     .is_first = !reader->passes++ },
+			       .samples = { .delivery = &pass->delivery, .query = query },
+			       .charges = { .delivery = &pass->delivery } };
+	if (query->wanted & EVENT_BIT(EVENT_CHARGE))
+		charge_reader_advance(&pass->charges);
+	else
+		pass->charges.time = INT64_MAX;
+	wait_reader_begin(&pass->waits, &pass->delivery, query);
+	if (reader->perf)
+		perf_frames_begin(reader->perf, &pass->delivery);
+	return pass;
+}
+
+void pass_free(struct pass *pass)
+{
+	const struct apc_reader *reader = pass->reader;
+
+	if (reader->perf)
+		perf_frames_end(reader->perf);
+	debug_trace("pass %u over %s read %" PRIu64 " of %" PRIu64 " bytes", reader->passes,
+		    reader->path, pass->bytes_loaded, reader->data.size);
+	vec_foreach(cursor, &pass->cursors)
+		free_cursor(cursor);
+	sample_reader_free(&pass->samples);
+	charge_reader_free(&pass->charges);
+	wait_reader_free(&pass->waits);
+	vec_free(&pass->cursors);
+	vec_free(&pass->heap);
+	free(pass);
 }
 
 void reader_pass(struct apc_reader *reader, const struct event_query *query, struct event_sink sink,
 		 struct doubts *doubts)
 {
-	struct pass pass = { .reader = reader,
-			     .query = query,
-			     .delivery = { .reader = reader,
-					   .sink = sink,
-					   .doubts = doubts,
-					   .is_first = !reader->passes++ } };
-	struct stream_cursor *cursors = xzalloc(reader->streams.count, sizeof(*cursors));
-	void **heap = xzalloc(reader->streams.count, sizeof(*heap));
+	struct pass *pass = pass_new(reader, query, sink, doubts);
 	int64_t duration = reader->capture.facts.duration_ns;
-	size_t count = 0;
 
-	pass.samples = (struct sample_reader){ .delivery = &pass.delivery, .query = query };
-	pass.charges = (struct charge_reader){ .delivery = &pass.delivery };
-	if (query->wanted & EVENT_BIT(EVENT_CHARGE))
-		charge_reader_advance(&pass.charges);
-	else
-		pass.charges.time = INT64_MAX;
-	wait_reader_begin(&pass.waits, &pass.delivery, query);
-	if (reader->perf)
-		perf_frames_begin(reader->perf, &pass.delivery);
-	for (size_t i = 0; i < reader->streams.count; i++)
-		if (start_stream(&pass, &cursors[i], &reader->streams.items[i]))
-			heap[count++] = &cursors[i];
-	merge(&pass, heap, count);
-	if (reader->perf)
-		perf_frames_end(reader->perf);
+	start_streams(pass);
+	while (pass->heap.count)
+		deliver_first(pass);
+	deliver_others(pass, INT64_MAX, INT64_MAX);
+	pass_free(pass);
 	if (reader->energy && (query->wanted & PROBE_READINGS))
 		energy_reader_run(reader->energy, MIN(query->from, duration),
 				  MIN(query->to, duration), sink);
-	debug_trace("pass %u over %s read %" PRIu64 " of %" PRIu64 " bytes", reader->passes,
-		    reader->path, pass.bytes_loaded, reader->data.size);
+}
 
-	for (size_t i = 0; i < reader->streams.count; i++) {
-		decoder_free(&cursors[i].decoder);
-		free(cursors[i].batch);
+/*
+ * A writer appends a batch at a time, with at most one frame of each stream. So if some stream has
+ * a frame after the one that it is on, the batch with that one has arrived whole.
+ */
+static bool is_within_whole_batch(const struct pass *pass)
+{
+	vec_foreach(cursor, &pass->cursors)
+		if (cursor->next_frame < cursor->stream->frames.count)
+			return true;
+	return false;
+}
+
+static void skip_first(struct pass *pass)
+{
+	struct stream_cursor *cursor = pass->heap.items[0];
+
+	doubt_damage(pass->delivery.doubts, cursor->decoder.frame.offset);
+	cursor->decoder.in.at = cursor->decoder.in.end;
+	cursor->time = pass->reached;
+	if (cursor->batch)
+		cursor->batch->next = cursor->batch->count;
+	pass_over_first(pass);
+}
+
+static void drop_what_was_used(struct pass *pass)
+{
+	struct apc_reader *reader = pass->reader;
+
+	for (size_t i = 0; i < pass->cursors.count; i++) {
+		vec_drop_front(&reader->streams.items[i].frames, pass->cursors.items[i].next_frame);
+		pass->cursors.items[i].next_frame = 0;
 	}
-	sample_reader_free(&pass.samples);
-	charge_reader_free(&pass.charges);
-	wait_reader_free(&pass.waits);
-	free(cursors);
-	free(heap);
+	vec_drop_front(&reader->extras.waits, pass->waits.next_frame);
+	vec_drop_front(&reader->capture.losses.timed, pass->next_loss);
+	annotations_drop(reader->annotations, pass->next_annotation);
+	pass->waits.next_frame = pass->next_loss = pass->next_annotation = 0;
+}
+
+int64_t pass_resume(struct pass *pass, int64_t until, bool is_whole)
+{
+	int64_t duration = pass->reader->capture.facts.duration_ns;
+	bool has_more = false;
+
+	wait_reader_resume(&pass->waits);
+	start_streams(pass);
+	while (!has_more && pass->heap.count && (is_whole || is_within_whole_batch(pass))) {
+		int64_t time = ((const struct stream_cursor *)pass->heap.items[0])->time;
+
+		if (time > MAX(pass->reached, duration) + LEAP_NS) {
+			skip_first(pass);
+		} else if (time < until) {
+			pass->reached = MAX(pass->reached, time);
+			deliver_first(pass);
+		} else {
+			has_more = true;
+		}
+	}
+	if (has_more || (is_whole && duration >= 0))
+		pass->reached = MAX(pass->reached, until);
+
+	bool is_at_end = is_whole && !has_more && duration < 0;
+	int64_t limit = pass->reached + (is_at_end ? LEAP_NS : 0);
+
+	deliver_others(pass, limit, limit);
+	drop_what_was_used(pass);
+	return is_at_end ? INT64_MAX : pass->reached;
 }

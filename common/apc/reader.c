@@ -1,11 +1,9 @@
 #include "apc/protocol.h"
 #include "apc/reader-internal.h"
 
-/* What only a pass over the events can tell. */
-struct survey {
-	struct apc_reader *reader;
-	int64_t latest;
-	bool has_samples, has_wait_reasons;
+/* What opening learns from its pass. */
+struct first_pass {
+	struct survey survey;
 	struct coverage coverage;
 	VEC(struct event) losses; /* that perf's records tell of */
 };
@@ -23,22 +21,29 @@ static void survey_reading(struct capture_counter *counter, const struct event *
 	counter->has_moved |= reading->counter.value != 0;
 }
 
-static void survey_event(void *context, const struct event *event)
+void survey_feed(struct survey *survey, const struct event *event)
 {
-	struct survey *survey = context;
 	struct capture *capture = &survey->reader->capture;
 
 	survey->latest = MAX(survey->latest, event->time);
 	capture->facts.cores = MAX(capture->facts.cores, event->core + 1);
-	coverage_feed(&survey->coverage, event);
 	survey->has_samples |= event->kind == EVENT_SAMPLE;
 	survey->has_wait_reasons |= event->kind == EVENT_SWITCH && event->outgoing != WAIT_OTHER;
-	if (event->kind == EVENT_LOSS && survey->reader->perf)
-		vec_push(&survey->losses, *event);
-	else if (event->kind == EVENT_COUNTER)
+	if (event->kind == EVENT_COUNTER)
 		survey_reading(&capture->facts.counters.items[event->counter.index], event);
-	else if (event->kind == EVENT_THREAD && survey->reader->perf)
-		keep_thread_event(survey->reader, event);
+}
+
+static void learn_event(void *context, const struct event *event)
+{
+	struct first_pass *pass = context;
+	struct apc_reader *reader = pass->survey.reader;
+
+	survey_feed(&pass->survey, event);
+	coverage_feed(&pass->coverage, event);
+	if (event->kind == EVENT_LOSS && reader->perf)
+		vec_push(&pass->losses, *event);
+	else if (event->kind == EVENT_THREAD && reader->perf)
+		keep_thread_event(reader, event);
 }
 
 static int compare_losses(const void *first, const void *second)
@@ -49,7 +54,7 @@ static int compare_losses(const void *first, const void *second)
 }
 
 /* A gap is stored once its end is known, which is not in order of start. */
-static void order_losses(struct capture *capture)
+void reader_order_losses(struct capture *capture)
 {
 	struct losses *losses = &capture->losses;
 	VEC(int64_t) ends = { 0 }; /* by core */
@@ -81,34 +86,41 @@ static bool was_polled(const struct survey *survey)
 	       !survey->has_samples && !survey->has_wait_reasons;
 }
 
+void survey_conclude(const struct survey *survey, struct doubts *doubts)
+{
+	struct apc_reader *reader = survey->reader;
+	struct capture_facts *facts = &reader->capture.facts;
+
+	if (was_polled(survey))
+		facts->no_preemptions = facts->no_io_waits = facts->no_samples = true;
+	if (reader->perf)
+		perf_frames_conclude(reader->perf, &reader->capture, doubts);
+}
+
 static void survey_events(struct apc_reader *reader)
 {
 	struct capture *capture = &reader->capture;
-	struct survey survey = { .reader = reader };
+	struct first_pass pass = { .survey.reader = reader };
 	bool knows_duration = capture->facts.duration_ns >= 0;
 	struct event_query query =
 		query_for(knows_duration ? EVENT_BIT(EVENT_COUNTER)
 					 : ALL_EVENTS & ~(WHOLE_STACKS | PROBE_READINGS));
 
-	order_losses(capture);
-	reader_pass(reader, &query, (struct event_sink){ .take = survey_event, .context = &survey },
+	reader_order_losses(capture);
+	reader_pass(reader, &query, (struct event_sink){ .take = learn_event, .context = &pass },
 		    &capture->doubts);
 	if (!knows_duration)
-		capture->facts.duration_ns = survey.latest;
-	coverage_end(&survey.coverage, capture->facts.duration_ns);
+		capture->facts.duration_ns = pass.survey.latest;
+	coverage_end(&pass.coverage, capture->facts.duration_ns);
 	if (!knows_duration)
-		capture->coverage = survey.coverage;
-	vec_foreach(loss, &survey.losses) {
+		capture->coverage = pass.coverage;
+	vec_foreach(loss, &pass.losses) {
 		losses_add(&capture->losses, loss);
 		vec_push(&capture->losses.timed, *loss);
 	}
-	vec_free(&survey.losses);
-	order_losses(capture);
-	if (was_polled(&survey))
-		capture->facts.no_preemptions = capture->facts.no_io_waits =
-			capture->facts.no_samples = true;
-	if (reader->perf)
-		perf_frames_conclude(reader->perf, capture);
+	vec_free(&pass.losses);
+	reader_order_losses(capture);
+	survey_conclude(&pass.survey, &capture->doubts);
 	if (doubts_count(&capture->doubts, DOUBT_DAMAGE))
 		capture->facts.complete = false;
 }
@@ -126,7 +138,7 @@ static void read_events(void *self, const struct event_query *query, struct even
 	}
 }
 
-struct apc_reader *apc_reader_open(const char *path, struct error *error)
+struct apc_reader *reader_new(const char *path, struct error *error)
 {
 	struct apc_reader *reader = xzalloc(1, sizeof(*reader));
 	size_t length = strlen(path);
@@ -146,17 +158,30 @@ struct apc_reader *apc_reader_open(const char *path, struct error *error)
 	if (reader->layout.perf_frames)
 		reader->perf = perf_frames_new(reader);
 	reader->annotations = annotations_new(&reader->capture);
+	reader->scan.data = &reader->data;
+	reader->source = (struct event_source){ .capture = &reader->capture,
+						.images = &reader->images,
+						.path = reader->path,
+						.read = read_events,
+						.self = reader };
+	return reader;
+}
+
+struct apc_reader *apc_reader_open(const char *path, struct error *error)
+{
+	struct apc_reader *reader = reader_new(path, error);
+
+	if (!reader)
+		return NULL;
+	reader_load_last_files(reader);
 	reader_index(reader);
+	reader_judge_ending(reader);
+	reader->annotation_events =
+		annotations_collect(reader->annotations, &reader->annotation_count);
+	reader_doubt_skipped(reader, &reader->capture.doubts);
 	reader->energy = energy_reader_open(reader->path, &reader->capture);
 	survey_events(reader);
-	reader->source =
-		(struct event_source){ .capture = &reader->capture,
-				       .images = &reader->images,
-				       .path = reader->path,
-				       .kernel_symbols = buffer_text(&reader->kallsyms),
-				       .lacks_kernel_symbols = reader->lacks_kernel_symbols,
-				       .read = read_events,
-				       .self = reader };
+	reader->source.kernel_symbols = buffer_text(&reader->kallsyms);
 	return reader;
 }
 
@@ -167,6 +192,7 @@ void apc_reader_close(struct apc_reader *reader)
 	vec_foreach(stream, &reader->streams)
 		vec_free(&stream->frames);
 	vec_free(&reader->streams);
+	idmap_free(&reader->stream_by_key);
 	vec_free(&reader->thread_events);
 	perf_frames_free(reader->perf);
 	annotations_free(reader->annotations);

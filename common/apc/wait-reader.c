@@ -65,6 +65,14 @@ void wait_reader_begin(struct wait_reader *waits, const struct delivery *deliver
 		waits->time = INT64_MAX;
 }
 
+void wait_reader_resume(struct wait_reader *waits)
+{
+	if (waits->time != INT64_MAX || !(waits->query->wanted & WAIT_EVENTS))
+		return;
+	waits->time = 0;
+	advance(waits);
+}
+
 static const char *unpack_name(struct wait_reader *waits)
 {
 	size_t number = unpack_within(&waits->in, 1, (int64_t)waits->names.count + 1);

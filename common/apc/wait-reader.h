@@ -29,4 +29,7 @@ void wait_reader_begin(struct wait_reader *waits, const struct delivery *deliver
 /* Emits the next event, and advances. Damage gives up the rest of its frame. */
 void wait_reader_deliver(struct wait_reader *waits);
 
+/* For a reader that had run out: goes on with the frames that have been indexed since. */
+void wait_reader_resume(struct wait_reader *waits);
+
 void wait_reader_free(struct wait_reader *waits);

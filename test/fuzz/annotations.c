@@ -12,7 +12,7 @@ enum { RAW, SCREENED, READERS };
 static void check_events(struct annotations *annotations, const struct capture_facts *facts)
 {
 	size_t count;
-	const struct event *events = annotations_finish(annotations, true, &count);
+	const struct event *events = annotations_collect(annotations, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		const struct event *event = &events[i];
