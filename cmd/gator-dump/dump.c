@@ -13,20 +13,21 @@ static bool is_set(enum setting setting, bool fallback)
 	return setting == SETTING_UNSET ? fallback : setting == SETTING_YES;
 }
 
+void dump_warn_of_late_start(int64_t duration_ns)
+{
+	cli_warn("--from is past the end: the capture lasts %s", format_duration(duration_ns).text);
+}
+
 static void warn_of_empty_filter(const struct view *view)
 {
 	const struct filter *filter = view->filter;
 	const struct capture_facts *facts = view->facts;
-	bool any = false;
 
 	if (filter->from > 0 && filter->from >= facts->duration_ns)
-		cli_warn("--from is past the end: the capture lasts %s",
-			 format_duration(facts->duration_ns).text);
+		dump_warn_of_late_start(facts->duration_ns);
 	if (filter->has_cores && cpu_set_next(&filter->cores, 0) >= facts->cores)
 		cli_warn("the capture has only cores 0 to %d", facts->cores - 1);
-	vec_foreach(thread, &view->threads.all)
-		any |= (*thread)->selected;
-	if (!any)
+	if (!view_has_any_thread(view))
 		cli_warn("no thread matches the filter; the threads report lists them");
 }
 
@@ -91,6 +92,13 @@ void dump_choose_ratios(const struct dump *dump, struct ratios *ratios)
 	vec_free(&chosen);
 }
 
+void dump_find_symbols(struct dump *dump, const struct event_source *source, struct doubts *doubts)
+{
+	dump->symbols = symbols_new(
+		source, &dump->search, doubts,
+		is_set(dump->options->debug_info, source->capture->settings.parse_debug_info));
+}
+
 void dump_open(struct dump *dump, const char *path, const struct options *options)
 {
 	struct error error;
@@ -104,8 +112,7 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 	const struct settings *settings = &source->capture->settings;
 
 	view_open(&dump->view, source, &options->filter);
-	dump->symbols = symbols_new(source, &dump->search, &dump->view.doubts,
-				    is_set(options->debug_info, settings->parse_debug_info));
+	dump_find_symbols(dump, source, &dump->view.doubts);
 	dump->finest_bin =
 		is_set(options->high_resolution, settings->high_resolution) ? NS_PER_US : NS_PER_MS;
 	if (options->measure && (options->report->heeds & HEEDS_MEASURE))

@@ -14,6 +14,13 @@ int main(int argc, char **argv)
 	cli_start("gator-dump");
 	options_parse(argc, argv, &options);
 
+	if (options.report->follow) {
+		int status = options.report->follow(&options);
+
+		options_free(&options);
+		return status;
+	}
+
 	/* So it stands if a capture cannot even be read. */
 	if (options.fail_above >= 0)
 		cli_set_verdict(verdict_names[VERDICT_INVALID]);

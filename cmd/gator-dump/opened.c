@@ -33,7 +33,7 @@ static void restate_source(struct opened *opened, const struct event_source *sou
 	}
 }
 
-int opened_open(struct opened *opened, const char *path, bool needs_symbols, struct error *error)
+int opened_unzip(struct opened *opened, const char *path, bool needs_symbols, struct error *error)
 {
 	struct stat status;
 
@@ -43,6 +43,13 @@ int opened_open(struct opened *opened, const char *path, bool needs_symbols, str
 			return -1;
 		opened->folder = opened->unzipped.folder;
 	}
+	return 0;
+}
+
+int opened_open(struct opened *opened, const char *path, bool needs_symbols, struct error *error)
+{
+	if (opened_unzip(opened, path, needs_symbols, error) < 0)
+		return -1;
 	opened->reader = apc_reader_open(opened->folder, error);
 	if (!opened->reader) {
 		opened_restate_error(opened, error);

@@ -1,5 +1,6 @@
 #include "gator-dump/options.h"
 
+#include "apc/follower.h"
 #include "cli/cli.h"
 #include "gator-dump/reports.h"
 #include "util/text.h"
@@ -7,59 +8,9 @@
 #include <math.h>
 #include <sys/stat.h>
 
-static const char usage_head[] =
-	"Usage: gator-dump [REPORT] [OPTION]... CAPTURE.apc\n"
-	"  or:  gator-dump diff [OPTION]... BEFORE.apc... vs AFTER.apc...\n"
-	"Inspect and analyse a capture, from gator-record, gator-convert or gatord.\n"
-	"It may be a .apc directory, or a zip that holds one.\n"
-	"\nReports:\n";
-
-static const char usage_tail[] =
-	"\nFilters:\n"
-	"      --from TIME, --to TIME seconds into the capture: 1.5, 250ms or 1:05\n"
-	"      --pid LIST, --tid LIST only these processes or threads\n"
-	"      --thread NAME          only threads of this name; * and ? match\n"
-	"      --core LIST            only these cores, as in 0,2-3\n"
-	"\nAnalysis:\n"
-	"      --image FILE           a program, library or debug file of the target's\n"
-	"      --sysroot DIR          a copy of the target's file system\n"
-	"      --source-dir DIR       where to look for source files\n"
-	"      --parse-debug-info yes|no  use source lines and inlining\n"
-	"      --measure NAME         weigh stacks by off-cpu or wall time, or by a\n"
-	"                             counter that was recorded by function\n"
-	"      --with-idle            stalls, off-cpu, wall: keep threads that sit idle\n"
-	"      --state STATE          stalls, why: only sleeping, io or runnable\n"
-	"      --at TIME              why: the wait that was going on then\n"
-	"      --metric LIST          functions: add a column for each of these ratios;\n"
-	"                             metrics, timeline: only these\n"
-	"      --high-resolution      allow bins below 1 ms\n"
-	"\nOutput:\n"
-	"      --format FORMAT        text, csv or json; for diff, markdown too; for\n"
-	"                             export, folded, pprof or trace-json\n"
-	"  -o, --output FILE          write here instead of to standard output\n"
-	"  -n, --top N                only the first N rows, threads or processes\n"
-	"      --full-names           show parameters and template arguments in text\n"
-	"      --invert               callpaths: from the leaves to their callers\n"
-	"      --min-percent PERCENT  callpaths: hide smaller paths (0.5 in text)\n"
-	"      --bin TIME             timeline: the width of a bin\n"
-	"      --per-core             counters, metrics, timeline: each core apart\n"
-	"      --per-thread           counters, metrics, energy: each thread apart\n"
-	"      --fail-above PERCENT   diff: give a verdict, and exit 1 if a cost grew\n"
-	"                             by more or the runs cannot be compared\n"
-	"      --fail-inconclusive    diff: also if such a growth could have been missed\n"
-	"      --sources              pack: add the source files of the sampled code\n";
-
-static const char examples[] =
-	"  gator-dump capture_001.apc\n"
-	"  gator-dump functions --thread worker --from 2 --to 3 capture_001.apc\n"
-	"  gator-dump functions --measure L1D_CACHE_REFILL --metric ipc capture_001.apc\n"
-	"  gator-dump callpaths --measure off-cpu capture_001.apc\n"
-	"  gator-dump why --thread worker --at 1.25 capture_001.apc\n"
-	"  gator-dump code main --image build/app capture_001.apc\n"
-	"  gator-dump diff --fail-above 10 before.apc after.apc\n"
-	"  gator-dump diff --fail-above 10 --format markdown old-*.apc vs new-*.apc\n"
-	"  gator-dump export --format pprof -o cpu.pb.gz capture_001.apc\n"
-	"  gator-dump pack --sources -o slow-start.apc.zip capture_001.apc\n";
+/* The bounds of top's interval and window. It holds the events of both in memory. */
+#define PACE_MIN_NS (10 * NS_PER_MS)
+#define PACE_MAX_NS (3600 * NS_PER_SEC)
 
 enum {
 	OPTION_FROM = 256,
@@ -88,6 +39,8 @@ enum {
 	OPTION_FAIL_ABOVE,
 	OPTION_FAIL_INCONCLUSIVE,
 	OPTION_SOURCES,
+	OPTION_INTERVAL,
+	OPTION_WINDOW,
 };
 
 static const struct option long_options[] = {
@@ -119,8 +72,19 @@ static const struct option long_options[] = {
 	{ "fail-above", required_argument, NULL, OPTION_FAIL_ABOVE },
 	{ "fail-inconclusive", no_argument, NULL, OPTION_FAIL_INCONCLUSIVE },
 	{ "sources", no_argument, NULL, OPTION_SOURCES },
+	{ "interval", required_argument, NULL, OPTION_INTERVAL },
+	{ "window", required_argument, NULL, OPTION_WINDOW },
 
-	/* Scripts may shorten --source-dir to these, which getopt_long() would find ambiguous. */
+	/* Scripts may shorten older options to these, which getopt_long() would now find ambiguous.
+	 */
+	{ "fa", required_argument, NULL, OPTION_FAIL_ABOVE },
+	{ "fai", required_argument, NULL, OPTION_FAIL_ABOVE },
+	{ "fail", required_argument, NULL, OPTION_FAIL_ABOVE },
+	{ "fail-", required_argument, NULL, OPTION_FAIL_ABOVE },
+	{ "in", no_argument, NULL, OPTION_INVERT },
+	{ "m", required_argument, NULL, OPTION_MIN_PERCENT },
+	{ "w", no_argument, NULL, OPTION_WITH_IDLE },
+	{ "wi", no_argument, NULL, OPTION_WITH_IDLE },
 	{ "so", required_argument, NULL, OPTION_SOURCE_DIR },
 	{ "sou", required_argument, NULL, OPTION_SOURCE_DIR },
 	{ "sour", required_argument, NULL, OPTION_SOURCE_DIR },
@@ -128,19 +92,6 @@ static const struct option long_options[] = {
 	{ "source", required_argument, NULL, OPTION_SOURCE_DIR },
 	CLI_STANDARD_OPTIONS,
 };
-
-static _Noreturn void help(void)
-{
-	struct buffer usage = { 0 };
-
-	buffer_add_text(&usage, usage_head);
-	for (const struct report *report = reports; report->name; report++)
-		buffer_printf(&usage, "  %s %-*s %s\n", report->name,
-			      17 - (int)strlen(report->name),
-			      report->operand ? report->operand : "", report->purpose);
-	buffer_add_text(&usage, usage_tail);
-	cli_help(buffer_text(&usage), examples);
-}
 
 static void add_ids(id_list *ids, const char *option, const char *list)
 {
@@ -162,6 +113,15 @@ static double percent_or_die(const char *option, const char *text)
 	if (end == text || end[*end == '%'] || !isfinite(value) || value < 0)
 		cli_usage_error("%s: '%s' is not a percentage such as 5 or 2.5", option, text);
 	return value;
+}
+
+static int64_t pace_or_die(const char *option, const char *text)
+{
+	int64_t ns = duration_or_die(option, text);
+
+	if (ns < PACE_MIN_NS || ns > PACE_MAX_NS)
+		cli_usage_error("%s must be from 10 ms to an hour", option);
+	return ns;
 }
 
 static const char *existing_or_die(const char *option, const char *path, bool directory)
@@ -274,6 +234,12 @@ static void take_output_option(struct options *options, int option)
 		if (!options->bin_ns)
 			cli_usage_error("--bin must be more than zero");
 		break;
+	case OPTION_INTERVAL:
+		options->interval_ns = pace_or_die("--interval", optarg);
+		break;
+	case OPTION_WINDOW:
+		options->window_ns = pace_or_die("--window", optarg);
+		break;
 	case OPTION_PER_CORE:
 		options->per_core = true;
 		break;
@@ -290,7 +256,7 @@ static void take_output_option(struct options *options, int option)
 		options->with_sources = true;
 		break;
 	case 'h':
-		help();
+		options_help();
 	}
 }
 
@@ -331,7 +297,10 @@ static void take_sides(struct options *options, char **words, int count)
 
 static void take_operands(struct options *options, char **words, int count)
 {
-	const struct report *named = count ? find_report(reports, words[0]) : NULL;
+	/* A capture may have had its name before a report did. */
+	bool is_only_capture = count == 1 && apc_is_ready(words[0]);
+	const struct report *named =
+		count && !is_only_capture ? find_report(reports, words[0]) : NULL;
 
 	if (!named && count > 1)
 		cli_usage_error("there is no report named '%s'", words[0]);
@@ -412,6 +381,9 @@ static void check_relevance(const struct options *options)
 		cli_usage_error("--fail-above applies only to diff");
 	if (options->fail_inconclusive && options->fail_above < 0)
 		cli_usage_error("--fail-inconclusive applies only to diff with --fail-above");
+	if (report->follow && options->format == TABLE_CSV)
+		cli_usage_error("%s has several tables, which CSV cannot hold; use --format json",
+				report->name);
 	if (is_filtered && !(report->heeds & HEEDS_FILTERS))
 		cli_warn("filters do not apply to %s", report->name);
 	if (options->format_name && !(report->heeds & HEEDS_FORMAT))
@@ -437,6 +409,8 @@ static void check_relevance(const struct options *options)
 	warn_if_ignored(report, options->invert || options->least_percent >= 0, HEEDS_TREE,
 			"--invert and --min-percent apply");
 	warn_if_ignored(report, options->bin_ns, HEEDS_BIN, "--bin applies");
+	warn_if_ignored(report, options->interval_ns || options->window_ns, HEEDS_PACE,
+			"--interval and --window apply");
 	warn_if_ignored(report, options->per_core, HEEDS_PER_CORE, "--per-core applies");
 	warn_if_ignored(report, options->per_thread, HEEDS_PER_THREAD, "--per-thread applies");
 }
@@ -447,6 +421,7 @@ void options_parse(int argc, char **argv, struct options *options)
 		.filter.to = INT64_MAX, .at = -1, .fail_above = -1, .least_percent = -1
 	};
 	for (int option; (option = cli_next_option(argc, argv, "o:n:hV", long_options)) != -1;) {
+		options->has_from |= option == OPTION_FROM;
 		take_filter_option(&options->filter, option);
 		take_analysis_option(options, option);
 		take_output_option(options, option);

@@ -17,6 +17,7 @@ struct options {
 	const char *output; /* NULL for stdout, or for the name that pack chooses */
 	bool stdout_is_named;
 	struct filter filter;
+	bool has_from; /* even if it is 0 */
 	struct symbol_search search;
 	string_list source_directories;
 	const char *measure; /* NULL for samples */
@@ -24,8 +25,9 @@ struct options {
 	enum span_state state; /* of the waits to keep, or ANY_WAIT */
 	int64_t at;            /* negative if not given */
 	enum setting high_resolution, debug_info;
-	int64_t bin_ns; /* 0: choose */
-	size_t top;     /* 0: the report's default */
+	int64_t bin_ns;                 /* 0: choose */
+	int64_t interval_ns, window_ns; /* likewise */
+	size_t top;                     /* 0: the report's default */
 	bool invert, per_core, per_thread, full_names, fail_inconclusive, with_sources, with_idle;
 	double fail_above, least_percent; /* negative if not given */
 };
@@ -33,3 +35,5 @@ struct options {
 /* Exits on a usage error. */
 void options_parse(int argc, char **argv, struct options *options);
 void options_free(struct options *options);
+
+_Noreturn void options_help(void);

@@ -78,6 +78,20 @@ void output_redirect(const char *path, enum overwriting overwriting, const struc
 	cli_name_stdout(output_name);
 }
 
+void output_stream(const char *path, const struct options *options)
+{
+	output_name = xstrdup(path);
+	check_place(path, options);
+
+	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY, 0666);
+
+	if (fd < 0 || dup2(fd, STDOUT_FILENO) < 0)
+		die_of_output();
+	if (fd != STDOUT_FILENO)
+		close(fd);
+	cli_name_stdout(output_name);
+}
+
 void output_keep(void)
 {
 	if ((must_be_new ? replacement_commit_new(&output) : replacement_commit(&output)) < 0)

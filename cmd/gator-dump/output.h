@@ -10,3 +10,6 @@ void output_redirect(const char *path, enum overwriting overwriting, const struc
 
 /* Puts what stdout was given in the file's place, or exits. Without a file it does nothing. */
 void output_keep(void);
+
+/* For output that is read as it comes: stdout goes straight to the file, which is emptied first. */
+void output_stream(const char *path, const struct options *options);

@@ -6,6 +6,9 @@
 /* Prints to stdout, and returns the exit status. */
 typedef int report_function(struct dump *dump);
 
+/* The same for a report that opens the capture itself, because it may still be growing. */
+typedef int follow_function(const struct options *options);
+
 /* The options that only some reports heed. */
 enum {
 	HEEDS_FILTERS = 1 << 0,
@@ -25,11 +28,13 @@ enum {
 	HEEDS_IDLE = 1 << 14,
 	HEEDS_STATE = 1 << 15,
 	HEEDS_AT = 1 << 16,
+	HEEDS_PACE = 1 << 17,
 };
 
 struct report {
 	const char *name, *operand, *purpose;
 	report_function *run;
+	follow_function *follow; /* in place of that */
 	unsigned heeds;
 	unsigned shows;               /* FIGURE_ bits: the doubts that touch these are its own */
 	const struct report *formats; /* its own, in place of text, CSV and JSON; or NULL */
@@ -44,3 +49,4 @@ report_function report_metrics, report_energy, report_log, report_frames, report
 report_function report_stalls, report_why, report_wakeups;
 report_function report_processes;
 report_function export_folded, export_pprof, export_trace_json, report_pack;
+follow_function report_top;

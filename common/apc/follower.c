@@ -27,7 +27,8 @@ struct apc_follower {
 	enum recording recording;
 	struct error failure;
 
-	/* The side file as it was last read. The reader's facts borrow the strings of its images. */
+	/* The side file as it was last read. The reader's facts borrow the strings of its images.
+	 */
 	struct capture side;
 	struct stat side_status;
 	struct losses placed; /* the counts of those that the extras have given a time */
@@ -53,7 +54,8 @@ static void take_event(void *self, const struct event *event)
 	const struct capture_facts *facts = &follower->reader->capture.facts;
 
 	survey_feed(&follower->survey, event);
-	if (event->kind != EVENT_COUNTER || !facts->counters.items[event->counter.index].is_unchosen)
+	if (event->kind != EVENT_COUNTER ||
+	    !facts->counters.items[event->counter.index].is_unchosen)
 		event_emit(&follower->sink, event);
 }
 
@@ -264,17 +266,19 @@ static enum recording judge_ending(struct apc_follower *follower, enum presence 
 	else if (presence == WRITER_GONE)
 		error_set(failure, "the recorder has died without finishing %s", reader->path);
 	else
-		error_set(failure,
-			  "the recorder seems to have died: %s is unfinished, and has stopped growing",
-			  reader->path);
+		error_set(
+			failure,
+			"the recorder seems to have died: %s is unfinished, and has stopped growing",
+			reader->path);
 	if (reader->scan.at)
 		error_set_remedy(failure, "the other reports can read what was written");
 	return RECORDING_FAILED;
 }
 
 /*
- * The order is the reverse of the writer's, so that each thing is at least as new as the one before:
- * a writer that has gone left its last side file, and that tells of data and extras that are there.
+ * The order is the reverse of the writer's, so that each thing is at least as new as the one
+ * before: a writer that has gone left its last side file, and that tells of data and extras that
+ * are there.
  */
 static enum recording look(struct apc_follower *follower)
 {
@@ -344,9 +348,10 @@ static int64_t read_frames(struct apc_follower *follower, int64_t until, int64_t
 	if (facts->duration_ns >= 0)
 		until = MIN(until, facts->duration_ns + 1);
 	if (!follower->pass)
-		follower->pass = pass_new(reader, &follower->query,
-					  (struct event_sink){ .take = take_event, .context = follower },
-					  &reader->capture.doubts);
+		follower->pass =
+			pass_new(reader, &follower->query,
+				 (struct event_sink){ .take = take_event, .context = follower },
+				 &reader->capture.doubts);
 	skip_old_samples(follower, until, depth);
 	reader->annotation_events =
 		annotations_collect(reader->annotations, &reader->annotation_count);

@@ -55,7 +55,8 @@ static bool is_locked(int directory)
 
 /*
  * For writers that take no lock: the kernel refuses a lease on a file that is open for writing. If
- * one opens it in the instant that we have the lease, we get a signal, which must be a harmless one.
+ * one opens it in the instant that we have the lease, we get a signal, which must be a harmless
+ * one.
  */
 static bool is_open_for_writing(const char *path)
 {
@@ -90,4 +91,11 @@ enum presence writer_watch_ask(struct writer_watch *watch)
 		return WRITER_UNSEEN;
 	return !watch->is_remote && is_open_for_writing(watch->data_path) ? WRITER_PRESENT
 									  : WRITER_SILENT;
+}
+
+bool writer_watch_expects_more(struct writer_watch *watch)
+{
+	enum presence presence = writer_watch_ask(watch);
+
+	return presence == WRITER_PRESENT || (presence == WRITER_UNSEEN && watch->size);
 }

@@ -27,5 +27,8 @@ void writer_watch_close(struct writer_watch *watch);
 
 enum presence writer_watch_ask(struct writer_watch *watch);
 
+/* Whether a writer is present, or there is data and it is too early to say that none is. */
+bool writer_watch_expects_more(struct writer_watch *watch);
+
 /* For how long the data had not grown, as far as the asking has shown. */
 int64_t writer_watch_silence(const struct writer_watch *watch);

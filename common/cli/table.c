@@ -22,7 +22,31 @@ struct table {
 	uint64_t rows;
 	bool row_started, members_only;
 	struct buffer pending; /* in text, cells that each end with a NUL */
+	struct buffer *out;    /* NULL for stdout */
 };
+
+/* What JSON has before a table's first row or member, before each other one, and at its end. */
+static const struct json_spacing {
+	const char *first_row, *next_row, *first_member, *next_member, *end, *empty_end;
+} on_many_lines = { .first_row = "\n  {",
+		    .next_row = ",\n  {",
+		    .first_member = "\n",
+		    .next_member = ",\n",
+		    .end = "\n]\n",
+		    .empty_end = "]\n" },
+  on_one_line = { .first_row = "{",
+		  .next_row = ", {",
+		  .first_member = "",
+		  .next_member = ", ",
+		  .end = "]",
+		  .empty_end = "]" };
+
+static const struct json_spacing *spacing = &on_many_lines;
+
+void table_keep_json_on_one_line(void)
+{
+	spacing = &on_one_line;
+}
 
 static const char *const format_names[] = { "text", "csv", "json", "markdown" };
 
@@ -36,7 +60,7 @@ enum table_format table_format_or_markdown_or_die(const char *text)
 	return choice_or_die("--format", text, format_names, ARRAY_SIZE(format_names));
 }
 
-static void print_aligned_row(const struct table *table, const char **cell)
+static void add_aligned_row(const struct table *table, const char **cell, struct buffer *out)
 {
 	size_t gap = 0;
 
@@ -49,23 +73,28 @@ static void print_aligned_row(const struct table *table, const char **cell)
 
 		gap += left ? 0 : padding;
 		if (**cell) {
-			printf("%*s%s", (int)gap, "", *cell);
+			buffer_printf(out, "%*s%s", (int)gap, "", *cell);
 			gap = 0;
 		}
 		gap += (left ? padding : 0) + 2;
 		*cell += strlen(*cell) + 1;
 	}
-	putchar('\n');
+	buffer_add_text(out, "\n");
 }
 
 static void flush(struct table *table)
 {
 	const char *cell = buffer_text(&table->pending), *end = cell + table->pending.size;
+	struct buffer line = { 0 };
 
 	if (table->format != TABLE_TEXT)
 		fputs(cell, stdout);
-	while (table->format == TABLE_TEXT && cell < end)
-		print_aligned_row(table, &cell);
+	while (table->format == TABLE_TEXT && cell < end) {
+		add_aligned_row(table, &cell, table->out ? table->out : &line);
+		fputs(buffer_text(&line), stdout);
+		line.size = 0;
+	}
+	buffer_free(&line);
 	table->pending.size = 0;
 }
 
@@ -121,11 +150,12 @@ static void add_data_cell(struct table *table, const char *text, escape_function
 		buffer_add(out, ",", table->row_started);
 	} else {
 		if (table->members_only)
-			buffer_add_text(out, table->row_started ? ",\n" : "\n");
+			buffer_add_text(out, table->row_started ? spacing->next_member
+								: spacing->first_member);
 		else
 			buffer_add_text(out, table->row_started ? ", "
-					     : table->rows      ? ",\n  {"
-								: "\n  {");
+					     : table->rows      ? spacing->next_row
+								: spacing->first_row);
 		text_add_json(out, table->columns[table->column].field);
 		buffer_add_text(out, ": ");
 	}
@@ -185,11 +215,19 @@ struct table *table_open(enum table_format format, const struct table_column *co
 	return table;
 }
 
+struct table *table_open_in(struct buffer *out, const struct table_column *columns, size_t count)
+{
+	struct table *table = table_open(TABLE_TEXT, columns, count);
+
+	table->out = out;
+	return table;
+}
+
 void table_close(struct table *table)
 {
 	flush(table);
 	if (table->format == TABLE_JSON && !table->members_only)
-		puts(table->rows ? "\n]" : "]");
+		fputs(table->rows ? spacing->end : spacing->empty_end, stdout);
 	buffer_free(&table->pending);
 	free(table->widths);
 	free(table);

@@ -1,7 +1,7 @@
 /* One table printer for text, CSV, JSON and Markdown. Cells are given left to right, row by row. */
 #pragma once
 
-#include "util/base.h"
+#include "util/buffer.h"
 
 enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON, TABLE_MARKDOWN };
 
@@ -28,6 +28,12 @@ struct table *table_open(enum table_format format, const struct table_column *co
 			 size_t count);
 /* A single row as the members of a JSON object, whose braces are the caller's to print. */
 struct table *table_open_members(const struct table_column *columns, size_t count);
+
+/* A table of text that is appended to `out`, which it borrows too, and not printed. */
+struct table *table_open_in(struct buffer *out, const struct table_column *columns, size_t count);
+
+/* From now on JSON has no line breaks, for a stream that has one value on each line. */
+void table_keep_json_on_one_line(void);
 
 /* Prints the rows that are still held back, and frees the table. */
 void table_close(struct table *table);

@@ -48,8 +48,8 @@ NEVER_NULL void *vec_grow(void *items, size_t *capacity, size_t needed, size_t i
 #define vec_sort(vec, compare) \
 	((vec)->count ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : (void)0)
 
-#define vec_drop_front(vec, dropped)                                                     \
-	((void)((dropped) && memmove((vec)->items, (vec)->items + (dropped),             \
+#define vec_drop_front(vec, dropped)                                         \
+	((void)((dropped) && memmove((vec)->items, (vec)->items + (dropped), \
 				     ((vec)->count -= (dropped)) * sizeof(*(vec)->items))))
 
 #define vec_free(vec) (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)

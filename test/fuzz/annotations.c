@@ -49,6 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (int i = 0; i < READERS; i++) {
 		annotations_feed(readers[i], 0, (struct slice){ 0 });
 		check_events(readers[i], &captures[i].facts);
+		annotations_doubt(readers[i], true, &captures[i].doubts);
 		require(i == RAW || !doubts_count(&captures[i].doubts, DOUBT_FLAW));
 		annotations_free(readers[i]);
 		capture_free(&captures[i]);

@@ -112,6 +112,14 @@ void view_set_filter(struct view *view, const struct filter *filter)
 	threads_select(&view->threads, filter);
 }
 
+bool view_has_any_thread(const struct view *view)
+{
+	vec_foreach(thread, &view->threads.all)
+		if ((*thread)->selected)
+			return true;
+	return false;
+}
+
 void view_close(struct view *view)
 {
 	measure_free(&view->measure);

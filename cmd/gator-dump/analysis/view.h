@@ -32,6 +32,8 @@ void view_close(struct view *view);
 /* For the replays that follow. */
 void view_set_filter(struct view *view, const struct filter *filter);
 
+bool view_has_any_thread(const struct view *view);
+
 static inline int64_t view_length(const struct view *view)
 {
 	return view->to - view->from;

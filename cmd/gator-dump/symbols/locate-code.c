@@ -1,21 +1,19 @@
 /* Which file on this host holds the code that was sampled. One that may be another is refused. */
 #include "elf/identity.h"
 #include "gator-dump/symbols/locate.h"
-#include "machine/cpus.h"
 #include "util/debug.h"
 #include "util/file.h"
 #include "util/text.h"
 
 #include <sys/stat.h>
 
-#define JIT_MAP_MAX   (512 * MIB)
 #define KALLSYMS_MAX  (256 * MIB)
 #define KALLSYMS_PATH "/proc/kallsyms"
 
 static struct capture_image recorded_image(const struct locator *locator, const char *path)
 {
 	struct buffer stored = { 0 };
-	struct capture_image found = { .path = path };
+	struct capture_image found = { 0 };
 
 	text_add_printable(&stored, path);
 	vec_foreach(image, &locator->source->capture->facts.images)
@@ -28,6 +26,11 @@ static struct capture_image recorded_image(const struct locator *locator, const 
 const char *locator_recorded_build_id(const struct locator *locator, const char *target_path)
 {
 	return recorded_image(locator, target_path).build_id;
+}
+
+bool locator_is_described(const struct locator *locator, const char *target_path)
+{
+	return recorded_image(locator, target_path).path;
 }
 
 bool locator_was_unseen(const struct locator *locator, const char *target_path)
@@ -167,19 +170,16 @@ bool locator_read_jit_map(struct locator *locator, const char *target_path, stru
 			locator_take(locator, FILE_IMAGE, target_path, paths.items[i]);
 	}
 	vec_free(&paths);
-	return found;
+	return found || locator_read_live_map(locator, target_path, text);
 }
 
 /* The running kernel's serve only if it is that very boot. */
 void locator_read_kallsyms(struct locator *locator, struct buffer *text)
 {
-	const char *recorded = locator->source->capture->facts.boot_id;
-	const char *boot_id = machine_boot_id(&locator->pool);
 	const char *packed = locator_packed(locator, FILE_IMAGE, KALLSYMS_PATH);
 
 	if (file_read(AT_FDCWD, packed, KALLSYMS_MAX, text) == 0)
 		locator_take(locator, FILE_IMAGE, KALLSYMS_PATH, packed);
-	else if (boot_id && recorded && text_equal(boot_id, recorded) &&
-		 file_read(AT_FDCWD, KALLSYMS_PATH, KALLSYMS_MAX, text) == 0)
+	else if (locator->same_boot && file_read(AT_FDCWD, KALLSYMS_PATH, KALLSYMS_MAX, text) == 0)
 		locator_take(locator, FILE_IMAGE, KALLSYMS_PATH, KALLSYMS_PATH);
 }

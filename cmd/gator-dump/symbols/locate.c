@@ -11,12 +11,17 @@ void locator_init(struct locator *locator, const struct event_source *source,
 		  const struct symbol_search *search, struct doubts *doubts, bool debug_info)
 {
 	const char *uname = facts_attribute(&source->capture->facts, "uname");
+	const char *recorded_boot = source->capture->facts.boot_id;
 
 	*locator = (struct locator){
 		.source = source, .search = search, .doubts = doubts, .debug_info = debug_info
 	};
 	locator->folder = search->folder ? search->folder : source->path;
 	locator->same_machine = uname && text_equal(uname, machine_uname(&locator->pool));
+
+	const char *boot = machine_boot_id(&locator->pool);
+
+	locator->same_boot = boot && recorded_boot && text_equal(boot, recorded_boot);
 	vec_foreach(path, &search->images) {
 		struct elf_file *file = elf_file_open(*path);
 

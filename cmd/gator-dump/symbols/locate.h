@@ -5,6 +5,8 @@
 #include "gator-dump/symbols/image.h"
 #include "gator-dump/symbols/symbols.h"
 
+#define JIT_MAP_MAX (512 * MIB)
+
 /* A locator borrows the source, the search and the doubts until it is freed, and owns `given`. */
 struct locator {
 	const struct event_source *source;
@@ -12,7 +14,7 @@ struct locator {
 	const char *folder; /* that holds the capture's files */
 	struct doubts *doubts;
 	bool debug_info;
-	bool same_machine;
+	bool same_machine, same_boot;
 	VEC(struct elf_file *) given; /* what --image named, where that is ELF */
 	needed_files taken;           /* since the last hand-over */
 	struct debuginfod debuginfod;
@@ -34,6 +36,14 @@ bool locator_was_unseen(const struct locator *locator, const char *target_path);
 
 /* NULL if none was recorded. */
 const char *locator_recorded_build_id(const struct locator *locator, const char *target_path);
+
+/* Whether the capture lists the image among those that were sampled. */
+bool locator_is_described(const struct locator *locator, const char *target_path);
+
+/* In live-map.c, for the map that a runtime here is still writing. Without one, the size is -1. */
+int64_t locator_live_map_size(const struct locator *locator, const char *target_path);
+bool locator_read_live_map(const struct locator *locator, const char *target_path,
+			   struct buffer *text);
 
 /* Reads a JIT runtime's map into `text`. */
 bool locator_read_jit_map(struct locator *locator, const char *target_path, struct buffer *text);

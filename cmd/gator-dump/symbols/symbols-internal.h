@@ -12,6 +12,10 @@ struct image {
 	needed_files files; /* that it was read from, but for those of split DWARF */
 	struct idmap sites; /* by offset: where in `chains` its functions start, plus one */
 	size_t unnamed, unnamed_leaves; /* of those sites */
+
+	/* What was known when it was read. */
+	bool was_unfinished, was_described;
+	size_t refreshes; /* since then */
 };
 
 struct symbols {

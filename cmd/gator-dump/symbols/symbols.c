@@ -7,6 +7,9 @@
 /* As GDB shows it. */
 #define SIGNAL_RETURN_NAME "<signal handler called>"
 
+/* A runtime's map is read whole, so the longer it is, the less often. */
+#define JIT_BYTES_PER_REFRESH (512 * KIB)
+
 struct symbols *symbols_new(const struct event_source *source, const struct symbol_search *search,
 			    struct doubts *doubts, bool debug_info)
 {
@@ -17,15 +20,20 @@ struct symbols *symbols_new(const struct event_source *source, const struct symb
 	return symbols;
 }
 
+static void unload(struct image *image)
+{
+	elf_image_free(image->elf);
+	vec_free(&image->listed);
+	buffer_free(&image->listing);
+	vec_free(&image->files);
+	idmap_free(&image->sites);
+	*image = (struct image){ 0 };
+}
+
 void symbols_free(struct symbols *symbols)
 {
-	vec_foreach(image, &symbols->images) {
-		elf_image_free(image->elf);
-		vec_free(&image->listed);
-		buffer_free(&image->listing);
-		vec_free(&image->files);
-		idmap_free(&image->sites);
-	}
+	vec_foreach(image, &symbols->images)
+		unload(image);
 	vec_free(&symbols->images);
 	function_set_free(&symbols->functions);
 	idmap_free(&symbols->described);
@@ -59,6 +67,8 @@ struct image *symbols_image(struct symbols *symbols, uint32_t index)
 	const char *path = symbols_path(symbols, index);
 
 	image->loaded = true;
+	image->was_unfinished = !symbols->source->capture->facts.complete;
+	image->was_described = locator_is_described(&symbols->locator, path);
 	if (index == IMAGE_KERNEL)
 		load_kernel_symbols(symbols, image);
 	else if (image_is_jit_map(path) &&
@@ -68,6 +78,42 @@ struct image *symbols_image(struct symbols *symbols, uint32_t index)
 		image->elf = locator_find_elf(&symbols->locator, path);
 	image->files = locator_hand_over(&symbols->locator);
 	return image;
+}
+
+static bool is_stale(struct symbols *symbols, uint32_t index)
+{
+	struct image *image = &symbols->images.items[index];
+	const char *path = symbols_path(symbols, index);
+
+	if (!image->was_unfinished)
+		return false;
+	if (!image->was_described && locator_is_described(&symbols->locator, path))
+		return true;
+	if (symbols->source->capture->facts.complete)
+		return !image->elf && (index != IMAGE_KERNEL || *symbols->source->kernel_symbols);
+	return image_is_jit_map(path) && image->unnamed &&
+	       image->refreshes++ >= image->listing.size / JIT_BYTES_PER_REFRESH &&
+	       locator_live_map_size(&symbols->locator, path) > (int64_t)image->listing.size;
+}
+
+void symbols_refresh(struct symbols *symbols)
+{
+	bool has_unloaded = false;
+
+	for (uint32_t i = 0; i < symbols->images.count; i++) {
+		if (is_stale(symbols, i)) {
+			unload(&symbols->images.items[i]);
+			has_unloaded = true;
+		}
+	}
+	if (!has_unloaded)
+		return;
+	idmap_free(&symbols->described);
+	symbols->chains.count = 0;
+	vec_foreach(image, &symbols->images) {
+		idmap_free(&image->sites);
+		image->unnamed = image->unnamed_leaves = 0;
+	}
 }
 
 struct elf_image *symbols_elf(struct symbols *symbols, uint32_t image)

@@ -20,6 +20,12 @@ struct symbols *symbols_new(const struct event_source *source, const struct symb
 void symbols_free(struct symbols *symbols);
 
 /*
+ * For a capture that is still being written: images are read again if it, or a runtime, has since
+ * told more of them. Functions stay valid, but ELF files and source lines do not.
+ */
+void symbols_refresh(struct symbols *symbols);
+
+/*
  * Replaces the contents of the caller's list with the functions at a location: the inlined ones,
  * innermost first, and then the real one.
  */

@@ -1,0 +1,137 @@
+#include "gator-dump/top/snapshot.h"
+
+#include "gator-dump/doubts-json.h"
+#include "gator-dump/reports/tables.h"
+#include "util/text.h"
+
+#include <stdio.h>
+
+static void judge_coverage(const struct usage *usage, struct view *view)
+{
+	struct coverage coverage = { .is_known = usage->busy_ns >= 0,
+				     .running_ns = usage->busy_ns };
+
+	vec_foreach(row, &usage->threads)
+		if (!thread_is_idle(row->thread))
+			coverage.samples += row->samples;
+	coverage_judge(&coverage, view->facts, &view->doubts);
+}
+
+/* The recorder saves the names of code that is in no file only as it finishes. */
+static void doubt_unnamed(const function_counts *counts, struct view *view)
+{
+	const struct intern *images = view->source->images;
+
+	vec_foreach(count, counts) {
+		const char *path = count->function->path;
+		struct doubt doubt = { .code = DOUBT_SYMBOLS, .image = path };
+
+		if (!count->self || !function_is_unnamed(count->function))
+			continue;
+		if (text_equal(path, intern_get(images, IMAGE_KERNEL)))
+			doubts_add_about(
+				&view->doubts, doubt,
+				"some kernel code has no names until the capture ends; this machine cannot give them");
+		else if (image_is_jit_map(path) || text_starts_with(path, "[vdso"))
+			doubts_add_about(
+				&view->doubts, doubt,
+				"some code in %s has no names, at least until the capture ends",
+				path_base(path));
+	}
+}
+
+void snapshot_take(struct snapshot *snapshot, struct dump *dump, bool is_growing)
+{
+	struct view *view = &dump->view;
+	struct binning_options options = { .width = summary_bin_width(view),
+					   .per_core = dump->options->per_core,
+					   .per_thread = dump->options->per_thread };
+	struct profile profile;
+
+	*snapshot = (struct snapshot){
+		.dump = dump, .is_last = view->facts->complete && view->filter->to > view->to
+	};
+	replay_for(view, usage_observer(&snapshot->usage, view),
+		   loads_observer(&snapshot->loads, view), profile_observer(&profile, view),
+		   binning_observer(&snapshot->counters, view, options));
+	profile_count_functions(&profile, dump->symbols, false, &snapshot->functions);
+	profile_free(&profile);
+	judge_coverage(&snapshot->usage, view);
+	if (is_growing)
+		doubt_unnamed(&snapshot->functions, view);
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	usage_free(&snapshot->usage);
+	loads_free(&snapshot->loads);
+	binning_free(&snapshot->counters);
+	vec_free(&snapshot->functions);
+}
+
+static void print_totals(const struct snapshot *snapshot)
+{
+	static const struct table_column fields[] = {
+		{ .field = "from_ns" }, { .field = "to_ns" },      { .field = "duration_ns" },
+		{ .field = "cores" },   { .field = "samples" },    { .field = "switches" },
+		{ .field = "lost" },    { .field = "throttled" },  { .field = "running_ns" },
+		{ .field = "idle_ns" }, { .field = "unknown_ns" }, { .field = "complete" },
+	};
+	const struct view *view = &snapshot->dump->view;
+	struct view_losses losses = view_losses(view);
+	struct table *table = table_open_members(fields, ARRAY_SIZE(fields));
+
+	table_integer(table, view->from);
+	table_integer(table, view->to);
+	table_integer(table, view_length(view));
+	table_integer(table, view->facts->cores);
+	table_integer(table, snapshot->usage.samples);
+	table_integer(table, snapshot->usage.switches);
+	table_integer_or_null(table, losses.lost, losses.lost >= 0);
+	table_integer_or_null(table, losses.throttled, losses.throttled >= 0);
+	table_duration(table, snapshot->usage.busy_ns);
+	table_duration(table, snapshot->usage.idle_ns);
+	table_duration(table, losses.unknown_ns);
+	table_boolean(table, snapshot->is_last);
+	table_close(table);
+}
+
+static void print_loads(const struct loads *loads)
+{
+	static const struct table_column fields[] = {
+		{ .field = "core" },      { .field = "running_ns" }, { .field = "user_ns" },
+		{ .field = "system_ns" }, { .field = "idle_ns" },    { .field = "unknown_ns" },
+	};
+	struct table *table = table_open(TABLE_JSON, fields, ARRAY_SIZE(fields));
+
+	vec_foreach(load, &loads->cores) {
+		table_integer(table, load->core);
+		table_duration(table, load->running_ns);
+		table_duration(table, load->user_ns);
+		table_duration(table, load->system_ns);
+		table_duration(table, load->idle_ns);
+		table_duration(table, load->unknown_ns);
+	}
+	table_close(table);
+}
+
+void snapshot_print_json(const struct snapshot *snapshot)
+{
+	const struct dump *dump = snapshot->dump;
+	struct buffer doubts = { 0 };
+
+	table_keep_json_on_one_line();
+	putchar('{');
+	print_totals(snapshot);
+	fputs(", \"per_core\": ", stdout);
+	print_loads(&snapshot->loads);
+	fputs(", \"threads\": ", stdout);
+	print_threads(dump, &snapshot->usage, SNAPSHOT_ROWS, true);
+	fputs(", \"functions\": ", stdout);
+	print_functions(dump, &snapshot->functions, SNAPSHOT_ROWS);
+	fputs(", \"counters\": ", stdout);
+	print_counters(dump, &snapshot->counters, true);
+	doubts_to_json(&doubts, NULL, &dump->view.doubts);
+	printf(", \"doubts\": %s}\n", buffer_text(&doubts));
+	buffer_free(&doubts);
+}
