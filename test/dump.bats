@@ -269,8 +269,8 @@ samples_before_last_frame() {
 		assert_contains "$(grep warning <<<"$stderr")" "$word"
 		assert_equal "$output" "$(gator-dump "$report" in.apc)"
 	done <<-END
-		callpaths -n1 -n (--top) applies only to summary, threads, functions, stalls, wakeups, timeline, processes, energy, diff, not to callpaths
-		functions --per-thread --per-thread applies only to counters, metrics, energy, not to functions
+		callpaths -n1 -n (--top) applies only to summary, threads, functions, stalls, wakeups, timeline, processes, energy, diff, top, not to callpaths
+		functions --per-thread --per-thread applies only to counters, metrics, energy, top, not to functions
 		threads --per-core --per-core applies only to timeline, counters
 		threads --image=in.apc/demo --image applies only to
 		counters --sysroot=. --sysroot applies only to

@@ -87,6 +87,7 @@ completes() {
 	assert_equal "$(completes gator-events ta)" targets
 	assert_equal "$(completes gator-dump export --format p)" pprof
 	assert_equal "$(completes gator-dump threads --format = j)" json
+	assert_equal "$(completes gator-dump top --format '')" "json text"
 	assert_equal "$(completes gator-record -k '')" "no yes"
 	assert_equal "$(completes gator-record -- program --dur)" ""
 	assert_equal "$(completes gator-dump threads '')" ""

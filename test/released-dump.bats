@@ -300,3 +300,54 @@ own() {
 	gator-dump threads --top 2 --output long --format json "$RECORDED"
 	assert_equal "$(jq -r '.[].name' short long | xargs)" "filter sensor filter sensor"
 }
+
+# Each option of 1.0.0, with a value and the shortest spelling that getopt_long() then took.
+@test "1.0.0: every abbreviation of an option is still taken" {
+	local shortest option value
+	while read -r shortest option value; do
+		for ((; ${#option} >= ${#shortest}; )); do
+			assert_contains "--$option: $(gator-dump "--$option" ${value:+"$value"} --version)" ": gator-dump "
+			option=${option%?}
+		done
+	done <<-EOF
+		fr from 1
+		to to 1
+		pi pid 1
+		ti tid 1
+		th thread name
+		c core 0
+		im image $RECORDED/known-stacks
+		sy sysroot .
+		so source-dir .
+		pa parse-debug-info no
+		hi high-resolution
+		fo format json
+		o output out
+		top top 1
+		in invert
+		m min-percent 1
+		b bin 1
+		per-c per-core
+		per-t per-thread
+		fa fail-above 1
+	EOF
+}
+
+@test "1.0.0: abbreviations that later options begin with mean what they did" {
+	local option
+	for option in --fa --fai --fail --fail-; do
+		run -2 gator-dump "$option" 5 "$RECORDED"
+		assert_contains "$output" "--fail-above applies only to diff"
+	done
+	for option in --in --m=1; do
+		assert_contains "$(gator-dump threads "$option" "$RECORDED" 2>&1)" "--invert and --min-percent apply only"
+	done
+	for option in --w --wi; do
+		assert_contains "$(gator-dump threads "$option" "$RECORDED" 2>&1)" "--with-idle applies only"
+	done
+}
+
+@test "1.0.0: a capture may have the name of a later report" {
+	cp -r "$RECORDED" top
+	assert_equal "$(query .samples top)" 131
+}

@@ -14,7 +14,7 @@ for goal; do
 	case $goal in
 	check | sanitize)
 		packages="$packages bats jq python3 g++ binutils util-linux procps iproute2 dpkg-dev
-			debuginfod dwz xz-utils linux-perf"
+			debuginfod dwz xz-utils linux-perf tmux"
 		;;
 	runtimes) packages="$packages sqlite3 golang-go rustc default-jdk-headless nodejs redis-tools" ;;
 	deb) packages="$packages dpkg-dev" ;;

@@ -44,7 +44,8 @@ _gator_values() {
 	*,--format)
 		[[ " ${words[*]} " == *' export '* ]] && printf '%s\n' folded pprof trace-json && return
 		[[ " ${words[*]} " != *' diff '* ]] || echo markdown
-		printf '%s\n' text csv json
+		[[ " ${words[*]} " == *' top '* ]] || echo csv
+		printf '%s\n' text json
 		;;
 	gator-record,-r | *,--sample-rate) printf '%s\n' none low normal high ;;
 	gator-record,-b | *,--buffer-mode) printf '%s\n' streaming small medium large ;;

@@ -40,6 +40,17 @@ static void doubt_unnamed(const function_counts *counts, struct view *view)
 	}
 }
 
+/* A thread that a filter names has a row even if it has exited, or is yet to be born. */
+static void drop_absent_threads(struct usage *usage)
+{
+	size_t kept = 0;
+
+	vec_foreach(row, &usage->threads)
+		if (row->life || row->samples || row->switches)
+			usage->threads.items[kept++] = *row;
+	usage->threads.count = kept;
+}
+
 void snapshot_take(struct snapshot *snapshot, struct dump *dump, bool is_growing)
 {
 	struct view *view = &dump->view;
@@ -56,6 +67,7 @@ void snapshot_take(struct snapshot *snapshot, struct dump *dump, bool is_growing
 		   binning_observer(&snapshot->counters, view, options));
 	profile_count_functions(&profile, dump->symbols, false, &snapshot->functions);
 	profile_free(&profile);
+	drop_absent_threads(&snapshot->usage);
 	judge_coverage(&snapshot->usage, view);
 	if (is_growing)
 		doubt_unnamed(&snapshot->functions, view);

@@ -49,11 +49,16 @@ static void send_text(const char *text)
 	file_write_all(STDOUT_FILENO, text, strlen(text));
 }
 
-/* In the background this stops the program, until it is brought to the foreground. */
+/* In the background, tcdrain() stops the program until the terminal and its modes are ours. */
 static void enter(void)
 {
-	if (has_keys && (is_taken || (tcdrain(STDIN_FILENO) == 0 &&
-				      tcgetattr(STDIN_FILENO, &usual_modes) == 0))) {
+	bool was_taken = is_taken;
+
+	if (has_keys && !was_taken &&
+	    (tcdrain(STDIN_FILENO) < 0 || tcgetattr(STDIN_FILENO, &usual_modes) < 0))
+		has_keys = false;
+	is_taken = is_stale = true;
+	if (has_keys) {
 		struct termios modes = usual_modes;
 
 		modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
@@ -61,9 +66,8 @@ static void enter(void)
 		modes.c_cc[VTIME] = 0;
 		tcsetattr(STDIN_FILENO, TCSANOW, &modes);
 	}
-	if (has_screen && !is_taken)
+	if (has_screen && !was_taken)
 		send_text(ENTER_SCREEN);
-	is_taken = is_stale = true;
 }
 
 static void leave(void)

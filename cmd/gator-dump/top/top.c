@@ -1,10 +1,10 @@
 /* The live view: follows a capture, and shows a window of it at each interval of its time. */
 #include "apc/follower.h"
-#include "apc/presence.h"
 #include "cli/cli.h"
 #include "gator-dump/analysis/recent.h"
 #include "gator-dump/output.h"
 #include "gator-dump/reports.h"
+#include "gator-dump/top/await.h"
 #include "gator-dump/top/snapshot.h"
 #include "gator-dump/top/terminal.h"
 #include "util/clock.h"
@@ -15,9 +15,8 @@
 #define DEFAULT_INTERVAL_NS NS_PER_SEC
 #define DEFAULT_WINDOW_NS   (3 * NS_PER_SEC)
 
-/* How often the capture is looked at, and for how long one that is not there is waited for. */
-#define LOOK_NS     (100 * NS_PER_MS)
-#define PATIENCE_NS (3 * NS_PER_SEC)
+/* How often the capture is looked at. */
+#define LOOK_NS (100 * NS_PER_MS)
 
 /* A counter's next reading says how much it grew at the end of a window. */
 #define READ_AHEAD_NS NS_PER_SEC
@@ -237,26 +236,6 @@ static bool follow(struct top *top)
 	}
 	finish(top, progress);
 	return true;
-}
-
-/* A recorder takes a moment to make its capture, and gatord describes its own only at the end. */
-static void await_capture(const char *path)
-{
-	int64_t deadline = clock_ns(CLOCK_MONOTONIC) + PATIENCE_NS;
-	struct writer_watch watch;
-
-	while (!apc_is_ready(path) && clock_ns(CLOCK_MONOTONIC) < deadline)
-		usleep(LOOK_NS / NS_PER_US);
-	writer_watch_open(&watch, path);
-	for (bool is_first = true; !apc_is_ready(path) && writer_watch_expects_more(&watch);
-	     is_first = false) {
-		if (is_first)
-			cli_note(
-				"waiting for the recorder to describe %s, which gatord does only at the end",
-				path);
-		usleep(LOOK_NS / NS_PER_US);
-	}
-	writer_watch_close(&watch);
 }
 
 static void open_capture(struct top *top)
