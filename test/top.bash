@@ -5,6 +5,7 @@ teardown() {
 	for job in $(jobs -p); do
 		{ kill -KILL "$job" && wait "$job"; } 2>/dev/null || true
 	done
+	[[ ! ${JIT_MAP:-} ]] || rm -f "$JIT_MAP"
 	[[ ! -S tmux ]] || tmux -S tmux kill-server 2>/dev/null || true
 }
 

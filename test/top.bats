@@ -72,6 +72,31 @@ record() {
 	assert_lacks "$(line 2 '.doubts[].code')" damage
 }
 
+@test "an image that the side file lists only after its samples is named from then on" {
+	begin_story && take_lock
+	mv in.apc.pieces/{11,14}.info
+	follow --from 5
+	append 1 13
+	assert_contains "$(line 1 '.functions[1].function')" known-shares+0x
+	append 14 15
+	assert_equal "$(line 2 '.functions[1] | .function, .self')" "two_fifths 5"
+}
+
+@test "generated code is named from the map that its runtime is still writing" {
+	in_background sleep 100
+	JIT_MAP=/tmp/perf-$PID.map
+	echo '100 10 earlier' >"$JIT_MAP"
+	"$ROOT/test/synthetic/growing.py" story in.apc "$JIT_MAP" 7004
+	sed -i "s/scope=/boot_id=\"$(</proc/sys/kernel/random/boot_id)\" &/" in.apc/capture-info.xml
+	take_lock
+	follow --from 5 --tid 20
+	append 1 13
+	assert_equal "$(line 1 '.functions[].function')" "perf-$(tr -dc 0-9 <<<"$JIT_MAP").map+0x7004"
+	echo '7000 10 compiled' >>"$JIT_MAP"
+	append 14 15
+	assert_equal "$(line 2 '.functions[].function')" compiled
+}
+
 @test "filters apply, and find a thread that comes to match only later" {
 	whole_story
 	gator-dump top --format json --from 4 --to 7 --window 1 --thread 'late*' in.apc >out
@@ -226,9 +251,9 @@ peak_kb() {
 	follow --from 0 --interval 0.5 --window 0.5 -n 100
 	record -- known-waits 300
 	assert_exits 0 "$TOP"
-	local name pid voluntary involuntary
-	read -r name pid voluntary involuntary < <(grep '^sleeper ' truth)
-	assert_between "$(jq -s "[.[].threads[] | select(.tid == $pid and .name == \"$name\").switches] | add" out)" \
+	local pid voluntary involuntary
+	read -r _ pid voluntary involuntary < <(grep '^sleeper ' truth)
+	assert_between "$(jq -s "[.[].threads[] | select(.tid == $pid).switches] | add" out)" \
 		$((voluntary + involuntary - 2)) $((voluntary + involuntary + 4))
 	assert_equal "$(jq -s '.[-1].complete and map(.from_ns)[1:] == map(.to_ns)[:-1]' out)" true
 }

@@ -109,8 +109,8 @@ def story(capture, pieces, program, offset):
     write(pieces / "16.extras", counted(VERSION_FRAME, 1) + counted(LOSS_FRAME, 7200 * MS, 500 * MS, 1, 40, 0))
 
     notes = subprocess.run(["readelf", "-n", program], capture_output=True, text=True).stdout
-    build_id = re.search(r"Build ID: (\w+)", notes)[1]
-    image = f'<image path="{program}" build_id="{build_id}"/>'
+    found = re.search(r"Build ID: (\w+)", notes)
+    image = f'<image path="{program}" build_id="{found[1]}"/>' if found else ""
     write(pieces / "11.info", side_file(children=image))
     write(pieces / "end", side_file(f'complete="yes" duration_ns="{8250 * MS}"', image + '<core id="1" lost="40"/>'))
 
