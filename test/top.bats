@@ -82,6 +82,17 @@ record() {
 	assert_equal "$(line 2 '.functions[1] | .function, .self')" "two_fifths 5"
 }
 
+@test "an image is let go once it has long been out of the window" {
+	begin_story && take_lock
+	append 1 12
+	follow --from 5 --interval 10ms --window 10ms
+	eventually has_lines 50
+	grep -q known-shares "/proc/$TOP/maps"
+	append 13 17
+	eventually has_lines 290
+	assert_lacks "$(<"/proc/$TOP/maps")" known-shares
+}
+
 @test "generated code is named from the map that its runtime is still writing" {
 	in_background sleep 100
 	JIT_MAP=/tmp/perf-$PID.map

@@ -214,22 +214,15 @@ static void deliver_preexisting(struct pass *pass, struct stream_cursor *cursor)
 	cursor->time = NO_TIME;
 }
 
-static void free_cursor(struct stream_cursor *cursor)
+/* The cursor is zeroed or has run out. Returns whether the stream has a message for this pass. */
+static bool start_stream(struct pass *pass, struct stream_cursor *cursor)
 {
-	decoder_free(&cursor->decoder);
-	free(cursor->batch);
-}
+	const struct frame_stream *stream = cursor->stream;
 
-/* Returns whether the stream has a message for this pass. */
-static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
-			 const struct frame_stream *stream)
-{
-	free_cursor(cursor);
-	*cursor = (struct stream_cursor){ .stream = stream,
-					  .last_time = INT64_MAX,
-					  .time = NO_TIME,
-					  .decoder = { .layout = &pass->reader->layout,
-						       .leaves_backtraces_packed = true } };
+	cursor->last_time = INT64_MAX;
+	cursor->time = NO_TIME;
+	cursor->decoder.layout = &pass->reader->layout;
+	cursor->decoder.leaves_backtraces_packed = true;
 	if (!is_wanted(pass, stream))
 		return false;
 	if (stream->type == FRAME_PROC)
@@ -239,7 +232,8 @@ static bool start_stream(struct pass *pass, struct stream_cursor *cursor,
 	     !has_exits_in_scheduler(pass->reader)))
 		cursor->last_time = pass->query->to;
 	if (stream->type == FRAME_BACKTRACE) {
-		cursor->batch = xzalloc(1, sizeof(*cursor->batch));
+		if (!cursor->batch)
+			cursor->batch = xzalloc(1, sizeof(*cursor->batch));
 		cursor->next_frame = sample_reader_first_frame(&pass->samples, stream);
 	}
 	if (stream->type == FRAME_SCHEDULER && !has_exits_in_scheduler(pass->reader))
@@ -319,7 +313,7 @@ static void start_streams(struct pass *pass)
 
 		cursor->stream = &reader->streams.items[i];
 		if (!cursor->has_next && cursor->stream->frames.count)
-			cursor->has_next = start_stream(pass, cursor, cursor->stream);
+			cursor->has_next = start_stream(pass, cursor);
 	}
 	pass->heap.count = 0;
 	vec_foreach(cursor, &pass->cursors)
@@ -384,8 +378,10 @@ void pass_free(struct pass *pass)
 		perf_frames_end(reader->perf);
 	debug_trace("pass %u over %s read %" PRIu64 " of %" PRIu64 " bytes", reader->passes,
 		    reader->path, pass->bytes_loaded, reader->data.size);
-	vec_foreach(cursor, &pass->cursors)
-		free_cursor(cursor);
+	vec_foreach(cursor, &pass->cursors) {
+		decoder_free(&cursor->decoder);
+		free(cursor->batch);
+	}
 	sample_reader_free(&pass->samples);
 	charge_reader_free(&pass->charges);
 	wait_reader_free(&pass->waits);

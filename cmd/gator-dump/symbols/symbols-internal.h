@@ -16,6 +16,8 @@ struct image {
 	/* What was known when it was read. */
 	bool was_unfinished, was_described;
 	size_t refreshes; /* since then */
+
+	size_t unused_for; /* in refreshes */
 };
 
 struct symbols {

@@ -10,6 +10,9 @@
 /* A runtime's map is read whole, so the longer it is, the less often. */
 #define JIT_BYTES_PER_REFRESH (512 * KIB)
 
+/* On a busy machine, programs come and go without end. */
+#define UNUSED_REFRESHES_MAX 120
+
 struct symbols *symbols_new(const struct event_source *source, const struct symbol_search *search,
 			    struct doubts *doubts, bool debug_info)
 {
@@ -101,8 +104,11 @@ void symbols_refresh(struct symbols *symbols)
 	bool has_unloaded = false;
 
 	for (uint32_t i = 0; i < symbols->images.count; i++) {
-		if (is_stale(symbols, i)) {
-			unload(&symbols->images.items[i]);
+		struct image *image = &symbols->images.items[i];
+
+		if (image->loaded &&
+		    (++image->unused_for > UNUSED_REFRESHES_MAX || is_stale(symbols, i))) {
+			unload(image);
 			has_unloaded = true;
 		}
 	}
@@ -314,6 +320,7 @@ void symbols_resolve(struct symbols *symbols, struct location location, bool is_
 	struct image *image = symbols_image(symbols, location.image);
 	struct idmap_slot *site = idmap_put(&image->sites, location.offset);
 
+	image->unused_for = 0;
 	if (!site->index) {
 		site->index = symbols->chains.count + 1;
 		if (note_name(location))

@@ -21,7 +21,8 @@ void symbols_free(struct symbols *symbols);
 
 /*
  * For a capture that is still being written: images are read again if it, or a runtime, has since
- * told more of them. Functions stay valid, but ELF files and source lines do not.
+ * told more of them, and those long unused are let go. Functions stay valid, but ELF files and
+ * source lines do not.
  */
 void symbols_refresh(struct symbols *symbols);
 
