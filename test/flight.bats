@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # gator-record --keep-last, judged by programs that time themselves and by the kernel.
 # Runs alone.
-# shellcheck disable=SC2016,SC2154 # jq and sh expand their own variables; run sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq and sh expand their own variables; run sets the rest
 
 load helpers
 load limits

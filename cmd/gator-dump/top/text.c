@@ -1,7 +1,7 @@
-/* A snapshot as text, narrow enough for 80 columns. */
+/* A glance as text, narrow enough for 80 columns. */
 #include "util/text.h"
 #include "gator-dump/reports/function-cells.h"
-#include "gator-dump/top/snapshot.h"
+#include "gator-dump/top/glance.h"
 #include "util/number.h"
 
 #include <math.h>
@@ -29,17 +29,17 @@ static const char *format_clock(struct page *page, int64_t ns)
 			   (int)(seconds % 60), hundredths);
 }
 
-static void add_headline(struct page *page, const struct snapshot *snapshot, const char *keys)
+static void add_headline(struct page *page, const struct glance *glance, const char *keys)
 {
-	const struct view *view = &snapshot->dump->view;
-	const struct usage *usage = &snapshot->usage;
+	const struct view *view = &glance->dump->view;
+	const struct usage *usage = &glance->usage;
 	int64_t lost = view_losses(view).lost;
 	struct buffer line = { 0 };
 
 	buffer_printf(&line, "%s  %s to %s%s",
 		      page_fit(page, path_base(view->source->path), NAME_WIDTH),
 		      format_clock(page, view->from), format_clock(page, view->to),
-		      snapshot->is_last ? " (end)" : "");
+		      glance->is_last ? " (end)" : "");
 	if (usage->busy_ns >= 0 && view_length(view))
 		buffer_printf(&line, "  load %.2f",
 			      (double)usage->busy_ns / (double)view_length(view));
@@ -90,9 +90,9 @@ static void add_core(struct buffer *line, const struct core_load *load, int64_t 
 }
 
 /* The more cores there are, the shorter their bars, until there are none. */
-static void add_cores(struct page *page, const struct snapshot *snapshot)
+static void add_cores(struct page *page, const struct glance *glance)
 {
-	const struct loads *loads = &snapshot->loads;
+	const struct loads *loads = &glance->loads;
 	size_t columns = page->size.columns == SIZE_MAX ? USUAL_COLUMNS - 1 : page->size.columns;
 	size_t count = loads->cores.count;
 	size_t across = MAX((count + CORE_ROWS - 1) / CORE_ROWS, 2);
@@ -103,7 +103,7 @@ static void add_cores(struct page *page, const struct snapshot *snapshot)
 	if (!bar)
 		across = MAX((columns + 1) / strlen(" 100: 100%"), 1);
 	for (size_t i = 0; i < count; i++) {
-		add_core(&line, &loads->cores.items[i], view_length(&snapshot->dump->view), bar);
+		add_core(&line, &loads->cores.items[i], view_length(&glance->dump->view), bar);
 		if ((i + 1) % across && i + 1 < count)
 			continue;
 		page_add_line(page, CORES, buffer_text(&line));
@@ -112,13 +112,13 @@ static void add_cores(struct page *page, const struct snapshot *snapshot)
 	buffer_free(&line);
 }
 
-static size_t count_rows(const struct page *page, const struct snapshot *snapshot, size_t count)
+static size_t count_rows(const struct page *page, const struct glance *glance, size_t count)
 {
-	return dump_rows(snapshot->dump, count,
-			 page->size.rows == SIZE_MAX ? SNAPSHOT_ROWS : page->size.rows);
+	return dump_rows(glance->dump, count,
+			 page->size.rows == SIZE_MAX ? GLANCE_ROWS : page->size.rows);
 }
 
-static void add_threads(struct page *page, const struct snapshot *snapshot)
+static void add_threads(struct page *page, const struct glance *glance)
 {
 	static const struct table_column columns[] = {
 		{ .heading = "PID" },
@@ -130,10 +130,10 @@ static void add_threads(struct page *page, const struct snapshot *snapshot)
 		{ .heading = "PROCESS", .alignment = ALIGN_LEFT },
 	};
 	struct table *table = page_open_table(page, THREADS, columns, ARRAY_SIZE(columns));
-	double length = (double)view_length(&snapshot->dump->view);
-	size_t rows = count_rows(page, snapshot, snapshot->usage.threads.count);
+	double length = (double)view_length(&glance->dump->view);
+	size_t rows = count_rows(page, glance, glance->usage.threads.count);
 
-	vec_foreach(row, &snapshot->usage.threads) {
+	vec_foreach(row, &glance->usage.threads) {
 		int64_t running = row->time[SPAN_RUNNING], runnable = row->time[SPAN_RUNNABLE];
 
 		if (thread_is_idle(row->thread) || !rows)
@@ -144,14 +144,13 @@ static void add_threads(struct page *page, const struct snapshot *snapshot)
 		table_text(table, page_fit(page, row->thread->name, NAME_WIDTH));
 		table_percent(table, (double)running, running < 0 ? 0 : length);
 		table_percent(table, (double)runnable, runnable < 0 ? 0 : length);
-		table_integer_or_null(table, row->switches,
-				      !snapshot->dump->view.facts->no_switches);
+		table_integer_or_null(table, row->switches, !glance->dump->view.facts->no_switches);
 		table_text(table, page_fit(page, row->thread->leader->name, SIZE_MAX));
 	}
 	table_close(table);
 }
 
-static void add_functions(struct page *page, const struct snapshot *snapshot)
+static void add_functions(struct page *page, const struct glance *glance)
 {
 	static const struct table_column columns[] = {
 		{ .heading = "SAMPLES" },
@@ -160,7 +159,7 @@ static void add_functions(struct page *page, const struct snapshot *snapshot)
 		{ .heading = "IMAGE", .alignment = ALIGN_LEFT },
 		{ .heading = "FUNCTION", .alignment = ALIGN_LEFT },
 	};
-	const function_counts *counts = &snapshot->functions;
+	const function_counts *counts = &glance->functions;
 	struct table *table = page_open_table(page, FUNCTIONS, columns, ARRAY_SIZE(columns));
 	function_list functions = { 0 };
 	struct labels labels;
@@ -170,8 +169,8 @@ static void add_functions(struct page *page, const struct snapshot *snapshot)
 		whole += (double)count->self;
 		vec_push(&functions, count->function);
 	}
-	labels_make(&labels, &functions, dump_label_style(snapshot->dump));
-	for (size_t i = 0; i < count_rows(page, snapshot, counts->count); i++) {
+	labels_make(&labels, &functions, dump_label_style(glance->dump));
+	for (size_t i = 0; i < count_rows(page, glance, counts->count); i++) {
 		const struct function_count *count = &counts->items[i];
 
 		table_integer(table, count->self);
@@ -277,28 +276,28 @@ static bool is_of_the_moment(const struct doubt *doubt)
 }
 
 /* There may be room for only one or two, and the others have been there all along. */
-static void add_doubts(struct page *page, const struct snapshot *snapshot, bool of_the_moment)
+static void add_doubts(struct page *page, const struct glance *glance, bool of_the_moment)
 {
-	vec_foreach(doubt, &snapshot->dump->view.doubts.all)
+	vec_foreach(doubt, &glance->dump->view.doubts.all)
 		if (is_of_the_moment(doubt) == of_the_moment && doubt_touches(doubt))
 			page_add_line(page, DOUBTS, pool_printf(&page->pool, "! %s", doubt->text));
 }
 
-void snapshot_add_text(struct buffer *out, const struct snapshot *snapshot, struct remarks remarks,
-		       struct text_size size)
+void glance_add_text(struct buffer *out, const struct glance *glance, struct remarks remarks,
+		     struct text_size size)
 {
 	struct page page = { .size = size };
 
 	if (remarks.notice)
 		page_add_line(&page, DOUBTS, pool_printf(&page.pool, "! %s", remarks.notice));
-	if (snapshot) {
-		add_headline(&page, snapshot, remarks.keys);
-		add_cores(&page, snapshot);
-		add_threads(&page, snapshot);
-		add_functions(&page, snapshot);
-		add_counters(&page, &snapshot->counters);
-		add_doubts(&page, snapshot, true);
-		add_doubts(&page, snapshot, false);
+	if (glance) {
+		add_headline(&page, glance, remarks.keys);
+		add_cores(&page, glance);
+		add_threads(&page, glance);
+		add_functions(&page, glance);
+		add_counters(&page, &glance->counters);
+		add_doubts(&page, glance, true);
+		add_doubts(&page, glance, false);
 	}
 	page_close(&page, out);
 }

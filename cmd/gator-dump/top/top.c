@@ -5,7 +5,7 @@
 #include "gator-dump/output.h"
 #include "gator-dump/reports.h"
 #include "gator-dump/top/await.h"
-#include "gator-dump/top/snapshot.h"
+#include "gator-dump/top/glance.h"
 #include "gator-dump/top/terminal.h"
 #include "util/clock.h"
 
@@ -80,13 +80,13 @@ static const char *notice_of(enum recording recording)
 	return NULL;
 }
 
-static void show_text(const struct top *top, const struct snapshot *snapshot)
+static void show_text(const struct top *top, const struct glance *glance)
 {
 	struct text_size size = { .columns = SIZE_MAX, .rows = SIZE_MAX };
 	const char *notice = top->medium == MEDIUM_SCREEN ? notice_of(top->recording) : NULL;
 	struct buffer text = { 0 };
 
-	if (!notice && !snapshot)
+	if (!notice && !glance)
 		notice = "waiting for the first interval to be recorded";
 	else if (!notice && !view_has_any_thread(&top->dump.view))
 		notice = "no thread matches the filter";
@@ -96,10 +96,10 @@ static void show_text(const struct top *top, const struct snapshot *snapshot)
 	/* The blank line after a block, and the line that the cursor is then on. */
 	if (top->medium == MEDIUM_PLAIN_TERMINAL && size.rows > 2)
 		size.rows -= 2;
-	snapshot_add_text(&text, snapshot,
-			  (struct remarks){ .notice = notice,
-					    .keys = terminal_has_keys() ? "q quits" : NULL },
-			  size);
+	glance_add_text(&text, glance,
+			(struct remarks){ .notice = notice,
+					  .keys = terminal_has_keys() ? "q quits" : NULL },
+			size);
 	if (top->medium == MEDIUM_SCREEN)
 		terminal_draw(buffer_text(&text));
 	else
@@ -110,21 +110,21 @@ static void show_text(const struct top *top, const struct snapshot *snapshot)
 /* The figures are worked out afresh each time, so that nothing points into what has moved since. */
 static void show(struct top *top)
 {
-	struct snapshot snapshot;
+	struct glance glance;
 
 	if (!has_window(top)) {
 		show_text(top, NULL);
 		return;
 	}
 	open_view(top);
-	snapshot_take(&snapshot, &top->dump, !recording_is_over(top->recording));
+	glance_take(&glance, &top->dump, !recording_is_over(top->recording));
 	vec_foreach(doubt, &top->symbols_doubts.all)
 		doubts_add_copy(&top->dump.view.doubts, doubt);
 	if (top->options->format == TABLE_JSON)
-		snapshot_print_json(&snapshot);
+		glance_print_json(&glance);
 	else
-		show_text(top, &snapshot);
-	snapshot_free(&snapshot);
+		show_text(top, &glance);
+	glance_free(&glance);
 	view_close(&top->dump.view);
 }
 

@@ -9,10 +9,10 @@
 #include "gator-dump/top/page.h"
 
 /* As in the summary, unless --top or the height of a screen says otherwise. */
-#define SNAPSHOT_ROWS 10
+#define GLANCE_ROWS 10
 
 /* It borrows the dump, whose view is on the window, and must not move. */
-struct snapshot {
+struct glance {
 	const struct dump *dump;
 	bool is_last; /* it reaches the end of a capture that ended well */
 	struct usage usage;
@@ -21,11 +21,11 @@ struct snapshot {
 	function_counts functions;
 };
 
-void snapshot_take(struct snapshot *snapshot, struct dump *dump, bool is_growing);
-void snapshot_free(struct snapshot *snapshot);
+void glance_take(struct glance *glance, struct dump *dump, bool is_growing);
+void glance_free(struct glance *glance);
 
 /* Prints one line. */
-void snapshot_print_json(const struct snapshot *snapshot);
+void glance_print_json(const struct glance *glance);
 
 /* Either may be NULL. */
 struct remarks {
@@ -33,7 +33,7 @@ struct remarks {
 	const char *keys;   /* how to quit, if there is room to say */
 };
 
-/* Appends lines of printable ASCII that fit the size. Without a snapshot there is only the notice.
+/* Appends lines of printable ASCII that fit the size. Without a glance there is only the notice.
  */
-void snapshot_add_text(struct buffer *out, const struct snapshot *snapshot, struct remarks remarks,
-		       struct text_size size);
+void glance_add_text(struct buffer *out, const struct glance *glance, struct remarks remarks,
+		     struct text_size size);

@@ -1,4 +1,4 @@
-#include "gator-dump/top/snapshot.h"
+#include "gator-dump/top/glance.h"
 
 #include "gator-dump/doubts-json.h"
 #include "gator-dump/reports/tables.h"
@@ -51,7 +51,7 @@ static void drop_absent_threads(struct usage *usage)
 	usage->threads.count = kept;
 }
 
-void snapshot_take(struct snapshot *snapshot, struct dump *dump, bool is_growing)
+void glance_take(struct glance *glance, struct dump *dump, bool is_growing)
 {
 	struct view *view = &dump->view;
 	struct binning_options options = { .width = summary_bin_width(view),
@@ -59,29 +59,29 @@ void snapshot_take(struct snapshot *snapshot, struct dump *dump, bool is_growing
 					   .per_thread = dump->options->per_thread };
 	struct profile profile;
 
-	*snapshot = (struct snapshot){
-		.dump = dump, .is_last = view->facts->complete && view->filter->to > view->to
-	};
-	replay_for(view, usage_observer(&snapshot->usage, view),
-		   loads_observer(&snapshot->loads, view), profile_observer(&profile, view),
-		   binning_observer(&snapshot->counters, view, options));
-	profile_count_functions(&profile, dump->symbols, false, &snapshot->functions);
+	*glance =
+		(struct glance){ .dump = dump,
+				 .is_last = view->facts->complete && view->filter->to > view->to };
+	replay_for(view, usage_observer(&glance->usage, view), loads_observer(&glance->loads, view),
+		   profile_observer(&profile, view),
+		   binning_observer(&glance->counters, view, options));
+	profile_count_functions(&profile, dump->symbols, false, &glance->functions);
 	profile_free(&profile);
-	drop_absent_threads(&snapshot->usage);
-	judge_coverage(&snapshot->usage, view);
+	drop_absent_threads(&glance->usage);
+	judge_coverage(&glance->usage, view);
 	if (is_growing)
-		doubt_unnamed(&snapshot->functions, view);
+		doubt_unnamed(&glance->functions, view);
 }
 
-void snapshot_free(struct snapshot *snapshot)
+void glance_free(struct glance *glance)
 {
-	usage_free(&snapshot->usage);
-	loads_free(&snapshot->loads);
-	binning_free(&snapshot->counters);
-	vec_free(&snapshot->functions);
+	usage_free(&glance->usage);
+	loads_free(&glance->loads);
+	binning_free(&glance->counters);
+	vec_free(&glance->functions);
 }
 
-static void print_totals(const struct snapshot *snapshot)
+static void print_totals(const struct glance *glance)
 {
 	static const struct table_column fields[] = {
 		{ .field = "from_ns" }, { .field = "to_ns" },      { .field = "duration_ns" },
@@ -89,7 +89,7 @@ static void print_totals(const struct snapshot *snapshot)
 		{ .field = "lost" },    { .field = "throttled" },  { .field = "running_ns" },
 		{ .field = "idle_ns" }, { .field = "unknown_ns" }, { .field = "complete" },
 	};
-	const struct view *view = &snapshot->dump->view;
+	const struct view *view = &glance->dump->view;
 	struct view_losses losses = view_losses(view);
 	struct table *table = table_open_members(fields, ARRAY_SIZE(fields));
 
@@ -97,14 +97,14 @@ static void print_totals(const struct snapshot *snapshot)
 	table_integer(table, view->to);
 	table_integer(table, view_length(view));
 	table_integer(table, view->facts->cores);
-	table_integer(table, snapshot->usage.samples);
-	table_integer(table, snapshot->usage.switches);
+	table_integer(table, glance->usage.samples);
+	table_integer(table, glance->usage.switches);
 	table_integer_or_null(table, losses.lost, losses.lost >= 0);
 	table_integer_or_null(table, losses.throttled, losses.throttled >= 0);
-	table_duration(table, snapshot->usage.busy_ns);
-	table_duration(table, snapshot->usage.idle_ns);
+	table_duration(table, glance->usage.busy_ns);
+	table_duration(table, glance->usage.idle_ns);
 	table_duration(table, losses.unknown_ns);
-	table_boolean(table, snapshot->is_last);
+	table_boolean(table, glance->is_last);
 	table_close(table);
 }
 
@@ -127,22 +127,22 @@ static void print_loads(const struct loads *loads)
 	table_close(table);
 }
 
-void snapshot_print_json(const struct snapshot *snapshot)
+void glance_print_json(const struct glance *glance)
 {
-	const struct dump *dump = snapshot->dump;
+	const struct dump *dump = glance->dump;
 	struct buffer doubts = { 0 };
 
 	table_keep_json_on_one_line();
 	putchar('{');
-	print_totals(snapshot);
+	print_totals(glance);
 	fputs(", \"per_core\": ", stdout);
-	print_loads(&snapshot->loads);
+	print_loads(&glance->loads);
 	fputs(", \"threads\": ", stdout);
-	print_threads(dump, &snapshot->usage, SNAPSHOT_ROWS, true);
+	print_threads(dump, &glance->usage, GLANCE_ROWS, true);
 	fputs(", \"functions\": ", stdout);
-	print_functions(dump, &snapshot->functions, SNAPSHOT_ROWS);
+	print_functions(dump, &glance->functions, GLANCE_ROWS);
 	fputs(", \"counters\": ", stdout);
-	print_counters(dump, &snapshot->counters, true);
+	print_counters(dump, &glance->counters, true);
 	doubts_to_json(&doubts, NULL, &dump->view.doubts);
 	printf(", \"doubts\": %s}\n", buffer_text(&doubts));
 	buffer_free(&doubts);
