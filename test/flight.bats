@@ -29,7 +29,7 @@ await() {
 }
 
 is_listening() {
-	grep -q "@gator-record-snapshot-$RECORDER\$" /proc/net/unix
+	grep -q "@gator-record-snapshot-$RECORDER\$" /proc/"$RECORDER"/net/unix
 }
 
 has_printed() {
@@ -123,6 +123,64 @@ time_zero() {
 	assert_lacks "$(cat out_002.apc/capture-info.xml; ls out_002.apc)" 'path="'"$PWD/brief"
 }
 
+@test "a program that hung long before, and was then deleted and killed, keeps its names" {
+	needs_tracepoints
+	cp "$(command -v known-wakers)" hung
+	gator-record --keep-last 3.5 --waits -o out -- sh -c './hung deadlock & sleep 4; rm hung; kill $!; sleep 3.2'
+	assert_equal "$(longest_wait left .function out_001.apc)" cross_over
+}
+
+@test "snapshots that are written at once each have a whole copy of a deleted program" {
+	{ cat "$(command -v unruly)" && head -c 60M /dev/zero; } >large
+	chmod +x large
+	cp large original
+	take_off --keep-last 5 -o out -- ./large spin 60000
+	sleep 0.3
+	rm large
+	for _ in 1 2 3; do
+		kill -USR2 "$RECORDER"
+		sleep 0.11
+	done
+	land
+	assert_between "$(wc -l <paths)" 2 4
+	while read -r path; do
+		cmp original "$path/large"
+	done <paths
+}
+
+@test "a hang that begins in a hold-off gets its snapshot afterwards" {
+	needs_tracepoints
+	gator-record --keep-last 1 --hold-off 2 -d 3 --waits --trigger marker:first --trigger 'stall:left>100ms' -- \
+		sh -c 'gator-record --mark first; known-wakers deadlock'
+	assert_equal "$(query .trigger capture_001.apc) $(query .trigger capture_002.apc)" "marker:first stall:left>100ms"
+	assert_between "$(query '.snapshot_start_ns + .trigger_ns' capture_002.apc)" 2e9 3e9
+}
+
+@test "a trigger that is still waiting at a crash shares the last snapshot" {
+	run -139 gator-record --keep-last 1 --after 60 --trigger marker:oops -- \
+		sh -c 'sleep 1.2; gator-record --mark oops; sleep 1; kill -SEGV $$'
+	assert_equal "$(ls)" capture_001.apc
+	assert_equal "$(fields capture_001.apc trigger exit_signal cut_by_size)" "marker:oops SIGSEGV false"
+	assert_between "$(query .duration_ns capture_001.apc)" 2e9 3e9
+}
+
+@test "a program may annotate without end, and another user's cannot push the past out" {
+	needs_user
+	local many
+	read -ra many <<<"$(printf 'image 100000 %.0s' {1..400})"
+	gator-record --keep-last 1 --trigger marker:last -o chatty -- annotator "${many[@]}" marker last sleep 500
+	assert_equal "$(query .trigger chatty_001.apc)" marker:last
+
+	cp "$(command -v annotator)" .
+	take_off --keep-last 60 -o out -- sleep 60
+	sleep 0.5
+	run -0 "${AS_USER[@]}" ./annotator flood 1000
+	assert_contains "$output" "cut off"
+	land
+	assert_equal "$(fields out_001.apc snapshot_start_ns cut_by_size)" "0 false"
+	assert_contains "$(doubt annotations text out_001.apc)" "other users' programs were left out"
+}
+
 @test "a stall sets one off, and why explains that stall" {
 	needs_tracepoints
 	run -0 --separate-stderr gator-record --keep-last 1 --waits --trigger 'stall:seeker>150ms' -- known-wakers story 300
@@ -192,7 +250,7 @@ time_zero() {
 	assert_equal "$(xargs <<<"$output")" "$(echo held_00{1..4}.apc)"
 
 	take_off --keep-last 0.2 --hold-off 0.3 --max-snapshots 2 --trigger 'counter:Memory:Free>1' -o few -- sleep 60
-	await grep -q 'triggers are ignored from now on' messages
+	await grep -q 'triggers are now ignored' messages
 	await has_printed 2
 	sleep 0.5
 	assert_equal "$(gator-record --snapshot="$RECORDER")" "$PWD/few_003.apc"
@@ -217,21 +275,36 @@ time_zero() {
 	assert_contains "$(<messages)" "64.0 kB holds only the last"
 }
 
-@test "recording goes on with no gap while a snapshot is held up" {
-	local writer
-	take_off --keep-last 30 -o out -- unruly spin 60000
-	sleep 0.5
+# stop_a_writer: sets WRITER. One may have finished by the time that the signal comes.
+stop_a_writer() {
 	for _ in {1..20}; do
 		kill -USR2 "$RECORDER"
 		for _ in {1..2000}; do
-			read -r _ writer </proc/"$RECORDER"/task/"$RECORDER"/children || true
-			[[ -z $writer ]] || break
+			read -r _ WRITER _ </proc/"$RECORDER"/task/"$RECORDER"/children || true
+			[[ -z $WRITER ]] || break
 			sleep 0.0001
 		done
-		! kill -STOP "${writer%% *}" 2>/dev/null || break
+		kill -STOP "$WRITER" 2>/dev/null && sleep 0.1 && grep -qs '^State:.T' /proc/"$WRITER"/status && return
 	done
+	fail "no writer was caught"
+}
+
+@test "a writer that is killed is reported" {
+	take_off --keep-last 1 -o out -- unruly spin 60000
+	sleep 0.3
+	stop_a_writer
+	kill -KILL "$WRITER"
+	await grep -q 'the snapshot is lost: the process that was writing it was killed by SIGKILL' messages
+	land
+	assert_valid "$(tail -1 paths)"
+}
+
+@test "recording goes on with no gap while a snapshot is held up" {
+	take_off --keep-last 30 -o out -- unruly spin 60000
+	sleep 0.5
+	stop_a_writer
 	sleep 1.5
-	kill -CONT "${writer%% *}"
+	kill -CONT "$WRITER"
 	gator-record --snapshot="$RECORDER" >last
 	land
 	assert_equal "$(fields "$(<last)" lost unknown_ns)" "0 0"
@@ -287,6 +360,11 @@ time_zero() {
 	assert_equal "$(query .trigger own_001.apc)" marker:now
 }
 
+# In its network namespace, so that no other recorder on this machine is asked.
+beside_recorder() {
+	nsenter --net --target "$RECORDER" "$@"
+}
+
 @test "--snapshot finds the recorder, and does not take another user's for one's own" {
 	needs_user
 	unshare --net true || skip "cannot make a network namespace"
@@ -295,16 +373,17 @@ time_zero() {
 	run -1 gator-record --snapshot=1
 	assert_contains "$output" "process 1 is not a flight recorder"
 
+	AS=(unshare --net)
 	take_off --keep-last 1 -o ours -- sleep 60
-	assert_contains "$(cd / && gator-record --snapshot)" "$PWD/ours_001.apc"
+	assert_equal "$(cd / && beside_recorder gator-record --snapshot)" "$PWD/ours_001.apc"
 	assert_equal "$(query .trigger ours_001.apc)" request
 	land
 
-	AS=("${AS_USER[@]}" env PATH=.:"$PATH")
+	AS=(unshare --net "${AS_USER[@]}" env PATH=.:"$PATH")
 	take_off --keep-last 1 -o theirs -- sleep 60
-	run -1 gator-record --snapshot
+	run -1 beside_recorder gator-record --snapshot
 	assert_contains "$output" "root may ask it with --snapshot=$RECORDER"
-	assert_equal "$(gator-record --snapshot="$RECORDER")" "$PWD/theirs_001.apc"
+	assert_equal "$(beside_recorder gator-record --snapshot="$RECORDER")" "$PWD/theirs_001.apc"
 	land
 }
 
@@ -327,11 +406,11 @@ step_error() {
 	cp "$(command -v caiman-sim)" caiman
 	((EUID != 0)) || chown 65534 .
 	local before
-	before=$(ls /dev/shm)
+	before=$(find /dev/shm -name 'gator-record-daq-*')
 	CAIMAN_STEP=25000 SUDO_UID=65534 SUDO_GID=65534 PATH=.:$PATH gator-record --keep-last 1 -d 3 --energy ni-daq \
 		--energy-channel 0:20 -- sleep 9
 	assert_between "$(step_error capture_001.apc)" -5 5
-	assert_equal "$(ls /dev/shm)" "$before"
+	assert_equal "$(find /dev/shm -name 'gator-record-daq-*')" "$before"
 }
 
 @test "without perf, a snapshot has the time that /proc gave" {
@@ -366,5 +445,6 @@ refuses() {
 	refuses 1 "Memory:Free" --keep-last 1 --trigger 'counter:Memory:Fre>1'
 	refuses 1 "has no readings" --keep-last 1 --trigger 'counter:CPU-Activity:User>90'
 	refuses 1 "is measured in B, and not in 'Hz'" --keep-last 1 --trigger 'counter:Memory:Free<1kHz'
-	refuses 1 "cannot create missing/out_@N" --keep-last 1 -o missing/out
+	refuses 1 "cannot create missing/out_001.apc" --keep-last 1 -o missing/out
+	refuses 1 "cannot create capture/out_001.apc" --keep-last 1 -o @F/out
 }

@@ -29,8 +29,7 @@ void dump_open(struct dump *dump, const char *path, const struct options *option
 /* Warns of the doubts that touch the report, and advises on missing symbols. */
 void dump_close(struct dump *dump);
 
-/* Parts of opening, for a report that has a source of its own. The symbols borrow both arguments.
- */
+/* Parts of opening, for a report with a source of its own. The symbols borrow both arguments. */
 void dump_find_symbols(struct dump *dump, const struct event_source *source, struct doubts *doubts);
 void dump_warn_of_late_start(int64_t duration_ns);
 

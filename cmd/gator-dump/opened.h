@@ -19,8 +19,7 @@ struct opened {
 /* Without `needs_symbols`, what a pack holds for them is left in the zip. */
 int opened_open(struct opened *opened, const char *path, bool needs_symbols, struct error *error);
 
-/* The first half of that, for those who read the folder themselves. It leaves the source its path.
- */
+/* The first half of that, for whoever reads the folder itself. It gives the source its path. */
 int opened_unzip(struct opened *opened, const char *path, bool needs_symbols, struct error *error);
 void opened_close(struct opened *opened);
 

@@ -75,8 +75,7 @@ static const struct option long_options[] = {
 	{ "interval", required_argument, NULL, OPTION_INTERVAL },
 	{ "window", required_argument, NULL, OPTION_WINDOW },
 
-	/* Scripts may shorten older options to these, which getopt_long() would now find ambiguous.
-	 */
+	/* Scripts may have these abbreviations, which newer options would make ambiguous. */
 	{ "fa", required_argument, NULL, OPTION_FAIL_ABOVE },
 	{ "fai", required_argument, NULL, OPTION_FAIL_ABOVE },
 	{ "fail", required_argument, NULL, OPTION_FAIL_ABOVE },

@@ -103,11 +103,18 @@ static void describe_snapshot(struct overview *overview, const struct snapshot *
 {
 	if (!snapshot->trigger)
 		return;
-	add_detail(overview, "Snapshot", "from %s into a flight recording%s",
-		   format_duration(snapshot->start_ns).text,
+	const char *start = snapshot->start_ns
+				    ? pool_printf(&overview->pool, "%s into",
+						  format_duration(snapshot->start_ns).text)
+				    : "the start of";
+	const char *time = snapshot->trigger_ns < 0
+				   ? "before the start"
+				   : pool_printf(&overview->pool, "at %s",
+						 format_duration(snapshot->trigger_ns).text);
+
+	add_detail(overview, "Snapshot", "from %s a flight recording%s", start,
 		   snapshot->is_cut_by_size ? ", cut short by --keep-size" : "");
-	add_detail(overview, "Trigger", "%s at %s: %s", snapshot->trigger,
-		   format_duration(snapshot->trigger_ns).text, snapshot->cause);
+	add_detail(overview, "Trigger", "%s %s: %s", snapshot->trigger, time, snapshot->cause);
 }
 
 static void describe_load(struct overview *overview, const struct usage *usage)

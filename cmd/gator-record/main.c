@@ -255,7 +255,7 @@ static int record(struct recorder *recorder, struct error *error)
 	int result = loop_run(recorder, signal_fd, error);
 
 	if (recorder->flight)
-		result = flight_land(recorder->flight, error);
+		result = flight_finish(recorder->flight, error);
 	else
 		result = end_capture(recorder, result, signal_fd, error);
 	command_end(&recorder->command);

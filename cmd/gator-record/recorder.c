@@ -118,9 +118,11 @@ void recorder_show_doubt(const struct doubt *doubt)
 		cli_hint("%s", doubt->remedy);
 }
 
+/* Each snapshot of a night would repeat the same ones, and has them in its summary. */
 void recorder_doubt(struct recorder *recorder, const struct doubt *doubt)
 {
-	if (doubts_add_copy(&recorder->capture.doubts, doubt))
+	if (doubts_add_copy(&recorder->capture.doubts, doubt) &&
+	    recorder->capture.facts.stop_reason != STOP_SNAPSHOT)
 		recorder_show_doubt(doubt);
 }
 

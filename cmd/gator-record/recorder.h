@@ -53,8 +53,8 @@ struct source_operations {
 
 	/*
 	 * A snapshot that a flight recorder takes as it goes on is written by a child, which must
-	 * leave the rings, events and sockets alone. There, in place of `stop` and `drain`, this
-	 * emits what is held back, and what only an end would.
+	 * leave the rings, events and files' positions alone. There, in place of `stop` and
+	 * `drain`, this emits what is held back, and what only an end would.
 	 */
 	void (*settle)(void *self);
 

@@ -13,7 +13,7 @@
 int apc_copy_file(const struct apc_output *output, int fd, const char *name, struct error *error)
 {
 	int to = apc_output_open(output, name, error);
-	int result = to < 0 || lseek(fd, 0, SEEK_SET) < 0 ? -1 : file_copy_fd(fd, to);
+	int result = to < 0 ? -1 : file_copy_fd(fd, 0, to);
 
 	if (to >= 0 && result < 0) {
 		error_set(error, "cannot copy %s into the capture: %m", name);

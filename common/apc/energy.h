@@ -42,8 +42,7 @@ static inline int64_t energy_rows_before(const struct energy_layout *layout, int
 /* All three fields of each channel that has a resistance. */
 void energy_layout_for(struct energy_layout *layout, const struct energy_settings *settings);
 
-/* Makes the folder and describes it. Returns the descriptor for the rows, which the caller closes.
- */
+/* Makes and describes the folder. Returns a descriptor for the rows, which the caller closes. */
 int energy_create(const struct apc_output *capture, const struct energy_layout *layout,
 		  const char *meter, struct error *error);
 

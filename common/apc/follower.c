@@ -27,8 +27,7 @@ struct apc_follower {
 	enum recording recording;
 	struct error failure;
 
-	/* The side file as it was last read. The reader's facts borrow the strings of its images.
-	 */
+	/* The side file as it was last read. The reader's facts borrow its images' strings. */
 	struct capture side;
 	struct stat side_status;
 	struct losses placed; /* the counts of those that the extras have given a time */

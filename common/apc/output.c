@@ -253,6 +253,23 @@ failed:
 	return -1;
 }
 
+int apc_output_check(const char *pattern, const char *title, struct error *error)
+{
+	struct apc_output output = { .fd = -1, .owner = apc_output_owner() };
+	struct buffer path = { 0 };
+
+	expand(pattern, title, 1, &path);
+	output.path = path.data;
+	output.parent = open_parent(&output);
+
+	int result = output.parent < 0 ? -1 : faccessat(output.parent, ".", W_OK | X_OK, 0);
+
+	if (result < 0)
+		explain_failure(&output, error);
+	apc_output_close(&output);
+	return result;
+}
+
 int apc_output_subdirectory(const struct apc_output *output, const char *name,
 			    struct apc_output *inner, struct error *error)
 {

@@ -33,6 +33,9 @@ uid_t apc_output_owner(void);
 int apc_output_create(struct apc_output *output, const char *pattern, const char *title, bool force,
 		      struct error *error);
 
+/* Says whether that would find a directory to write in, and writes nothing. */
+int apc_output_check(const char *pattern, const char *title, struct error *error);
+
 /* The new capture is there to stay: removes the one that it replaces. */
 void apc_output_commit(struct apc_output *output);
 

@@ -15,7 +15,8 @@ void snapshot_write_xml(const struct snapshot *snapshot, xmlNode *root)
 
 	xml_set(element, "trigger", snapshot->trigger);
 	xml_set(element, "cause", snapshot->cause);
-	xml_setf(element, "trigger_ns", "%" PRId64, snapshot->trigger_ns);
+	if (snapshot->trigger_ns >= 0)
+		xml_setf(element, "trigger_ns", "%" PRId64, snapshot->trigger_ns);
 	xml_setf(element, "start_ns", "%" PRId64, snapshot->start_ns);
 	if (snapshot->stalled_tid)
 		xml_setf(element, "stalled_tid", "%" PRId32, snapshot->stalled_tid);
@@ -72,6 +73,7 @@ int snapshot_read_xml(struct capture_facts *facts, xmlNode *element, struct erro
 
 	snapshot->trigger = pool_strdup(&facts->pool, get_or_empty(element, "trigger"));
 	snapshot->cause = pool_strdup(&facts->pool, get_or_empty(element, "cause"));
+	snapshot->trigger_ns = -1;
 	snapshot->newest_mode = choose(element, "mode", mode_names, EARLIER_MODES);
 	if (xml_get_integer(element, "trigger_ns", 0, TIME_MAX, &snapshot->trigger_ns, error) < 0 ||
 	    xml_get_integer(element, "start_ns", 0, TIME_MAX, &snapshot->start_ns, error) < 0 ||

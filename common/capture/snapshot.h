@@ -30,7 +30,7 @@ struct earlier_thread {
 struct snapshot {
 	const char *trigger; /* as --trigger had it, or "signal", "request" or "stop" */
 	const char *cause;   /* a clause that says what happened */
-	int64_t trigger_ns;  /* in the snapshot */
+	int64_t trigger_ns;  /* in the snapshot; -1 if memory ran out, and that time went */
 	int64_t start_ns;    /* its own time zero, in the whole recording */
 	int32_t stalled_tid; /* whose wait set it off, or 0 */
 	bool is_cut_by_size;

@@ -146,12 +146,12 @@ int file_replace(const char *path, const struct buffer *contents)
 	return -1;
 }
 
-int file_copy_fd(int from, int to)
+int file_copy_fd(int from, off_t offset, int to)
 {
 	char block[64 * KIB];
 	ssize_t got;
 
-	while ((got = read(from, block, sizeof(block))) > 0)
+	for (; (got = pread(from, block, sizeof(block), offset)) > 0; offset += got)
 		if (file_write_all(to, block, got) < 0)
 			return -1;
 	return (int)got;

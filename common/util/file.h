@@ -39,8 +39,8 @@ void replacement_abandon(struct replacement *file);
 
 int file_replace(const char *path, const struct buffer *contents);
 
-/* Copies the rest of one descriptor to another. */
-int file_copy_fd(int from, int to);
+/* Copies a file from `offset` on. It leaves the position alone, which other processes may share. */
+int file_copy_fd(int from, off_t offset, int to);
 
 /* Whether keeping a descriptor that was just opened leaves some for the files that come and go. */
 bool file_can_be_held(int fd);

@@ -3,19 +3,30 @@
 
 seconds=${FLIGHT_SECONDS:-120}
 
-# About 150 processes a second. One in each round runs a file that is new, and is then deleted.
+# About 200 processes a second.
 churn() {
-	local round
-	for ((round = 0; ; round++)); do
-		cp "$(command -v unruly)" "fresh-$round"
-		"./fresh-$round" spin 100
-		rm "fresh-$round"
+	for (( ; ; )); do
+		unruly spin 100
 		for _ in {1..30}; do
 			unruly threads 4 | sort | wc
 			ls /
 			sleep 0.01
 		done
 	done >/dev/null
+}
+
+own_megabytes() {
+	awk '$1 == "RssAnon:" { print $2 * 1024 / 1e6 }' "/proc/$1/status"
+}
+
+# run_fresh FIRST LAST: each is a file that is new, and is then deleted.
+run_fresh() {
+	local number
+	for number in $(seq "$1" "$2"); do
+		cp "$(command -v unruly)" "fresh-$number"
+		"./fresh-$number" spin 2 >/dev/null
+		rm "fresh-$number"
+	done
 }
 
 # fly NAME SECONDS [OPTION]...: NAME.rss gets the flight recorder's own megabytes, 20 times.
@@ -29,7 +40,7 @@ fly() {
 	flight=$!
 	for _ in {1..20}; do
 		sleep "$(($2 * 48))e-3"
-		awk '$1 == "RssAnon:" { print $2 * 1024 / 1e6 }' "/proc/$(<pid)/status" >>"$1.rss"
+		own_megabytes "$(<pid)" >>"$1.rss"
 	done
 	wait $streaming $flight
 	rm -r "$1-streaming.apc"
@@ -44,8 +55,19 @@ fly waits $((seconds < 120 ? seconds : 120)) --waits
 kill $load
 wait $load || true
 
+gator-record --annotations no -o fresh --keep-last 1 >/dev/null 2>fresh.err &
+recorder=$!
+run_fresh 1 2000
+before=$(own_megabytes $recorder)
+run_fresh 2001 6000
+after=$(own_megabytes $recorder)
+kill $recorder
+wait $recorder
+
 section "A flight recording of the system for $seconds s, beside a streaming one"
 compare 'CPU time (s)' plain plain.streaming "$CPU" 1.1
 compare 'own memory, 4th quarter beside 2nd (MB)' plain.late plain.early 1 1.05
 compare 'peak memory (MB)' plain plain.streaming "$MEMORY"
 compare 'CPU time with --waits, for up to 120 s (s)' waits waits.streaming "$CPU" 1.1
+compare '  and its own memory, likewise (MB)' waits.late waits.early 1 1.05
+limit 'kept for each distinct program (kB)' "$(awk "BEGIN { print ($after - $before) / 4 }")" 2

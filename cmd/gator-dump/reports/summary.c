@@ -39,7 +39,8 @@ static void fill_snapshot(const struct snapshot *snapshot, struct table *table)
 {
 	table_text(table, snapshot->trigger);
 	table_text(table, snapshot->cause);
-	table_integer_or_null(table, snapshot->trigger_ns, snapshot->trigger);
+	table_integer_or_null(table, snapshot->trigger_ns,
+			      snapshot->trigger && snapshot->trigger_ns >= 0);
 	table_integer_or_null(table, snapshot->start_ns, snapshot->trigger);
 	if (snapshot->trigger)
 		table_boolean(table, snapshot->is_cut_by_size);

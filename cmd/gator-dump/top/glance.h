@@ -33,7 +33,6 @@ struct remarks {
 	const char *keys;   /* how to quit, if there is room to say */
 };
 
-/* Appends lines of printable ASCII that fit the size. Without a glance there is only the notice.
- */
+/* Appends lines of printable ASCII that fit. Without a glance there is only the notice. */
 void glance_add_text(struct buffer *out, const struct glance *glance, struct remarks remarks,
 		     struct text_size size);

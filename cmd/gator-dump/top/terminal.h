@@ -25,6 +25,5 @@ void terminal_draw(const char *text);
 
 enum terminal_news { TERMINAL_QUIET, TERMINAL_NEEDS_DRAWING, TERMINAL_QUIT };
 
-/* Waits for up to `ns`. It serves for any stdout, and says to quit if nobody reads that any more.
- */
+/* Waits for up to `ns`. It serves for any stdout, and says to quit once nobody reads that. */
 enum terminal_news terminal_wait(int64_t ns);

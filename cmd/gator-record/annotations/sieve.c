@@ -1,6 +1,7 @@
 #include "gator-record/annotations/sieve.h"
 
 #include "apc/annotation-reader.h"
+#include "apc/annotation.h"
 #include "apc/pack.h"
 #include "util/slice.h"
 
@@ -10,7 +11,8 @@
 /* These return how many bytes they used, which is none if they need more. */
 static size_t take_greeting(struct sieve *sieve, struct slice rest, struct buffer *accepted)
 {
-	int size = annotation_parse_greeting(rest, &sieve->client);
+	struct annotation_client client;
+	int size = annotation_parse_greeting(rest, &client);
 
 	sieve->is_rubbish = size < 0;
 	sieve->greeted = size > 0;

@@ -15,6 +15,7 @@
 /* Small, so that a flood takes turns with the rings. */
 #define READ_SIZE       (16 * KIB)
 #define ACCEPTS_AT_ONCE 64
+#define LAST_READS_MAX  (ALLOWANCE / READ_SIZE)
 
 /* What all clients together may send when streaming; otherwise, a share of the buffer. */
 #define ALLOWANCE            (32 * MIB)
@@ -28,9 +29,9 @@ struct connection {
 	int fd;
 	bool is_process; /* only tells a program that a capture is running */
 	int32_t source;  /* -1 until something is stored */
-	struct ucred peer;
 	uint64_t received;
 	struct sieve sieve;
+	struct flight_client flight; /* in place of the source, for a flight recorder */
 };
 
 struct annotating {
@@ -38,7 +39,6 @@ struct annotating {
 	int thread_listener, process_listener;
 	struct idmap connections; /* by descriptor */
 	struct buffer accepted;
-	uint32_t sources; /* so far */
 	uint64_t received;
 	size_t rubbish, floods, refused, oversized;
 };
@@ -53,27 +53,26 @@ static void drop(struct annotating *annotating, struct connection *connection)
 	free(connection);
 }
 
-/* An empty stream says that the client has gone. */
-static void pass_on(const struct annotating *annotating, const struct connection *connection,
+/* An empty stream says that the client has gone. Returns false if it has sent too much. */
+static bool pass_on(const struct recorder *recorder, struct connection *connection,
 		    struct slice stream)
 {
-	const struct recorder *recorder = annotating->recorder;
-
 	if (recorder->flight)
-		flight_take_annotations(recorder->flight, connection->source, stream,
-					&connection->sieve.client, &connection->peer);
-	else
+		return flight_take_annotations(recorder->flight, &connection->flight, stream);
+	if (stream.size && connection->source < 0)
+		connection->source = apc_writer_new_client(recorder->writer);
+	if (connection->source >= 0)
 		apc_write_external(recorder->writer, connection->source, stream);
+	return true;
 }
 
 static void hang_up(struct annotating *annotating, struct connection *connection)
 {
-	if (connection->source >= 0)
-		pass_on(annotating, connection, (struct slice){ 0 });
+	pass_on(annotating->recorder, connection, (struct slice){ 0 });
 	drop(annotating, connection);
 }
 
-/* One client may have as much as it leaves for the others. */
+/* One client may have as much as it leaves for the others. A flight recorder has its own rule. */
 static bool is_flooding(const struct annotating *annotating, const struct connection *connection)
 {
 	const struct recorder *recorder = annotating->recorder;
@@ -82,21 +81,18 @@ static bool is_flooding(const struct annotating *annotating, const struct connec
 	if (!allowed)
 		allowed = ALLOWANCE +
 			  ALLOWANCE_PER_SECOND * (uint64_t)(recorder_now(recorder) / NS_PER_SEC);
-	return annotating->received + connection->received > allowed;
+	return !recorder->flight && annotating->received + connection->received > allowed;
 }
 
-static void store(struct annotating *annotating, struct connection *connection)
+static bool store(struct annotating *annotating, struct connection *connection)
 {
 	struct buffer *accepted = &annotating->accepted;
 
 	accepted->size = 0;
 	sieve_filter(&connection->sieve, accepted);
-	if (!accepted->size)
-		return;
-	if (connection->source < 0)
-		connection->source = (int32_t)(annotating->sources++ & INT32_MAX);
-	pass_on(annotating, connection,
-		(struct slice){ .data = accepted->data, .size = accepted->size });
+	return !accepted->size ||
+	       pass_on(annotating->recorder, connection,
+		       (struct slice){ .data = accepted->data, .size = accepted->size });
 }
 
 /* Returns whether the connection is still open, and may have more. */
@@ -111,14 +107,12 @@ static bool receive(struct annotating *annotating, struct connection *connection
 		connection->received += size;
 		annotating->received += size;
 		buffer_add(&connection->sieve.pending, bytes, size);
-		if (is_flooding(annotating, connection)) {
+		if (is_flooding(annotating, connection) || !store(annotating, connection))
 			annotating->floods++;
-		} else {
-			store(annotating, connection);
-			if (!connection->sieve.is_rubbish)
-				return true;
+		else if (connection->sieve.is_rubbish)
 			annotating->rubbish++;
-		}
+		else
+			return true;
 	}
 	hang_up(annotating, connection);
 	return false;
@@ -141,7 +135,7 @@ static void admit(struct annotating *annotating, int fd, bool is_process)
 	struct connection *connection = xzalloc(1, sizeof(*connection));
 
 	*connection = (struct connection){
-		.fd = fd, .is_process = is_process, .source = -1, .peer = socket_peer(fd)
+		.fd = fd, .is_process = is_process, .source = -1, .flight.peer = socket_peer(fd)
 	};
 	idmap_put(&annotating->connections, fd)->pointer = connection;
 	recorder_watch(annotating->recorder, fd, POLLIN, on_data, annotating);
@@ -172,6 +166,7 @@ static void on_caller(void *self, int listener)
 		continue;
 }
 
+/* A flight recorder lets a client that it trusts send without end, so this has a limit. */
 static void drain(struct annotating *annotating)
 {
 	VEC(struct connection *) open = { 0 };
@@ -181,7 +176,7 @@ static void drain(struct annotating *annotating)
 	idmap_foreach(slot, &annotating->connections)
 		vec_push(&open, slot->pointer);
 	vec_foreach(connection, &open)
-		while (receive(annotating, *connection))
+		for (size_t i = 0; i < LAST_READS_MAX && receive(annotating, *connection); i++)
 			continue;
 	vec_free(&open);
 }

@@ -156,8 +156,8 @@ static void trim(const struct daq *daq)
 	off_t kept = MAX(MIN(rows_written(daq), rows_needed(daq)) - first, 0);
 	int from = openat(folder, APC_DATA_FILE, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	int to = apc_output_open(&daq->folder, TRIMMED_FILE, &ignored);
-	bool done = from >= 0 && to >= 0 && lseek(from, first * row_size, SEEK_SET) >= 0 &&
-		    file_copy_fd(from, to) == 0 && ftruncate(to, kept * row_size) == 0 &&
+	bool done = from >= 0 && to >= 0 && file_copy_fd(from, first * row_size, to) == 0 &&
+		    ftruncate(to, kept * row_size) == 0 &&
 		    renameat(folder, TRIMMED_FILE, folder, APC_DATA_FILE) == 0;
 
 	if (!done) {

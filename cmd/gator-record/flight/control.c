@@ -34,6 +34,15 @@ static struct socket_name name_for(int32_t pid)
 	return name;
 }
 
+void answer_with_path(struct answer *answer, const char *path)
+{
+	char *directory = *path == '/' ? NULL : getcwd(NULL, 0);
+
+	snprintf(answer->path, sizeof(answer->path), "%s%s%s", directory ? directory : "",
+		 directory && !text_equal(directory, "/") ? "/" : "", path);
+	free(directory);
+}
+
 bool control_allows(uid_t user)
 {
 	return user == 0 || user == geteuid() || (user != (uid_t)-1 && user == apc_output_owner());

@@ -15,6 +15,9 @@ struct answer {
 	struct error error;
 };
 
+/* Makes the path absolute, since whoever asked may be in another directory. */
+void answer_with_path(struct answer *answer, const char *path);
+
 /* Whether a user could read the captures that this process writes. */
 bool control_allows(uid_t user);
 

@@ -96,7 +96,7 @@ static void compare(const struct counter_watch *watch, double value, int64_t tim
 				     .time = time,
 				     .tid = tid ? tid : getpid(),
 				     .client = -1,
-				     .is_limited = true };
+				     .is_automatic = true };
 
 	snprintf(occasion.cause, sizeof(occasion.cause), "%s: %s %s %s%s%s%s", style->title,
 		 style->name, style_is_increment(style) ? "grew by" : "was",

@@ -12,8 +12,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* A snapshot waits this long for what is on its way: Arm's client sends annotations every 100 ms.
- */
+/* A snapshot waits this long, since Arm's client sends its annotations every 100 ms. */
 #define SETTLE_NS (120 * NS_PER_MS)
 
 /* And this much longer for the kernel to say what a full ring lost. */
@@ -28,12 +27,12 @@ struct flight {
 	struct snapshot_setup setup;
 	struct writers writers;
 	struct triggers *triggers;
+	struct flight_clients clients;
 	struct control *control;
 
 	occasion_list pending; /* in order of time */
 	int64_t held_until;
-	uint64_t ignored;
-	bool has_told_of_size, has_told_of_limit;
+	bool has_ignored, has_told_of_size, has_told_of_limit;
 };
 
 static char *pattern_for(const char *given)
@@ -49,22 +48,6 @@ static char *pattern_for(const char *given)
 	return xasprintf("%.*s_@N", (int)length, given);
 }
 
-/* To find out only when it matters would lose the night's work. */
-static int check_directory(const char *pattern, struct error *error)
-{
-	char *directory = xasprintf("%.*s.", (int)(path_base(pattern) - pattern), pattern);
-	bool is_usable = strcasestr(directory, "@F") || strcasestr(directory, "@N") ||
-			 access(directory, W_OK | X_OK) == 0;
-
-	if (!is_usable) {
-		error_set(error, "cannot create %s: %m", pattern);
-		error_set_remedy(error,
-				 "use -o to name a place in a directory that you can write to");
-	}
-	free(directory);
-	return is_usable ? 0 : -1;
-}
-
 struct flight *flight_new(struct recorder *recorder, struct error *error)
 {
 	struct flight *flight = xzalloc(1, sizeof(*flight));
@@ -78,7 +61,9 @@ struct flight *flight_new(struct recorder *recorder, struct error *error)
 			     .setup = &flight->setup },
 	};
 	history_init(&flight->history, &recorder->capture.facts, flight->options->keep_size);
-	if (check_directory(flight->setup.pattern, error) == 0)
+
+	/* To find out only when it matters would lose the night's work. */
+	if (apc_output_check(flight->setup.pattern, recorder->capture.settings.title, error) == 0)
 		return flight;
 	flight_free(flight);
 	return NULL;
@@ -98,14 +83,14 @@ void flight_free(struct flight *flight)
 
 static bool has_room_for_trigger(struct flight *flight)
 {
-	int64_t taken = flight->writers.limited;
+	int64_t taken = flight->writers.automatic;
 
 	vec_foreach(occasion, &flight->pending)
-		taken += occasion->is_limited;
+		taken += occasion->is_automatic;
 	if (taken < flight->options->max_snapshots)
 		return true;
 	if (!flight->has_told_of_limit)
-		cli_note("triggers are ignored from now on, since --max-snapshots is %" PRId64,
+		cli_note("triggers are now ignored, since --max-snapshots is %" PRId64,
 			 flight->options->max_snapshots);
 	flight->has_told_of_limit = true;
 	return false;
@@ -133,29 +118,30 @@ static void add_pending(struct flight *flight, const struct occasion *occasion)
 	mark(flight, occasion);
 }
 
-static void take_occasion(void *self, const struct occasion *occasion)
+static bool take_occasion(void *self, const struct occasion *occasion)
 {
 	struct flight *flight = self;
 	bool is_crowded = flight->pending.count >= PENDING_MAX;
 
-	if (occasion->is_limited &&
+	if (occasion->is_automatic &&
 	    (is_crowded || occasion->time < flight->held_until || !has_room_for_trigger(flight))) {
-		flight->ignored++;
-		return;
+		flight->has_ignored = true;
+		return false;
 	}
 	if (is_crowded) {
 		struct answer refusal = { 0 };
 
 		error_set(&refusal.error, "%d snapshots are waiting already", PENDING_MAX);
 		control_answer(occasion->client, &refusal);
-		flight->ignored++;
-		return;
+		flight->has_ignored = true;
+		return false;
 	}
-	if (occasion->is_limited) {
+	if (occasion->is_automatic) {
 		flight->held_until = occasion->time + flight->options->hold_off_ns;
 		cli_note("%s: %s", occasion->trigger, occasion->cause);
 	}
 	add_pending(flight, occasion);
+	return true;
 }
 
 int flight_arm(struct flight *flight, struct error *error)
@@ -165,6 +151,9 @@ int flight_arm(struct flight *flight, struct error *error)
 	flight->triggers = triggers_new(flight->recorder, sink, error);
 	if (!flight->triggers)
 		return -1;
+	flight->clients = (struct flight_clients){ .recorder = flight->recorder,
+						   .history = &flight->history,
+						   .triggers = flight->triggers };
 	flight->control = control_open(flight->recorder, sink);
 	if (!flight->control)
 		cli_warn("--snapshot cannot reach this recorder (%m), but SIGUSR2 can");
@@ -186,11 +175,10 @@ void flight_take(struct flight *flight, const struct event *event)
 		triggers_see(flight->triggers, event);
 }
 
-void flight_take_annotations(struct flight *flight, int32_t source, struct slice stream,
-			     const struct annotation_client *client, const struct ucred *peer)
+bool flight_take_annotations(struct flight *flight, struct flight_client *client,
+			     struct slice stream)
 {
-	history_add_annotations(&flight->history, source, stream, recorder_now(flight->recorder));
-	triggers_see_annotations(flight->triggers, stream, client, peer);
+	return flight_clients_take(&flight->clients, client, stream);
 }
 
 void flight_describe_energy(struct flight *flight, const struct energy_layout *layout,
@@ -315,7 +303,7 @@ static struct occasion describe_stop(const struct capture_facts *facts)
 }
 
 /* Whatever still waits for a snapshot gets this one. */
-int flight_land(struct flight *flight, struct error *error)
+int flight_finish(struct flight *flight, struct error *error)
 {
 	struct recorder *recorder = flight->recorder;
 	struct occasion stop = describe_stop(&recorder->capture.facts);
@@ -324,16 +312,17 @@ int flight_land(struct flight *flight, struct error *error)
 	control_close(flight->control);
 	flight->control = NULL;
 	add_pending(flight, &stop);
-	writers_await(&flight->writers);
 	triggers_report(flight->triggers);
-	if (flight->ignored)
-		cli_note("triggers ignored in a hold-off or past --max-snapshots: %" PRIu64,
-			 flight->ignored);
+	if (flight->has_ignored)
+		cli_note(
+			"some triggers came in a hold-off or past --max-snapshots, and were ignored");
 
 	int result = snapshot_write(recorder, &flight->history, &flight->setup,
 				    flight->pending.items, &answer.error);
 
-	writers_fill_answer(&answer, recorder, result);
+	writers_await(&flight->writers);
+	if (result == 0)
+		answer_with_path(&answer, recorder->output.path);
 	vec_foreach(occasion, &flight->pending)
 		control_answer(occasion->client, &answer);
 	*error = answer.error;

@@ -4,12 +4,8 @@
  */
 #pragma once
 
-#include "apc/annotation.h"
 #include "apc/energy.h"
-#include "gator-record/history/history.h"
-#include "gator-record/recorder.h"
-
-#include <sys/socket.h>
+#include "gator-record/flight/clients.h"
 
 /* Before the sources open. Fails, and returns NULL, if no snapshot could be written. */
 struct flight *flight_new(struct recorder *recorder, struct error *error);
@@ -23,9 +19,9 @@ struct history *flight_history(struct flight *flight);
 
 void flight_take(struct flight *flight, const struct event *event);
 
-/* As history_add_annotations(), for a client that `peer` connected. */
-void flight_take_annotations(struct flight *flight, int32_t source, struct slice stream,
-			     const struct annotation_client *client, const struct ucred *peer);
+/* As flight_clients_take(). */
+bool flight_take_annotations(struct flight *flight, struct flight_client *client,
+			     struct slice stream);
 
 /* Says what the rows are that the history will be given. Both are borrowed. */
 void flight_describe_energy(struct flight *flight, const struct energy_layout *layout,
@@ -41,4 +37,4 @@ void flight_tick(struct flight *flight, int64_t now);
 void flight_show_progress(const struct flight *flight, int64_t now);
 
 /* Once the recording has ended: writes the last snapshot, which is then the recorder's capture. */
-int flight_land(struct flight *flight, struct error *error);
+int flight_finish(struct flight *flight, struct error *error);

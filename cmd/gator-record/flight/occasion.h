@@ -7,15 +7,16 @@ struct occasion {
 	const char *trigger; /* lasts as long as the recorder */
 	char cause[200];     /* a clause that says what happened */
 	int64_t time;
-	int32_t tid;     /* whose marker it gets */
-	bool is_stall;   /* of that thread */
-	int client;      /* a descriptor that waits for the answer, or -1 */
-	bool is_limited; /* by the hold-off and by --max-snapshots */
+	int32_t tid;       /* whose marker it gets */
+	bool is_stall;     /* of that thread */
+	int client;        /* a descriptor that waits for the answer, or -1 */
+	bool is_automatic; /* by the hold-off and by --max-snapshots */
 };
 
 typedef VEC(struct occasion) occasion_list;
 
 struct occasion_sink {
-	void (*take)(void *context, const struct occasion *occasion);
+	/* Returns whether it will get a snapshot. */
+	bool (*take)(void *context, const struct occasion *occasion);
 	void *context;
 };

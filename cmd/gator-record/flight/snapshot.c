@@ -115,11 +115,13 @@ static void describe(struct recorder *recorder, const struct occasion *occasion,
 
 	snapshot->trigger = occasion->trigger;
 	snapshot->cause = pool_strdup(&facts->pool, occasion->cause);
-	snapshot->trigger_ns = MAX(MIN(occasion->time - start, facts->duration_ns), 0);
+	snapshot->trigger_ns =
+		occasion->time < start ? -1 : MIN(occasion->time - start, facts->duration_ns);
 	snapshot->stalled_tid = occasion->is_stall ? occasion->tid : 0;
-	snapshot->is_cut_by_size = start > MAX(occasion->time - options->keep_ns, 0) ||
-				   (facts->stop_reason == STOP_SNAPSHOT &&
-				    facts->duration_ns - snapshot->trigger_ns < options->after_ns);
+	snapshot->is_cut_by_size =
+		start > MAX(occasion->time - options->keep_ns, 0) ||
+		(facts->stop_reason == STOP_SNAPSHOT &&
+		 start + facts->duration_ns - occasion->time < options->after_ns);
 	if (snapshot->is_cut_by_size)
 		recorder_warn(recorder, DOUBT_RECORDER,
 			      "raise --keep-size, or lower the sample rate",

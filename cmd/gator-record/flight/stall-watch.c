@@ -15,7 +15,7 @@ struct watched {
 	char name[64];
 	int32_t core;    /* that it has, or last had */
 	int64_t left_at; /* NOT_WAITING also if the start of its wait was not seen */
-	bool was_given_up;
+	bool has_fired;
 };
 
 void stall_watch_free(struct stall_watch *watch)
@@ -26,7 +26,7 @@ void stall_watch_free(struct stall_watch *watch)
 	vec_free(&watch->running);
 }
 
-static bool names(const char *subject, int32_t tid, const char *name)
+static bool is_named(const char *subject, int32_t tid, const char *name)
 {
 	int64_t number;
 
@@ -48,7 +48,7 @@ static void see_thread(struct stall_watch *watch, const struct event *event)
 	struct watched *thread = idmap_get(&watch->threads, event->tid);
 
 	if (event->thread.change == THREAD_EXITED ||
-	    !names(watch->spec->subject, event->tid, event->thread.name)) {
+	    !is_named(watch->spec->subject, event->tid, event->thread.name)) {
 		idmap_remove(&watch->threads, event->tid);
 		free(thread);
 		return;
@@ -63,7 +63,7 @@ static void see_thread(struct stall_watch *watch, const struct event *event)
 	watch->has_matched = true;
 }
 
-static void fire(const struct stall_watch *watch, int32_t tid, const struct watched *thread,
+static bool fire(const struct stall_watch *watch, int32_t tid, const struct watched *thread,
 		 int64_t time, bool has_ended)
 {
 	struct occasion occasion = { .trigger = watch->spec->text,
@@ -71,12 +71,12 @@ static void fire(const struct stall_watch *watch, int32_t tid, const struct watc
 				     .tid = tid,
 				     .is_stall = true,
 				     .client = -1,
-				     .is_limited = true };
+				     .is_automatic = true };
 
 	snprintf(occasion.cause, sizeof(occasion.cause), "%s (tid %" PRId32 ") %s for %s",
 		 thread->name, tid, has_ended ? "waited" : "was still waiting, and had been",
 		 format_duration(time - thread->left_at).text);
-	watch->sink.take(watch->sink.context, &occasion);
+	return watch->sink.take(watch->sink.context, &occasion);
 }
 
 static void see_switch(struct stall_watch *watch, const struct event *event)
@@ -95,7 +95,7 @@ static void see_switch(struct stall_watch *watch, const struct event *event)
 		fire(watch, event->tid, incoming, event->time, true);
 	incoming->core = event->core;
 	incoming->left_at = NOT_WAITING;
-	incoming->was_given_up = false;
+	incoming->has_fired = false;
 }
 
 /* Any thread may have run unseen on that core. */
@@ -116,15 +116,15 @@ void stall_watch_see(struct stall_watch *watch, const struct event *event)
 		see_gap(watch, event);
 }
 
+/* A hang that begins in a hold-off is offered again until that is over. */
 void stall_watch_tick(struct stall_watch *watch, int64_t now)
 {
 	idmap_foreach(slot, &watch->threads) {
 		struct watched *thread = slot->pointer;
 
-		if (thread->left_at == NOT_WAITING || thread->was_given_up ||
+		if (thread->left_at == NOT_WAITING || thread->has_fired ||
 		    now - thread->left_at <= watch->spec->limit_ns + watch->patience_ns)
 			continue;
-		thread->was_given_up = true;
-		fire(watch, (int32_t)slot->key, thread, now, false);
+		thread->has_fired = fire(watch, (int32_t)slot->key, thread, now, false);
 	}
 }

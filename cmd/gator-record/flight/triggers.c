@@ -1,10 +1,8 @@
 #include "gator-record/flight/triggers.h"
 
 #include "cli/cli.h"
-#include "gator-record/flight/control.h"
 #include "gator-record/flight/counter-watch.h"
 #include "gator-record/flight/stall-watch.h"
-#include "gator-record/perf/session.h"
 #include "util/slice.h"
 
 #include <stdio.h>
@@ -17,7 +15,6 @@ struct triggers {
 	struct occasion_sink sink;
 	VEC(struct stall_watch) stalls;
 	VEC(struct counter_watch) counters;
-	bool has_refused;
 };
 
 static int add_watch(struct triggers *triggers, const struct trigger_spec *spec,
@@ -92,41 +89,16 @@ void triggers_tick(struct triggers *triggers, int64_t now)
 		counter_watch_tick(watch, now);
 }
 
-/* Whether a process is the command, one of the pids, or a child of those. */
-static bool is_subject(struct recorder *recorder, int32_t pid)
+const struct trigger_spec *triggers_find_marker(const struct triggers *triggers, struct slice text)
 {
-	vec_foreach(chosen, &recorder->options.pids)
-		if (*chosen == pid)
-			return true;
-	if (!recorder->perf || pid == recorder->command.pid)
-		return pid && pid == recorder->command.pid;
-
-	/* Its fork may still be in the rings. */
-	if (recorder->capture.facts.stop_reason == STOP_UNKNOWN)
-		perf_session_drain_now(recorder->perf);
-
-	const struct task_process *process =
-		idmap_get(&tracker_tasks(recorder->perf->tracker)->processes, pid);
-
-	return process && process->is_marked;
+	vec_foreach(spec, &triggers->recorder->options.flight.triggers)
+		if (spec->kind == TRIGGER_MARKER && slice_find(text, spec->subject))
+			return spec;
+	return NULL;
 }
 
-/* Anyone may annotate. But a program that was chosen for recording may well run as another user. */
-static bool may_trigger(struct triggers *triggers, const struct ucred *peer)
-{
-	if (control_allows(peer->uid) || is_subject(triggers->recorder, peer->pid))
-		return true;
-	if (!triggers->has_refused) {
-		cli_warn("ignoring a trigger from pid %d, whose user %u may not read the capture",
-			 (int)peer->pid, (unsigned)peer->uid);
-		cli_hint("to let that program trigger one, name it with --pid or run it after --");
-	}
-	triggers->has_refused = true;
-	return false;
-}
-
-static void fire_marker(struct triggers *triggers, const struct trigger_spec *spec,
-			const struct annotation_head *head, int32_t tid)
+void triggers_fire_marker(struct triggers *triggers, const struct trigger_spec *spec,
+			  const struct annotation_head *head, int32_t tid)
 {
 	const struct recorder *recorder = triggers->recorder;
 	int64_t now = recorder_now(recorder), earliest = recorder->last_tick - MARKER_DELAY_NS;
@@ -135,26 +107,11 @@ static void fire_marker(struct triggers *triggers, const struct trigger_spec *sp
 				     .time = MIN(time, now),
 				     .tid = MAX(tid, 0),
 				     .client = -1,
-				     .is_limited = true };
+				     .is_automatic = true };
 
 	snprintf(occasion.cause, sizeof(occasion.cause), "tid %" PRId32 " sent \"%.*s\"", tid,
 		 SLICE_SHOWN(head->text));
 	triggers->sink.take(triggers->sink.context, &occasion);
-}
-
-void triggers_see_annotations(struct triggers *triggers, struct slice stream,
-			      const struct annotation_client *client, const struct ucred *peer)
-{
-	const struct flight_options *options = &triggers->recorder->options.flight;
-
-	while (stream.size && options->triggers.count) {
-		struct annotation_head head = annotation_parse_head(annotation_take(&stream));
-
-		vec_foreach(spec, &options->triggers)
-			if (spec->kind == TRIGGER_MARKER && slice_find(head.text, spec->subject) &&
-			    may_trigger(triggers, peer))
-				fire_marker(triggers, spec, &head, client->tid);
-	}
 }
 
 void triggers_report(const struct triggers *triggers)

@@ -8,8 +8,6 @@
 #include "gator-record/flight/occasion.h"
 #include "gator-record/recorder.h"
 
-#include <sys/socket.h>
-
 /* A marker that claims to be older than this at the last tick is taken to be this old. */
 #define MARKER_DELAY_NS (400 * NS_PER_MS)
 
@@ -21,9 +19,10 @@ void triggers_free(struct triggers *triggers);
 
 void triggers_see(struct triggers *triggers, const struct event *event);
 
-/* Takes whole messages from one client, which `peer` connected. */
-void triggers_see_annotations(struct triggers *triggers, struct slice stream,
-			      const struct annotation_client *client, const struct ucred *peer);
+/* The trigger that an annotation's text matches, or NULL. Whether it may fire is for the caller. */
+const struct trigger_spec *triggers_find_marker(const struct triggers *triggers, struct slice text);
+void triggers_fire_marker(struct triggers *triggers, const struct trigger_spec *spec,
+			  const struct annotation_head *head, int32_t tid);
 
 /* After every counter has been read. */
 void triggers_tick(struct triggers *triggers, int64_t now);

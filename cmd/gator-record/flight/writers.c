@@ -2,7 +2,6 @@
 
 #include "cli/cli.h"
 #include "util/signals.h"
-#include "util/text.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -30,22 +29,20 @@ bool writers_can_start(const struct writers *writers)
 	return writers->busy.count < WRITERS_MAX;
 }
 
-void writers_fill_answer(struct answer *answer, const struct recorder *recorder, int result)
+/* A child that is held up must not keep clients waiting, nor a new recorder from the sockets. */
+static void close_watched(const struct recorder *recorder)
 {
-	const char *path = recorder->output.path;
-	char *directory = result == 0 && *path != '/' ? getcwd(NULL, 0) : NULL;
-	bool needs_slash = directory && !text_ends_with(directory, "/");
-
-	if (result == 0)
-		snprintf(answer->path, sizeof(answer->path), "%s%s%s", directory ? directory : "",
-			 needs_slash ? "/" : "", path);
-	free(directory);
+	vec_foreach(watched, &recorder->descriptors)
+		if (watched->fd > STDERR_FILENO)
+			close(watched->fd);
 }
 
 static _Noreturn void write_snapshot(struct writers *writers, const struct occasion *occasion,
 				     int64_t now, struct outcome *outcome)
 {
 	struct recorder *recorder = writers->recorder;
+
+	close_watched(recorder);
 
 	/* Only the rings are urgent. */
 	setpriority(PRIO_PROCESS, 0, 0);
@@ -59,16 +56,17 @@ static _Noreturn void write_snapshot(struct writers *writers, const struct occas
 	int result = snapshot_write(recorder, writers->history, writers->setup, occasion,
 				    &outcome->answer.error);
 
-	writers_fill_answer(&outcome->answer, recorder, result);
-	if (result == 0)
+	if (result == 0) {
+		answer_with_path(&outcome->answer, recorder->output.path);
 		snprintf(outcome->path, sizeof(outcome->path), "%s", recorder->output.path);
+	}
 	_exit(EXIT_SUCCESS);
 }
 
-static bool is_limited(const occasion_list *occasions)
+static bool any_is_automatic(const occasion_list *occasions)
 {
 	vec_foreach(occasion, occasions)
-		if (occasion->is_limited)
+		if (occasion->is_automatic)
 			return true;
 	return false;
 }
@@ -79,14 +77,16 @@ static void conclude(struct writers *writers, occasion_list *occasions,
 {
 	if (*outcome->path) {
 		cli_progress_clear();
-		puts(outcome->path);
-		cli_flush_stdout();
+
+		/* Not through stdio, which would give up for good on a disk that was once full. */
+		if (dprintf(STDOUT_FILENO, "%s\n", outcome->path) < 0)
+			cli_warn("cannot print the path %s: %m", outcome->path);
 		writers->written++;
 	} else {
 		cli_warn("the snapshot is lost: %s", outcome->answer.error.cause);
 		if (*outcome->answer.error.remedy)
 			cli_hint("%s", outcome->answer.error.remedy);
-		writers->limited -= is_limited(occasions);
+		writers->automatic -= any_is_automatic(occasions);
 	}
 	vec_foreach(occasion, occasions)
 		control_answer(occasion->client, &outcome->answer);
@@ -99,7 +99,7 @@ void writers_start(struct writers *writers, occasion_list occasions, int64_t now
 				       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
 	cli_progress_clear();
-	writers->limited += is_limited(&occasions);
+	writers->automatic += any_is_automatic(&occasions);
 
 	pid_t pid = outcome == MAP_FAILED ? -1 : fork();
 

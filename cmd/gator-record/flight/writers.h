@@ -14,7 +14,7 @@ struct writers {
 	const struct snapshot_setup *setup;
 
 	VEC(struct writer) busy;
-	int64_t written, limited; /* snapshots; the latter are those that triggers have used up */
+	int64_t written, automatic; /* snapshots; the latter are those that triggers have used up */
 };
 
 bool writers_can_start(const struct writers *writers);
@@ -30,6 +30,3 @@ void writers_reap(struct writers *writers);
 
 /* Waits for all of them, and leaves nothing to free. */
 void writers_await(struct writers *writers);
-
-/* What came of the snapshot that this process has just tried to write, with an absolute path. */
-void writers_fill_answer(struct answer *answer, const struct recorder *recorder, int result);

@@ -112,8 +112,7 @@ void past_counters_tell(const struct past_counters *counters, const struct event
 		event_emit(sink, slot->pointer);
 }
 
-/* What belongs to a thread on a core built up only while it was there, and a process's in its life.
- */
+/* A thread's counts built up only while it had the core, and a process's only in its life. */
 static int64_t earliest_start(struct past_counters *counters, const struct event *reading,
 			      int64_t start)
 {

@@ -34,15 +34,13 @@ void history_add_tick(struct history *history, int64_t now, int64_t needed_from)
 
 void history_add_cut(struct history *history, int64_t time, struct walk_end end);
 
-/* A client's greeting and whole messages, which had arrived by `now`. None says that it has gone.
- */
+/* A client's greeting and whole messages, as of `now`. None says that it has gone. */
 void history_add_annotations(struct history *history, int32_t client, struct slice stream,
 			     int64_t now);
 
 /* Rows of energy readings, which carry on from the last. */
 void history_add_energy(struct history *history, int64_t start, int64_t end, struct slice rows);
 
-/* For excerpt.c: keeps what an entry says that still holds, and forgets what ended before a time.
- */
+/* For excerpts: keep what an entry says that still holds, and forget what had ended by a time. */
 void history_keep(struct history *history, const struct journal_entry *entry);
 void history_sweep(struct history *history, int64_t time);

@@ -30,6 +30,7 @@ struct mapped_files {
 	struct intern keys;          /* a path, and something that tells its files apart */
 	VEC(uint32_t) image_by_key;  /* 0 until there is one */
 	struct buffer key;
+	struct idmap in_use;
 	bool ran_short;
 	struct pool pool;
 };
@@ -54,6 +55,7 @@ void mapped_files_free(struct mapped_files *files)
 	vec_free(&files->image_by_key);
 	intern_free(&files->keys);
 	buffer_free(&files->key);
+	idmap_free(&files->in_use);
 	pool_free(&files->pool);
 	free(files);
 }
@@ -310,6 +312,7 @@ static uint32_t identify(void *context, const struct mapping_report *reported)
 	report.path = files->all.items[image].path;
 	files->all.items[image].latest = report;
 	files->all.items[image].tried_to_open = false;
+	idmap_put(&files->in_use, image);
 	free(path);
 	return image;
 }
@@ -366,6 +369,8 @@ int mapped_files_open(struct mapped_files *files, uint32_t image, int32_t tid)
 		file->fd = reopen(files, file, tid);
 	else if (file->fd < 0 && !file->tried_to_open && *file->path == '[')
 		file->fd = copy_kernels_code(file);
+	if (!file->was_wanted)
+		idmap_put(&files->in_use, image);
 	file->tried_to_open = file->was_wanted = true;
 	return file->was_seen && !is_held_unchanged(file) ? -1 : file->fd;
 }
@@ -378,6 +383,12 @@ void mapped_files_release(struct mapped_files *files, uint32_t image)
 	if (file->was_seen)
 		file_close(&file->fd);
 	file->tried_to_open = file->was_wanted = false;
+	idmap_remove(&files->in_use, image);
+}
+
+const struct idmap *mapped_files_in_use(const struct mapped_files *files)
+{
+	return &files->in_use;
 }
 
 static const char *path_for_unwinding(void *files, uint32_t image)

@@ -8,6 +8,7 @@
 
 #include "perf/maps.h"
 #include "unwind/setup.h"
+#include "util/idmap.h"
 
 #include <sys/stat.h>
 
@@ -46,6 +47,9 @@ int mapped_files_open(struct mapped_files *files, uint32_t image, int32_t tid);
 
 /* Lets go of a file. It can be opened again for as long as it has its name, or is mapped. */
 void mapped_files_release(struct mapped_files *files, uint32_t image);
+
+/* The set of images that have been mapped or opened since they were last let go. */
+const struct idmap *mapped_files_in_use(const struct mapped_files *files);
 
 /* Whether a file is the one that was seen, and has not been written to since. */
 bool mapped_file_is(const struct mapped_file *file, const struct stat *status);

@@ -6,32 +6,23 @@
 #include "cli/cli.h"
 #include "elf/identity.h"
 #include "gator-record/flight/flight.h"
-#include "gator-record/images/jit-map.h"
-#include "gator-record/perf/session.h"
+#include "gator-record/images/holdings.h"
 #include "util/file.h"
 #include "util/text.h"
 
 #include <unistd.h>
 
-/* A flight recorder holds a file for so long after its last sample at least, and looks this often.
- */
-#define HOLD_NS    (6 * NS_PER_SEC)
-#define RELEASE_NS (3 * NS_PER_SEC)
-
 struct sampled_image {
 	uint32_t image;
 	size_t fact;     /* its place among the capture's images */
 	uint64_t frames; /* how often it was on a stack */
-	int64_t last_seen;
-	bool is_held;
-	struct jit_map jit_map;
 };
 
 struct images {
 	struct recorder *recorder;
 	VEC(struct sampled_image) sampled;
 	VEC(size_t) place_by_image; /* in `sampled`, plus one */
-	int64_t released_at;
+	struct holdings holdings;
 };
 
 static void copy_given_image(struct recorder *recorder, const char *path)
@@ -77,21 +68,9 @@ static void add_sampled(struct images *images, uint32_t image, int32_t tid)
 
 	if (*fact.path == '/' && !image_is_jit_map(fact.path))
 		describe_file(recorder, image, tid, &fact);
-	vec_push(&images->sampled, (struct sampled_image){ .image = image,
-							   .fact = facts->images.count,
-							   .jit_map.directory = -1 });
+	vec_push(&images->sampled,
+		 (struct sampled_image){ .image = image, .fact = facts->images.count });
 	vec_push(&facts->images, fact);
-}
-
-static void hold(struct recorder *recorder, struct sampled_image *sampled, int32_t tid)
-{
-	const char *path = intern_get(&recorder->images, sampled->image);
-
-	if (image_is_jit_map(path))
-		sampled->jit_map = jit_map_find(path);
-	else
-		mapped_files_open(recorder->files, sampled->image, tid);
-	sampled->is_held = true;
 }
 
 static void observe(void *self, const struct event *event)
@@ -111,59 +90,27 @@ static void observe(void *self, const struct event *event)
 			add_sampled(images, image, owner);
 			*place = images->sampled.count;
 		}
-		struct sampled_image *sampled = &images->sampled.items[*place - 1];
-
-		if (!sampled->is_held)
-			hold(images->recorder, sampled, owner);
-		sampled->frames++;
-		sampled->last_seen = event->time;
+		images->sampled.items[*place - 1].frames++;
+		holdings_use(&images->holdings, image, owner, event->time);
 		previous = image;
 	}
 }
 
-static void list_mapped(const struct recorder *recorder, struct idmap *mapped)
-{
-	idmap_foreach(slot, &tracker_tasks(recorder->perf->tracker)->processes) {
-		const struct maps *maps = &((const struct task_process *)slot->pointer)->maps;
-
-		for (const struct mapping *at = NULL; (at = maps_next(maps, at));)
-			idmap_put(mapped, at->image);
-	}
-}
-
-static void release(struct images *images, uint32_t image, int64_t unused_since)
-{
-	struct recorder *recorder = images->recorder;
-	size_t place = *vec_at(&images->place_by_image, image);
-	struct sampled_image *sampled = place ? &images->sampled.items[place - 1] : NULL;
-
-	if (sampled && sampled->last_seen >= unused_since)
-		return;
-	mapped_files_release(recorder->files, image);
-	unwinder_forget(recorder->perf->unwinder, image);
-	if (sampled) {
-		jit_map_release(&sampled->jit_map);
-		sampled->is_held = false;
-	}
-}
-
-/* Otherwise a recording without end would keep every deleted program on its disk, and in memory. */
 static void release_unused(void *self, int64_t now)
 {
 	struct images *images = self;
 	struct recorder *recorder = images->recorder;
-	struct idmap mapped = { 0 };
 
-	if (!recorder->flight || !recorder->perf || now - images->released_at < RELEASE_NS)
-		return;
-	int64_t kept_from = flight_history(recorder->flight)->whole_from;
+	if (recorder->flight && recorder->perf)
+		holdings_sweep(&images->holdings, now,
+			       flight_history(recorder->flight)->whole_from);
+}
 
-	images->released_at = now;
-	list_mapped(recorder, &mapped);
-	for (uint32_t image = 0; image < intern_count(&recorder->images); image++)
-		if (!idmap_find(&mapped, image))
-			release(images, image, MIN(kept_from, now - HOLD_NS));
-	idmap_free(&mapped);
+static void check_given_images(const struct recorder *recorder)
+{
+	vec_foreach(path, &recorder->capture.settings.images)
+		if (access(*path, R_OK) < 0)
+			cli_warn("image %s cannot be copied at present: %m", *path);
 }
 
 static void copy_given_images(struct recorder *recorder)
@@ -188,10 +135,8 @@ static void drop_unseen(struct images *images)
 	size_t kept = 0;
 
 	vec_foreach(sampled, &images->sampled) {
-		if (!sampled->frames) {
-			jit_map_release(&sampled->jit_map);
+		if (!sampled->frames)
 			continue;
-		}
 		facts->images.items[kept] = facts->images.items[sampled->fact];
 		sampled->fact = kept;
 		images->sampled.items[kept++] = *sampled;
@@ -242,7 +187,9 @@ static void finish(void *self)
 	vec_sort(&images->sampled, compare_use);
 	vec_foreach(sampled, &images->sampled) {
 		struct capture_image *fact = &recorder->capture.facts.images.items[sampled->fact];
-		int map = image_is_jit_map(fact->path) ? jit_map_open(&sampled->jit_map) : -1;
+		int map = image_is_jit_map(fact->path)
+				  ? holdings_open_jit_map(&images->holdings, sampled->image)
+				  : -1;
 		int program = *fact->path == '/'
 				      ? program_to_keep(recorder, sampled->image)
 				      : mapped_files_open(recorder->files, sampled->image, 0);
@@ -263,8 +210,7 @@ static void close_source(void *self)
 {
 	struct images *images = self;
 
-	vec_foreach(sampled, &images->sampled)
-		jit_map_release(&sampled->jit_map);
+	holdings_free(&images->holdings);
 	vec_free(&images->sampled);
 	vec_free(&images->place_by_image);
 	free(images);
@@ -280,12 +226,11 @@ int images_open(struct recorder *recorder, struct error *error)
 	struct images *images = xzalloc(1, sizeof(*images));
 
 	(void)error;
-	images->recorder = recorder;
+	images->recorder = images->holdings.recorder = recorder;
 	recorder_add_source(recorder, &operations, images);
-	if (!recorder->flight)
+	if (recorder->flight)
+		check_given_images(recorder);
+	else
 		copy_given_images(recorder);
-	vec_foreach(path, &recorder->capture.settings.images)
-		if (recorder->flight && access(*path, R_OK) < 0)
-			cli_warn("image %s cannot be copied at present: %m", *path);
 	return 0;
 }

@@ -172,14 +172,12 @@ static void poll_group(struct group *group, struct moment at)
 
 	if (!(at_switches ? read_leader : read_members)(group, at.core, &now))
 		return;
-	if (is_last && group->pmu && turns_are_denied(now.turns))
-		warn_of_denial(group);
-
 	struct core_counts *counts = vec_at(&group->cores, at.core);
 	bool follows_gap = counts->lost_at_poll != session->cores.items[at.core].lost;
 
 	counts->lost_at_poll = session->cores.items[at.core].lost;
 	counts->tick_is_owed = true;
+	counts->is_denied = group->pmu && turns_are_denied(now.turns);
 	if (at_switches) {
 		/*
 		 * Later records will say whose the counts are, unless they were lost or we stop.
@@ -203,6 +201,16 @@ static void tick(void *self, int64_t now)
 	vec_foreach(group, &counting->groups)
 		for (size_t core = 0; core < counting->recorder->perf->cores.count; core++)
 			poll_group(*group, (struct moment){ .core = (int32_t)core, .time = now });
+}
+
+static void judge(void *self)
+{
+	const struct counting *counting = self;
+
+	vec_foreach(group, &counting->groups)
+		vec_foreach(core, &(*group)->cores)
+			if (core->is_denied)
+				warn_of_denial(*group);
 }
 
 static void close_source(void *self)
@@ -235,7 +243,9 @@ static void listen_to(struct group *group)
 
 int perf_counting_open(struct recorder *recorder, struct error *error)
 {
-	static const struct source_operations operations = { .tick = tick, .close = close_source };
+	static const struct source_operations operations = { .tick = tick,
+							     .judge = judge,
+							     .close = close_source };
 	struct counting *counting = xzalloc(1, sizeof(*counting));
 
 	(void)error;

@@ -24,6 +24,7 @@ struct core_counts {
 	struct totals accounted;
 	uint64_t lost_at_poll, switches_at_poll;
 	bool tick_is_owed; /* the next reading that is used stands in for it */
+	bool is_denied;    /* any turn on the PMU, as of the last poll */
 };
 
 enum group_kind {

@@ -20,6 +20,9 @@ struct waits {
 	struct follower *follower;
 	struct sleepers *sleepers; /* between the survey and the start */
 
+	uint64_t lost;              /* records, as of the last tick */
+	struct wakeup_tally spoilt; /* as it was at the tick after the last loss */
+
 	uint64_t stacks, lean_stacks;
 	struct cuts cuts;
 	size_t cut_room; /* how much of the last cut stack was copied */
@@ -95,7 +98,11 @@ static void thread_changed(void *self, const struct event *event)
 static void tick(void *self, int64_t now)
 {
 	struct waits *waits = self;
+	uint64_t lost = losses_total(&waits->recorder->capture.losses).lost;
 
+	if (lost != waits->lost)
+		waits->spoilt = follower_tally(waits->follower);
+	waits->lost = lost;
 	follower_release(waits->follower, now);
 	stack_taker_tick(&waits->departures, now);
 	stack_taker_tick(&waits->threads_wakings, now);
@@ -123,10 +130,13 @@ static void judge_wakeups(const struct waits *waits)
 	struct wakeup_tally tally = follower_tally(waits->follower);
 	bool has_overflowed = false;
 
-	if (!recorder->capture.facts.has_wakeups || losses_total(&recorder->capture.losses).lost)
+	/* A gap is doubt enough, but a snapshot may come long after the last. */
+	if (!recorder->capture.facts.has_wakeups || (waits->lost && !recorder->flight))
 		return;
+	tally.seen -= waits->spoilt.seen;
+	tally.unseen -= waits->spoilt.unseen;
 	vec_foreach(core, &recorder->perf->cores)
-		has_overflowed |= core->lost != 0;
+		has_overflowed |= core->lost && !waits->lost;
 	if (tally.unseen)
 		recorder_warn(recorder, DOUBT_WAITS, NULL,
 			      "%" PRIu64 " of %" PRIu64
