@@ -204,6 +204,35 @@ time_zero() {
 	[[ -d capture_002.apc && ! -d capture_003.apc ]]
 }
 
+@test "a program's name means its first thread, which may have hung before the recording began" {
+	needs_tracepoints
+	needs python3
+	python3 -c 'import threading, time
+threading.Thread(target=time.sleep, args=(60,), daemon=True).start()
+open("ready", "w")
+time.sleep(60)' &
+	await test -e ready
+	sleep 0.2
+	local name
+	name=$(</proc/$!/comm)
+	gator-record --keep-last 0.4 -d 1.5 --hold-off 0 --waits --trigger "stall:${name^^}>100ms" -o first --pid $!
+	assert_equal "$(cat first_*.apc/0000000000 | grep -aoP 'tid \K[0-9]+(?=\) was still)' | sort -u)" $!
+	gator-record --keep-last 0.4 -d 1.5 --hold-off 0 --waits --trigger "stall:$name*>100ms" -o all --pid $!
+	assert_equal "$(texts all_001.apc | grep -o 'was still waiting' | wc -l)" 2
+}
+
+@test "top waits for a snapshot, and finds it whole" {
+	gator-record --keep-last 0.3 -d 1 -o out -- unruly spin 9000 &
+	run -0 gator-dump top --format json out_001.apc
+	assert_contains "$output" '"complete": true'
+}
+
+@test "SIGUSR2 does no harm to an ordinary recording" {
+	run -0 gator-record -o out -- sh -c 'kill -USR2 $PPID; sleep 0.2'
+	assert_contains "$output" "ignoring SIGUSR2"
+	assert_equal "$(fields out.apc complete stop_reason)" "true exit"
+}
+
 @test "a crash leaves the last second, with the signal" {
 	run -139 gator-record --keep-last 1 -- sh -c 'unruly spin 1500; kill -SEGV $$'
 	assert_valid capture_001.apc
@@ -214,7 +243,7 @@ time_zero() {
 }
 
 @test "a marker sets one off at its own time, and --after keeps what follows" {
-	gator-record --keep-last 0.5 --after 0.8 --trigger marker:timeout -- annotator marker old sleep 1000 \
+	gator-record --keep-last 0.5 --after 0.8 --trigger marker:TimeOut -- annotator marker old sleep 1000 \
 		marker before sleep 100 marker 'read timeout' sleep 600 marker after sleep 900 marker later >truth
 	assert_equal "$(texts capture_001.apc | sed 's/tid [0-9]*/it/')" \
 		'before, read timeout, snapshot: it sent "read timeout", after'
@@ -235,7 +264,7 @@ time_zero() {
 	assert_between "$(query '.snapshot_start_ns + .trigger_ns' written_001.apc)" 1.5e9 9e9
 	assert_contains "$(query .trigger_cause written_001.apc)" "Process: Written grew by"
 
-	gator-record --keep-last 1 --trigger 'counter:Memory:Resident-per-process>50MB' -o big -- \
+	gator-record --keep-last 1 --trigger 'counter:memory:resident-per-process>50mb' -o big -- \
 		known-use grow=30 sleep=500 grow=30 sleep=500
 	assert_between "$(query '.snapshot_start_ns + .trigger_ns' big_001.apc)" 0.5e9 9e9
 	assert_equal "$(query '.[0].thread' log big_001.apc)" known-use
@@ -243,6 +272,13 @@ time_zero() {
 	gator-record --keep-last 1 --trigger 'counter:Clock:Task-Clock<100ms' -o quiet -- sh -c 'unruly spin 1200; sleep 1.5'
 	assert_between "$(query '.snapshot_start_ns + .trigger_ns' quiet_001.apc)" 2e9 9e9
 	assert_contains "$(query .trigger_cause quiet_001.apc)" "Clock: Task Clock grew by 0"
+}
+
+@test "one core never seems to have more than a second in a second" {
+	mkdir out
+	gator-record --keep-last 1 --trigger 'counter:Clock:Task-Clock>1.02' -o out/ -- \
+		taskset -c 0 known-wakers rally 300000
+	assert_equal "$(ls out) $(query .trigger out/capture_001.apc)" "capture_001.apc stop"
 }
 
 @test "a trigger that never stops is held off, and then ignored" {
@@ -438,6 +474,7 @@ refuses() {
 	refuses 2 "is not a size" --keep-last 1 --keep-size 16
 	refuses 2 "is not marker:TEXT, stall:" --keep-last 1 --trigger overrun
 	refuses 2 "with the quotes" --keep-last 1 --waits --trigger stall:locker
+	refuses 2 "once for each" --keep-last 1 --trigger marker:a,marker:b
 	refuses 2 "needs --waits" --keep-last 1 --trigger 'stall:locker>50ms'
 	refuses 2 "--buffer-mode streaming" --keep-last 1 -b small
 	refuses 2 "--annotations no" --keep-last 1 --trigger marker:x --annotations no

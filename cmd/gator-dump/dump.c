@@ -13,6 +13,12 @@ static bool is_set(enum setting setting, bool fallback)
 	return setting == SETTING_UNSET ? fallback : setting == SETTING_YES;
 }
 
+void dump_warn_of_absent_cores(const struct filter *filter, const struct capture_facts *facts)
+{
+	if (filter->has_cores && cpu_set_next(&filter->cores, 0) >= facts->cores)
+		cli_warn("the capture has only cores 0 to %d", facts->cores - 1);
+}
+
 void dump_warn_of_late_start(int64_t duration_ns)
 {
 	cli_warn("--from is past the end: the capture lasts %s", format_duration(duration_ns).text);
@@ -25,8 +31,7 @@ static void warn_of_empty_filter(const struct view *view)
 
 	if (filter->from > 0 && filter->from >= facts->duration_ns)
 		dump_warn_of_late_start(facts->duration_ns);
-	if (filter->has_cores && cpu_set_next(&filter->cores, 0) >= facts->cores)
-		cli_warn("the capture has only cores 0 to %d", facts->cores - 1);
+	dump_warn_of_absent_cores(filter, facts);
 	if (!view_has_any_thread(view))
 		cli_warn("no thread matches the filter; the threads report lists them");
 }

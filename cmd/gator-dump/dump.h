@@ -31,6 +31,7 @@ void dump_close(struct dump *dump);
 
 /* Parts of opening, for a report with a source of its own. The symbols borrow both arguments. */
 void dump_find_symbols(struct dump *dump, const struct event_source *source, struct doubts *doubts);
+void dump_warn_of_absent_cores(const struct filter *filter, const struct capture_facts *facts);
 void dump_warn_of_late_start(int64_t duration_ns);
 
 /* Makes the doubts about the measure's counters the report's own. */

@@ -130,9 +130,11 @@ static void describe_load(struct overview *overview, const struct usage *usage)
 	const struct capture_facts *facts = view->facts;
 	struct view_losses losses = view_losses(view);
 	int64_t length = view_length(view);
+	bool lacks_start = facts->stop_reason == STOP_DURATION && facts->snapshot.start_ns;
 
 	add_detail(overview, "Length", "%s%s%s", format_duration(facts->duration_ns).text,
-		   endings[facts->stop_reason], view_is_complete(view) ? "" : " (incomplete)");
+		   lacks_start ? ", until the duration was up" : endings[facts->stop_reason],
+		   view_is_complete(view) ? "" : " (incomplete)");
 	if (facts->exit_signal)
 		add_detail(overview, "Exit", "killed by %s",
 			   format_signal(facts->exit_signal).text);

@@ -14,7 +14,7 @@
 #define LATE_NS    (250 * NS_PER_MS)
 #define LATE_SHARE 50
 
-int loop_block_signals(const struct options *options, sigset_t *original)
+int loop_block_signals(sigset_t *original)
 {
 	struct sigaction hangup;
 	sigset_t wanted, blocked;
@@ -23,8 +23,7 @@ int loop_block_signals(const struct options *options, sigset_t *original)
 	sigaddset(&wanted, SIGINT);
 	sigaddset(&wanted, SIGTERM);
 	sigaddset(&wanted, SIGCHLD);
-	if (options->flight.keep_ns)
-		sigaddset(&wanted, SIGUSR2);
+	sigaddset(&wanted, SIGUSR2);
 
 	/* Under nohup, a hang-up is not a request to stop. */
 	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
@@ -36,8 +35,6 @@ int loop_block_signals(const struct options *options, sigset_t *original)
 	sigaddset(&blocked, SIGPIPE);
 	sigaddset(&blocked, SIGXFSZ);
 	sigprocmask(SIG_BLOCK, &blocked, original);
-	if (options->flight.keep_ns)
-		signal(SIGUSR2, SIG_DFL);
 	return signalfd(-1, &wanted, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
@@ -65,18 +62,25 @@ static void check_subjects(struct recorder *recorder)
 		recorder_stop(recorder, STOP_EXIT);
 }
 
+static bool is_request_to_stop(const struct signalfd_siginfo *signal)
+{
+	return signal->ssi_signo != SIGCHLD && signal->ssi_signo != SIGUSR2;
+}
+
 static void on_signal(void *self, int fd)
 {
 	struct recorder *recorder = self;
 	struct signalfd_siginfo signal;
 
 	while (read(fd, &signal, sizeof(signal)) == sizeof(signal)) {
-		if (signal.ssi_signo == SIGUSR2)
-			flight_take_signal(recorder->flight, (pid_t)signal.ssi_pid);
-		else if (signal.ssi_signo != SIGCHLD)
+		if (is_request_to_stop(&signal))
 			recorder_stop(recorder, STOP_SIGNAL);
+		else if (recorder->flight && signal.ssi_signo == SIGUSR2)
+			flight_take_signal(recorder->flight, (pid_t)signal.ssi_pid);
 		else if (recorder->flight)
 			flight_reap(recorder->flight);
+		else if (signal.ssi_signo == SIGUSR2)
+			cli_note("ignoring SIGUSR2, which takes a snapshot only with --keep-last");
 	}
 
 	/* Ctrl-C reaches the command too, and dying of it is not a failure to pass on. */
@@ -248,7 +252,7 @@ void loop_await_command(struct recorder *recorder, int signal_fd)
 	while (command_is_running(&recorder->command) && (!end || recorder_now(recorder) < end)) {
 		poll(&signals, 1, end ? (int)(TICK_NS / NS_PER_MS) : -1);
 		while (read(signal_fd, &signal, sizeof(signal)) == sizeof(signal))
-			if (signal.ssi_signo != SIGCHLD)
+			if (is_request_to_stop(&signal))
 				return;
 	}
 }

@@ -242,7 +242,7 @@ static int end_capture(struct recorder *recorder, int result, int signal_fd, str
 static int record(struct recorder *recorder, struct error *error)
 {
 	sigset_t signal_mask;
-	int signal_fd = loop_block_signals(&recorder->options, &signal_mask);
+	int signal_fd = loop_block_signals(&signal_mask);
 
 	if (signal_fd < 0)
 		return fail(error, "cannot wait for signals: %m");
@@ -292,12 +292,12 @@ static int run(struct recorder *recorder, struct error *error)
 	if (options->flight.asks_for_snapshot)
 		return control_ask(options->flight.asked_pid, error);
 	if (options->awaited_process) {
-		cli_note("waiting for a process named %s", options->awaited_process);
-
 		/* There is nothing to take a snapshot of yet. */
-		if (options->flight.keep_ns)
-			signal(SIGUSR2, SIG_IGN);
+		void (*inherited)(int) = signal(SIGUSR2, SIG_IGN);
+
+		cli_note("waiting for a process named %s", options->awaited_process);
 		processes_await(options->awaited_process, &options->pids);
+		signal(SIGUSR2, inherited);
 	}
 	return record(recorder, error);
 }

@@ -179,7 +179,7 @@ void recorder_show_doubt(const struct doubt *doubt);
  * These are in loop.c. The first blocks the signals that stop a capture, and returns the descriptor
  * from which loop_run() reads them, or -1.
  */
-int loop_block_signals(const struct options *options, sigset_t *original);
+int loop_block_signals(sigset_t *original);
 void loop_tick(struct recorder *recorder, int64_t now);
 int loop_run(struct recorder *recorder, int signal_fd, struct error *error);
 

@@ -171,6 +171,7 @@ static void load_side_file(struct apc_follower *follower, const char *path)
 	xmlNode *root = xml_load_as(path, "capture_info", &ignored);
 
 	capture_init(&side);
+	side.facts.cores = reader->capture.facts.cores;
 	for (size_t i = 0; i < reader->layout.keys.count; i++) {
 		vec_push(&side.facts.counters, reader->capture.facts.counters.items[i]);
 		vec_push(&layout.keys, reader->layout.keys.items[i]);

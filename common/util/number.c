@@ -90,10 +90,10 @@ bool parse_duration(const char *text, int64_t *ns)
 	return true;
 }
 
-bool parse_scaled(const char *text, double *value, const char **rest)
+bool parse_scaled(const char *text, enum scaling scale, double *value, const char **rest)
 {
-	static const char prefixes[] = "umkKMGT";
-	static const int powers[] = { -2, -1, 1, 1, 2, 3, 4 };
+	static const char prefixes[] = "uMmKkGgTt";
+	static const int powers[] = { -2, 2, -1, 1, 1, 3, 3, 4, 4 };
 	const char *digits = text + (*text == '-');
 	char *end;
 
@@ -102,7 +102,8 @@ bool parse_scaled(const char *text, double *value, const char **rest)
 	*value = strtod(text, &end);
 	end += strspn(end, " ");
 
-	const char *prefix = *end ? strchr(prefixes, *end) : NULL;
+	bool is_mega = *end == 'm' && scale == SCALE_WHOLE;
+	const char *prefix = *end ? strchr(prefixes, is_mega ? 'M' : *end) : NULL;
 	bool is_binary = prefix && (end[1] | 0x20) == 'i';
 
 	if (prefix)
@@ -113,20 +114,14 @@ bool parse_scaled(const char *text, double *value, const char **rest)
 
 bool parse_size(const char *text, int64_t *bytes)
 {
-	char *capitals = xstrdup(text);
 	const char *unit;
 	double value;
 
-	for (char *c = capitals; *c; c++)
-		*c = is_letter(*c) ? *c & ~0x20 : *c;
-
-	bool is_size = parse_scaled(text_trim(capitals), &value, &unit) &&
-		       (!*unit || text_equal(unit, "B")) && value >= 0 && value <= WHOLE_MAX;
-
-	if (is_size)
-		*bytes = llround(value);
-	free(capitals);
-	return is_size;
+	if (!parse_scaled(text, SCALE_WHOLE, &value, &unit) ||
+	    (*unit && !text_equal_nocase(unit, "B")) || value < 0 || value > WHOLE_MAX)
+		return false;
+	*bytes = llround(value);
+	return true;
 }
 
 int64_t part_before(int64_t amount, int64_t start, int64_t end, int64_t time)

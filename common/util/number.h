@@ -12,11 +12,14 @@ bool parse_boolean(const char *text, bool *value);
 /* Seconds ("6", "0.5"), a clock reading ("1:05", "1:00:00") or a number and unit ("250ms"). */
 bool parse_duration(const char *text, int64_t *ns);
 
+/* Of what cannot be divided, such as bytes, "m" can only mean mega. */
+enum scaling { SCALE_ANY, SCALE_WHOLE };
+
 /*
- * A number, perhaps with decimals, and then perhaps one of u, m, k, K, M, G and T.
- * Those are powers of 1000, or with an i after them of 1024. `rest` is set to what follows.
+ * A number, perhaps with decimals, and then perhaps one of the prefixes u, m, k, M, G and T. Those
+ * are powers of 1000, or with an i after them of 1024. `rest` is set to what follows.
  */
-bool parse_scaled(const char *text, double *value, const char **rest);
+bool parse_scaled(const char *text, enum scaling scale, double *value, const char **rest);
 
 /* Bytes: a scaled number, which may end in B, in any letter case. */
 bool parse_size(const char *text, int64_t *bytes);

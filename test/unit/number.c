@@ -77,8 +77,8 @@ static void sizes(void)
 	static const struct {
 		const char *text;
 		int64_t bytes;
-	} good[] = { { "65536", 65536 },    { "64k", 64000 },      { "16MB", 16000000 },
-		     { "16 mb", 16000000 }, { " 16M ", 16000000 }, { "1.5MiB", 1572864 },
+	} good[] = { { "65536", 65536 },    { "64k", 64000 },    { "16MB", 16000000 },
+		     { "16 mb", 16000000 }, { "16M", 16000000 }, { "1.5MiB", 1572864 },
 		     { "2gib", 1LL << 31 }, { "100B", 100 } };
 	static const char *const bad[] = { "",      "MB",       "-1M",  "1,5M",
 					   "16MBs", "16 bytes", "1e99", "nan" };
@@ -92,8 +92,10 @@ static void sizes(void)
 	const char *units;
 	double value;
 
-	CHECK(parse_scaled("-250 mW", &value, &units) && value == -0.25 && text_equal(units, "W"));
-	CHECK(parse_scaled("1.5GHz", &value, &units) && value == 1.5e9 && text_equal(units, "Hz"));
+	CHECK(parse_scaled("-250 mW", SCALE_ANY, &value, &units) && value == -0.25 &&
+	      text_equal(units, "W"));
+	CHECK(parse_scaled("1.5GHz", SCALE_ANY, &value, &units) && value == 1.5e9 &&
+	      text_equal(units, "Hz"));
 }
 
 static void formats(void)

@@ -199,7 +199,7 @@ static const char *format_reading(struct page *page, const struct series *series
 		return pool_printf(&page->pool, "%.1f%%", value);
 	for (; fabs(value) >= (step ? 1e3 : 1e4) && step + 1 < ARRAY_SIZE(prefixes); step++)
 		value /= 1e3;
-	return pool_printf(&page->pool, "%.4g%s%s%s%s", value, prefixes[step], *units ? " " : "",
+	return pool_printf(&page->pool, "%.4g%s%s%s%s", value, *units ? " " : "", prefixes[step],
 			   units, is_rate ? "/s" : "");
 }
 
@@ -263,7 +263,7 @@ static void add_counters(struct page *page, const struct binning *binning)
 		label_width = MAX(label_width, MAX(strlen(label), strlen(heading)));
 	}
 	if (page->size.rows != SIZE_MAX)
-		across = (page->size.columns + 2) / (label_width + strlen("  999.9M B/s  "));
+		across = (page->size.columns + 2) / (label_width + strlen("  999.9 MB/s  "));
 	across = MAX(MIN(MIN(across, COUNTERS_ACROSS_MAX), cells.count), 1);
 	add_counter_table(page, cells.items, cells.count, across, heading);
 	vec_free(&cells);

@@ -251,6 +251,10 @@ static void open_capture(struct top *top)
 	top->follower = apc_follower_open(opened->folder, opened->unzipped.folder,
 					  recent_sink(&top->recent), &error);
 	if (!top->follower) {
+		if (access(options->capture, F_OK) < 0)
+			error_set_remedy(
+				&error,
+				"a capture's name ends in .apc, and --keep-last makes none until a snapshot");
 		opened_restate_error(opened, &error);
 		cli_die(&error);
 	}
@@ -274,9 +278,12 @@ static int conclude(struct top *top)
 	cli_flush_stdout();
 	if (!has_window(top) && range->from)
 		dump_warn_of_late_start(end_of_capture(top));
+	dump_warn_of_absent_cores(range, &capture_of(top)->facts);
 	if (has_window(top) && !top->has_matched && top->options->format == TABLE_JSON)
 		cli_warn("no thread matched the filter");
-	if (top->dump.symbols)
+
+	/* On a small screen they would push the last window out of sight. */
+	if (top->dump.symbols && top->medium == MEDIUM_STREAM)
 		vec_foreach(hint, symbols_hints(top->dump.symbols))
 			cli_hint("%s", *hint);
 	if (top->recording != RECORDING_FAILED || range->to <= top->reached)

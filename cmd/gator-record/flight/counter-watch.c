@@ -45,6 +45,24 @@ static bool has_units(const struct counter_style *style, const char *units)
 	return has;
 }
 
+static bool is_whole(const struct counter_style *style)
+{
+	return style->multiplier >= 1;
+}
+
+static int settle_limit(struct counter_watch *watch, struct error *error)
+{
+	const struct counter_style *style = watch->style;
+	const char *units = "";
+
+	parse_scaled(watch->spec->limit, is_whole(style) ? SCALE_WHOLE : SCALE_ANY, &watch->limit,
+		     &units);
+	if (has_units(style, units))
+		return 0;
+	return fail(error, "%s is %s%s, and not in '%s'", watch->spec->subject,
+		    *style->units ? "measured in " : "a plain number", style->units, units);
+}
+
 int counter_watch_bind(struct counter_watch *watch, const struct recorder *recorder,
 		       struct error *error)
 {
@@ -72,16 +90,13 @@ int counter_watch_bind(struct counter_watch *watch, const struct recorder *recor
 	if (!watch->style)
 		return fail(error, "%s cannot be recorded here, so its trigger could never fire",
 			    spec->subject);
-	if (!has_units(watch->style, spec->units))
-		return fail(error, "%s is %s%s, and not in '%s'", spec->subject,
-			    *watch->style->units ? "measured in " : "a plain number",
-			    watch->style->units, spec->units);
-	return 0;
+	return settle_limit(watch, error);
 }
 
 void counter_watch_free(struct counter_watch *watch)
 {
 	vec_free(&watch->is_watched);
+	vec_free(&watch->read_at);
 }
 
 /* `tid` is 0 for a value that is nobody's. */
@@ -90,20 +105,46 @@ static void compare(const struct counter_watch *watch, double value, int64_t tim
 	const struct trigger_spec *spec = watch->spec;
 	const struct counter_style *style = watch->style;
 
-	if (spec->is_floor ? value >= spec->limit : value <= spec->limit)
+	if (spec->is_floor ? value >= watch->limit : value <= watch->limit)
 		return;
 	struct occasion occasion = { .trigger = spec->text,
 				     .time = time,
 				     .tid = tid ? tid : getpid(),
 				     .client = -1,
 				     .is_automatic = true };
+	double shown = is_whole(style) ? round(value) : round(1000 * value) / 1000;
+	char owner[32] = "";
 
+	if (tid)
+		snprintf(owner, sizeof(owner), " for pid %" PRId32, tid);
 	snprintf(occasion.cause, sizeof(occasion.cause), "%s: %s %s %s%s%s%s", style->title,
 		 style->name, style_is_increment(style) ? "grew by" : "was",
-		 format_real(fabs(value) < 1000 ? round(1000 * value) / 1000 : round(value)).text,
-		 *style->units ? " " : "", style->units,
-		 style_is_increment(style) ? " in a second" : "");
+		 format_real(shown).text, *style->units ? " " : "", style->units,
+		 style_is_increment(style) ? " in a second" : owner);
 	watch->sink.take(watch->sink.context, &occasion);
+}
+
+/* Counting back from 0, the latest. */
+static struct tick_total *tick_before(struct counter_watch *watch, size_t age)
+{
+	return &watch->ticks[(watch->tick_count - 1 - age) % ARRAY_SIZE(watch->ticks)];
+}
+
+/* A core that was switching threads at a tick is read just after it, for the time before too. */
+static void add_increment(struct counter_watch *watch, const struct capture_counter *counter,
+			  const struct event *reading)
+{
+	int64_t value = reading->counter.value;
+
+	watch->total += (double)value * counter->style.multiplier;
+	if (!counter->style.per_cpu || counter->style.class != CLASS_DELTA || !watch->tick_count)
+		return;
+	int64_t *read_at = vec_at(&watch->read_at, reading->core);
+	struct tick_total *tick = tick_before(watch, 0);
+
+	tick->total += (double)part_before(value, *read_at, reading->time, tick->time) *
+		       counter->style.multiplier;
+	*read_at = reading->time;
 }
 
 void counter_watch_see(struct counter_watch *watch, const struct event *event)
@@ -115,37 +156,40 @@ void counter_watch_see(struct counter_watch *watch, const struct event *event)
 
 	/* The 0 from which a new process's memory grows is no reading. */
 	if (style_is_increment(&counter->style))
-		watch->total += value;
+		add_increment(watch, counter, event);
 	else if (event->counter.value || !counter->figure)
 		compare(watch, value, event->time, event->tid);
 }
 
-/* The latest that is about a second old or more, or else the first. */
-static const struct tick_total *second_ago(const struct counter_watch *watch, int64_t now)
+static bool spans_a_second(const struct tick_total *first, const struct tick_total *last)
 {
-	const struct tick_total *tick = NULL;
-
-	for (size_t age = 1; age <= MIN(watch->tick_count, ARRAY_SIZE(watch->ticks)); age++) {
-		tick = &watch->ticks[(watch->tick_count - age) % ARRAY_SIZE(watch->ticks)];
-		if (now - tick->time >= NS_PER_SEC - TICK_NS / 2)
-			break;
-	}
-	return tick;
+	return last->time - first->time >= NS_PER_SEC - TICK_NS / 2;
 }
 
 /* In the first second, a total can be too high already but not too low. */
+static void judge_last_second(struct counter_watch *watch)
+{
+	const struct tick_total *last = tick_before(watch, 0), *first = last;
+
+	for (size_t age = 1;
+	     age < MIN(watch->tick_count, ARRAY_SIZE(watch->ticks)) && !spans_a_second(first, last);
+	     age++)
+		first = tick_before(watch, age);
+
+	double growth = last->total - first->total;
+
+	if (spans_a_second(first, last))
+		compare(watch, growth * NS_PER_SEC / (double)(last->time - first->time), last->time,
+			0);
+	else if (!watch->spec->is_floor)
+		compare(watch, growth, last->time, 0);
+}
+
+/* A tick's total is whole only by the next. */
 void counter_watch_tick(struct counter_watch *watch, int64_t now)
 {
-	const struct tick_total *before = second_ago(watch, now);
-
-	if (before && style_is_increment(watch->style)) {
-		double seconds = (double)(now - before->time) / NS_PER_SEC;
-		bool is_whole = now - before->time >= NS_PER_SEC - TICK_NS / 2;
-
-		if (is_whole || !watch->spec->is_floor)
-			compare(watch, (watch->total - before->total) / (is_whole ? seconds : 1),
-				now, 0);
-	}
-	watch->ticks[watch->tick_count++ % ARRAY_SIZE(watch->ticks)] =
-		(struct tick_total){ .time = now, .total = watch->total };
+	if (watch->tick_count && style_is_increment(watch->style))
+		judge_last_second(watch);
+	watch->tick_count++;
+	*tick_before(watch, 0) = (struct tick_total){ .time = now, .total = watch->total };
 }

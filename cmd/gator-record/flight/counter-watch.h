@@ -14,6 +14,7 @@ struct counter_watch {
 
 	const struct capture_facts *facts;
 	const struct counter_style *style;
+	double limit;
 	VEC(bool) is_watched; /* by counter; each cluster may have its own */
 
 	/* Of an increment: its total so far, and at the latest ticks. */
@@ -23,6 +24,7 @@ struct counter_watch {
 		double total;
 	} ticks[NS_PER_SEC / TICK_NS + 2];
 	size_t tick_count;
+	VEC(int64_t) read_at; /* by core */
 };
 
 /* Whether a trigger names one of the figures that every recording has for each process. */

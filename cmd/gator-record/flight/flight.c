@@ -32,7 +32,7 @@ struct flight {
 
 	occasion_list pending; /* in order of time */
 	int64_t held_until;
-	bool has_ignored, has_told_of_size, has_told_of_limit;
+	bool has_told_of_hold_off, has_told_of_size, has_told_of_limit;
 };
 
 static char *pattern_for(const char *given)
@@ -41,9 +41,9 @@ static char *pattern_for(const char *given)
 
 	if (strcasestr(given, "@N"))
 		return xstrdup(given);
-	while (length > 1 && given[length - 1] == '/')
-		length--;
-	if (length >= strlen(".apc") && text_starts_with(given + length - strlen(".apc"), ".apc"))
+	if (text_ends_with(given, "/"))
+		return xasprintf("%s@F_@N", given);
+	if (text_ends_with(given, ".apc"))
 		length -= strlen(".apc");
 	return xasprintf("%.*s_@N", (int)length, given);
 }
@@ -79,6 +79,17 @@ void flight_free(struct flight *flight)
 	vec_free(&flight->pending);
 	free(flight->setup.pattern);
 	free(flight);
+}
+
+static bool is_held_off(struct flight *flight, const struct occasion *occasion)
+{
+	if (occasion->time >= flight->held_until)
+		return false;
+	if (!flight->has_told_of_hold_off)
+		cli_note("%s is ignored for %s more, in the hold-off", occasion->trigger,
+			 format_duration(flight->held_until - occasion->time).text);
+	flight->has_told_of_hold_off = true;
+	return true;
 }
 
 static bool has_room_for_trigger(struct flight *flight)
@@ -124,20 +135,18 @@ static bool take_occasion(void *self, const struct occasion *occasion)
 	bool is_crowded = flight->pending.count >= PENDING_MAX;
 
 	if (occasion->is_automatic &&
-	    (is_crowded || occasion->time < flight->held_until || !has_room_for_trigger(flight))) {
-		flight->has_ignored = true;
+	    (is_crowded || is_held_off(flight, occasion) || !has_room_for_trigger(flight)))
 		return false;
-	}
 	if (is_crowded) {
 		struct answer refusal = { 0 };
 
 		error_set(&refusal.error, "%d snapshots are waiting already", PENDING_MAX);
 		control_answer(occasion->client, &refusal);
-		flight->has_ignored = true;
 		return false;
 	}
 	if (occasion->is_automatic) {
 		flight->held_until = occasion->time + flight->options->hold_off_ns;
+		flight->has_told_of_hold_off = false;
 		cli_note("%s: %s", occasion->trigger, occasion->cause);
 	}
 	add_pending(flight, occasion);
@@ -291,7 +300,7 @@ static struct occasion describe_stop(const struct capture_facts *facts)
 	if (facts->stop_reason == STOP_DURATION)
 		snprintf(stop.cause, room, "the duration was up");
 	else if (facts->stop_reason != STOP_EXIT)
-		snprintf(stop.cause, room, "the recorder was told to stop");
+		snprintf(stop.cause, room, "the recorder was stopped");
 	else if (facts->exit_signal)
 		snprintf(stop.cause, room, "the command was killed by %s",
 			 format_signal(facts->exit_signal).text);
@@ -313,9 +322,6 @@ int flight_finish(struct flight *flight, struct error *error)
 	flight->control = NULL;
 	add_pending(flight, &stop);
 	triggers_report(flight->triggers);
-	if (flight->has_ignored)
-		cli_note(
-			"some triggers came in a hold-off or past --max-snapshots, and were ignored");
 
 	int result = snapshot_write(recorder, &flight->history, &flight->setup,
 				    flight->pending.items, &answer.error);

@@ -41,9 +41,11 @@ static void parse_stall(struct trigger_spec *trigger, char *rest)
 
 static void parse_counter(struct trigger_spec *trigger, char *rest)
 {
-	const char *limit = split_comparison(trigger, rest);
+	const char *units;
+	double limit;
 
-	if (!limit || !parse_scaled(limit, &trigger->limit, &trigger->units))
+	trigger->limit = split_comparison(trigger, rest);
+	if (!trigger->limit || !parse_scaled(trigger->limit, SCALE_ANY, &limit, &units))
 		refuse_trigger(
 			trigger,
 			"counter:SPEC>VALUE, as in 'counter:Memory:Used>900MB' with the quotes");
@@ -58,6 +60,9 @@ static void add_trigger(struct flight_options *options, const char *text)
 
 	if (kind < 0 || !rest)
 		refuse_trigger(&trigger, "marker:TEXT, stall:THREAD>TIME or counter:SPEC>VALUE");
+	array_foreach(other, kinds)
+		if (strcasestr(rest, pool_printf(&options->pool, ",%s:", *other)))
+			refuse_trigger(&trigger, "one trigger; give --trigger once for each");
 	if (kind == TRIGGER_STALL)
 		parse_stall(&trigger, rest);
 	else if (kind == TRIGGER_COUNTER)

@@ -13,8 +13,7 @@ struct trigger_spec {
 	int64_t limit_ns;    /* of a stall */
 
 	/* Of a counter */
-	double limit;
-	const char *units; /* may be empty */
+	const char *limit; /* whose prefix depends on what is counted */
 	bool is_floor;
 	VEC(const struct catalogue_event *) events; /* that it names, once counters are chosen */
 };

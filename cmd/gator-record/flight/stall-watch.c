@@ -14,7 +14,7 @@
 struct watched {
 	char name[64];
 	int32_t core;    /* that it has, or last had */
-	int64_t left_at; /* NOT_WAITING also if the start of its wait was not seen */
+	int64_t left_at; /* NOT_WAITING also after a gap */
 	bool has_fired;
 };
 
@@ -26,13 +26,26 @@ void stall_watch_free(struct stall_watch *watch)
 	vec_free(&watch->running);
 }
 
-static bool is_named(const char *subject, int32_t tid, const char *name)
+static bool is_called(const char *subject, const char *name)
 {
-	int64_t number;
+	return text_equal_nocase(subject, name) ||
+	       (strlen(name) == NAME_LENGTH && strncasecmp(subject, name, NAME_LENGTH) == 0);
+}
 
-	return text_equal(subject, name) || fnmatch(subject, name, 0) == 0 ||
-	       (strlen(name) == NAME_LENGTH && text_starts_with(subject, name)) ||
-	       (parse_integer(subject, 1, INT32_MAX, &number) && number == tid);
+/*
+ * A runtime's spare workers keep the name of their program, and sleep for ever. So that name means
+ * only the first thread, unless it is spelt as a pattern.
+ */
+static bool is_meant(const struct stall_watch *watch, const struct event *event)
+{
+	const char *subject = watch->spec->subject, *name = event->thread.name;
+	int64_t tid;
+
+	if (parse_integer(subject, 1, INT32_MAX, &tid) && tid == event->tid)
+		return true;
+	if (!is_called(subject, name))
+		return fnmatch(subject, name, FNM_CASEFOLD) == 0;
+	return event->tid == event->thread.pid || !idmap_find(&watch->threads, event->thread.pid);
 }
 
 static int32_t core_of(const struct stall_watch *watch, int32_t tid)
@@ -47,8 +60,7 @@ static void see_thread(struct stall_watch *watch, const struct event *event)
 {
 	struct watched *thread = idmap_get(&watch->threads, event->tid);
 
-	if (event->thread.change == THREAD_EXITED ||
-	    !is_named(watch->spec->subject, event->tid, event->thread.name)) {
+	if (event->thread.change == THREAD_EXITED || !is_meant(watch, event)) {
 		idmap_remove(&watch->threads, event->tid);
 		free(thread);
 		return;
@@ -106,12 +118,22 @@ static void see_gap(struct stall_watch *watch, const struct event *event)
 		((struct watched *)slot->pointer)->left_at = NOT_WAITING;
 }
 
+static void see_sleeper(struct stall_watch *watch, const struct event *event)
+{
+	struct watched *thread = idmap_get(&watch->threads, event->tid);
+
+	if (thread && thread->core == NO_CORE)
+		thread->left_at = 0;
+}
+
 void stall_watch_see(struct stall_watch *watch, const struct event *event)
 {
 	if (event->kind == EVENT_SWITCH)
 		see_switch(watch, event);
 	else if (event->kind == EVENT_THREAD && event->tid != IDLE_TID)
 		see_thread(watch, event);
+	else if (event->kind == EVENT_WAIT && !event->time)
+		see_sleeper(watch, event);
 	else if (event->kind == EVENT_LOSS && event->loss.length)
 		see_gap(watch, event);
 }

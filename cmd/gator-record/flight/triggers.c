@@ -10,11 +10,15 @@
 /* A hang must not wait long for its snapshot, since a watchdog may be about to reset the board. */
 #define PATIENCE_NS NS_PER_SEC
 
+/* Time enough for most programs to start their threads, and for someone to be watching still. */
+#define REPORT_NS (5 * NS_PER_SEC)
+
 struct triggers {
 	struct recorder *recorder;
 	struct occasion_sink sink;
 	VEC(struct stall_watch) stalls;
 	VEC(struct counter_watch) counters;
+	bool has_reported;
 };
 
 static int add_watch(struct triggers *triggers, const struct trigger_spec *spec,
@@ -87,12 +91,22 @@ void triggers_tick(struct triggers *triggers, int64_t now)
 		stall_watch_tick(watch, now);
 	vec_foreach(watch, &triggers->counters)
 		counter_watch_tick(watch, now);
+	if (now >= REPORT_NS)
+		triggers_report(triggers);
+}
+
+static bool contains(struct slice text, const char *part)
+{
+	for (; text.size; text = slice_from(text, 1))
+		if (slice_starts_with(text, part))
+			return true;
+	return false;
 }
 
 const struct trigger_spec *triggers_find_marker(const struct triggers *triggers, struct slice text)
 {
 	vec_foreach(spec, &triggers->recorder->options.flight.triggers)
-		if (spec->kind == TRIGGER_MARKER && slice_find(text, spec->subject))
+		if (spec->kind == TRIGGER_MARKER && contains(text, spec->subject))
 			return spec;
 	return NULL;
 }
@@ -114,10 +128,11 @@ void triggers_fire_marker(struct triggers *triggers, const struct trigger_spec *
 	triggers->sink.take(triggers->sink.context, &occasion);
 }
 
-void triggers_report(const struct triggers *triggers)
+void triggers_report(struct triggers *triggers)
 {
 	vec_foreach(watch, &triggers->stalls)
-		if (!watch->has_matched)
-			cli_warn("%s had nothing to watch: no recorded thread was called %s",
+		if (!watch->has_matched && !triggers->has_reported)
+			cli_warn("%s has had nothing to watch: no recorded thread was called %s",
 				 watch->spec->text, watch->spec->subject);
+	triggers->has_reported = true;
 }

@@ -27,5 +27,5 @@ void triggers_fire_marker(struct triggers *triggers, const struct trigger_spec *
 /* After every counter has been read. */
 void triggers_tick(struct triggers *triggers, int64_t now);
 
-/* Warns of those that had nothing to watch. */
-void triggers_report(const struct triggers *triggers);
+/* Warns, once, of those that have had nothing to watch. */
+void triggers_report(struct triggers *triggers);
