@@ -7,63 +7,6 @@
 
 #include <wordexp.h>
 
-static const char usage[] =
-	"Usage: gator-record [OPTION]... [SESSION.XML] [-- COMMAND [ARG]...]\n"
-	"Record a capture of the whole system, of a command, or of running processes.\n"
-	"Options override the session file.\n"
-	"\nOutput:\n"
-	"  -o, --output PATH          where to write; @F is the title and @N the first\n"
-	"                             free number (default @F_@N)\n"
-	"      --title TEXT           the capture's title (default capture)\n"
-	"      --force                replace an existing capture\n"
-	"      --image FILE           copy a program into the capture\n"
-	"\nWhat to record:\n"
-	"  -A, --app COMMAND...       run a command; the same as --\n"
-	"  -w, --app-cwd DIR          where the command runs\n"
-	"  -i, --pid LIST             attach to running processes\n"
-	"  -Q, --wait-process NAME    wait for such a process, then attach\n"
-	"  -S, --system-wide yes|no   default yes, unless there is a command or a pid\n"
-	"  -k, --exclude-kernel yes|no  sample user space only (default no)\n"
-	"  -s, --session-xml FILE     the session file\n"
-	"\nHow to record:\n"
-	"  -d, --duration TIME        6, 0.5 or 1:05; 0 records until stopped (default)\n"
-	"  -t, --max-duration TIME    the same\n"
-	"  -x, --stop-on-exit yes|no  stop when the command or pids exit (default yes)\n"
-	"  -r, --sample-rate RATE     none, low, normal (default), high, or hertz\n"
-	"      --period-per core|thread  whose time makes up a sampling period\n"
-	"                             (default core, where that is allowed)\n"
-	"  -b, --buffer-mode MODE     streaming (default), small, medium or large\n"
-	"  -u, --call-stack-unwinding yes|no  record call stacks (default yes)\n"
-	"      --unwind METHOD        auto (default), fp or tables\n"
-	"      --stack-size KIB       how much stack to copy (32, or 16 on 32-bit)\n"
-	"      --waits                also record where threads wait, and who wakes them\n"
-	"      --min-wait TIME        the same, but keep no stacks for shorter waits\n" FLIGHT_USAGE
-	"\nCounters:\n"
-	"  -c, --config-xml FILE      default ./configuration.xml, else a useful set\n"
-	"  -C, --counters LIST        events as gator-mkconfig names them, or NAME:CODE\n"
-	"      --metric LIST          also count the events of ratios, such as ipc\n"
-	"      --by-function LIST     also charge events or metrics to call stacks;\n"
-	"                             SPEC=N takes a stack at every Nth event\n"
-	"      --sample SPEC=N        sample at every Nth event, and not on the timer\n" INVENTORY_FILE_USAGE
-	"\nEnergy and annotations:\n"
-	"      --energy TYPE          none (default), energy_probe or ni-daq\n"
-	"      --energy-channel ID:MILLIOHMS  measure a channel, given its shunt\n"
-	"      --energy-device NAME   the serial port or DAQ (default: find it)\n"
-	"      --energy-command FILE  Arm's caiman, for ni-daq (default: on PATH)\n"
-	"      --annotations yes|no   accept programs' annotations (default yes)\n"
-	"      --mark TEXT            only put a marker into the running capture\n"
-	"\nDefaults for gator-dump:\n"
-	"      --high-resolution      allow timeline bins below 1 ms\n"
-	"      --parse-debug-info yes|no  use source lines and inlining (default yes)\n";
-
-static const char examples[] =
-	"  gator-record -d 6 -o @F_@N\n"
-	"  gator-record session.xml\n"
-	"  gator-record -r high -- ./my-program --its-option\n"
-	"  gator-record --waits -d 10 --pid 1234\n"
-	"  gator-record --keep-last 60 --trigger marker:timeout\n"
-	"  gator-record --by-function ipc,L1D_CACHE_REFILL -- ./my-program\n";
-
 enum {
 	OPTION_TITLE = 256,
 	OPTION_FORCE,
@@ -364,7 +307,7 @@ static void take_option(struct parser *parser, int option)
 		vec_push(&parser->settings->images, optarg);
 		break;
 	case 'h':
-		cli_help(usage, examples);
+		options_help();
 	}
 }
 

@@ -36,3 +36,5 @@ struct options {
 /* Fills in zeroed options, and overrides the settings. Exits on a bad option or session.xml. */
 void options_parse(int argc, char **argv, struct options *options, struct settings *settings);
 void options_free(struct options *options);
+
+_Noreturn void options_help(void);

@@ -4,7 +4,6 @@
 #include "apc/pack.h"
 #include "util/text.h"
 
-#define COLOUR_SIZE  4
 #define COUNTERS_MAX 4096
 
 struct client {
@@ -101,7 +100,7 @@ static void take_text(struct annotations *annotations, struct client *client, in
 	if (on_channel)
 		entry.key = id_pair(client->id.tid, unpack(in));
 	if (code == ANNOTATION_COLOURED_TEXT || code == ANNOTATION_COLOURED_MARKER)
-		unpack_bytes(in, COLOUR_SIZE);
+		unpack_bytes(in, ANNOTATION_COLOUR_SIZE);
 	entry.event.annotation.text = take_rest(annotations, in);
 	if (!in->failed)
 		add_entry(annotations, client, entry);
@@ -121,11 +120,6 @@ static void take_name(struct annotations *annotations, struct client *client, in
 							  : &annotations->groups,
 			  key)
 			->pointer = pool_copy(&annotations->pool, &channel, sizeof(channel));
-}
-
-static uint64_t counter_key(const struct client *client, int64_t id)
-{
-	return id_pair(client->id.shares_counter_ids ? 0 : client->id.pid, id);
 }
 
 static struct counter_style take_style(struct pool *pool, struct cursor *in)
@@ -152,10 +146,10 @@ static struct counter_style take_style(struct pool *pool, struct cursor *in)
 	int64_t activities = unpack(in);
 
 	unpack(in);
-	unpack_bytes(in, COLOUR_SIZE);
+	unpack_bytes(in, ANNOTATION_COLOUR_SIZE);
 	for (; activities > 0 && !in->failed; activities--) {
 		unpack_c_string(in);
-		unpack_bytes(in, COLOUR_SIZE);
+		unpack_bytes(in, ANNOTATION_COLOUR_SIZE);
 	}
 	style.title = keep(pool, unpack_c_string(in));
 	style.name = keep(pool, unpack_c_string(in));
@@ -173,7 +167,7 @@ static void take_counter(struct annotations *annotations, struct client *client,
 	struct capture_counter counter = { .event = NO_EVENT_CODE };
 
 	(void)code;
-	if (idmap_find(&annotations->counters, counter_key(client, id)) ||
+	if (idmap_find(&annotations->counters, annotation_counter_key(&client->id, id)) ||
 	    annotations->counters.count == COUNTERS_MAX)
 		return;
 	counter.style = take_style(&facts->pool, in);
@@ -185,7 +179,7 @@ static void take_counter(struct annotations *annotations, struct client *client,
 
 	size_t index = facts_add_counter(facts, &counter);
 
-	idmap_put(&annotations->counters, counter_key(client, id))->index = index;
+	idmap_put(&annotations->counters, annotation_counter_key(&client->id, id))->index = index;
 	if (is_first)
 		idmap_put(&annotations->first_counters, id)->index = index;
 }
@@ -200,7 +194,7 @@ static void take_value(struct annotations *annotations, struct client *client, i
 
 	(void)code;
 	entry.event.core = core >= 0 && core < CORES_MAX ? (int32_t)core : 0;
-	entry.key = counter_key(client, unpack(in));
+	entry.key = annotation_counter_key(&client->id, unpack(in));
 	entry.event.counter.value = unpack(in);
 	if (!in->failed)
 		add_entry(annotations, client, entry);

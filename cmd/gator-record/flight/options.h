@@ -41,18 +41,6 @@ enum {
 	OPTION_SNAPSHOT,
 };
 
-#define FLIGHT_USAGE                                                                      \
-	"\nFlight recorder:\n"                                                            \
-	"      --keep-last TIME       record into memory, and write the last TIME only\n" \
-	"                             on SIGUSR2, on a trigger, and at the end\n"         \
-	"      --keep-size SIZE       the most memory for that (default 16MB)\n"          \
-	"      --trigger WHAT         marker:TEXT, stall:THREAD>TIME, or\n"               \
-	"                             counter:SPEC>VALUE or <VALUE\n"                     \
-	"      --after TIME           also keep what follows a trigger\n"                 \
-	"      --hold-off TIME        ignore triggers after one (default: as kept)\n"     \
-	"      --max-snapshots N      the most that triggers may take (default 10)\n"     \
-	"      --snapshot[=PID]       only ask the running recorder for a snapshot\n"
-
 /* These exit on a usage error. The first ignores other options, and the second follows the last. */
 void flight_options_take(struct flight_options *options, int option, const char *value);
 void flight_options_settle(struct flight_options *options);
