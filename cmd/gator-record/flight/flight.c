@@ -9,6 +9,7 @@
 #include "util/signals.h"
 #include "util/text.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -48,6 +49,17 @@ static char *pattern_for(const char *given)
 	return xasprintf("%.*s_@N", (int)length, given);
 }
 
+/*
+ * Chunks of many sizes come and go among small things that stay. glibc would learn to put them all
+ * on its heap, whose holes then grow for hours.
+ */
+static void keep_chunks_off_the_heap(void)
+{
+#ifdef M_MMAP_THRESHOLD
+	mallopt(M_MMAP_THRESHOLD, 16 * KIB);
+#endif
+}
+
 struct flight *flight_new(struct recorder *recorder, struct error *error)
 {
 	struct flight *flight = xzalloc(1, sizeof(*flight));
@@ -60,6 +72,7 @@ struct flight *flight_new(struct recorder *recorder, struct error *error)
 			     .history = &flight->history,
 			     .setup = &flight->setup },
 	};
+	keep_chunks_off_the_heap();
 	history_init(&flight->history, &recorder->capture.facts, flight->options->keep_size);
 
 	/* To find out only when it matters would lose the night's work. */
