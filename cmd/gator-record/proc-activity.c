@@ -196,9 +196,9 @@ int proc_activity_open(struct recorder *recorder, struct error *error)
 
 	activity->recorder = recorder;
 	activity->tick_ns = clock_tick_ns();
-	activity->core_counters[USER_TIME] = add_counter(facts, "Linux_time_user", "User", true);
+	activity->core_counters[USER_TIME] = add_counter(facts, COUNTER_USER_TIME, "User", true);
 	activity->core_counters[SYSTEM_TIME] =
-		add_counter(facts, "Linux_time_system", "System", true);
+		add_counter(facts, COUNTER_SYSTEM_TIME, "System", true);
 	activity->core_counters[IDLE_TIME] = add_counter(facts, COUNTER_IDLE_TIME, "Idle", true);
 	activity->thread_counter = add_counter(facts, COUNTER_THREAD_TIME, "Threads", false);
 	facts->no_switches = facts->no_io_waits = facts->no_preemptions = true;

@@ -12,6 +12,8 @@
 #include "catalogue/catalogue.h"
 
 /* Counters of nanoseconds, which stand in for switches where those cannot be recorded. */
+#define COUNTER_USER_TIME   "Linux_time_user"
+#define COUNTER_SYSTEM_TIME "Linux_time_system"
 #define COUNTER_IDLE_TIME   "Linux_time_idle"
 #define COUNTER_THREAD_TIME "Linux_time_thread"
 

@@ -2,9 +2,6 @@
 
 #include "util/text.h"
 
-#define COUNTER_USER_TIME   "Linux_time_user"
-#define COUNTER_SYSTEM_TIME "Linux_time_system"
-
 static void add_time(struct loads *loads, int32_t core, enum cpu_mode mode, int64_t ns)
 {
 	struct core_load *load = vec_at(&loads->cores, core);

@@ -229,9 +229,7 @@ static void poll_due(struct figures *figures, int64_t deadline)
 		    ++readings >= READINGS_LEAST && recorder_now(figures->recorder) > deadline)
 			break;
 	}
-	due->count -= done;
-	if (done)
-		memmove(due->items, due->items + done, due->count * sizeof(*due->items));
+	vec_drop_front(due, done);
 }
 
 static void note_running(struct figures *figures, int32_t tid)

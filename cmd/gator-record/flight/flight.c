@@ -51,7 +51,7 @@ static char *pattern_for(const char *given)
 
 /*
  * Chunks of many sizes come and go among small things that stay. glibc would learn to put them all
- * on its heap, whose holes then grow for hours.
+ * on its heap, whose holes then keep growing.
  */
 static void keep_chunks_off_the_heap(void)
 {
@@ -257,8 +257,7 @@ static void start_what_is_due(struct flight *flight, int64_t now)
 		vec_push(&due, pending->items[due.count]);
 	if (!due.count)
 		return;
-	pending->count -= due.count;
-	memmove(pending->items, pending->items + due.count, pending->count * sizeof(*due.items));
+	vec_drop_front(pending, due.count);
 	writers_start(&flight->writers, due, now);
 }
 

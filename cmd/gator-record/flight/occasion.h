@@ -10,7 +10,7 @@ struct occasion {
 	int32_t tid;       /* whose marker it gets */
 	bool is_stall;     /* of that thread */
 	int client;        /* a descriptor that waits for the answer, or -1 */
-	bool is_automatic; /* by the hold-off and by --max-snapshots */
+	bool is_automatic; /* from --trigger, so --hold-off and --max-snapshots limit it */
 };
 
 typedef VEC(struct occasion) occasion_list;
