@@ -90,6 +90,16 @@ all_give() {
 	assert_contains "$(query '.warnings[]' "$BATS_FILE_TMPDIR/9-half-switched.apc")" "switches end before its samples"
 }
 
+@test "gatord's format: after the last switch nothing is known, and nobody waits" {
+	local capture=$BATS_FILE_TMPDIR/9-half-switched.apc
+
+	# worker-a loses core 0 at 30, and the sample at 50.5 is the first that shows it back there.
+	assert_equal "$(query '.[] | select(.name == "worker-a") | "\(.runnable_ns) \(.unknown_ns)"' threads "$capture")" \
+		'20500000 49500000'
+	assert_equal "$(query '.[0] | [.["CPU: Unknown [core 0]"], .["CPU: Unknown [core 1]"]] | map(. + 0) | tojson' \
+		timeline --from 70ms --bin 30ms "$capture")" '[100,100]'
+}
+
 @test "gatord's format: call chains pass through the program, the kernel and a module, and survive a fork" {
 	local capture
 	for capture in "${ALL[@]}"; do

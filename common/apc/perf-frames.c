@@ -187,6 +187,7 @@ void perf_frames_conclude(struct perf_frames *perf, struct capture *capture, str
 	facts->scope = perf->system_wide ? SCOPE_SYSTEM : SCOPE_PROCESSES;
 	facts->no_io_waits = perf->switch_tracepoint < 0;
 	facts->no_switches = !perf->saw_switch_in;
+	facts->switches_end_early = perf->switches_end_early;
 	facts->has_thread_timers = !perf->system_wide;
 	vec_foreach(attribute, &perf->attributes)
 		if (takes_program_samples(perf, attribute))

@@ -145,7 +145,8 @@ struct capture_facts {
 
 	/* What was not observed */
 	bool no_switches;
-	bool no_samples; /* whatever the sample rate says */
+	bool switches_end_early; /* as does all that is counted at switches */
+	bool no_samples;         /* whatever the sample rate says */
 	bool no_kernel_samples;
 	bool no_io_waits;     /* switches never say WAIT_IO, whatever happened */
 	bool no_preemptions;  /* likewise WAIT_PREEMPTED */

@@ -148,18 +148,22 @@ void schedule_sample(struct schedule *schedule, const struct thread *thread,
 	end_activity(schedule, event->core, event->time);
 }
 
-void schedule_gap(struct schedule *schedule, const struct event *event)
+static void begin_gap(struct schedule *schedule, struct span gap)
 {
-	struct core_state *core = vec_at(&schedule->cores, event->core);
-	struct span gap = { .core = event->core,
-			    .start = event->time,
-			    .end = event->time + event->loss.length };
+	struct core_state *core = vec_at(&schedule->cores, gap.core);
 
-	end_run(schedule, event->core, event->time);
+	end_run(schedule, gap.core, gap.start);
 	waits_lose_track(&schedule->waits, core->thread, &gap);
 	*core = (struct core_state){ 0 };
 	if (span_cut_to_view(&gap, schedule->view))
 		observers_tell(&schedule->observers, gap, &gap);
+}
+
+void schedule_gap(struct schedule *schedule, const struct event *event)
+{
+	begin_gap(schedule, (struct span){ .core = event->core,
+					   .start = event->time,
+					   .end = event->time + event->loss.length });
 }
 
 int64_t schedule_run_start(const struct schedule *schedule, const struct thread *thread,
@@ -174,16 +178,32 @@ int64_t schedule_run_start(const struct schedule *schedule, const struct thread 
 	return state->previous == thread ? state->previous_since : -1;
 }
 
+/* gatord may stop recording switches before it stops sampling. The rest is then a gap. */
+static void end_core(struct schedule *schedule, struct core_state *state)
+{
+	const struct capture_facts *facts = schedule->view->facts;
+	struct span gap = { .core = (int32_t)(state - schedule->cores.items),
+			    .start = state->displaced ? state->displaced : facts->duration_ns,
+			    .end = facts->duration_ns };
+
+	if (state->displaced && facts->switches_end_early)
+		begin_gap(schedule, gap);
+	else
+		end_run(schedule, gap.core, gap.start);
+}
+
 void schedule_end(struct schedule *schedule)
 {
-	const struct view *view = schedule->view;
+	struct core_state *first = NULL;
 
-	/* gatord may stop recording switches before it stops sampling. */
-	for (size_t core = 0; core < schedule->cores.count; core++) {
-		int64_t displaced = schedule->cores.items[core].displaced;
-
-		end_run(schedule, (int32_t)core, displaced ? displaced : view->facts->duration_ns);
-	}
+	/* No wait is known from the first gap on, so that one must come first. */
+	vec_foreach(core, &schedule->cores)
+		if (core->displaced && (!first || core->displaced < first->displaced))
+			first = core;
+	if (first && schedule->view->facts->switches_end_early)
+		end_core(schedule, first);
+	vec_foreach(core, &schedule->cores)
+		end_core(schedule, core);
 	waits_end(&schedule->waits);
 	vec_free(&schedule->cores);
 	vec_free(&schedule->threads);

@@ -204,7 +204,13 @@ void waits_wake(struct waits *waits, const struct thread *thread, const struct w
 
 static void lose_track_of(struct waits *waits, const struct thread *thread, int64_t time)
 {
-	end_wait(waits, waiter_of(waits, thread), time, NO_CORE);
+	struct waiter *waiter = waiter_of(waits, thread);
+
+	/* A gap that shows only at the end of the capture may be older than the wait. */
+	if (waiter->whereabouts == OFF_CORE)
+		time = MAX(time,
+			   waiter->wait.was_woken ? waiter->wait.wakeup.time : waiter->wait.start);
+	end_wait(waits, waiter, time, NO_CORE);
 	begin_wait(waits, thread, time, SPAN_UNKNOWN);
 }
 
