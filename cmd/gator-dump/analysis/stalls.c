@@ -55,7 +55,9 @@ struct shortlist {
 
 /* Each thread's sleeps have a list of their own, because only the end shows who are idlers. */
 struct finder {
+	struct view *view;
 	struct stall_search search;
+	stall_list *found;
 	VEC(struct shortlist) sleeps; /* by a thread's index */
 	struct shortlist others;
 	struct idlers idlers;
@@ -115,8 +117,7 @@ static void consider(void *self, const struct span *span, enum span_state state)
 
 	if (state == SPAN_RUNNING || state == SPAN_UNKNOWN ||
 	    (search->state != ANY_WAIT && state != search->state) ||
-	    (search->wants_trigger &&
-	     !is_trigger(&finder->idlers.view->facts->snapshot, span->wait)))
+	    (search->wants_trigger && !is_trigger(&finder->view->facts->snapshot, span->wait)))
 		return;
 	struct shortlist *list = state == SPAN_SLEEPING
 					 ? vec_at(&finder->sleeps, span->thread->index)
@@ -144,29 +145,40 @@ static void observe_idlers(void *self, const struct span *span, enum span_state 
 	idlers_observe(&((struct finder *)self)->idlers, span, state);
 }
 
-void stalls_find(stall_list *found, struct view *view, struct stall_search search)
+static void finish(void *self)
 {
-	struct finder finder = { .search = search };
-	struct shortlist *best = &finder.others;
-	bool may_drown = idlers_init(&finder.idlers, view) &&
-			 (search.state == ANY_WAIT || search.state == SPAN_SLEEPING);
+	struct finder *finder = self;
+	struct shortlist *best = &finder->others;
 
-	replay_for(view, (struct observer){ .self = &finder,
-					    .needs_waits = true,
-					    .span = consider,
-					    .whole_span = may_drown ? observe_idlers : NULL });
-	view->idlers_left_out = idlers_choose(&finder.idlers);
-	vec_foreach(list, &finder.sleeps) {
+	finder->view->idlers_left_out = idlers_choose(&finder->idlers);
+	vec_foreach(list, &finder->sleeps) {
 		vec_foreach(candidate, &list->kept)
-			if (!idlers_leave_out(&finder.idlers, candidate->stall.wait.thread))
-				shortlist_add(best, *candidate, search.limit);
+			if (!idlers_leave_out(&finder->idlers, candidate->stall.wait.thread))
+				shortlist_add(best, *candidate, finder->search.limit);
 		vec_free(&list->kept);
 	}
-	prune(best, search.limit);
-	*found = (stall_list){ 0 };
+	prune(best, finder->search.limit);
 	vec_foreach(candidate, &best->kept)
-		vec_push(found, candidate->stall);
+		vec_push(finder->found, candidate->stall);
 	vec_free(&best->kept);
-	vec_free(&finder.sleeps);
-	idlers_free(&finder.idlers);
+	vec_free(&finder->sleeps);
+	idlers_free(&finder->idlers);
+	free(finder);
+}
+
+struct observer stalls_observer(stall_list *found, struct view *view, struct stall_search search)
+{
+	struct finder *finder = xzalloc(1, sizeof(*finder));
+
+	*found = (stall_list){ 0 };
+	*finder = (struct finder){ .view = view, .search = search, .found = found };
+
+	bool may_drown = idlers_init(&finder->idlers, view) &&
+			 (search.state == ANY_WAIT || search.state == SPAN_SLEEPING);
+
+	return (struct observer){ .self = finder,
+				  .needs_waits = true,
+				  .span = consider,
+				  .whole_span = may_drown ? observe_idlers : NULL,
+				  .end = finish };
 }

@@ -42,5 +42,10 @@ struct stall_search {
 	int64_t near;
 };
 
-/* Replays the view, and fills `found`, the longest first. The caller frees it. */
-void stalls_find(stall_list *found, struct view *view, struct stall_search search);
+/* At the end of the replay `found` has them, the longest first. The caller frees it. */
+struct observer stalls_observer(stall_list *found, struct view *view, struct stall_search search);
+
+static inline void stalls_find(stall_list *found, struct view *view, struct stall_search search)
+{
+	replay_for(view, stalls_observer(found, view, search));
+}
