@@ -160,7 +160,7 @@ static void comparing(void)
 		struct symbols *symbols =
 			symbols_new(&story.source, &nowhere, &view->doubts, false);
 
-		run_measure(vec_at(&runs, side), side, view, symbols);
+		run_measure(vec_at(&runs, side), side, view, symbols, WITHOUT_PATHS);
 		symbols_free(symbols);
 		story_end(&story);
 	}

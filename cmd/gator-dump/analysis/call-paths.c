@@ -15,7 +15,7 @@ static uint32_t *resolve_frames(struct call_paths *paths, const struct profile *
 {
 	const struct stacks *stacks = &profile->view->stacks;
 	function_list functions = { 0 };
-	frame_uses uses;
+	frame_uses uses = { 0 };
 
 	profile_find_frames(profile, &uses);
 
@@ -69,18 +69,20 @@ void call_paths_free(struct call_paths *paths)
 	vec_free(&paths->tallies);
 }
 
+struct path_frame call_paths_innermost(const struct call_paths *paths, uint32_t path)
+{
+	uint32_t packed = paths->steps.all.items[path - 1].second;
+
+	return (struct path_frame){ .function =
+					    symbols_functions(paths->symbols)->items[packed >> 1],
+				    .is_inlined = packed & 1 };
+}
+
 void call_paths_list(const struct call_paths *paths, uint32_t path, path_frames *frames)
 {
-	const function_list *all = symbols_functions(paths->symbols);
-
 	frames->count = 0;
-	while (path != EMPTY_PATH) {
-		struct pair step = paths->steps.all.items[path - 1];
-
-		vec_push(frames, (struct path_frame){ .function = all->items[step.second >> 1],
-						      .is_inlined = step.second & 1 });
-		path = step.first;
-	}
+	for (; path != EMPTY_PATH; path = call_paths_caller(paths, path))
+		vec_push(frames, call_paths_innermost(paths, path));
 }
 
 static int compare_counts(const void *first, const void *second)

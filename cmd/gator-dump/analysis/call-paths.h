@@ -34,6 +34,14 @@ struct path_frame {
 
 typedef VEC(struct path_frame) path_frames;
 
+/* Neither takes the empty path. */
+struct path_frame call_paths_innermost(const struct call_paths *paths, uint32_t path);
+
+static inline uint32_t call_paths_caller(const struct call_paths *paths, uint32_t path)
+{
+	return paths->steps.all.items[path - 1].first;
+}
+
 /* Replaces `frames` with the path's, the innermost first. */
 void call_paths_list(const struct call_paths *paths, uint32_t path, path_frames *frames);
 

@@ -37,7 +37,7 @@ static void add_time(struct comparison *comparison)
 /* Every function of every run, numbered so that those that are taken for one have one number. */
 struct roster {
 	function_counts known; /* by number: the latest to have it */
-	VEC(uint32_t) numbers; /* of each run's functions in turn */
+	function_numbers numbers;
 };
 
 /* Runs are paired one by one with all that came before, since any two may be of different builds.
@@ -110,6 +110,7 @@ static void add_functions(struct comparison *comparison)
 					    .image = known->function->image,
 					    .units = comparison->runs->items[0].units,
 					    .function = known->function,
+					    .number = known - roster.known.items,
 					    .inlining = known->inlining,
 					    .is_cost = true });
 	vec_foreach(run, comparison->runs) {
@@ -120,7 +121,7 @@ static void add_functions(struct comparison *comparison)
 		taken += run->functions.count;
 	}
 	vec_free(&roster.known);
-	vec_free(&roster.numbers);
+	comparison->numbers = roster.numbers;
 }
 
 /* By label, since one event may be given another slot in the next run. */
@@ -185,4 +186,5 @@ void comparison_make(struct comparison *comparison, const run_list *runs)
 void comparison_free(struct comparison *comparison)
 {
 	vec_free(&comparison->rows);
+	vec_free(&comparison->numbers);
 }

@@ -24,16 +24,21 @@ struct compared {
 	enum compared_kind kind;
 	const char *name, *image, *units;
 	const struct function *function; /* as the last run that has it knows it; or NULL */
+	uint32_t number;                 /* of that function, whichever run it is in */
 	enum inlining inlining;
 	struct spread quantities[QUANTITIES][SIDES]; /* over the runs that measured it */
 	bool is_cost;                                /* more of it is worse */
 	bool is_machine_wide;                        /* other programs add to it */
 };
 
+/* Of each run's functions in turn. */
+typedef VEC(uint32_t) function_numbers;
+
 struct comparison {
 	const run_list *runs;
 	size_t run_counts[SIDES];
 	VEC(struct compared) rows; /* the time, the functions by how much they changed, counters */
+	function_numbers numbers;
 };
 
 void comparison_make(struct comparison *comparison, const run_list *runs);

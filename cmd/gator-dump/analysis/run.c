@@ -118,6 +118,29 @@ static void add_functions(struct run *run, const struct profile *profile, struct
 	vec_free(&counts);
 }
 
+static void add_steps(struct run *run, const struct profile *profile, struct symbols *symbols)
+{
+	VEC(uint32_t) places = { 0 }; /* by a function's index, plus one */
+	struct call_paths paths;
+
+	vec_foreach(entry, &run->functions)
+		*vec_at(&places, entry->count.function->index) = entry - run->functions.items + 1;
+	call_paths_build(&paths, profile, symbols);
+	for (uint32_t path = 1; path <= paths.steps.all.count; path++) {
+		struct path_frame frame = call_paths_innermost(&paths, path);
+
+		vec_push(&run->steps,
+			 (struct run_step){ .caller = call_paths_caller(&paths, path),
+					    .function =
+						    *vec_at(&places, frame.function->index) - 1 });
+	}
+	vec_foreach(tally, &paths.tallies)
+		if (!thread_is_idle(tally->thread) && tally->path != EMPTY_PATH)
+			vec_at(&run->steps, tally->path - 1)->self += tally->weight;
+	call_paths_free(&paths);
+	vec_free(&places);
+}
+
 static void add_counters(struct run *run, const struct binning *binning)
 {
 	struct intern labels = { 0 };
@@ -204,7 +227,8 @@ static void add_losses(struct run *run, const struct view *view, const struct us
 		run->lost_share = lost / (lost + kept);
 }
 
-void run_measure(struct run *run, enum side side, struct view *view, struct symbols *symbols)
+void run_measure(struct run *run, enum side side, struct view *view, struct symbols *symbols,
+		 enum run_detail detail)
 {
 	struct binning_options options = { .width = summary_bin_width(view) };
 	struct binning binning;
@@ -220,6 +244,8 @@ void run_measure(struct run *run, enum side side, struct view *view, struct symb
 	add_circumstances(run, view);
 	add_losses(run, view, &usage);
 	add_functions(run, &profile, symbols);
+	if (detail == WITH_PATHS)
+		add_steps(run, &profile, symbols);
 	add_images(run, view->source, symbols);
 	add_counters(run, &binning);
 	binning_free(&binning);
@@ -230,6 +256,7 @@ void run_measure(struct run *run, enum side side, struct view *view, struct symb
 void run_free(struct run *run)
 {
 	vec_free(&run->functions);
+	vec_free(&run->steps);
 	vec_free(&run->counters);
 	vec_free(&run->images);
 	pool_free(&run->pool);

@@ -28,6 +28,16 @@ struct run_image {
 	int64_t unnamed_total;    /* the sum of the totals of the functions that have no name */
 };
 
+/* The end of a call path, whatever the thread. Steps count from 1, and callers come first. */
+struct run_step {
+	uint32_t caller; /* or EMPTY_PATH */
+	uint32_t
+		function; /* a place among the run's; UINT32_MAX if only the idle thread got here */
+	int64_t self;
+};
+
+enum run_detail { WITHOUT_PATHS, WITH_PATHS };
+
 struct run {
 	const char *path;
 	enum side side;
@@ -51,6 +61,7 @@ struct run {
 	double running; /* in seconds; NAN if unknown */
 	int64_t samples, own_samples;
 	VEC(struct run_function) functions;
+	VEC(struct run_step) steps; /* if it was measured with paths */
 	VEC(struct run_counter) counters;
 	VEC(struct run_image) images;
 	struct pool pool;
@@ -60,7 +71,8 @@ struct run {
 typedef VEC(struct run) run_list;
 
 /* Replays the view once. */
-void run_measure(struct run *run, enum side side, struct view *view, struct symbols *symbols);
+void run_measure(struct run *run, enum side side, struct view *view, struct symbols *symbols,
+		 enum run_detail detail);
 void run_free(struct run *run);
 
 /* NULL if no stack of the run has that image. */

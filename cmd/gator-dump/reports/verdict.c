@@ -1,5 +1,6 @@
 #include "gator-dump/reports/verdict.h"
 
+#include "cli/cli.h"
 #include "util/buffer.h"
 
 #include <math.h>
@@ -9,6 +10,16 @@ const char *const verdict_names[VERDICTS] = {
 	[VERDICT_REGRESSED] = "regressed",
 	[VERDICT_INCONCLUSIVE] = "inconclusive",
 	[VERDICT_INVALID] = "invalid",
+};
+
+/* The change that a row shows is in self samples, which may not be what grew. */
+const char *const finding_names[] = {
+	[FOUND_NOTHING] = "",
+	[FOUND_UNSTEADY] = "unsteady",
+	[FOUND_DRIFTED] = "grew with the rest",
+	[FOUND_UNSAMPLED] = "grew without samples",
+	[FOUND_TOTAL_REGRESSED] = "total regressed",
+	[FOUND_REGRESSED] = "regressed",
 };
 
 #define add_reason(reasons, ...) \
@@ -127,4 +138,17 @@ void reasons_free(struct reasons *reasons)
 {
 	vec_free(&reasons->lines);
 	pool_free(&reasons->pool);
+}
+
+int verdict_give(enum verdict verdict, const struct reasons *reasons, bool fail_inconclusive)
+{
+	bool passes =
+		verdict == VERDICT_PASS || (verdict == VERDICT_INCONCLUSIVE && !fail_inconclusive);
+
+	if (cli_flush_stdout()) {
+		vec_foreach(line, &reasons->lines)
+			cli_note_at_exit(*line);
+		cli_set_verdict(verdict_names[verdict]);
+	}
+	return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }
