@@ -65,7 +65,7 @@ described() {
 	}' >long.csv
 	gator-convert --counter a --counter b:delta long.csv
 	run -0 --separate-stderr gator-dump html -o report.html long.apc
-	assert_contains "$stderr" 'the timeline is averaged over bins of'
+	assert_contains "$stderr" 'the counters are averaged over bins of'
 	assert_contains "$stderr" 'annotations are left out; --from and --to bring the detail back'
 	assert_equal "$(described '.omissions | length')" 2
 	assert_between "$(stat -c %s report.html)" 1 25000000

@@ -29,6 +29,7 @@ static const char usage_tail[] =
 	"      --at TIME              why: the wait that was going on then\n"
 	"      --metric LIST          functions: add a column for each of these ratios;\n"
 	"                             metrics, timeline: only these\n"
+	"      --baseline CAPTURE     html: compare with this earlier capture\n"
 	"      --high-resolution      allow bins below 1 ms\n"
 	"\nOutput:\n"
 	"      --format FORMAT        text, csv or json; for diff, markdown too; for\n"
@@ -43,8 +44,8 @@ static const char usage_tail[] =
 	"      --window TIME          top: how much time they cover (3 s)\n"
 	"      --per-core             counters, metrics, timeline, top: each core apart\n"
 	"      --per-thread           counters, metrics, energy, top: each thread apart\n"
-	"      --fail-above PERCENT   diff: give a verdict, and exit 1 if a cost grew\n"
-	"                             by more or the runs cannot be compared\n"
+	"      --fail-above PERCENT   diff, html: give a verdict, and exit 1 if a cost\n"
+	"                             grew by more or the runs cannot be compared\n"
 	"      --fail-inconclusive    diff: also if such a growth could have been missed\n"
 	"      --sources              pack: add the source files of the sampled code\n";
 
@@ -58,6 +59,7 @@ static const char examples[] =
 	"  gator-dump code main --image build/app capture_001.apc\n"
 	"  gator-dump diff --fail-above 10 before.apc after.apc\n"
 	"  gator-dump diff --fail-above 10 --format markdown old-*.apc vs new-*.apc\n"
+	"  gator-dump html --baseline before.apc -o change.html after.apc\n"
 	"  gator-dump export --format pprof -o cpu.pb.gz capture_001.apc\n"
 	"  gator-dump pack --sources -o slow-start.apc.zip capture_001.apc\n";
 

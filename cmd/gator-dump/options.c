@@ -41,6 +41,7 @@ enum {
 	OPTION_SOURCES,
 	OPTION_INTERVAL,
 	OPTION_WINDOW,
+	OPTION_BASELINE,
 };
 
 static const struct option long_options[] = {
@@ -74,8 +75,10 @@ static const struct option long_options[] = {
 	{ "sources", no_argument, NULL, OPTION_SOURCES },
 	{ "interval", required_argument, NULL, OPTION_INTERVAL },
 	{ "window", required_argument, NULL, OPTION_WINDOW },
+	{ "baseline", required_argument, NULL, OPTION_BASELINE },
 
 	/* Scripts may have these abbreviations, which newer options would make ambiguous. */
+	{ "b", required_argument, NULL, OPTION_BIN },
 	{ "fa", required_argument, NULL, OPTION_FAIL_ABOVE },
 	{ "fai", required_argument, NULL, OPTION_FAIL_ABOVE },
 	{ "fail", required_argument, NULL, OPTION_FAIL_ABOVE },
@@ -183,6 +186,9 @@ static void take_analysis_option(struct options *options, int option)
 		break;
 	case OPTION_MEASURE:
 		options->measure = optarg;
+		break;
+	case OPTION_BASELINE:
+		vec_push(&options->before, optarg);
 		break;
 	case OPTION_WITH_IDLE:
 		options->with_idle = true;
@@ -305,6 +311,9 @@ static void take_operands(struct options *options, char **words, int count)
 		cli_usage_error("there is no report named '%s'", words[0]);
 	options->report = named ? named : &reports[0];
 
+	if (options->before.count && options->report->run != report_html)
+		cli_usage_error("--baseline applies only to html");
+
 	const char *operand = options->report->operand;
 	int wanted = 1 + (named != NULL) + (operand != NULL);
 
@@ -376,8 +385,8 @@ static void check_relevance(const struct options *options)
 			   filter_chooses_threads(filter);
 
 	/* An error, since a gate that was ignored would always pass. */
-	if (options->fail_above >= 0 && report->run != report_diff)
-		cli_usage_error("--fail-above applies only to diff");
+	if (options->fail_above >= 0 && !options->before.count)
+		cli_usage_error("--fail-above applies only to diff, and to html with --baseline");
 	if (options->fail_inconclusive && options->fail_above < 0)
 		cli_usage_error("--fail-inconclusive applies only to diff with --fail-above");
 	if (report->follow && options->format == TABLE_CSV)

@@ -11,7 +11,7 @@ struct options {
 	const struct report *report;
 	const char *operand; /* what the report takes besides the capture */
 	const char *capture;
-	string_list before, after; /* the captures of diff, of which `capture` is the last */
+	string_list before, after; /* those that are compared; `capture` is always the last */
 	const char *format_name;   /* NULL for the report's default */
 	enum table_format format;
 	const char *output; /* NULL for stdout, or for the name that pack chooses */

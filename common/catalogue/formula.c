@@ -7,15 +7,6 @@
 /* This also bounds the parser's recursion, and the stack that a value needs. */
 #define TEXT_MAX 500
 
-/* Steps are in postfix order. One that is not an operator pushes a value. */
-enum { PUSH_NUMBER = 'n', PUSH_TERM = 't' };
-
-struct formula_step {
-	char action;
-	double number;
-	size_t term;
-};
-
 /* From the loosest binding to the tightest. */
 static const char *const operators[] = { "<", "+-", "*/" };
 

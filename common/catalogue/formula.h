@@ -15,6 +15,15 @@ struct term {
 	bool divides; /* it is part of some divisor */
 };
 
+/* Steps are in postfix order. One that is not an operator pushes a value. */
+enum { PUSH_NUMBER = 'n', PUSH_TERM = 't' };
+
+struct formula_step {
+	char action;
+	double number;
+	size_t term;
+};
+
 struct formula {
 	const char *text;
 	struct term terms[FORMULA_TERMS_MAX]; /* each once, in order of first use */

@@ -1,5 +1,5 @@
 // For the benchmark. Prints, in milliseconds: the time until the page is usable, and then the median
-// redraw after a zoom or pan, and after a change of range in the timeline, call paths, functions and code.
+// redraw after a zoom or pan, and after a change of range in each view from the timeline to the code.
 import { withReport } from './report.js';
 
 /** Runs in the page. Counts the handler and the frame that follows, but not the wait between them. */
@@ -30,7 +30,7 @@ await withReport(process.argv[2], async report => {
   const figures = [await report.page.evaluate(() => performance.now())];
   const keys = ['+', 'ArrowRight', '-', '+', 'ArrowLeft', '+', '0', '+', '-'];
   figures.push(await medianRedraw(report, keys.map(key => ({ key }))));
-  for (const tab of ['Timeline', 'Call paths', 'Functions', 'Code']) {
+  for (const tab of ['Timeline', 'Threads', 'Stalls', 'Call paths', 'Functions', 'Callers', 'Code']) {
     await report.show(tab);
     figures.push(await medianRedraw(report, keys.map((_, i) => ({ to: 0.99 - i / 100 }))));
   }

@@ -1,7 +1,6 @@
 /* The page's lanes keep their totals and means, however often they have to be coarsened. */
 #include "story.h"
 
-#include "gator-dump/analysis/series.h"
 #include "gator-dump/bytes.h"
 #include "gator-dump/html/lanes.h"
 
@@ -50,14 +49,15 @@ static void add_up_lane(const char **at, double *sums)
 	}
 }
 
-static void check_lanes(struct story *story, size_t limit, bool is_coarse)
+typedef struct observer lanes_begin(struct lanes *, const struct view *, int64_t, size_t);
+
+static void add_up_lanes(struct view *view, lanes_begin *begin, size_t limit, bool is_coarse,
+			 double *sums)
 {
-	struct view *view = story_view(story, 0, INT64_MAX);
-	double sums[ACTIVITIES + 2] = { 0 };
 	struct buffer packed = { 0 };
 	struct lanes lanes;
 
-	replay_for(view, lanes_observer(&lanes, view, MS, limit));
+	replay_for(view, begin(&lanes, view, MS, limit));
 	CHECK(lanes.size <= limit && (lanes.quantum > 0) == is_coarse);
 	lanes_pack(&lanes, &packed);
 
@@ -66,13 +66,23 @@ static void check_lanes(struct story *story, size_t limit, bool is_coarse)
 	for (uint64_t count = bytes_take_varint(&at); count; count--)
 		add_up_lane(&at, sums);
 	CHECK(at == packed.data + packed.size);
-	CHECK(sums[ACTIVITY_USER] == 3.0 * MS * STEPS && sums[ACTIVITY_IDLE] == 7.0 * MS * STEPS);
-	CHECK(sums[ACTIVITIES] == 7 * STEPS);
-
-	/* Each coarsening rounds a mean to one part in MEAN_SCALE. */
-	CHECK(fabs(sums[ACTIVITIES + 1] - 5 * 0.002 * STEPS) < 0.2);
 	buffer_free(&packed);
 	lanes_free(&lanes);
+}
+
+static void check_lanes(struct story *story, size_t limit, bool are_counters_coarse)
+{
+	struct view *view = story_view(story, 0, INT64_MAX);
+	double sums[COUNTER_SOURCE(2)] = { 0 };
+
+	add_up_lanes(view, lanes_schedule_observer, limit, true, sums);
+	add_up_lanes(view, lanes_counter_observer, limit, are_counters_coarse, sums);
+	CHECK(sums[ACTIVITY_USER] == 3.0 * MS * STEPS && sums[ACTIVITY_IDLE] == 7.0 * MS * STEPS);
+	CHECK(sums[STATE_SOURCE(SPAN_SLEEPING)] == 7.0 * MS * STEPS);
+	CHECK(sums[COUNTER_SOURCE(0)] == 7 * STEPS);
+
+	/* Each coarsening rounds a mean to one part in MEAN_SCALE. */
+	CHECK(fabs(sums[COUNTER_SOURCE(1)] - 5 * 0.002 * STEPS) < 0.2);
 }
 
 int main(void)

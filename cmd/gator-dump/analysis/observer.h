@@ -95,7 +95,7 @@ struct observer {
 	bool needs_waits;  /* their stacks and holders, and their ends however late */
 	void (*sample)(void *self, const struct sample *sample);
 	void (*charge)(void *self, const struct charge *charge);
-	void (*switched)(void *self, const struct thread *incoming);
+	void (*switched)(void *self, const struct thread *incoming, const struct event *event);
 	void (*span)(void *self, const struct span *span, enum span_state state);
 
 	/* A wait whose wake-up is in the range, once the wait is over. */

@@ -20,7 +20,7 @@ uint32_t positions_add(struct positions *positions, struct location position, bo
 void positions_gather(struct positions *positions, const struct profile *profile,
 		      struct symbols *symbols)
 {
-	frame_uses uses;
+	frame_uses uses = { 0 };
 
 	*positions = (struct positions){ .symbols = symbols };
 	profile_find_frames(profile, &uses);

@@ -25,8 +25,12 @@ static uint32_t add_note(struct view *view, enum note note, uint32_t callers)
 	return stacks_add(&view->stacks, &location, 1, callers);
 }
 
-static uint32_t stack_of(struct view *view, const struct wait *wait)
+uint32_t stack_of_time(struct view *view, const struct wait *wait, enum span_state state)
 {
+	if (state == SPAN_RUNNING)
+		return add_note(view, NOTE_NOT_SAMPLED, EMPTY_STACK);
+	if (state == SPAN_UNKNOWN)
+		return EMPTY_STACK;
 	if (wait->stack != EMPTY_STACK)
 		return wait->stack;
 	if (wait->is_first)
@@ -36,6 +40,11 @@ static uint32_t stack_of(struct view *view, const struct wait *wait)
 			wait->end - wait->start < view->facts->min_wait_ns ? NOTE_SHORT_WAIT
 									   : NOTE_NO_STACK,
 			EMPTY_STACK);
+}
+
+uint32_t stack_with_state(struct view *view, uint32_t stack, enum span_state state)
+{
+	return add_note(view, (enum note)state, stack);
 }
 
 static void count_span(void *self, const struct span *span, enum span_state state)
@@ -52,8 +61,7 @@ static void count_span(void *self, const struct span *span, enum span_state stat
 		return;
 	}
 	profile_add(&times->waits[state], span->thread,
-		    state == SPAN_UNKNOWN ? EMPTY_STACK : stack_of(times->view, span->wait),
-		    length);
+		    stack_of_time(times->view, span->wait, state), length);
 }
 
 static void count_sample(void *self, const struct sample *sample)
@@ -100,7 +108,7 @@ static void share_out_running_time(struct profile *profile)
 		if (time->running && !time->samples)
 			profile_add(&times->waits[SPAN_RUNNING],
 				    view->threads.all.items[time - times->threads.items],
-				    add_note(view, NOTE_NOT_SAMPLED, EMPTY_STACK), time->running);
+				    stack_of_time(view, NULL, SPAN_RUNNING), time->running);
 }
 
 static void finish(void *self)
@@ -117,7 +125,7 @@ static void finish(void *self)
 			struct tally tally = profile_tally(waits, i);
 
 			add_unless_idle(profile, tally.thread,
-					add_note(times->view, (enum note)state, tally.stack),
+					stack_with_state(times->view, tally.stack, state),
 					tally.weight);
 		}
 		profile_free(waits);

@@ -78,7 +78,6 @@ void profile_find_frames(const struct profile *profile, frame_uses *uses)
 {
 	const struct stacks *stacks = &profile->view->stacks;
 
-	*uses = (frame_uses){ 0 };
 	vec_foreach(tally, &profile->tallies.all)
 		*vec_at(uses, tally->first) = FRAME_IS_LEAF;
 

@@ -35,6 +35,13 @@ struct observer profile_observer_by(struct profile *profile, struct view *view,
 /* In profile-time.c, for the above: the profile is empty, and its measure is of time. */
 struct observer profile_time_observer(struct profile *profile, struct view *view);
 
+/*
+ * What such a profile lays time in a state to, if no sample stands for it: the wait's stack or a
+ * note of why there is none, and then the state as the innermost frame. A run has no wait.
+ */
+uint32_t stack_of_time(struct view *view, const struct wait *wait, enum span_state state);
+uint32_t stack_with_state(struct view *view, uint32_t stack, enum span_state state);
+
 static inline struct observer profile_observer(struct profile *profile, struct view *view)
 {
 	return profile_observer_by(profile, view, &view->measure);
@@ -65,7 +72,8 @@ static inline struct tally profile_tally(const struct profile *profile, size_t n
 
 enum frame_use { FRAME_UNUSED, FRAME_CALLS, FRAME_IS_LEAF };
 
-/* What the profile makes of each of the view's frames, by number. The caller frees it. */
+/* What profiles make of each of the view's frames, by number. It begins zeroed. */
 typedef VEC(uint8_t) frame_uses;
 
+/* Adds this profile's uses. */
 void profile_find_frames(const struct profile *profile, frame_uses *uses);

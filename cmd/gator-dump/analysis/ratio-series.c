@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const struct capture_counter *make_counter(struct ratios *ratios, const struct ratio *ratio)
+const struct capture_counter *ratio_counter(struct ratios *ratios, const struct ratio *ratio)
 {
 	const struct metric *metric = ratio->metric;
 	struct capture_counter counter = {
@@ -81,7 +81,7 @@ void binning_add_ratios(struct binning *binning, struct ratios *ratios)
 	size_t order = binning->view->facts->counters.count + ACTIVITIES;
 
 	vec_foreach(ratio, &ratios->all) {
-		struct series blank = { .counter = make_counter(ratios, ratio),
+		struct series blank = { .counter = ratio_counter(ratios, ratio),
 					.ratio = ratio,
 					.order = order++,
 					.core = NO_CORE };

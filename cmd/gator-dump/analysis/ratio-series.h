@@ -4,8 +4,11 @@
 #include "capture/ratios.h"
 #include "gator-dump/analysis/series.h"
 
+/* A made-up counter with the ratio's name and units, which the ratios hold. */
+const struct capture_counter *ratio_counter(struct ratios *ratios, const struct ratio *ratio);
+
 /*
  * Appends a series for each ratio, for each core or thread that the binning has apart. It follows
- * the replay. The ratios hold the new series' made-up counters, and must outlive the binning.
+ * the replay. The ratios must outlive the binning.
  */
 void binning_add_ratios(struct binning *binning, struct ratios *ratios);

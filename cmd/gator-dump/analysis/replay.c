@@ -93,7 +93,7 @@ static void on_switch(struct replay *replay, const struct event *event)
 
 	schedule_switch(&replay->schedule, incoming, event);
 	if (is_kept(replay->view, incoming, event))
-		observers_tell(&replay->observers, switched, incoming);
+		observers_tell(&replay->observers, switched, incoming, event);
 }
 
 static void on_thread(struct replay *replay, const struct event *event)

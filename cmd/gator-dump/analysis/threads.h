@@ -73,3 +73,9 @@ static inline bool thread_is_idle(const struct thread *thread)
 {
 	return thread->tid == IDLE_TID;
 }
+
+/* When it exited, or INT64_MAX. */
+static inline int64_t thread_end(const struct thread *thread)
+{
+	return thread->exited_at > thread->replaced_at ? thread->exited_at : INT64_MAX;
+}

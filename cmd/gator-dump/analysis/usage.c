@@ -12,8 +12,9 @@ static void count_sample(void *self, const struct sample *sample)
 	usage_of(self, sample->thread)->samples++;
 }
 
-static void count_switch(void *self, const struct thread *incoming)
+static void count_switch(void *self, const struct thread *incoming, const struct event *event)
 {
+	(void)event;
 	usage_of(self, incoming)->switches++;
 }
 

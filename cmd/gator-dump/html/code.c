@@ -3,6 +3,7 @@
 #include "gator-dump/analysis/call-paths.h"
 #include "gator-dump/analysis/listing.h"
 #include "gator-dump/json.h"
+#include "gator-dump/symbols/notes.h"
 
 #define LISTINGS_SIZE_MAX (3 * MIB)
 
@@ -87,6 +88,8 @@ static void add_functions(struct buffer *json, const struct dump *dump,
 		json_text(json, "name", function ? shown.texts[i] : "");
 		json_text(json, "wholeName", function ? whole.texts[i] : "");
 		json_text(json, "image", function ? function->image : "");
+		if (function && function_is_note(function))
+			json_boolean(json, "isNote", true);
 		if (function && function->file)
 			json_text(json, "file", function_file_end(function, 1));
 		if (function && function->line)
@@ -98,32 +101,60 @@ static void add_functions(struct buffer *json, const struct dump *dump,
 	labels_free(&shown);
 }
 
-bool page_add_code(struct buffer *json, struct page_samples *samples, const struct dump *dump)
+/* Takes each profile's hottest function in turn, and then each one's next. */
+static void rank_functions(function_list *ranked, const struct page_profiles *profiles)
+{
+	struct symbols *symbols = profiles->positions.symbols;
+	VEC(function_counts) lists = { 0 };
+	struct idmap taken = { 0 };
+
+	vec_foreach(samples, &profiles->samples)
+		profile_count_functions(&samples->profile, symbols, true,
+					vec_at(&lists, lists.count));
+	profile_count_functions(&profiles->times, symbols, true, vec_at(&lists, lists.count));
+	for (size_t rank = 0; rank < symbols_functions(symbols)->count; rank++) {
+		vec_foreach(list, &lists) {
+			const struct function *function =
+				rank < list->count ? list->items[rank].function : NULL;
+
+			if (function && !function_is_note(function) &&
+			    idmap_number(&taken, function->index) == ranked->count)
+				vec_push(ranked, function);
+		}
+	}
+	vec_foreach(list, &lists)
+		vec_free(list);
+	vec_free(&lists);
+	idmap_free(&taken);
+}
+
+void page_add_code(struct buffer *json, struct buffer *bulk, struct page_profiles *profiles,
+		   const struct dump *dump)
 {
 	struct listing_context context = { .symbols = dump->symbols,
 					   .sources = dump_sources(dump),
 					   .short_names = dump_label_style(dump) == LABEL_SHORT };
-	function_counts hottest;
+	function_list hottest = { 0 };
 	struct intern files = { 0 };
+	struct buffer listings = { 0 };
 	size_t listed = 0;
 
-	add_functions(json, dump, &samples->positions);
-	profile_count_functions(&samples->profile, samples->positions.symbols, true, &hottest);
-	json_open(json, "listings", '[');
-	for (size_t end = json->size + LISTINGS_SIZE_MAX;
-	     listed < hottest.count && json->size < end;)
-		add_listing(json, &samples->positions, &context, hottest.items[listed++].function,
+	add_functions(json, dump, &profiles->positions);
+	rank_functions(&hottest, profiles);
+	json_open(&listings, NULL, '[');
+	while (listed < hottest.count && listings.size < LISTINGS_SIZE_MAX)
+		add_listing(&listings, &profiles->positions, &context, hottest.items[listed++],
 			    &files);
-	json_close(json, ']');
+	json_close(&listings, ']');
+	buffer_add(bulk, listings.data, listings.size);
+	json_boolean(json, "listsAllCode", listed == hottest.count);
 	json_open(json, "files", '[');
 	for (uint32_t i = 0; i < intern_count(&files); i++)
 		json_text(json, NULL, intern_get(&files, i));
 	json_close(json, ']');
 
-	bool all = listed == hottest.count;
-
+	buffer_free(&listings);
 	vec_free(&hottest);
 	intern_free(&files);
 	sources_free(&context.sources);
-	return all;
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "gator-dump/dump.h"
-#include "gator-dump/html/samples.h"
+#include "gator-dump/html/profiles.h"
 
 /*
- * Adds the members "functions", "files" and "listings", for samples that have been packed.
- * Returns whether every function was listed.
+ * For profiles that have been packed: adds the members "functions", "files" and "listsAllCode". The
+ * listings are large, so their JSON goes last in the bulk, which is compressed.
  */
-bool page_add_code(struct buffer *json, struct page_samples *samples, const struct dump *dump);
+void page_add_code(struct buffer *json, struct buffer *bulk, struct page_profiles *profiles,
+		   const struct dump *dump);

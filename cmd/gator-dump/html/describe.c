@@ -1,26 +1,78 @@
 #include "gator-dump/html/describe.h"
 
 #include "cli/cli.h"
-#include "gator-dump/analysis/series.h"
+#include "gator-dump/analysis/idlers.h"
 #include "gator-dump/doubts-json.h"
 #include "gator-dump/html/code.h"
-#include "gator-dump/html/lanes.h"
+#include "gator-dump/html/counters.h"
+#include "gator-dump/html/lives.h"
+#include "gator-dump/html/log.h"
+#include "gator-dump/html/stories.h"
 #include "gator-dump/json.h"
 #include "gator-dump/overview.h"
 #include "util/number.h"
-#include "util/text.h"
 
-#define LANES_SIZE_MAX (13 * MIB)
-#define LOG_SIZE_MAX   (2 * MIB)
+#define SPANS_MAX      7000000
+#define LANES_SIZE_MAX (10 * MIB)
 
-/* All that one pass over the capture gathers for the page. */
+/* All that is gathered for the page. */
 struct description {
 	struct usage usage;
-	struct lanes lanes;
-	struct page_samples samples;
-	struct buffer log; /* JSON */
-	size_t unlogged;
+	struct idlers idlers;
+	struct lanes counters;
+	struct wakers wakers;
+	struct lives lives;
+	struct lanes schedule; /* in place of lives that are too many */
+	struct page_profiles profiles;
+	struct page_stories stories;
+	struct page_log log;
 };
+
+static void observe_idlers(void *self, const struct span *span, enum span_state state)
+{
+	idlers_observe(self, span, state);
+}
+
+static void gather(struct description *all, struct dump *dump)
+{
+	struct view *view = &dump->view;
+	observer_list observers = { 0 };
+
+	page_profiles_begin(&all->profiles, view, dump->symbols, &observers);
+	page_stories_begin(&all->stories, dump, &observers);
+	wakers_init(&all->wakers, view, &all->profiles.positions);
+	vec_push(&observers, lives_observer(&all->lives, view, &all->wakers, SPANS_MAX));
+	vec_push(&observers,
+		 lanes_counter_observer(&all->counters, view, dump->finest_bin, LANES_SIZE_MAX));
+	vec_push(&observers, page_log_observer(&all->log, view));
+	vec_push(&observers, usage_observer(&all->usage, view));
+	if (idlers_init(&all->idlers, view))
+		vec_push(&observers,
+			 (struct observer){ .self = &all->idlers, .whole_span = observe_idlers });
+	replay_source(view,
+		      (struct observers){ .items = observers.items, .count = observers.count });
+	vec_free(&observers);
+
+	/* The page says itself where it leaves them out. */
+	idlers_choose(&all->idlers);
+	view->idlers_left_out = 0;
+	if (!lives_are_whole(&all->lives))
+		replay_for(view, lanes_schedule_observer(&all->schedule, view, dump->finest_bin,
+							 LANES_SIZE_MAX));
+}
+
+static void description_free(struct description *all)
+{
+	page_log_free(&all->log);
+	page_stories_free(&all->stories);
+	page_profiles_free(&all->profiles);
+	lanes_free(&all->schedule);
+	lives_free(&all->lives);
+	wakers_free(&all->wakers);
+	lanes_free(&all->counters);
+	idlers_free(&all->idlers);
+	usage_free(&all->usage);
+}
 
 static void add_capture(struct buffer *json, const struct dump *dump)
 {
@@ -39,6 +91,7 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 	json_boolean(json, "knowsWakeups", facts->has_wakeups);
 	json_boolean(json, "knowsRunnable", facts_show_preemptions(facts));
 	json_boolean(json, "knowsIo", facts_show_io_waits(facts));
+	json_text(json, "adviceOnWaits", facts_advise_on_waits(facts));
 	json_open(json, "cores", '[');
 	for (int core = 0; core < facts->cores; core++)
 		if (filter_has_core(dump->view.filter, core))
@@ -47,7 +100,7 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 }
 
 /* The page may be passed on, so it names no thread that the filter leaves out but a leader. */
-static void add_threads(struct buffer *json, const struct dump *dump)
+static void add_threads(struct buffer *json, const struct dump *dump, const struct idlers *idlers)
 {
 	bool *leads_chosen = xzalloc(dump->view.threads.all.count, sizeof(*leads_chosen));
 
@@ -63,51 +116,14 @@ static void add_threads(struct buffer *json, const struct dump *dump)
 		json_integer(json, "tid", thread->tid);
 		json_text(json, "name", is_named ? thread->name : "");
 		json_integer(json, "leader", thread->leader->index);
+		if (thread_end(thread) != INT64_MAX)
+			json_integer(json, "end", thread_end(thread));
+		if (idlers_leave_out(idlers, thread))
+			json_boolean(json, "isIdler", true);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
 	free(leads_chosen);
-}
-
-static void add_counters(struct buffer *json, const struct capture_facts *facts)
-{
-	json_open(json, "counters", '[');
-	vec_foreach(counter, &facts->counters) {
-		const struct counter_style *style = &counter->style;
-
-		json_open(json, NULL, '{');
-		json_text(json, "title", style->title);
-		json_text(json, "name", style->name);
-		json_text(json, "units", style->units);
-		json_text(json, "description", style->description);
-		json_text(json, "display", style_display_name(style));
-		json_real(json, "multiplier", style->multiplier);
-		json_boolean(json, "isIncrement", style_is_increment(style));
-		json_boolean(json, "isRunningTime", text_equal(counter->name, COUNTER_THREAD_TIME));
-		json_boolean(json, "isMachineWide", counter->is_machine_wide);
-		json_boolean(json, "perCore", style->per_cpu);
-		json_integer(json, "activity", derived_activity(facts, counter));
-		json_close(json, '}');
-	}
-	json_close(json, ']');
-}
-
-static void on_annotation(void *self, const struct thread *thread, const struct event *event)
-{
-	struct description *description = self;
-	struct buffer *log = &description->log;
-
-	if (log->size > LOG_SIZE_MAX) {
-		description->unlogged++;
-		return;
-	}
-	json_open(log, NULL, '{');
-	json_integer(log, "time", event->time);
-	json_integer(log, "thread", thread->index);
-	json_text(log, "group", event->annotation.group);
-	json_text(log, "channel", event->annotation.channel);
-	json_text(log, "text", event->annotation.text);
-	json_close(log, '}');
 }
 
 static void add_overview(struct buffer *json, const struct usage *usage)
@@ -148,50 +164,55 @@ PRINTF_LIKE(2, 3) static void add_omission(struct buffer *json, const char *form
 }
 
 /* What the page leaves out to stay small. */
-static void add_omissions(struct buffer *json, const struct description *description)
+static void add_omissions(struct buffer *json, const struct description *all)
 {
+	int64_t stride = page_profiles_stride(&all->profiles);
+
 	json_open(json, "omissions", '[');
-	if (description->unlogged)
-		add_omission(json, "the last %zu annotations are left out", description->unlogged);
-	if (description->lanes.quantum)
-		add_omission(json, "the timeline is averaged over bins of %s",
-			     format_duration(description->lanes.quantum).text);
-	if (description->samples.stride > 1)
+	if (all->log.left_out)
+		add_omission(json, "the last %zu annotations are left out", all->log.left_out);
+	if (all->schedule.quantum)
+		add_omission(
+			json,
+			"the timeline is averaged over bins of %s, without single runs or waits",
+			format_duration(all->schedule.quantum).text);
+	if (all->counters.quantum)
+		add_omission(json, "the counters are averaged over bins of %s",
+			     format_duration(all->counters.quantum).text);
+	if (stride > 1)
 		add_omission(json,
 			     "one sample in %" PRId64
 			     " is kept, so counts by function or range are estimates",
-			     description->samples.stride);
+			     stride);
 	json_close(json, ']');
 }
 
-void page_describe(struct dump *dump, struct buffer *json, struct buffer *bulk)
+void page_describe(struct dump *dump, const struct baseline *baseline, struct buffer *json,
+		   struct buffer *bulk)
 {
-	struct description description = { 0 };
-	struct view *view = &dump->view;
+	struct description all = { 0 };
 
-	replay_for(view, usage_observer(&description.usage, view),
-		   lanes_observer(&description.lanes, view, dump->finest_bin, LANES_SIZE_MAX),
-		   page_samples_observer(&description.samples, view, dump->symbols),
-		   (struct observer){ .self = &description, .annotation = on_annotation });
-	lanes_pack(&description.lanes, bulk);
-	page_samples_pack(&description.samples, bulk);
+	gather(&all, dump);
+	lanes_pack(&all.counters, bulk);
+	lanes_pack(&all.schedule, bulk);
+	lives_pack(&all.lives, &all.profiles.times, bulk);
+	page_profiles_pack(&all.profiles, bulk);
 
 	json_open(json, NULL, '{');
 	add_capture(json, dump);
-	add_counters(json, view->facts);
-	add_threads(json, dump);
-	json_open(json, "log", '[');
-	buffer_add(json, description.log.data, description.log.size);
-	json_close(json, ']');
-	json_integer(json, "stride", description.samples.stride);
-	json_boolean(json, "listsAllCode", page_add_code(json, &description.samples, dump));
-	add_overview(json, &description.usage);
+	page_add_counters(json, &all.counters);
+	page_log_describe(&all.log, json);
+	page_profiles_describe(&all.profiles, json);
+	json_integer(json, "stride", page_profiles_stride(&all.profiles));
+	page_add_code(json, bulk, &all.profiles, dump);
+	wakers_describe(&all.wakers, json);
+	page_stories_describe(&all.stories, all.usage.samples + all.usage.switches, json);
+	add_threads(json, dump, &all.idlers);
+	if (baseline)
+		baseline_describe(baseline, json);
+	add_overview(json, &all.usage);
 	add_doubts(json, dump);
-	add_omissions(json, &description);
+	add_omissions(json, &all);
 	json_close(json, '}');
-
-	buffer_free(&description.log);
-	page_samples_free(&description.samples);
-	lanes_free(&description.lanes);
-	usage_free(&description.usage);
+	description_free(&all);
 }

@@ -1,6 +1,5 @@
 #include "gator-dump/html/lanes.h"
 
-#include "gator-dump/analysis/series.h"
 #include "gator-dump/bytes.h"
 
 #include <math.h>
@@ -26,7 +25,7 @@ struct interval {
 };
 
 struct lane {
-	uint32_t source; /* an enum activity, or ACTIVITIES plus a counter's index */
+	uint32_t source;
 	int32_t core;
 	const struct thread *thread;
 	enum lane_form form;
@@ -168,7 +167,7 @@ static void merge(struct lane *lane, struct interval next)
 
 static void add_interval(struct lanes *lanes, struct lane *lane, struct interval next)
 {
-	if (lanes->quantum && lane->source < ACTIVITIES)
+	if (lanes->quantum && lane->source < COUNTER_SOURCE(0))
 		add_binned_time(lanes, lane, next);
 	else if (lane->is_open && can_merge(lanes, lane, next))
 		merge(lane, next);
@@ -209,9 +208,9 @@ static void keep_within_limit(struct lanes *lanes)
 	}
 }
 
-static void add_time(struct lanes *lanes, const struct span *span, enum activity activity)
+static void add_time(struct lanes *lanes, const struct span *span, uint32_t source)
 {
-	struct lane *lane = lane_of(lanes, activity, span->core, span->thread, FORM_TIME);
+	struct lane *lane = lane_of(lanes, source, span->core, span->thread, FORM_TIME);
 
 	add_interval(lanes, lane,
 		     (struct interval){ .start = span->start,
@@ -222,13 +221,13 @@ static void add_time(struct lanes *lanes, const struct span *span, enum activity
 
 static void on_activity(void *self, const struct span *span, enum cpu_mode mode)
 {
-	add_time(self, span, (enum activity)mode);
+	add_time(self, span, mode);
 }
 
 static void on_span(void *self, const struct span *span, enum span_state state)
 {
-	if (state == SPAN_RUNNABLE || state == SPAN_IO)
-		add_time(self, span, (enum activity)(ACTIVITY_RUNNING + state));
+	if (state != SPAN_RUNNING)
+		add_time(self, span, STATE_SOURCE(state));
 }
 
 static void on_gap(void *self, const struct span *gap)
@@ -239,7 +238,7 @@ static void on_gap(void *self, const struct span *gap)
 static void add_counter(struct lanes *lanes, const struct counter_span *span, enum lane_form form)
 {
 	struct lane *lane =
-		lane_of(lanes, ACTIVITIES + span->counter, span->core, span->thread, form);
+		lane_of(lanes, COUNTER_SOURCE(span->counter), span->core, span->thread, form);
 
 	if (form == FORM_AMOUNTS && !span->value)
 		return;
@@ -258,20 +257,37 @@ static void on_level(void *self, const struct counter_span *level)
 /* An amount goes in whole, since the page takes shares of it for ranges of its own. */
 static void on_amount(void *self, const struct counter_span *amount, struct share in_view)
 {
+	int64_t *last = vec_at(&((struct lanes *)self)->last_readings, amount->counter);
+
 	(void)in_view;
+	*last = MAX(*last, amount->end);
 	add_counter(self, amount, FORM_AMOUNTS);
 }
 
-struct observer lanes_observer(struct lanes *lanes, const struct view *view, int64_t finest,
-			       size_t limit)
+static bool is_drawn(const struct capture_counter *counter)
+{
+	return !counter->is_unchosen || counter->figure == PROCESS_RESIDENT;
+}
+
+struct observer lanes_counter_observer(struct lanes *lanes, const struct view *view, int64_t finest,
+				       size_t limit)
 {
 	*lanes = (struct lanes){ .view = view, .finest = finest, .limit = limit };
 	return (struct observer){ .self = lanes,
-				  .span = on_span,
-				  .activity = on_activity,
 				  .gap = on_gap,
+				  .needs_counter = is_drawn,
 				  .amount = on_amount,
 				  .level = on_level };
+}
+
+struct observer lanes_schedule_observer(struct lanes *lanes, const struct view *view,
+					int64_t finest, size_t limit)
+{
+	*lanes = (struct lanes){ .view = view,
+				 .finest = finest,
+				 .quantum = fitting_bin_width(view, COARSE_BINS, finest),
+				 .limit = limit };
+	return (struct observer){ .self = lanes, .span = on_span, .activity = on_activity };
 }
 
 void lanes_free(struct lanes *lanes)
@@ -281,6 +297,7 @@ void lanes_free(struct lanes *lanes)
 		free(*lane);
 	}
 	vec_free(&lanes->all);
+	vec_free(&lanes->last_readings);
 	idmap_free(&lanes->by_key);
 }
 

@@ -36,13 +36,11 @@ static void print_base64(const struct buffer *bytes)
 	}
 }
 
-int report_html(struct dump *dump)
+static void print_page(struct dump *dump, const struct baseline *baseline)
 {
 	struct buffer json = { 0 }, bulk = { 0 }, compressed = { 0 };
 
-	if (isatty(STDOUT_FILENO))
-		cli_usage_error("html needs a file to write, as in -o report.html");
-	page_describe(dump, &json, &bulk);
+	page_describe(dump, baseline, &json, &bulk);
 	bytes_add_gzip(&compressed, &bulk);
 
 	print_sources("head.html", "", "");
@@ -57,5 +55,28 @@ int report_html(struct dump *dump)
 	buffer_free(&json);
 	buffer_free(&bulk);
 	buffer_free(&compressed);
+}
+
+static int print_comparison(struct dump *dump)
+{
+	struct baseline baseline;
+	int status = EXIT_SUCCESS;
+
+	baseline_compare(&baseline, dump);
+	print_page(dump, &baseline);
+	if (dump->options->fail_above >= 0)
+		status = verdict_give(baseline.gate.verdict, &baseline.reasons,
+				      dump->options->fail_inconclusive);
+	baseline_free(&baseline);
+	return status;
+}
+
+int report_html(struct dump *dump)
+{
+	if (isatty(STDOUT_FILENO))
+		cli_usage_error("html needs a file to write, as in -o report.html");
+	if (dump->options->before.count)
+		return print_comparison(dump);
+	print_page(dump, NULL);
 	return EXIT_SUCCESS;
 }

@@ -192,7 +192,7 @@ static void finish(void *self)
 {
 	struct thread_tracks *tracks = self;
 	size_t printed = 0;
-	frame_uses uses;
+	frame_uses uses = { 0 };
 
 	fputs("\n],\"stackFrames\":{", stdout);
 	profile_find_frames(&tracks->stacks, &uses);

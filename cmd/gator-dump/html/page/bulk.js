@@ -12,7 +12,7 @@ class BulkReader {
     const text = atob(base64);
     const compressed = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) compressed[i] = text.charCodeAt(i);
-    const stream = new Blob([compressed]).stream().pipeThrough(new DecompressionStream('gzip'));
+    const stream = new Response(compressed).body?.pipeThrough(new DecompressionStream('gzip'));
     return new BulkReader(new Uint8Array(await new Response(stream).arrayBuffer()));
   }
 
@@ -28,6 +28,42 @@ class BulkReader {
   signed() {
     const isNegative = this.bytes[this.at] & 1;
     return Math.floor(this.unsigned() / 2) * (isNegative ? -1 : 1);
+  }
+
+  /**
+   * Does as unsigned() for each place in the array, and much faster.
+   * @template {Float64Array | Uint32Array} T
+   * @param {T} array
+   */
+  fill(array) {
+    const { bytes } = this;
+    let { at } = this;
+    for (let i = 0; i < array.length; i++) {
+      let byte = bytes[at++];
+      let value = byte & 127;
+      for (let scale = 128; byte & 128; scale *= 128) {
+        byte = bytes[at++];
+        value += (byte & 127) * scale;
+      }
+      array[i] = value;
+    }
+    this.at = at;
+    return array;
+  }
+
+  /**
+   * Fills the array from the steps between its values.
+   * @param {Float64Array} array
+   */
+  fillSums(array, scale = 1) {
+    this.fill(array);
+    for (let i = 0, sum = 0; i < array.length; i++) array[i] = sum += array[i] * scale;
+    return array;
+  }
+
+  /** A copy of all that has not been read. */
+  rest() {
+    return this.bytes.slice(this.at);
   }
 
   /**

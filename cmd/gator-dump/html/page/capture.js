@@ -1,9 +1,10 @@
-// The whole capture, with its lanes sorted by what they belong to.
+// The whole capture, with its lanes and lives sorted by what they belong to.
 
-/** @typedef {{running: Lane[], runnable: Lane[], io: Lane[]}} Schedule */
+/** @typedef {Record<'running' | 'runnable' | 'io' | 'sleeping' | 'unknown', Lane[]>} Schedule */
 /** @typedef {{leader: number, threads: number[]}} Process */
 
 const IDLE_THREAD = 0;
+const THREAD_STATES = /** @type {const} */ (['running', 'runnable', 'io', 'sleeping', 'unknown']);
 
 /**
  * @template T, K
@@ -22,6 +23,23 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
+/**
+ * The item with the highest score, which is the first of those that are level.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => number} scoreOf
+ * @returns {T | undefined}
+ */
+function bestOf(items, scoreOf) {
+  const scores = items.map(scoreOf);
+  return items[scores.reduce((best, score, i) => (score > scores[best] ? i : best), 0)];
+}
+
+/** @param {(state: keyof Schedule) => Lane[]} lanesIn */
+function makeSchedule(lanesIn) {
+  return /** @type {Schedule} */ (Object.fromEntries(THREAD_STATES.map(state => [state, lanesIn(state)])));
+}
+
 class Capture {
   /**
    * @param {Description} description
@@ -30,19 +48,30 @@ class Capture {
   constructor(description, bulk) {
     this.description = description;
     this.whole = { from: description.from, to: Math.max(description.to, description.from + 1) };
-    this.bySource = groupBy(bulk.list(() => new Lane(bulk)), lane => lane.source);
-    this.profile = new Profile(bulk, description);
-    this.hasSamples = this.profile.times.length > 0;
+    const counterLanes = bulk.list(() => Lane.read(bulk));
+    const coarseLanes = bulk.list(() => Lane.read(bulk));
+
+    /** None if there were too many runs, and there are coarse lanes instead. */
+    this.lives = bulk.list(() => new Life(bulk));
+    this.livesByThread = groupBy(this.lives, life => life.thread);
+    this.bySource = groupBy([...counterLanes, ...coarseLanes, ...this.lives.flatMap(life => life.makeLanes())],
+      lane => lane.source);
+    this.stacks = new Stacks(bulk, description);
+    this.listingBytes = bulk.rest();
+    /** @type {?Listing[]} */
+    this.parsedListings = null;
+    this.samples = this.stacks.samples[0];
+    this.hasSamples = this.samples.times.length > 0;
 
     const polled = description.counters.findIndex(counter => counter.isRunningTime);
     this.running = polled >= 0
-      ? this.lanesOf(Activity.count + polled).filter(lane => lane.thread > IDLE_THREAD)
-      : [Activity.user, Activity.system, Activity.busy].flatMap(activity => this.lanesOf(activity));
-    this.schedules = description.threads.map(
-      () => /** @type {Schedule} */ ({ running: [], runnable: [], io: [] }));
-    for (const lane of this.running) this.schedules[lane.thread].running.push(lane);
-    for (const lane of this.lanesOf(Activity.runnable)) this.schedules[lane.thread].runnable.push(lane);
-    for (const lane of this.lanesOf(Activity.io)) this.schedules[lane.thread].io.push(lane);
+      ? this.lanesOf(Source.firstCounter + polled).filter(lane => lane.thread > IDLE_THREAD)
+      : [Source.user, Source.system, Source.busy].flatMap(source => this.lanesOf(source));
+    this.schedules = description.threads.map(() => makeSchedule(() => []));
+    for (const state of THREAD_STATES) {
+      const lanes = state === 'running' ? this.running : this.lanesOf(Source[state]);
+      for (const lane of lanes) this.schedules[lane.thread][state].push(lane);
+    }
 
     /** The threads that did anything, busiest first. */
     this.threads = this.rankThreads();
@@ -53,9 +82,14 @@ class Capture {
       .map(([leader, threads]) => ({ leader, threads }));
   }
 
+  /** @returns {Listing[]} */
+  get listings() {
+    return this.parsedListings ??= JSON.parse(new TextDecoder().decode(this.listingBytes));
+  }
+
   get isEmpty() {
-    const { from, to, log } = this.description;
-    return !this.hasSamples && !log.length && (from === to || !this.bySource.size);
+    const { from, to, log, measures } = this.description;
+    return !measures.length && !log.length && (from === to || !this.bySource.size);
   }
 
   /** @param {number} source */
@@ -63,30 +97,42 @@ class Capture {
     return this.bySource.get(source) ?? [];
   }
 
+  /** @param {number[]} threads */
+  livesOf(threads) {
+    return threads.flatMap(thread => this.livesByThread.get(thread) ?? []);
+  }
+
+  /** A whole system has hundreds of threads that only sleep, but a program's own are worth a row. */
   rankThreads() {
-    const seen = new Set([...this.running, ...this.profile.paths, ...this.description.log]
-      .map(item => item.thread));
+    const { log, hasAllThreads, knowsWakeups } = this.description;
+    const sleeping = knowsWakeups && !hasAllThreads ? this.lanesOf(Source.sleeping) : [];
+    const seen = new Set([this.running, this.lanesOf(Source.runnable), this.lanesOf(Source.io), sleeping, log]
+      .flat().map(item => item.thread));
+    for (const { tallies } of this.stacks.samples) new Set(tallies.threads).forEach(thread => seen.add(thread));
     const times = this.schedules.map(schedule => amountOf(schedule.running, this.whole));
     seen.delete(IDLE_THREAD);
     return [...seen].sort((a, b) => times[b] - times[a]);
   }
 
-  /**
-   * @param {number[]} threads
-   * @returns {Schedule}
-   */
+  /** @param {number[]} threads */
   scheduleOf(threads) {
-    const schedules = threads.map(thread => this.schedules[thread]);
-    return {
-      running: schedules.flatMap(schedule => schedule.running),
-      runnable: schedules.flatMap(schedule => schedule.runnable),
-      io: schedules.flatMap(schedule => schedule.io),
-    };
+    return makeSchedule(state => threads.flatMap(thread => this.schedules[thread][state]));
   }
 
   /** @param {number} thread */
   threadLabel(thread) {
     const { name, tid } = this.description.threads[thread];
     return name === String(tid) || thread === IDLE_THREAD ? name : `${name} ${tid}`;
+  }
+
+  /** @param {number} source of a thread's state */
+  stateName(source) {
+    const sleeping = this.description.knowsRunnable ? 'sleeping' : 'waiting';
+    return ['running', 'waiting for a core', 'waiting for I/O', sleeping, 'unknown'][source - Source.running];
+  }
+
+  /** @param {Stretch} stretch */
+  storyOf({ thread, source, from }) {
+    return this.description.stories.find(story => story.thread === thread && story.source === source && story.from === from);
   }
 }

@@ -69,14 +69,37 @@ function byId(id) {
 }
 
 /**
- * @param {State} state
- * @param {string} placeholder
+ * Shows the one tooltip near a point of the window, or hides it if there is nothing to say.
+ * @param {Content[]} contents
  */
-function searchBox(state, placeholder) {
-  const input = element('input', { type: 'search', placeholder, ariaLabel: placeholder, size: 30 });
-  input.value = state.chosen.search;
-  input.oninput = () => state.set({ search: input.value });
-  return input;
+function showTip(contents, x = 0, y = 0) {
+  const tip = byId('tip');
+  tip.hidden = !contents.length;
+  tip.replaceChildren(...contents);
+  if (tip.hidden) return;
+  const margin = 14;
+  const isAbove = y + margin + tip.offsetHeight > innerHeight;
+  const left = Math.max(Math.min(x + margin, innerWidth - tip.offsetWidth - margin), 0);
+  tip.style.translate = `${left}px ${Math.max(isAbove ? y - 2 * margin - tip.offsetHeight : y + margin, 0)}px`;
+}
+
+/**
+ * Does what the key stands for, if anything, and then keeps it from the rest of the page.
+ * @param {KeyboardEvent} event
+ * @param {Record<string, Action>} actions
+ */
+function takeKey(event, actions) {
+  // Control with Alt is how some keyboards type a bracket.
+  const action = event.metaKey || event.ctrlKey !== event.altKey ? undefined : actions[event.key];
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  action();
+}
+
+/** @param {[term: string, text: Content][]} facts */
+function factList(facts) {
+  return element('dl', {}, ...facts.map(([term, text]) => box('', element('dt', {}, term), element('dd', {}, text))));
 }
 
 /**

@@ -4,6 +4,14 @@ const OVERVIEW_HEIGHT = 30;
 const CHIPS_MAX = 5;
 const THREAD_CHOICES_MAX = 1000;
 
+/** @param {State} state */
+function samplesByThread({ capture, eventRange }) {
+  const counts = new Float64Array(capture.description.threads.length);
+  const { threads } = capture.samples.tallies;
+  capture.samples.weightsIn(eventRange).forEach((weight, tally) => { counts[threads[tally]] += weight; });
+  return counts;
+}
+
 class FilterBar {
   /** @param {State} state */
   constructor(state) {
@@ -15,7 +23,7 @@ class FilterBar {
     this.rangeShown = undefined;
     this.ends = ['range-from', 'range-to'].map(id => /** @type {HTMLInputElement} */ (byId(id)));
     for (const input of this.ends) input.onchange = () => this.takeRange(input);
-    byId('clear').onclick = () => state.set({ range: null, tids: [] });
+    byId('clear').onclick = () => clearFilters(state);
 
     const choice = /** @type {HTMLSelectElement} */ (byId('thread-choice'));
     choice.append(new Option('Filter by thread…', ''), ...capture.threads.slice(0, THREAD_CHOICES_MAX)
@@ -35,51 +43,72 @@ class FilterBar {
 
     this.canvas = element('canvas');
     this.canvas.style.height = `${OVERVIEW_HEIGHT}px`;
-    this.canvas.onpointerdown = event => dragSelection(state, event, this.canvas, capture.whole);
+    this.canvas.onpointerdown = event => dragSelection(state, event, this.canvas, capture.whole, () => clearRange(state));
     this.selection = box('band selected');
     this.zoomed = box('band shown');
     byId('overview-plot').append(this.canvas, this.selection, this.zoomed);
   }
 
+  /**
+   * What is wrong with each box, if anything.
+   * @param {number[]} times
+   * @param {HTMLInputElement} changed
+   */
+  faultsIn([from, to], changed) {
+    const { whole } = this.state.capture;
+    /** @type {string[]} */
+    const faults = [from, to].map(time => (Number.isNaN(time) ? 'Give a time such as 1.5, 250ms or 1:05.' : ''));
+    if (from >= whole.to) faults[0] = `The capture ends at ${formatSeconds(whole.to)} s.`;
+    if (to <= whole.from) faults[1] = `The capture starts at ${formatSeconds(whole.from)} s.`;
+    if (from >= to && !faults.some(fault => fault)) faults[this.ends.indexOf(changed)] = 'From must be earlier than To.';
+    return faults;
+  }
+
+  /** @param {string[]} faults */
+  showFaults(faults) {
+    this.ends.forEach((input, i) => { input.ariaInvalid = String(Boolean(faults[i])); });
+    byId('range-fault').textContent = [...new Set(faults)].join(' ').trim();
+  }
+
   /** @param {HTMLInputElement} changed */
   takeRange(changed) {
     const { whole } = this.state.capture;
-    const [from, to] = this.ends.map(({ value }, i) => (
-      value.trim() ? Math.round(Number(value.replace(',', '.')) * 1e6) * 1e3 : [whole.from, whole.to][i]));
-    const isValid = from < to && from < whole.to && to > whole.from;
-    for (const input of this.ends) input.setCustomValidity('');
-    if (isValid) {
-      this.rangeShown = this.state.within(from, to);
-      this.state.set({ range: this.rangeShown });
-    } else {
-      changed.setCustomValidity('Give seconds within the capture, the earlier first.');
-      if (changed === document.activeElement) changed.reportValidity();
-    }
+    const times = this.ends.map(({ value }, i) => (value.trim() ? parseTime(value) : [whole.from, whole.to][i]));
+    const faults = this.faultsIn(times, changed);
+    this.showFaults(faults);
+    if (faults.some(fault => fault)) return;
+    this.rangeShown = this.state.within(times[0], times[1]);
+    this.state.go({ range: this.rangeShown });
   }
 
   chips() {
     const { state } = this;
-    const chosen = state.chosen.tids.length ? state.capture.threads.filter(thread => state.hasThread(thread)) : [];
-    if (chosen.length > CHIPS_MAX) return [button(`${chosen.length} threads ×`, () => state.set({ tids: [] }))];
+    const { threads } = state.capture.description;
+    const chosen = state.chosen.tids.map(tid => threads.findIndex(thread => thread.tid === tid));
+    if (chosen.length > CHIPS_MAX) return [button(`${chosen.length} threads ×`, () => state.go({ tids: [] }))];
     return chosen.map(thread => button(`${state.capture.threadLabel(thread)} ×`,
       () => state.toggleThreads([thread]), { title: 'Remove from the filter' }));
   }
 
   totals() {
-    const { capture, range } = this.state;
-    const parts = [formatDuration(range.to - range.from)];
-    if (capture.hasSamples) parts.push(formatCounted(capture.profile.samples, 'sample'));
-    if (capture.running.length) parts.push(`${formatDuration(amountOf(this.state.filter(capture.running), range))} running`);
-    if (capture.description.knowsIdle && this.state.hasThread(IDLE_THREAD)) {
-      parts.push(`${formatDuration(amountOf(capture.lanesOf(Activity.idle), range))} idle`);
+    const { state } = this;
+    const { capture, range } = state;
+    const samples = samplesByThread(state).reduce((sum, count, thread) => sum + (state.hasThread(thread) ? count : 0), 0);
+    const parts = [formatDuration(lengthOf(range))];
+    const [running, idle] = [capture.running, capture.lanesOf(Source.idle)].map(lanes => amountOf(lanes, range));
+    if (capture.hasSamples) parts.push(formatCounted(samples, 'sample'));
+    if (capture.description.knowsIdle && !running && !idle && !capture.description.isFiltered) {
+      return [...parts, 'no data on what ran'].join(' · ');
     }
+    if (capture.running.length) parts.push(`${formatDuration(amountOf(state.filter(capture.running), range))} running`);
+    if (capture.description.knowsIdle && state.hasThread(IDLE_THREAD)) parts.push(`${formatDuration(idle)} idle`);
     return parts.join(' · ');
   }
 
   drawOverview() {
     const { capture, chosen } = this.state;
     const key = JSON.stringify([chosen.tids, innerWidth, document.documentElement.dataset.theme]);
-    if (key === this.drawnFor) return;
+    if (key === this.drawnFor || !this.canvas.clientWidth) return;
     this.drawnFor = key;
     const painter = new Painter(this.canvas, this.canvas.clientWidth, OVERVIEW_HEIGHT, currentTheme());
     const load = ratesOf(this.state.filter(capture.running), columnsOver(capture.whole, Math.ceil(painter.width / 6)));
@@ -94,8 +123,8 @@ class FilterBar {
     this.ends.forEach((input, i) => {
       input.placeholder = formatSeconds(Math.round([whole.from, whole.to][i] / 1e3) * 1e3);
       input.value = range ? formatSeconds([range.from, range.to][i]) : '';
-      input.setCustomValidity('');
     });
+    this.showFaults([]);
   }
 
   update() {
@@ -107,7 +136,7 @@ class FilterBar {
     this.shownFor = filterKey;
     this.showRange();
     refill(byId('chips'), ...this.chips());
-    byId('clear').hidden = !chosen.range && !chosen.tids.length;
+    byId('clear').style.visibility = chosen.range || chosen.tids.length ? '' : 'hidden';
     byId('totals').textContent = this.totals();
   }
 }

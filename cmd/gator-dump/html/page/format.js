@@ -1,4 +1,19 @@
-// Numbers as people read them. None depends on the reader's locale.
+// Numbers as people read and type them. None depends on the reader's locale.
+
+/** @type {Record<string, number>} */
+const TIME_UNITS = { '': 1e9, 's': 1e9, 'ms': 1e6, 'us': 1e3, 'µs': 1e3, 'μs': 1e3, 'ns': 1, 'min': 60e9, 'h': 3600e9 };
+
+/**
+ * Takes what parse_duration() does, as in 1.5, 250ms or 1:05, and a decimal comma. Otherwise NaN.
+ * @param {string} text
+ */
+function parseTime(text) {
+  const [, whole, fraction, unit] = /^(?=[.,]?\d)(\d*(?::[0-5]?\d){0,2})(?:[.,](\d*))? *(s|ms|[uµμ]s|ns|min|h|)$/
+    .exec(text.trim().toLowerCase()) ?? [];
+  if (whole === undefined || (whole.includes(':') && TIME_UNITS[unit] !== 1e9)) return NaN;
+  const count = whole.split(':').reduce((sum, part) => 60 * sum + Number(part), 0);
+  return count * TIME_UNITS[unit] + Math.round(Number(`0.${fraction ?? ''}`) * TIME_UNITS[unit]);
+}
 
 /** @param {number} ns */
 function formatSeconds(ns) {
@@ -35,6 +50,20 @@ function formatCount(count) {
  */
 function formatCounted(count, noun) {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * @param {number} weight
+ * @param {string} units of its measure
+ */
+function formatWeight(weight, units) {
+  if (units === 'ns') return formatDuration(weight);
+  return weight < 1e7 ? formatCount(Math.round(weight)) : formatQuantity(weight, '');
+}
+
+/** @param {string} path */
+function baseName(path) {
+  return path.replace(/\/+$/, '').replace(/.*\//, '');
 }
 
 /** @param {number} share */

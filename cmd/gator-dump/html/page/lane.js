@@ -1,7 +1,9 @@
 // A run of intervals that do not overlap (see lanes.h), and how it falls into columns.
 
-/** As enum activity in series.h. A counter's lanes come after these. */
-const Activity = { user: 0, system: 1, idle: 2, busy: 3, unknown: 4, runnable: 6, io: 7, count: 8 };
+/** What a lane or a span is of, as in lanes.h. `gap` is a core's, and `unknown` a thread's. */
+const Source = {
+  user: 0, system: 1, idle: 2, busy: 3, gap: 4, running: 5, runnable: 6, io: 7, sleeping: 8, unknown: 9, firstCounter: 10,
+};
 const LaneForm = { time: 0, amounts: 1, levels: 2, means: 3 };
 const MEAN_SCALE = 1024;
 const BEFORE_CAPTURE = -1;
@@ -12,26 +14,36 @@ const FEW_PER_COLUMN = 8;
 /** @typedef {{sum: Float64Array, held: Float64Array, low: Float64Array, high: Float64Array}} Levels */
 
 class Lane {
-  /** @param {BulkReader} bulk */
-  constructor(bulk) {
-    this.source = bulk.unsigned();
-    this.core = bulk.signed();
-    this.thread = bulk.signed();
-    const form = bulk.unsigned();
-    const count = bulk.unsigned();
+  /**
+   * @param {{source: number, core: number, thread: number}} owner
+   * @param {number} count
+   */
+  constructor({ source, core, thread }, count) {
+    this.source = source;
+    this.core = core;
+    this.thread = thread;
     this.starts = new Float64Array(count);
     this.ends = new Float64Array(count);
 
     /** A level's values; otherwise the sum of the amounts before each interval. */
     this.values = new Float64Array(count + 1);
-    for (let i = 0, time = BEFORE_CAPTURE; i < count; i++) {
-      this.starts[i] = time += bulk.unsigned();
-      this.ends[i] = time += bulk.unsigned();
-      const value = form === LaneForm.time ? time - this.starts[i] : bulk.signed();
-      if (form === LaneForm.levels) this.values[i] = value;
-      else if (form === LaneForm.means) this.values[i] = value / MEAN_SCALE;
-      else this.values[i + 1] = this.values[i] + value;
+  }
+
+  /** @param {BulkReader} bulk */
+  static read(bulk) {
+    const owner = { source: bulk.unsigned(), core: bulk.signed(), thread: bulk.signed() };
+    const form = bulk.unsigned();
+    const lane = new Lane(owner, bulk.unsigned());
+    const { starts, ends, values } = lane;
+    for (let i = 0, time = BEFORE_CAPTURE; i < starts.length; i++) {
+      starts[i] = time += bulk.unsigned();
+      ends[i] = time += bulk.unsigned();
+      const value = form === LaneForm.time ? time - starts[i] : bulk.signed();
+      if (form === LaneForm.levels) values[i] = value;
+      else if (form === LaneForm.means) values[i] = value / MEAN_SCALE;
+      else values[i + 1] = values[i] + value;
     }
+    return lane;
   }
 
   /**
@@ -191,4 +203,9 @@ function amountOf(lanes, range) {
  */
 function columnsOver({ from, to }, count) {
   return { from, step: Math.max(to - from, 1) / count, count };
+}
+
+/** @param {TimeRange} range */
+function lengthOf({ from, to }) {
+  return to - from;
 }

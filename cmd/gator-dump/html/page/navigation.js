@@ -2,16 +2,28 @@
 
 const ZOOM_STEP = 2;
 const PAN_STEP = 0.2;
+const SNAP_PX = 5;
 
 /**
+ * A view that starts there, or as near as the capture allows.
  * @param {State} state
  * @param {number} from
  * @param {number} length
  */
-function showSpan(state, from, length) {
+function viewFrom(state, from, length) {
   const { whole } = state.capture;
   const start = Math.round(Math.max(whole.from, Math.min(from, whole.to - length)));
-  state.set({ view: state.within(start, start + Math.round(length)) });
+  return state.within(start, start + Math.round(length));
+}
+
+/**
+ * @param {State} state
+ * @param {TimeRange} centre
+ * @param {number} length
+ */
+function viewAround(state, { from, to }, length) {
+  const allowed = Math.max(length, state.capture.description.resolution);
+  return viewFrom(state, (from + to - allowed) / 2, allowed);
 }
 
 /**
@@ -22,7 +34,7 @@ function showSpan(state, from, length) {
 function zoom(state, factor, anchor = 0.5) {
   const { from, to } = state.view;
   const length = Math.max((to - from) / factor, state.capture.description.resolution);
-  showSpan(state, from + (to - from - length) * anchor, length);
+  state.set({ view: viewFrom(state, from + (to - from - length) * anchor, length) });
 }
 
 /**
@@ -30,27 +42,64 @@ function zoom(state, factor, anchor = 0.5) {
  * @param {number} share of the width
  */
 function pan(state, share, { from, to } = state.view) {
-  showSpan(state, from + (to - from) * share, to - from);
+  state.set({ view: viewFrom(state, from + (to - from) * share, to - from) });
 }
 
 /** @param {State} state */
 function zoomToRange(state) {
-  const { from, to } = state.range;
-  showSpan(state, from, Math.max(to - from, state.capture.description.resolution));
+  state.set({ view: viewAround(state, state.range, lengthOf(state.range)) });
+}
+
+/** @param {State} state */
+function clearRange(state) {
+  state.go({ range: null });
+}
+
+/** @param {State} state */
+function clearFilters(state) {
+  state.go({ range: null, tids: [], marker: '' });
 }
 
 /**
- * Ends fall on round times, and never between two microseconds, where samples are not told apart.
+ * The switch that is near a time, or else the nearest round time.
+ * @param {Life[]} lives
+ * @param {number} time
+ * @param {number} pixel how long one is
+ */
+function snap(lives, time, pixel) {
+  const nearest = bestOf(lives.flatMap(life => life.switchesAround(time)), other => -Math.abs(other - time)) ?? Infinity;
+  const step = Math.max(10 ** Math.floor(Math.log10(pixel)), 1);
+  return Math.abs(nearest - time) <= SNAP_PX * pixel ? nearest : Math.round(time / step) * step;
+}
+
+/**
  * @param {State} state
  * @param {number[]} ends
- * @param {number} precision
+ * @param {number} pixel how long one is
+ * @param {Life[]} lives whose switches the ends snap to
  */
-function selectBetween(state, ends, precision) {
-  const step = Math.max(10 ** Math.floor(Math.log10(precision)), 1000);
+function rangeBetween(state, ends, pixel, lives = state.filter(state.capture.lives)) {
   const { whole } = state.capture;
-  const [from, to] = ends.map(time => (time > whole.from && time < whole.to ? Math.round(time / step) * step : time))
+  const [from, to] = ends.map(time => (time > whole.from && time < whole.to ? snap(lives, time, pixel) : time))
     .sort((a, b) => a - b);
-  state.set({ range: state.within(from, to) });
+  return state.within(from, to);
+}
+
+/**
+ * The changes that choose a run or a wait, and bring it into view if it is not.
+ * @param {State} state
+ * @param {Stretch} span
+ * @returns {Partial<Choices>}
+ */
+function towardsSpan(state, span) {
+  const { view, capture } = state;
+  const isInSight = span.from < view.to && span.to > view.from;
+  return {
+    range: state.within(span.from, span.to),
+    span: String(capture.description.threads[span.thread].tid),
+    marker: '',
+    view: isInSight ? state.chosen.view : viewAround(state, span, Math.max(lengthOf(view), 1.2 * lengthOf(span))),
+  };
 }
 
 /**
@@ -67,22 +116,28 @@ function shareAcross(event, surface) {
  * @param {PointerEvent} down
  * @param {Element} surface
  * @param {TimeRange} shown what the surface spans
+ * @param {() => void} click
+ * @param {Life[]} [lives]
  */
-function dragSelection(state, down, surface, { from, to }) {
+function dragSelection(state, down, surface, { from, to }, click, lives) {
   const timeOf = (/** @type {PointerEvent} */ event) => from + (to - from) * shareAcross(event, surface);
-  followDrag(down,
-    event => selectBetween(state, [timeOf(down), timeOf(event)], (to - from) / surface.clientWidth),
-    () => state.set({ range: null }));
+  let isInHistory = false;
+  followDrag(down, event => {
+    const range = rangeBetween(state, [timeOf(down), timeOf(event)], (to - from) / surface.clientWidth, lives);
+    if (isInHistory) state.set({ range });
+    else isInHistory = state.go({ range });
+  }, click);
 }
 
 /**
  * @param {State} state
  * @param {PointerEvent} down
  * @param {Element} surface
+ * @param {() => void} click
  */
-function dragView(state, down, surface) {
+function dragView(state, down, surface, click) {
   const { view } = state;
-  followDrag(down, event => pan(state, (down.clientX - event.clientX) / surface.clientWidth, view), () => {});
+  followDrag(down, event => pan(state, (down.clientX - event.clientX) / surface.clientWidth, view), click);
 }
 
 /**

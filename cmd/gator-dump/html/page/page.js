@@ -1,4 +1,4 @@
-// The page's frame: tabs, theme and keys. It starts everything else.
+// The page's frame: tabs, notices, theme, keys and scrolling. It starts everything else.
 
 /**
  * `shows` has the kinds of figure that a doubt may touch.
@@ -10,16 +10,19 @@
  * @param {Capture} capture
  * @returns {Tab[]}
  */
-function tabsFor({ isEmpty, hasSamples, running, description: { log } }) {
+function tabsFor({ isEmpty, running, description: { log, measures, stories, baseline } }) {
   const series = ['times', 'modes', 'counters', 'energy'];
-  const profile = ['samples', 'stacks', 'names'];
+  const profile = { shows: ['samples', 'stacks', 'names'], shown: measures.length > 0 };
   /** @type {(Tab & {shown: boolean})[]} */
   const tabs = [
     { id: '', title: 'Timeline', shows: series, open: state => new TimelineView(state), shown: !isEmpty },
     { id: 'threads', title: 'Threads', shows: ['times', 'samples'], open: threadsView, shown: running.length > 0 },
-    { id: 'paths', title: 'Call paths', shows: profile, open: state => new CallPathsView(state), shown: hasSamples },
-    { id: 'functions', title: 'Functions', shows: profile, open: functionsView, shown: hasSamples },
-    { id: 'code', title: 'Code', shows: profile, open: state => new CodeView(state), shown: hasSamples },
+    { id: 'stalls', title: 'Stalls', shows: ['times', 'stacks', 'names'], open: stallsView, shown: stories.length > 0 },
+    { id: 'paths', title: 'Call paths', open: callPathsView, ...profile },
+    { id: 'functions', title: 'Functions', open: functionsView, ...profile },
+    { id: 'callers', title: 'Callers', open: callersView, ...profile },
+    { id: 'code', title: 'Code', open: state => new CodeView(state), ...profile },
+    { id: 'compare', title: 'Compare', shows: [], open: compareView, shown: baseline !== undefined },
     { id: 'log', title: 'Log', shows: ['annotations'], open: logView, shown: log.length > 0 },
     { id: 'details', title: 'Details', shows: [], open: detailsView, shown: true },
   ];
@@ -27,8 +30,7 @@ function tabsFor({ isEmpty, hasSamples, running, description: { log } }) {
 }
 
 /** @param {Capture} capture */
-function showNotices({ isEmpty, description: { omissions } }) {
-  byId('filters').hidden = byId('overview').hidden = isEmpty;
+function showOmissions({ isEmpty, description: { omissions } }) {
   if (isEmpty) byId('notices').append(box('notice', 'Nothing was recorded in the times and threads asked for.'));
   if (omissions.length) {
     byId('notices').append(box('notice',
@@ -38,22 +40,38 @@ function showNotices({ isEmpty, description: { omissions } }) {
 
 /**
  * Puts the doubts that touch a view, and the range that it shows, below that view.
- * @param {Tab} tab
+ * @param {string[]} shows
+ * @param {Measure | undefined} measure that the view weighs stacks by
  * @param {State} state
  */
-function showDoubts({ shows }, { range, capture }) {
-  const doubts = capture.description.doubts.filter(({ touches, from_ns: from, to_ns: to }) => (
-    touches.some(kind => shows.includes(kind)) && (from ?? -Infinity) < range.to && (to ?? Infinity) > range.from));
+function showDoubts(shows, measure, { range, capture }) {
+  const kinds = measure?.isTime ? [...shows, 'times'] : shows;
+  const doubts = capture.description.doubts
+    .filter(({ touches, counter }) => touches.some(kind => kinds.includes(kind)) || counter === (measure?.counter ?? ''))
+    .filter(({ from_ns: from, to_ns: to }) => (from ?? -Infinity) < range.to && (to ?? Infinity) > range.from);
   const line = byId('doubts');
   line.hidden = !doubts.length;
   line.textContent = doubts.map(({ text }) => text).join(' · ');
   line.title = doubts.map(doubtWithRemedy).join('\n');
 }
 
+/**
+ * What a pointer would be told, the keyboard is told too.
+ * @param {FocusEvent} event
+ */
+function showTitleOfFocus({ target }) {
+  if (!(target instanceof HTMLElement) || !target.title || !target.matches(':focus-visible')) return;
+  requestAnimationFrame(() => {
+    const { left, bottom } = target.getBoundingClientRect();
+    if (target === document.activeElement) showTip([target.title], left, bottom - 10);
+  });
+}
+
 class Page {
   /** @param {Capture} capture */
   constructor(capture) {
-    const { title, doubts } = capture.description;
+    const { title, doubts, baseline } = capture.description;
+    if (baseline && !location.hash) history.replaceState(null, '', '#tab=compare');
     this.state = new State(capture, () => this.requestUpdate());
     this.filterBar = new FilterBar(this.state);
     this.tabs = tabsFor(capture);
@@ -63,21 +81,35 @@ class Page {
     this.isUpdateDue = false;
     this.systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 
-    document.title = byId('title').textContent = title.replace(/\/+$/, '').replace(/.*\//, '');
+    document.title = byId('title').textContent = baseName(title);
     byId('tabs').append(...this.tabButtons);
-    // A click leaves the arrow keys to the view.
-    byId('tabs').onpointerup = () => this.tabButtons.forEach(one => one.blur());
-    byId('tabs').onkeydown = event => this.stepTab(event);
     if (doubts.length) {
       const badge = element('span', { className: 'badge', title: doubts.map(({ text }) => text).join('\n') },
         String(doubts.length));
       this.tabButtons.at(-1)?.append(badge);
     }
-    showNotices(capture);
+    showOmissions(capture);
+    this.listen();
+  }
+
+  listen() {
+    // A click leaves the arrow keys to the view.
+    byId('tabs').onpointerup = () => this.tabButtons.forEach(one => one.blur());
+    byId('tabs').onkeydown = event => takeKey(event, {
+      ArrowLeft: () => this.stepTab(event, -1),
+      ArrowRight: () => this.stepTab(event, 1),
+    });
     byId('theme').onclick = () => this.state.set({ theme: this.isDark ? 'light' : 'dark' });
+    byId('view').addEventListener('scroll', () => this.noteScroll(), { capture: true });
     this.systemIsDark.onchange = () => this.requestUpdate();
     addEventListener('resize', () => this.requestUpdate());
     addEventListener('keydown', event => this.takeKey(event));
+    addEventListener('focusin', showTitleOfFocus);
+    addEventListener('focusout', () => showTip([]));
+  }
+
+  get tab() {
+    return this.tabs.find(({ id }) => id === this.state.chosen.tab) ?? this.tabs[0];
   }
 
   get isDark() {
@@ -87,17 +119,18 @@ class Page {
 
   /** @param {Tab} tab */
   choose(tab) {
-    this.state.set({ tab: tab.id, search: '' });
+    this.state.go(this.state.towards(tab.id));
   }
 
-  /** @param {KeyboardEvent} event */
-  stepTab(event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step || event.altKey) return;
-    const next = this.tabButtons.at((this.tabButtons.findIndex(one => one === event.target) + step) % this.tabs.length);
-    event.stopPropagation();
-    next?.focus();
-    next?.click();
+  /**
+   * @param {KeyboardEvent} event
+   * @param {number} step
+   */
+  stepTab(event, step) {
+    const { length } = this.tabs;
+    const next = (this.tabButtons.findIndex(one => one === event.target) + step + length) % length;
+    this.tabButtons[next].focus();
+    this.state.set(this.state.towards(this.tabs[next].id));
   }
 
   /** @param {KeyboardEvent} event */
@@ -107,18 +140,34 @@ class Page {
       if (event.key === 'Escape') target.blur();
       return;
     }
+    takeKey(event, {
+      ...Object.fromEntries(this.tabs.map((tab, i) => [i + 1, () => this.choose(tab)])),
+      'Escape': () => clearFilters(this.state),
+      '/': () => byId('view').querySelector('input')?.focus(),
+      ...this.current?.view.keys,
+    });
+  }
 
-    // Control with Alt is how some keyboards type a bracket.
-    if (event.metaKey || event.ctrlKey !== event.altKey) return;
-    const view = this.current?.view;
-    const tab = this.tabs[Number(event.key) - 1];
-    let action = view instanceof TimelineView ? view.actionFor(event.key) : undefined;
-    if (tab) action = () => this.choose(tab);
-    if (event.key === 'Escape') this.state.set({ range: null, tids: [] });
-    if (event.key === '/') action = () => byId('view').querySelector('input')?.focus();
-    if (!action) return;
-    event.preventDefault();
-    action();
+  get scrollers() {
+    return [...byId('view').querySelectorAll('.scroller')];
+  }
+
+  noteScroll() {
+    const scroll = this.scrollers.map(scroller => Math.round(scroller.scrollTop));
+    if (this.state.isRestoring || this.current?.tab !== this.tab) return;
+    this.state.note({ scroll: scroll.some(top => top) ? scroll : [] });
+  }
+
+  /** A table makes more rows each time that it is scrolled. */
+  restoreScroll() {
+    const { scroll } = this.state.chosen;
+    this.scrollers.slice(0, scroll.length).forEach((scroller, i) => {
+      for (let reached = -1; reached !== scroller.scrollTop;) {
+        reached = scroller.scrollTop;
+        scroller.scrollTop = scroll[i];
+        scroller.dispatchEvent(new Event('scroll'));
+      }
+    });
   }
 
   requestUpdate() {
@@ -126,19 +175,34 @@ class Page {
     this.isUpdateDue = true;
   }
 
-  update() {
-    const tab = this.tabs.find(({ id }) => id === this.state.chosen.tab) ?? this.tabs[0];
-    this.isUpdateDue = false;
+  /** @param {Tab} tab */
+  updateFrame(tab) {
+    const { state } = this;
     document.documentElement.dataset.theme = this.isDark ? 'dark' : 'light';
     byId('theme').textContent = this.isDark ? 'Light theme' : 'Dark theme';
+    byId('complaints').replaceChildren(...state.complaints.map(text => box('notice', text)));
+    byId('filters').hidden = byId('overview').hidden = state.capture.isEmpty || tab.id === 'compare';
     this.tabButtons.forEach((one, i) => { one.ariaSelected = String(this.tabs[i] === tab); });
-    if (this.current?.tab !== tab) {
-      this.current = { tab, view: tab.open(this.state) };
+  }
+
+  /** A view is opened afresh for a link or for Back, so that nothing but the state decides what it shows. */
+  update() {
+    const { state, tab } = this;
+    this.isUpdateDue = false;
+    this.updateFrame(tab);
+    if (this.current?.tab !== tab || state.isRestoring) {
+      this.current = { tab, view: tab.open(state) };
       byId('view').replaceChildren(...this.current.view.elements);
+      this.tabButtons[this.tabs.indexOf(tab)].scrollIntoView({ block: 'nearest', inline: 'nearest' });
+      showTip([]);
     }
-    showDoubts(tab, this.state);
+    const measure = byId('view').querySelector('[data-choice=measure]') ? state.measure : undefined;
+    syncControls(state, byId('view'), measure?.isTime ?? true);
+    showDoubts(tab.shows, measure, state);
     this.filterBar.update();
     this.current.view.update();
+    if (state.isRestoring) this.restoreScroll();
+    state.isRestoring = false;
   }
 }
 

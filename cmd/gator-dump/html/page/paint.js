@@ -4,6 +4,7 @@
 const CATEGORY_COLOURS = ['#6fbdeb', '#f0b43c', '#4fc4a0', '#dc9bc0', '#efe566', '#ee9560', '#a9a4ec'];
 const MINOR_COLOURS = ['#aab1bc', '#8791a0', '#c9ced6'];
 const TEXT_ON_COLOUR = '#14171c';
+const TEXT_ROOM_MIN_PX = 22;
 
 /** @typedef {(name: string) => string} Theme */
 
@@ -44,6 +45,15 @@ class Painter {
   }
 
   /**
+   * @param {string} colour
+   * @param {[x: number, y: number, width: number, height: number]} place
+   */
+  outline(colour, ...[x, y, width, height]) {
+    Object.assign(this.context, { strokeStyle: colour, lineWidth: 2 });
+    this.context.strokeRect(x + 1, y + 1, width - 2, height - 2);
+  }
+
+  /**
    * Cuts the text short to fit in `room`, or leaves it out.
    * @param {string} text
    * @param {number} x
@@ -51,7 +61,7 @@ class Painter {
    * @param {string} colour
    */
   text(text, x, y, colour, room = Infinity) {
-    if (room < 22) return;
+    if (room < TEXT_ROOM_MIN_PX) return;
     const needed = this.context.measureText(text).width;
     const kept = Math.floor(text.length * room / needed) - 2;
     this.context.fillStyle = colour;
@@ -68,7 +78,7 @@ class Painter {
     for (let start = 0, end = 1; start < values.length; start = end++) {
       while (values[end] === values[start]) end++;
       const x = Math.round(start * step);
-      if (!Number.isNaN(values[start])) draw(values[start], x, Math.round(end * step) - x);
+      if (!Number.isNaN(values[start])) draw(values[start], x, Math.max(Math.round(end * step) - x, 1));
     }
   }
 

@@ -1,163 +1,170 @@
-// The samples (see samples.h), and their sums for a range and a choice of threads.
+// One measure's weights, added up by call path for a range and a choice of threads.
 
 /**
  * @typedef {object} CallPath
+ * @property {number} index among its profile's
  * @property {number} thread
  * @property {number[]} functions the leaf is first
  * @property {number[]} inlining of each of those
- * @property {number} samples
+ * @property {number} own the function that has its weight as self: a sample's leaf, or a wait's place
+ * @property {number} weight
  */
 
-/** @typedef {{frame: number, path: CallPath}} Tally one thread's stack of addresses */
-
-/** How the frames that are counted together came about. These are bits. */
-const Inlining = { never: 1, always: 2, partly: 3 };
+/** @typedef {{id: number, name: string, image: string, inlining: number} & Hits} FunctionCount */
 
 class Profile {
   /**
-   * @param {BulkReader} bulk
-   * @param {Description} description
+   * @param {Capture} capture
+   * @param {Measure} measure
    */
-  constructor(bulk, description) {
-    this.description = description;
+  constructor(capture, measure) {
+    const { stacks } = capture;
+    this.capture = capture;
+    this.measure = measure;
+    /** @type {Samples | undefined} */
+    this.samples = stacks.samples[measure.samples];
 
-    /** The functions at each position in the code, innermost first. */
-    this.positions = bulk.list(() => bulk.list(() => bulk.unsigned()));
-    this.parents = new Uint32Array(bulk.unsigned() + 1);
-    this.framePositions = new Uint32Array(this.parents.length);
-    for (let frame = 1; frame < this.parents.length; frame++) {
-      this.parents[frame] = frame - bulk.unsigned();
-      this.framePositions[frame] = bulk.unsigned();
-    }
+    /** The tallies of time come first, and then the samples'. */
+    this.firstSampled = measure.isTime ? stacks.times.threads.length : 0;
+    this.weights = new Float64Array(this.firstSampled + (this.samples?.tallies.threads.length ?? 0));
+    this.frames = new Uint32Array(this.weights.length);
+    this.threads = new Uint32Array(this.weights.length);
+    if (measure.isTime) this.addTallies(stacks.times, 0);
+    if (this.samples) this.addTallies(this.samples.tallies, this.firstSampled);
 
     /** @type {CallPath[]} far fewer than the tallies, which differ by address */
     this.paths = [];
-    this.tallies = this.readTallies(bulk);
-    this.times = new Float64Array(bulk.unsigned());
-    this.sampleTallies = new Uint32Array(this.times.length);
-    this.weights = new Uint32Array(this.times.length);
-    for (let i = 0, time = 0; i < this.times.length; i++) {
-      this.times[i] = time += bulk.unsigned() * 1000;
-      this.sampleTallies[i] = bulk.unsigned();
-      this.weights[i] = description.stride > 1 ? bulk.unsigned() : 1;
-    }
+    this.pathOfTally = this.findPaths();
 
-    /** The samples that the filter leaves, by tally. */
-    this.counts = new Uint32Array(this.tallies.length);
-    /** @type {CallPath[]} those that have any */
+    /** @type {CallPath[]} those that the filter leaves any weight */
     this.selected = [];
-    this.samples = 0;
+    this.total = 0;
+    this.selectedFor = '';
   }
 
-  /** Gives one number to all the frames that are reached through the same functions. */
-  numberPaths() {
-    const numbers = new Uint32Array(this.parents.length);
+  /**
+   * @param {Tallies} tallies
+   * @param {number} first
+   */
+  addTallies({ threads, frames }, first) {
+    this.threads.set(threads, first);
+    this.frames.set(frames, first);
+  }
+
+  findPaths() {
+    const { stacks, description } = this.capture;
+    const { pathNumbers } = stacks;
     /** @type {Map<number, number>} */
     const known = new Map();
-    for (let frame = 1; frame < numbers.length; frame++) {
-      numbers[frame] = this.positions[this.framePositions[frame]].reduceRight((caller, id, level, ids) => {
-        const key = 2 * (caller * this.description.functions.length + id) + Number(level + 1 < ids.length);
-        return known.get(key) ?? known.set(key, known.size + 1).size;
-      }, numbers[this.parents[frame]]);
-    }
-    return numbers;
-  }
-
-  /**
-   * @param {BulkReader} bulk
-   * @returns {Tally[]}
-   */
-  readTallies(bulk) {
-    const numbers = this.numberPaths();
-    /** @type {Map<number, CallPath>} */
-    const paths = new Map();
-    const tallies = bulk.list(() => {
-      const [thread, frame] = [bulk.unsigned(), bulk.unsigned()];
-      const key = numbers[frame] * this.description.threads.length + thread;
-      const path = paths.get(key) ?? this.pathFrom(frame, thread);
-      paths.set(key, path);
-      return { frame, path };
+    return this.frames.map((frame, tally) => {
+      const thread = this.threads[tally];
+      const key = pathNumbers[frame] * description.threads.length + thread;
+      const index = known.get(key) ?? this.paths.length;
+      if (index < this.paths.length) return index;
+      const { functions, inlining } = stacks.functionsOf(frame);
+      const own = tally < this.firstSampled ? stacks.places[tally].function : functions[0];
+      known.set(key, index);
+      this.paths.push({ index, thread, functions, inlining, own, weight: 0 });
+      return index;
     });
-    this.paths = [...paths.values()];
-    return tallies;
   }
 
   /**
-   * @param {number} leaf
-   * @param {number} thread
-   * @returns {CallPath}
+   * By the rules of profile-time.c, which cannot know what the reader will select: the switches say
+   * how long a thread ran, and its samples only how that time is shared out.
+   * @param {TimeRange} range
    */
-  pathFrom(leaf, thread) {
-    const functions = [];
-    const inlining = [];
-    for (let frame = leaf; frame; frame = this.parents[frame]) {
-      for (const id of this.positions[this.framePositions[frame]]) {
-        functions.push(id);
-        inlining.push(Inlining.always);
-      }
-      inlining[inlining.length - 1] = Inlining.never;
+  weighTimes(range) {
+    const { weights, threads, firstSampled, capture } = this;
+    const isWall = this.measure.name === 'wall';
+    const [running, sampled] = [0, 1].map(() => new Float64Array(capture.description.threads.length));
+    for (let i = firstSampled; i < weights.length; i++) sampled[threads[i]] += weights[i];
+    for (const life of capture.lives) {
+      const times = life.timesByKind(range);
+      life.kinds.forEach(({ source, tally }, number) => {
+        if (tally < 0 || (!isWall && (isRunning(source) || source === Source.unknown))) return;
+        if (isRunning(source) && sampled[life.thread]) running[life.thread] += times[number];
+        else weights[tally] += times[number];
+      });
     }
-    return { thread, functions, inlining, samples: 0 };
+    for (let i = firstSampled; i < weights.length; i++) {
+      if (weights[i]) weights[i] *= running[threads[i]] / sampled[threads[i]];
+    }
   }
 
   /**
    * @param {TimeRange} range
    * @param {(thread: number) => boolean} hasThread
    */
-  select({ from, to }, hasThread) {
-    const { counts, sampleTallies, weights } = this;
-    const end = firstAtLeast(this.times, to);
-    const isChosen = this.description.threads.map((_, thread) => hasThread(thread));
-    counts.fill(0);
-    for (let i = firstAtLeast(this.times, from); i < end; i++) counts[sampleTallies[i]] += weights[i];
-    for (const path of this.paths) path.samples = 0;
-    this.tallies.forEach(({ path }, i) => {
-      if (isChosen[path.thread]) path.samples += counts[i];
-      else counts[i] = 0;
-    });
-    this.selected = this.paths.filter(path => path.samples);
-    this.samples = samplesOf(this.selected);
+  select(range, hasThread) {
+    const { weights, threads, pathOfTally, measure: { scale } } = this;
+    const factors = Float64Array.from(this.capture.description.threads, (_, thread) => (hasThread(thread) ? scale : 0));
+    const sums = new Float64Array(this.paths.length);
+    weights.fill(0);
+    if (this.samples) weights.set(this.samples.weightsIn(range), this.firstSampled);
+    if (this.measure.isTime) this.weighTimes(range);
+    for (let i = 0; i < weights.length; i++) sums[pathOfTally[i]] += weights[i] *= factors[threads[i]];
+    for (const path of this.paths) path.weight = sums[path.index];
+    this.selected = this.paths.filter(path => path.weight);
+    this.total = weightOf(this.selected);
   }
 
-  /** Most self samples first. */
+  /** @param {number} weight */
+  format(weight) {
+    return formatWeight(weight, this.measure.units);
+  }
+
+  /** @param {number} weight */
+  formatWithUnits(weight) {
+    const { name, units, isTime } = this.measure;
+    if (isTime || units === 'ns') return `${this.format(weight)}${isTime ? ` ${name}` : ''}`;
+    return `${this.format(weight)} ${weight === 1 ? units.replace(/s$/, '') : units}`;
+  }
+
+  /** @returns {FunctionCount[]} the most self weight first */
   countFunctions() {
-    const rows = this.description.functions.map(
+    const rows = this.capture.description.functions.map(
       ({ name, image }, id) => ({ name, image, id, inlining: 0, self: 0, total: 0, last: -1 }));
-    this.selected.forEach(({ functions, inlining, samples }, stack) => {
+    for (const { index, functions, inlining, own, weight } of this.selected) {
+      rows[own].self += weight;
       for (let depth = 0; depth < functions.length; depth++) {
         const row = rows[functions[depth]];
-        addHit(row, stack, samples, depth === 0);
+        addHit(row, index, weight, false);
         row.inlining |= inlining[depth];
       }
-    });
+    }
     return rows.filter(row => row.total).sort((a, b) => b.self - a.self || b.total - a.total);
   }
 
   /** @param {Listing} listing */
   countCode(listing) {
-    const { parents, framePositions, counts } = this;
-    const sites = new Int32Array(this.positions.length).fill(-1);
+    const { parents, framePositions, positions, places } = this.capture.stacks;
+    const { weights, frames, paths, pathOfTally } = this;
+    const sites = new Int32Array(positions.length).fill(-1);
     const lines = listing.lines.map(noHits);
     const instructions = listing.instructions.map(noHits);
+    const passesThrough = paths.map(path => path.weight > 0 && path.functions.includes(listing.function));
     for (const [position, instruction] of listing.sites) sites[position] = instruction;
-    this.tallies.forEach(({ frame: leaf, path }, stack) => {
-      for (let frame = counts[stack] ? leaf : 0; frame; frame = parents[frame]) {
+    for (let tally = 0; tally < weights.length; tally++) {
+      if (!weights[tally] || !passesThrough[pathOfTally[tally]]) continue;
+      const ownFrame = tally < this.firstSampled ? places[tally].frame : frames[tally];
+      for (let frame = frames[tally]; frame; frame = parents[frame]) {
         const instruction = sites[framePositions[frame]];
         if (instruction < 0) continue;
         const line = listing.instructions[instruction][2];
-        const isSelf = frame === leaf && path.functions[0] === listing.function;
-        addHit(instructions[instruction], stack, counts[stack], isSelf);
-        if (line >= 0) addHit(lines[line], stack, counts[stack], isSelf);
+        const isSelf = frame === ownFrame && paths[pathOfTally[tally]].own === listing.function;
+        addHit(instructions[instruction], tally, weights[tally], isSelf);
+        if (line >= 0) addHit(lines[line], tally, weights[tally], isSelf);
       }
-    });
+    }
     return { lines, instructions };
   }
 }
 
 /** @param {CallPath[]} paths */
-function samplesOf(paths) {
+function weightOf(paths) {
   let sum = 0;
-  for (let i = 0; i < paths.length; i++) sum += paths[i].samples;
+  for (let i = 0; i < paths.length; i++) sum += paths[i].weight;
   return sum;
 }
 
@@ -172,11 +179,11 @@ function noHits() {
  * Recursion counts once in the total.
  * @param {Hits} hits
  * @param {number} stack
- * @param {number} samples
+ * @param {number} weight
  * @param {boolean} isSelf
  */
-function addHit(hits, stack, samples, isSelf) {
-  if (isSelf) hits.self += samples;
-  if (hits.last !== stack) hits.total += samples;
+function addHit(hits, stack, weight, isSelf) {
+  if (isSelf) hits.self += weight;
+  if (hits.last !== stack) hits.total += weight;
   hits.last = stack;
 }

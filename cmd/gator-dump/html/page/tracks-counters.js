@@ -1,4 +1,6 @@
-// The timeline's rows for counters, grouped by title, and for annotations.
+// The timeline's charts: counters, grouped by title, and each process's memory.
+
+const MEMORY_PAGES = { key: 'memory', atOnce: 5 };
 
 /** @typedef {{counter: Counter, lanes: Lane[], cores: number}} Chart `cores` is how many it sums */
 
@@ -9,8 +11,9 @@
  */
 function chartValues({ counter, lanes, cores }, columns, display) {
   if (counter.activity >= 0) return ratesOf(lanes, columns, 100 / cores);
-  if (counter.isIncrement) return ratesOf(lanes, columns, counter.multiplier * 1e9);
-  return levelsOf(lanes, columns, display, counter.multiplier);
+  if (!counter.isIncrement) return levelsOf(lanes, columns, display, counter.multiplier);
+  return ratesOf(lanes, columns, counter.multiplier * 1e9)
+    .map((rate, i) => (rate || columns.from + i * columns.step < counter.knownUntil ? rate : NaN));
 }
 
 /**
@@ -20,17 +23,17 @@ function chartValues({ counter, lanes, cores }, columns, display) {
  */
 function formatReading(value, { activity, isIncrement, units }) {
   if (activity >= 0) return formatQuantity(value, '%');
-  if (isIncrement && units === 's') return formatPercent(value);
+  if (isIncrement && units === 's') return formatQuantity(100 * value, '%');
   return formatQuantity(value, isIncrement ? `${units}/s` : units);
 }
 
 /**
+ * Returns what the full height stands for.
  * @param {Painter} painter
- * @param {Chart} chart
- * @param {TimeRange} view
+ * @param {Float64Array} values
+ * @param {(value: number) => string} format
  */
-function drawChart(painter, chart, view) {
-  const values = chartValues(chart, chartColumns(painter, view), chart.counter.display);
+function drawChart(painter, values, format) {
   const known = values.filter(value => !Number.isNaN(value));
   const floor = Math.min(0, ...known);
   const peak = Math.max(0, ...known);
@@ -38,7 +41,7 @@ function drawChart(painter, chart, view) {
   painter.bars(shares, painter.theme('user'), 0.22);
   painter.steps(shares, painter.theme('user'));
   if (peak === floor) return '';
-  return `${floor ? `${formatQuantity(floor, '')} to` : 'peak'} ${formatReading(peak, chart.counter)}`;
+  return `${floor ? `${formatQuantity(floor, '')} to` : 'peak'} ${format(peak)}`;
 }
 
 /**
@@ -50,7 +53,7 @@ function drawChart(painter, chart, view) {
 function readTotal({ counter, lanes }, range, hasEnd) {
   const shares = lanes.map(lane => lane.shareOf(range, hasEnd));
   const total = counter.multiplier * shares.reduce((sum, { whole }) => sum + whole, 0);
-  const rate = counter.multiplier * shares.reduce((sum, { exact }) => sum + exact, 0) * 1e9 / (range.to - range.from);
+  const rate = counter.multiplier * shares.reduce((sum, { exact }) => sum + exact, 0) * 1e9 / lengthOf(range);
   const caveat = shares.some(({ isEstimate }) => isEstimate) ? ', an estimate' : '';
   return [`${formatQuantity(total, counter.units)} total`, faint(formatReading(rate, counter) + caveat)];
 }
@@ -64,13 +67,17 @@ function readTotal({ counter, lanes }, range, hasEnd) {
 function counterTrack(state, chart, label) {
   const { counter, lanes } = chart;
   const isFlat = lanes.every(lane => lane.values.every(value => !value));
+  const unknownIn = state.capture.description.cores.map(core => unknownShare(state.capture, core));
   return {
     label,
     height: isFlat ? 24 : 40,
-    draw: (painter, view) => drawChart(painter, chart, view),
+    draw: (painter, view) => drawChart(painter, chartValues(chart, columnsOver(view, CHART_COLUMNS), counter.display),
+      value => formatReading(value, counter)),
     read(range, atCursor) {
       const [value] = chartValues(chart, columnsOver(range, 1), atCursor ? counter.display : 'average');
       const reading = formatReading(value, counter);
+      const lacksSwitches = counter.activity >= 0 && unknownIn.every(share => share(range) >= 1);
+      if (Number.isNaN(value) || lacksSwitches) return [faint('no data')];
       if (atCursor || isFlat) return [reading];
       if (!counter.isIncrement || counter.activity >= 0) return [`${reading} mean`];
       return readTotal(chart, range, state.eventRange.to === Infinity);
@@ -79,13 +86,37 @@ function counterTrack(state, chart, label) {
 }
 
 /**
- * User and system time have a section of their own.
+ * User and system time have a section of their own, and so has the processes' memory.
  * @param {Capture} capture
  * @param {Counter} counter
  * @param {number} index
  */
-function hasChart(capture, { activity }, index) {
-  return activity >= 0 ? activity > Activity.system : capture.lanesOf(Activity.count + index).length > 0;
+function hasChart(capture, { activity, isResident }, index) {
+  return activity >= 0 ? activity > Source.system : !isResident && capture.lanesOf(Source.firstCounter + index).length > 0;
+}
+
+/**
+ * Those that the filter leaves.
+ * @param {State} state
+ * @param {number} index
+ */
+function counterLanes(state, index) {
+  const { activity, isOfProcesses } = state.capture.description.counters[index];
+  const lanes = state.capture.lanesOf(activity >= 0 ? activity : Source.firstCounter + index);
+  return isOfProcesses ? lanes.filter(lane => state.hasProcess(lane.thread)) : state.filter(lanes);
+}
+
+/**
+ * Says so where a chart takes in more than the threads that are shown.
+ * @param {State} state
+ * @param {Quantity} quantity
+ * @param {Lane[]} lanes
+ */
+function extentNote(state, { isMachineWide }, lanes) {
+  const { hasAllThreads, isFiltered } = state.capture.description;
+  const choosesThreads = state.chosen.tids.length > 0 || (isFiltered && !hasAllThreads);
+  if (isMachineWide && (choosesThreads || !hasAllThreads)) return [faint('machine-wide')];
+  return choosesThreads && lanes.some(lane => lane.thread < 0) ? [faint('all threads')] : [];
 }
 
 /**
@@ -94,13 +125,11 @@ function hasChart(capture, { activity }, index) {
  * @param {number} index
  */
 function counterTracks(state, counter, index) {
-  const { capture } = state;
-  const { cores, hasAllThreads } = capture.description;
-  const isOfFewer = !hasAllThreads || state.chosen.tids.length > 0;
-  const lanes = state.filter(capture.lanesOf(counter.activity >= 0 ? counter.activity : Activity.count + index));
+  const { cores } = state.capture.description;
+  if (!hasChart(state.capture, counter, index)) return [];
+  const lanes = counterLanes(state, index);
   const name = () => element('span', { title: counter.description }, counter.name || counter.title);
-  const extent = () => (counter.isMachineWide && isOfFewer ? [faint('machine-wide')] : []);
-  if (!hasChart(capture, counter, index)) return [];
+  const extent = () => extentNote(state, counter, lanes);
   if (!counter.perCore || !state.chosen.perCore) {
     return [counterTrack(state, { counter, lanes, cores: counter.perCore ? cores.length : 1 }, [name(), ...extent()])];
   }
@@ -127,45 +156,35 @@ function counterSections(state) {
 }
 
 /**
- * A marker is a moment. Text on a channel lasts until the next on that channel.
  * @param {State} state
- * @param {LogEntry[]} entries of one channel, or the markers
+ * @param {Chart} chart of one process
  * @returns {Track}
  */
-function annotationTrack(state, entries) {
-  const { channel, thread } = entries[0];
-  const times = Float64Array.from(entries, entry => entry.time);
+function memoryTrack(state, chart) {
+  const { name, pid } = state.capture.description.threads[chart.lanes[0].thread];
+  const track = counterTrack(state, chart, [element('span', {}, name), faint(` ${pid}`)]);
   return {
-    label: channel === null ? ['Markers'] : [channel || 'Text', faint(state.capture.description.threads[thread].name)],
-    height: 22,
-    draw(painter, view) {
-      const xOf = (/** @type {number} */ time) => (
-        Math.max(-1, Math.min((time - view.from) / (view.to - view.from) * painter.width, painter.width - 2)));
-      for (let i = Math.max(firstAtLeast(times, view.from) - 1, 0); times[i] <= view.to; i++) {
-        const x = xOf(times[i]);
-        const width = xOf(times[i + 1] ?? Infinity) - x;
-        const isCovered = i + 1 < times.length && Math.floor(x + width) === Math.floor(x);
-        if (isCovered || (channel === null ? x < 0 : !entries[i].text)) continue;
-        if (channel === null) painter.rectangle(painter.theme('system'), Math.floor(x), 3, width > 8 ? 2 : 1, 16);
-        else painter.rectangle(CATEGORY_COLOURS[2], x, 3, Math.max(width - 1, 1), 16);
-        painter.text(entries[i].text, x + 5, 11.5, channel === null ? painter.theme('text') : TEXT_ON_COLOUR, width - 8);
-      }
-    },
+    ...track,
     read(range, atCursor) {
-      if (atCursor) return [entries[firstAtLeast(times, range.to) - 1]?.text ?? ''];
-      const count = firstAtLeast(times, state.eventRange.to) - firstAtLeast(times, range.from);
-      return [formatCounted(count, channel === null ? 'marker' : 'annotation')];
+      const [peak] = chartValues(chart, columnsOver(range, 1), 'maximum');
+      if (Number.isNaN(peak) || atCursor) return track.read(range, true);
+      return [`${formatReading(peak, chart.counter)} peak`, faint(track.read(range, false).join(''))];
     },
   };
 }
 
 /**
+ * The largest processes come first.
  * @param {State} state
  * @returns {Section}
  */
-function annotationSection(state) {
-  const entries = state.capture.description.log.filter(entry => state.hasThread(entry.thread));
-  const channels = groupBy(entries, ({ thread, group, channel }) => (
-    channel === null ? '' : JSON.stringify([thread, group, channel])));
-  return { title: 'Annotations', keys: [], tracks: [...channels.values()].map(one => annotationTrack(state, one)) };
+function memorySection(state) {
+  const { counters } = state.capture.description;
+  const index = counters.findIndex(counter => counter.isResident);
+  const sized = (index < 0 ? [] : counterLanes(state, index))
+    .map(lane => ({ lane, peak: lane.values.reduce((most, value) => Math.max(most, value)) }))
+    .filter(({ peak }) => peak > 0).sort((a, b) => b.peak - a.peak);
+  const { shown, footer } = firstPages(state, MEMORY_PAGES, sized, () => false);
+  const tracks = shown.map(({ lane }) => memoryTrack(state, { counter: counters[index], lanes: [lane], cores: 1 }));
+  return { title: 'Resident memory', keys: [], tracks, footer };
 }

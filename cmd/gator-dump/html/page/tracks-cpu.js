@@ -1,34 +1,47 @@
 // The timeline's rows for the cores: how busy each was, and with which thread.
 
 /**
- * @typedef {object} Track
- * @property {Content[]} label
- * @property {number} height
- * @property {(painter: Painter, view: TimeRange) => string | void} draw may say what the full height stands for
- * @property {(range: TimeRange, atCursor: boolean) => Content[]} read lines for the right-hand column
- * @property {string} [className] of the label
- * @property {boolean} [dimmed]
- */
-
-/** @typedef {{title: string, keys: [colour: string, meaning: string][], tracks: Track[], footer?: HTMLElement}} Section */
-
-/** A chart's columns are this wide, which calms it; a map's are single pixels. */
-const CHART_COLUMN_PX = 3;
-
-/**
- * @param {Painter} painter
- * @param {TimeRange} view
- */
-function chartColumns(painter, view) {
-  return columnsOver(view, Math.ceil(painter.width / CHART_COLUMN_PX));
-}
-
-/**
  * A log's time is all in the lanes of user time.
  * @param {Capture} capture
  */
 function tellsModes(capture) {
-  return capture.description.knowsModes && (capture.hasSamples || capture.lanesOf(Activity.system).length > 0);
+  return capture.description.knowsModes && (capture.hasSamples || capture.lanesOf(Source.system).length > 0);
+}
+
+/**
+ * @param {Capture} capture
+ * @param {number} source
+ * @param {number} core
+ */
+function lanesOn(capture, source, core) {
+  return capture.lanesOf(source).filter(lane => lane.core === core);
+}
+
+/**
+ * Tells the share of a range in which nothing is known of a core. Where the page has every thread, that
+ * includes the time before its first switch.
+ * @param {Capture} capture
+ * @param {number} core
+ * @returns {(range: TimeRange) => number}
+ */
+function unknownShare(capture, core) {
+  const { hasAllThreads } = capture.description;
+  const sources = hasAllThreads ? [Source.user, Source.system, Source.busy, Source.idle] : [Source.gap];
+  const lanes = sources.flatMap(source => lanesOn(capture, source, core));
+  return range => {
+    const share = amountOf(lanes, range) / lengthOf(range);
+    return Math.round(1e6 * (hasAllThreads ? 1 - share : share)) / 1e6;
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {number} core
+ * @returns {Track['spanAt']}
+ */
+function runFinder(state, core) {
+  const lives = state.filter(state.capture.lives).filter(life => life.thread !== IDLE_THREAD);
+  return pixel => runNear(lives, pixel, core);
 }
 
 /**
@@ -38,17 +51,17 @@ function tellsModes(capture) {
  */
 function activityTrack(state, core) {
   const { capture } = state;
-  const { knowsModes } = capture.description;
-  const onCore = (/** @type {number} */ activity) => capture.lanesOf(activity).filter(lane => lane.core === core);
-  const [user, system, idle] = [knowsModes ? Activity.user : Activity.busy, Activity.system, Activity.idle]
-    .map(activity => state.filter(onCore(activity)));
-  const gaps = onCore(Activity.unknown);
+  const [user, system, idle] = [capture.description.knowsModes ? Source.user : Source.busy, Source.system, Source.idle]
+    .map(source => state.filter(lanesOn(capture, source, core)));
+  const gaps = lanesOn(capture, Source.gap, core);
+  const unknownIn = unknownShare(capture, core);
   const knowsIdle = capture.description.knowsIdle && state.hasThread(IDLE_THREAD);
   return {
     label: [`Core ${core}`],
     height: capture.description.cores.length > 4 ? 32 : 42,
+    spanAt: runFinder(state, core),
     draw(painter, view) {
-      const columns = chartColumns(painter, view);
+      const columns = columnsOver(view, CHART_COLUMNS);
       const below = ratesOf(user, columns);
       const busy = ratesOf(system, columns).map((share, i) => share + below[i]);
       const known = ratesOf(idle, columns).map((share, i) => share + busy[i]);
@@ -58,10 +71,12 @@ function activityTrack(state, core) {
       painter.bars(below, painter.theme('user'));
     },
     read(range) {
-      const [inUser, inSystem, inIdle, inGaps] = [user, system, idle, gaps]
-        .map(lanes => formatPercent(amountOf(lanes, range) / (range.to - range.from)));
+      const [inUser, inSystem, inIdle] = [user, system, idle]
+        .map(lanes => formatPercent(amountOf(lanes, range) / lengthOf(range)));
+      const unknown = unknownIn(range);
+      if (unknown >= 1) return [faint('no data')];
       const busy = tellsModes(capture) ? `${inUser} user, ${inSystem} system` : `${inUser} busy`;
-      const rest = [...(knowsIdle ? [`${inIdle} idle`] : []), ...(amountOf(gaps, range) ? [`${inGaps} unknown`] : [])];
+      const rest = [knowsIdle && `${inIdle} idle`, unknown >= 0.0005 && `${formatPercent(unknown)} unknown`].filter(Boolean);
       return rest.length ? [busy, faint(rest.join(', '))] : [busy];
     },
   };
@@ -76,7 +91,7 @@ function activitySection(state) {
   /** @type {Section['keys']} */
   const keys = tellsModes(state.capture) ? [['user', 'User'], ['system', 'System']] : [['user', 'Busy']];
   if (description.knowsIdle) keys.push(['idle', 'Idle']);
-  if (state.capture.lanesOf(Activity.unknown).length) keys.push(['unknown', 'Unknown']);
+  if (state.capture.lanesOf(Source.gap).length) keys.push(['unknown', 'Unknown']);
   return { title: 'CPU activity', keys, tracks: description.cores.map(core => activityTrack(state, core)) };
 }
 
@@ -122,11 +137,17 @@ function occupants(lanesByThread, columns) {
 function coreMapTrack(state, core) {
   const { capture } = state;
   const lanes = groupBy(state.filter(capture.running.filter(lane => lane.core === core)), lane => lane.thread);
-  const gaps = capture.lanesOf(Activity.unknown).filter(lane => lane.core === core);
+  const gaps = lanesOn(capture, Source.gap, core);
+  const unknownIn = unknownShare(capture, core);
+
+  /** Where only some threads are shown, the rest of the time may be anyone's. */
+  const rest = capture.description.hasAllThreads && !state.chosen.tids.length ? 'idle' : 'idle or others';
   return {
     label: [`Core ${core}`],
     height: 24,
+    spanAt: runFinder(state, core),
     draw(painter, view) {
+      painter.heat(ratesOf(gaps, columnsOver(view, painter.width)), painter.theme('unknown'), 3, 18);
       const { threads, busy } = occupants(lanes, columnsOver(view, painter.width));
       painter.runs(threads, (thread, x, width) => {
         const isBrief = busy.subarray(x, x + width).every(share => share < 0.5);
@@ -137,11 +158,16 @@ function coreMapTrack(state, core) {
       });
     },
     read(range, atCursor) {
-      const [thread] = occupants(lanes, columnsOver(range, 1)).threads;
-      if (Number.isNaN(thread) && amountOf(gaps, range)) return [faint('unknown')];
-      if (Number.isNaN(thread)) return [faint(capture.description.knowsIdle && !state.chosen.tids.length ? 'idle' : 'none')];
+      const { threads: [thread], busy: [busy] } = occupants(lanes, columnsOver(range, 1));
+      const unknown = unknownIn(range);
+      const own = amountOf(lanes.get(thread) ?? [], range) / lengthOf(range);
+      const vacant = 1 - busy - unknown;
+      const qualify = (/** @type {number} */ share) => (
+        faint(share > 0.9995 ? '' : share > 0.5 ? 'mostly ' : `${formatPercent(share)} `));
+      if (unknown > Math.max(own, vacant)) return [box('', qualify(unknown), faint('no data'))];
+      if (vacant > own) return [box('', qualify(vacant), faint(rest))];
       const name = atCursor ? capture.threadLabel(thread) : capture.description.threads[thread].name;
-      return [box('', faint(atCursor ? '' : 'mostly '), swatch(threadColour(capture, thread)), name)];
+      return [box('', qualify(own), swatch(threadColour(capture, thread)), name)];
     },
   };
 }

@@ -1,35 +1,53 @@
 // The timeline's heat map of processes, which open into their threads.
 
-const PROCESSES_AT_ONCE = 40;
+const PROCESS_PAGES = { key: 'processes', atOnce: 40 };
 
-/** @typedef {{open: Set<number>, shown: number, changed: () => void}} Outline */
+/** So few processes start open. */
+const OPEN_PROCESSES_MAX = 3;
 
 /**
- * The three states differ in place as well as in colour.
+ * The states differ in place as well as in colour. Later ones are drawn over earlier ones.
+ * @type {[state: keyof Schedule, colour: string, top: number, height: number][]}
+ */
+const STATE_BANDS = [
+  ['sleeping', 'other', 11, 2], ['unknown', 'unknown', 3, 18], ['running', 'user', 3, 18],
+  ['runnable', 'runnable', 15, 6], ['io', 'io', 3, 6],
+];
+
+/**
  * @param {State} state
  * @param {number[]} threads
  * @param {Content[]} label
  * @returns {Track}
  */
 function scheduleTrack(state, threads, label) {
+  const { capture } = state;
   const chosen = threads.filter(thread => state.hasThread(thread));
-  const { running, runnable, io } = state.capture.scheduleOf(chosen.length ? chosen : threads);
+  const shown = chosen.length ? chosen : threads;
+  const schedule = capture.scheduleOf(shown);
+  const lives = capture.livesOf(shown);
+
+  // Some thread of a process is nearly always asleep, which says nothing.
+  if (shown.length > 1) schedule.sleeping = [];
   return {
     label,
+    threads,
     height: 24,
     dimmed: !chosen.length,
+    spanAt: pixel => runNear(lives, pixel) ?? (shown.length === 1 ? lives[0]?.spanAt(pixel.from) ?? null : null),
     draw(painter, view) {
       const columns = columnsOver(view, painter.width);
-      painter.heat(ratesOf(running, columns), painter.theme('user'), 3, 18);
-      painter.heat(ratesOf(runnable, columns), painter.theme('runnable'), 15, 6);
-      painter.heat(ratesOf(io, columns), painter.theme('io'), 3, 6);
+      for (const [name, colour, ...place] of STATE_BANDS) {
+        painter.heat(ratesOf(schedule[name], columns), painter.theme(colour), ...place);
+      }
     },
     read(range, atCursor) {
-      const times = [running, runnable, io].map(lanes => amountOf(lanes, range));
-      if (!atCursor) return [`${formatDuration(times[0])} running`];
-      const most = Math.max(...times);
-      const name = ['running', 'waiting for a core', 'waiting for I/O'][times.indexOf(most)];
-      return [most ? `${formatPercent(most / (range.to - range.from))} ${name}` : faint('not running')];
+      const timeIn = (/** @type {keyof Schedule} */ name) => amountOf(schedule[name], range);
+      const chief = bestOf([...THREAD_STATES], timeIn) ?? 'running';
+      if (chief === 'unknown' && !timeIn('running')) return [faint('no data')];
+      if (!atCursor) return [`${formatDuration(timeIn('running'))} running`];
+      if (!timeIn(chief)) return [faint('not running')];
+      return [`${formatPercent(timeIn(chief) / lengthOf(range))} ${capture.stateName(Source[chief])}`];
     },
   };
 }
@@ -68,43 +86,45 @@ function threadTrack(state, thread) {
 
 /**
  * @param {State} state
- * @param {Outline} outline
  * @param {Process} process
+ * @param {boolean} startsOpen
  * @returns {Track[]}
  */
-function processTracks(state, outline, { leader, threads }) {
+function processTracks(state, { leader, threads }, startsOpen) {
   if (threads.length === 1) return [threadTrack(state, threads[0])];
   const { name, pid } = state.capture.description.threads[leader];
-  const isOpen = outline.open.has(leader);
-  const toggle = twisty(isOpen, name, () => {
-    if (!outline.open.delete(leader)) outline.open.add(leader);
-    outline.changed();
-  });
+  const key = `process${leader}`;
+  const isOpen = state.isOpen(key, startsOpen);
   return [
-    scheduleTrack(state, threads, [toggle, ...filterButton(state, threads, name, pid)]),
+    scheduleTrack(state, threads,
+      [twisty(isOpen, name, () => state.setOpen(key, !isOpen)), ...filterButton(state, threads, name, pid)]),
     ...(isOpen ? threads : []).map(thread => ({ ...threadTrack(state, thread), className: 'nested' })),
   ];
 }
 
 /**
  * @param {State} state
- * @param {Outline} outline
+ * @param {number[]} involved the threads that must have a row, if only their process's
  * @returns {Section}
  */
-function threadSection(state, outline) {
-  const { description, processes, running } = state.capture;
-  const isChosen = (/** @type {Process} */ process) => (
-    state.chosen.tids.length && process.threads.some(thread => state.hasThread(thread)));
-  const shown = processes.filter((process, rank) => rank < outline.shown || isChosen(process));
-  const footer = button(`Show more (${formatCount(processes.length - shown.length)} left)`, () => {
-    outline.shown += PROCESSES_AT_ONCE;
-    outline.changed();
-  }, { className: 'more', hidden: shown.length === processes.length });
+function threadSection(state, involved) {
+  const { capture, chosen: { tids } } = state;
+  const { description, processes, running, ranks } = capture;
+  const isWanted = (/** @type {number} */ thread) => (
+    involved.includes(thread) || (tids.length > 0 && state.hasThread(thread)));
+  const { shown, footer } = firstPages(state, PROCESS_PAGES, processes, process => process.threads.some(isWanted));
+  const sleepers = [...description.threads.keys()]
+    .filter(thread => thread !== IDLE_THREAD && !ranks.has(thread) && isWanted(thread));
+  const tracks = [
+    ...shown.flatMap(process => processTracks(state, process, processes.length <= OPEN_PROCESSES_MAX)),
+    ...sleepers.map(thread => threadTrack(state, thread)),
+  ];
 
   /** @type {Section['keys']} */
   const keys = [['user', 'Running']];
   if (description.knowsRunnable) keys.push(['runnable', 'Waiting for a core']);
   if (description.knowsIo) keys.push(['io', 'Waiting for I/O']);
-  const tracks = running.length ? shown.flatMap(process => processTracks(state, outline, process)) : [];
-  return { title: 'Processes and threads', keys, tracks, footer };
+  if (description.hasSwitches) keys.push(['other', description.knowsRunnable ? 'Sleeping' : 'Waiting']);
+  if (capture.lanesOf(Source.unknown).length) keys.push(['unknown', 'Unknown']);
+  return { title: 'Processes and threads', keys, tracks: running.length ? tracks : [], footer };
 }

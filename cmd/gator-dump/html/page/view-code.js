@@ -1,53 +1,109 @@
 // One function's source and disassembly, side by side.
 
-const FUNCTION_CHOICES_MAX = 100;
-
-/** @type {Column[]} */
-const HIT_COLUMNS = [{ heading: 'Self', kind: 'number' }, { heading: 'Total', kind: 'number' }];
+/** @typedef {{line: number, place: string, text: string}} CodeRow `line` is a place among the listing's, or -1 */
 
 /**
- * Writes the counts into a listing's rows, and shades the hot ones.
+ * Writes the weights into a listing's rows, and shades the hot ones.
  * @param {HTMLElement} pane
  * @param {Hits[]} hits
+ * @param {Profile} profile
  */
-function showHits(pane, hits) {
+function showHits(pane, hits, profile) {
   const hottest = hits.reduce((most, { total }) => Math.max(most, total), 0);
   /** @type {NodeListOf<HTMLTableRowElement>} */
   const rows = pane.querySelectorAll('tbody tr');
   rows.forEach((row, index) => {
     const { self, total } = hits[index];
-    if (!total && row.tabIndex < 0) return;
-    row.cells[0].textContent = self ? formatCount(self) : '';
-    row.cells[1].textContent = total ? formatCount(total) : '';
+    if (!total && !row.classList.contains('hot')) return;
+    row.cells[0].textContent = self ? profile.format(self) : '';
+    row.cells[1].textContent = total ? profile.format(total) : '';
     row.style.setProperty('--hot', String(total && 0.08 + 0.34 * total / hottest));
+    row.classList.toggle('hot', total > 0);
     row.classList.toggle('hottest', total > 0 && total === hottest);
-    row.tabIndex = total ? 0 : -1;
   });
+
+  // Tab stops once in each pane, and the arrows do the rest.
+  const entry = [...rows].find(row => row.classList.contains('hottest')) ?? rows[0];
+  for (const row of rows) row.tabIndex = row === entry ? 0 : -1;
 }
 
 /**
- * Halves the indentation if it is in steps of eight, as tabs make it, to leave room for the code.
+ * Leaves room for the code, and keeps its nesting: drops the indentation that all the lines share,
+ * and halves the rest if it is all in steps of eight, as tabs make it.
  * @param {string[]} texts
  */
 function narrowIndents(texts) {
-  const indents = texts.map(text => text.length - text.trimStart().length);
-  const isWide = !indents.some(indent => indent === 2 || indent === 4);
-  return texts.map((text, i) => text.slice(isWide ? 4 * Math.floor(indents[i] / 8) : 0));
+  const indentOf = (/** @type {string} */ text) => text.length - text.trimStart().length;
+  const indents = texts.filter(text => text.trim()).map(indentOf);
+  const shared = indents.reduce((least, indent) => Math.min(least, indent), Infinity);
+  const divisor = indents.every(indent => (indent - shared) % 8 === 0) ? 2 : 1;
+  return texts.map(text => (text.trim() ? ' '.repeat((indentOf(text) - shared) / divisor) + text.trimStart() : ''));
+}
+
+/**
+ * @param {string} placeHeading
+ * @param {Content} heading
+ * @param {CodeRow[]} rows
+ */
+function listingTable(placeHeading, heading, rows) {
+  const isLong = rows.some(({ place }) => place.length > 7);
+  /** @type {Column<CodeRow>[]} */
+  const columns = [
+    { heading: 'Self', kind: 'hits', cell: () => '' }, { heading: 'Total', kind: 'hits', cell: () => '' },
+    { heading: placeHeading, kind: isLong ? 'address' : 'place', cell: row => faint(row.place) },
+    { heading, kind: 'listing', cell: row => row.text },
+  ];
+  return tableOf(columns, element('tbody', {}, ...rows.map(item => {
+    const row = tableRow(columns, item);
+    if (item.line >= 0) row.dataset.line = String(item.line);
+
+    // A line that wraps stays inside its own indentation.
+    row.cells[3].style.setProperty('--lead', String(item.text.length - item.text.trimStart().length));
+    return row;
+  })));
 }
 
 class CodeView {
   /** @param {State} state */
   constructor(state) {
     this.state = state;
-    this.shown = NaN;
-    this.choice = element('select', { ariaLabel: 'Function' });
-    this.choice.style.width = '360px';
-    this.choice.onchange = () => state.openFunction(Number(this.choice.value));
-    this.status = box('aside');
+    this.shown = '';
+    this.chooser = new FunctionChooser(state, 'code', ['callers', 'Show its callers']);
     this.source = box('scroller source');
     this.disassembly = box('scroller disassembly');
     this.absences = box('absences');
-    this.elements = [box('toolbar', this.choice, this.status), this.absences, box('panes', this.source, this.disassembly)];
+    this.panes = box('panes code', this.source, this.disassembly);
+    this.elements = [...this.chooser.elements, this.absences, this.panes];
+    this.panes.addEventListener('focusin', ({ target }) => target instanceof HTMLTableRowElement && this.link(target));
+    this.panes.onkeydown = event => event.target instanceof HTMLTableRowElement && takeKey(event, this.keysAt(event.target));
+  }
+
+  /**
+   * @param {HTMLTableRowElement} row
+   * @returns {Record<string, Action>}
+   */
+  keysAt(row) {
+    const rows = [...row.closest('tbody')?.rows ?? []];
+    const [before, after] = [rows.slice(0, row.sectionRowIndex).reverse(), rows.slice(row.sectionRowIndex + 1)];
+    const isHot = (/** @type {HTMLElement} */ other) => other.classList.contains('hot');
+    const cross = (/** @type {HTMLElement} */ pane) => (
+      (this.linkedIn(pane) ?? pane.querySelector('tr[tabindex="0"]'))?.focus());
+    return {
+      ArrowUp: () => before[0]?.focus(),
+      ArrowDown: () => after[0]?.focus(),
+      p: () => before.find(isHot)?.focus(),
+      n: () => after.find(isHot)?.focus(),
+      ArrowLeft: () => cross(this.source),
+      ArrowRight: () => cross(this.disassembly),
+    };
+  }
+
+  /**
+   * @param {HTMLElement} pane
+   * @returns {?HTMLElement}
+   */
+  linkedIn(pane) {
+    return pane.querySelector('.linked.hot') ?? pane.querySelector('.linked');
   }
 
   /**
@@ -55,111 +111,70 @@ class CodeView {
    * @param {HTMLTableRowElement} chosen
    */
   link(chosen) {
-    const { line } = chosen.dataset;
+    const line = chosen.dataset.line ?? '';
     for (const pane of [this.source, this.disassembly]) {
       for (const row of pane.querySelectorAll('tr')) row.classList.toggle('linked', row.dataset.line === line);
-      const target = pane.querySelector('.linked[tabindex="0"]') ?? pane.querySelector('.linked');
-      if (!pane.contains(chosen)) target?.scrollIntoView({ block: 'nearest' });
+      if (!pane.contains(chosen)) this.linkedIn(pane)?.scrollIntoView({ block: 'nearest' });
     }
+  }
+
+  /** @param {Listing} listing */
+  pathsOf({ lines }) {
+    return [...new Set(lines.map(([file]) => this.state.capture.description.files[file]))];
+  }
+
+  /** @param {Listing} listing */
+  makeTables(listing) {
+    const { lines, instructions } = listing;
+    const paths = this.pathsOf(listing);
+    const texts = narrowIndents(lines.map(([, , text]) => text ?? ''));
+    const heading = element('span', { title: paths.join('\n') }, paths.map(baseName).join(', '));
+    this.source.replaceChildren(listingTable('Line', heading,
+      texts.map((text, line) => ({ line, place: String(lines[line][1]), text }))));
+    this.disassembly.replaceChildren(listingTable('Address', 'Instruction',
+      instructions.map(([place, text, line]) => ({ line, place, text: text ?? '' }))));
   }
 
   /**
-   * @param {Column[]} columns those after the counts
-   * @param {{line: number, cells: Content[]}[]} rows
+   * Why code is missing, and what would supply it.
+   * @param {Listing} listing
    */
-  listingTable(columns, rows) {
-    const all = [...HIT_COLUMNS, ...columns];
-    const body = element('tbody');
-    for (const { line, cells } of rows) {
-      const row = body.appendChild(tableRow(all, ['', '', ...cells]));
-      if (line < 0) continue;
-      row.dataset.line = String(line);
-      row.tabIndex = -1;
-      row.onfocus = () => this.link(row);
-    }
-    return tableOf(all, body);
-  }
-
-  /** @param {Listing} listing */
-  sourceTable({ lines }) {
-    const paths = [...new Set(lines.map(([file]) => this.state.capture.description.files[file]))];
-    const names = paths.map(path => path.slice(path.lastIndexOf('/') + 1)).join(', ');
-    const isFound = lines.some(([, , text]) => text !== null);
-    const heading = element('span', { title: paths.join('\n') },
-      isFound ? names : `${names} was not found (see --source-dir)`);
-    const texts = narrowIndents(lines.map(([, , text]) => text ?? ''));
-    return this.listingTable([{ heading: 'Line', kind: 'number' }, { heading }],
-      texts.map((text, line) => ({ line, cells: [faint(String(lines[line][1])), text] })));
-  }
-
-  /** @param {Listing} listing */
-  disassemblyTable({ instructions }) {
-    const kind = instructions.some(([address]) => address.length > 7) ? 'address' : 'address short';
-    return this.listingTable([{ heading: 'Address', kind }, { heading: 'Instruction' }],
-      instructions.map(([address, text, line]) => ({ line, cells: [faint(address), text ?? ''] })));
-  }
-
-  /** @param {Listing | undefined} listing */
-  explainAbsences(listing) {
-    const reasons = [['source', listing?.noSource], ['disassembly', listing?.noDisassembly]].filter(([, why]) => why);
-    this.absences.replaceChildren(...reasons.map(([what, why]) => element('p', {}, `No ${what} available: ${why}.`)));
+  absencesIn(listing) {
+    const { noSource, noDisassembly, lines } = listing;
+    if (noSource && noSource === noDisassembly) return [`No source or disassembly available: ${noSource}.`];
+    const isLost = lines.length > 0 && lines.every(([, , text]) => text === null);
+    const why = isLost ? `${this.pathsOf(listing).join(', ')} was not found; supply it with --source-dir DIR` : noSource;
+    return [['source', why], ['disassembly', noDisassembly]]
+      .flatMap(([what, reason]) => (reason ? `No ${what} available: ${reason}.` : []));
   }
 
   /** @param {number} id */
-  showListing(id) {
-    const { profile, description } = this.state.capture;
-    const listing = description.listings.find(one => one.function === id);
-    const isNew = id !== this.shown;
-    this.shown = id;
-    this.source.hidden = listing?.lines.length === 0;
-    this.disassembly.hidden = !listing;
-    this.explainAbsences(listing);
-    if (!listing) {
-      this.source.replaceChildren(box('empty',
-        id < 0 ? NOTHING_MATCHES : 'Only the hottest functions are listed in this page. "gator-dump code" shows any.'));
-      return;
-    }
-    if (isNew) {
-      this.source.replaceChildren(this.sourceTable(listing));
-      this.disassembly.replaceChildren(this.disassemblyTable(listing));
-    }
-    const hits = profile.countCode(listing);
-    showHits(this.source, hits.lines);
-    showHits(this.disassembly, hits.instructions);
-    for (const pane of isNew ? [this.source, this.disassembly] : []) {
-      pane.querySelector('.hottest')?.scrollIntoView({ block: 'center' });
-    }
-  }
-
-  /** @param {number[]} ids */
-  offer(ids) {
-    const { functions } = this.state.capture.description;
-    this.choice.replaceChildren(...ids.map(id => new Option(functions[id].name, String(id))));
-  }
-
-  /**
-   * The hottest function that has source, unless that is a cold one.
-   * @param {{id: number, self: number}[]} counts
-   */
-  firstChoice(counts) {
-    const { listings } = this.state.capture.description;
-    const withSource = new Set(listings.filter(({ lines }) => lines.length).map(listing => listing.function));
-    return (counts.find(({ id, self }) => withSource.has(id) && self * 20 >= counts[0].self) ?? counts[0])?.id ?? -1;
+  showNoListing(id) {
+    const isNote = this.state.capture.description.functions[id]?.isNote;
+    const why = isNote ? 'This is a state and not a function, so it has no code.'
+      : 'Only the hottest functions are listed in this page. "gator-dump code" shows any.';
+    this.source.replaceChildren(box('empty', id < 0 ? this.chooser.absence : why));
   }
 
   update() {
-    const { chosen, capture: { profile, description: { functions } } } = this.state;
-    const counts = profile.countFunctions();
-    const named = functions.findIndex(({ wholeName, image }) => (
-      wholeName !== '' && wholeName === chosen.function && (!chosen.image || image === chosen.image)));
-    const id = named >= 0 ? named : this.firstChoice(counts);
-    const { self, total } = counts.find(row => row.id === id) ?? noHits();
-    const hottest = counts.slice(0, FUNCTION_CHOICES_MAX).map(row => row.id);
-    this.offer(id < 0 || hottest.includes(id) ? hottest : [...hottest, id]);
-    this.choice.value = String(id);
-    this.showListing(id);
-    this.status.textContent = id < 0 ? '' : [
-      functions[id].image, `${formatCount(self)} self and ${formatCount(total)} total samples`,
-    ].join(' · ');
+    const { profile, capture: { listings } } = this.state;
+    this.chooser.update('self');
+    const { id } = this.chooser;
+    const listing = listings.find(one => one.function === id);
+    const isNew = this.shown !== `${id} ${profile.measure.name}`;
+    this.shown = `${id} ${profile.measure.name}`;
+    this.source.hidden = listing?.lines.length === 0;
+    this.disassembly.hidden = !listing;
+    this.panes.classList.toggle('wide', profile.measure.name !== 'samples');
+    this.absences.replaceChildren(...(listing ? this.absencesIn(listing) : []).map(text => element('p', {}, text)));
+    if (!listing) return this.showNoListing(id);
+
+    if (isNew) this.makeTables(listing);
+    const hits = profile.countCode(listing);
+    showHits(this.source, hits.lines, profile);
+    showHits(this.disassembly, hits.instructions, profile);
+    for (const pane of isNew ? [this.source, this.disassembly] : []) {
+      pane.querySelector('.hottest')?.scrollIntoView({ block: 'center' });
+    }
   }
 }

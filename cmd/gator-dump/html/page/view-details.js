@@ -20,12 +20,11 @@ function doubtWithRemedy({ text, remedy }) {
  */
 function detailsView(state) {
   const { details, doubts, hints, omissions, listsAllCode, isFiltered } = state.capture.description;
-  const facts = details.flatMap(({ label, text }) => [element('dt', {}, label), element('dd', {}, text)]);
   const leftOut = [...omissions];
   if (!listsAllCode) leftOut.push('the code of the coldest functions');
   if (isFiltered) leftOut.push("the threads or cores that gator-dump's filters excluded");
   const page = box('scroller details',
-    element('h2', {}, 'Summary'), element('dl', {}, ...facts),
+    element('h2', {}, 'Summary'), factList(details.map(({ label, text }) => [label, text])),
     ...textList('Losses and warnings', doubts.length ? doubts.map(doubtWithRemedy) : ['none']),
     ...textList('Missing symbols', hints),
     ...textList('Left out of this page', leftOut));

@@ -1,38 +1,30 @@
-// Functions, with their self and total samples.
-
-/** @type {(Column & {heading: string, field?: 'self' | 'total' | 'name' | 'image'})[]} */
-const FUNCTION_COLUMNS = [
-  { heading: 'Self', kind: 'number', field: 'self' }, { heading: 'Self %', kind: 'share' },
-  { heading: 'Total', kind: 'number', field: 'total' }, { heading: 'Total %', kind: 'share' },
-  { heading: 'Function', field: 'name' }, { heading: 'Image', kind: 'name', field: 'image' },
-];
-
-/**
- * Numbers start with the largest and names with the first. A minus sign in the state reverses that.
- * @param {State} state
- */
-function functionOrder({ chosen: { sort } }) {
-  const column = FUNCTION_COLUMNS.find(({ field }) => field === sort.replace('-', '')) ?? FUNCTION_COLUMNS[0];
-  const isReversed = sort.startsWith('-');
-  return { field: column.field ?? 'self', isReversed, ascends: (column.kind === 'number') === isReversed };
-}
+// Functions, with their self and total weights.
 
 /**
  * @param {State} state
- * @returns {Column[]}
+ * @returns {Column<FunctionCount>[]}
  */
-function sortableColumns(state) {
-  const order = functionOrder(state);
-  return FUNCTION_COLUMNS.map(({ heading, kind, field }) => {
-    if (!field) return { heading, kind };
-    const isActive = field === order.field;
-    const resort = () => state.set({ sort: isActive && !order.isReversed ? `-${field}` : field });
-    return {
-      heading: button(isActive ? `${heading} ${order.ascends ? '▴' : '▾'}` : heading, resort, { className: 'plain' }),
-      kind,
-      sort: isActive ? (order.ascends ? 'ascending' : 'descending') : undefined,
-    };
-  });
+function functionColumns(state) {
+  const { profile } = state;
+  /** @type {(heading: string, key: 'self' | 'total') => Column<FunctionCount>[]} */
+  const weights = (heading, key) => [
+    { heading, kind: 'number', isMinor: true, cell: row => profile.format(row[key]), sort: { key, by: row => row[key] } },
+    { heading: `${heading} %`, kind: 'percent', cell: row => formatPercent(row[key] / profile.total) },
+  ];
+  const toCallers = (/** @type {FunctionCount} */ { id, name }) => button('callers',
+    () => state.go(state.towardsFunction('callers', id)), { className: 'plain link', ariaLabel: `Callers of ${name}` });
+  return [
+    ...weights('Self', 'self'), ...weights('Total', 'total'),
+    {
+      heading: 'Function', kind: 'main', sort: { key: 'name', by: row => row.name },
+      cell: row => functionLink(state, row.id, row.inlining),
+    },
+    {
+      heading: 'Image', kind: 'name', isMinor: true, sort: { key: 'image', by: row => row.image },
+      cell: row => faint(row.image),
+    },
+    { heading: '', kind: 'action', isMinor: true, cell: toCallers },
+  ];
 }
 
 /**
@@ -40,21 +32,16 @@ function sortableColumns(state) {
  * @returns {View}
  */
 function functionsView(state) {
-  const { profile } = state.capture;
+  const { functions } = state.capture.description;
   const scroller = box('scroller');
   const status = box('aside');
 
   function update() {
-    const { field, ascends } = functionOrder(state);
-    const rows = profile.countFunctions().filter(row => state.matchesFunction(row.id) || state.matches(row.image));
-    rows.sort((a, b) => (ascends ? 1 : -1) * (Number(a[field] > b[field]) - Number(a[field] < b[field])));
+    const rows = state.profile.countFunctions().filter(row => state.matchesFunction(functions[row.id]));
     status.textContent = formatCounted(rows.length, 'function');
-    showTable(scroller, sortableColumns(state), rows, row => tableRow(FUNCTION_COLUMNS, [
-      formatCount(row.self), formatPercent(row.self / profile.samples),
-      formatCount(row.total), formatPercent(row.total / profile.samples),
-      functionLink(state, row.id, row.inlining), faint(row.image),
-    ]));
+    showSortedTable(state, scroller, functionColumns(state), rows, 'self');
   }
 
-  return { elements: [box('toolbar', searchBox(state, 'Search functions'), status), scroller], update };
+  const toolbar = box('toolbar', searchBox(state, 'Search functions and images'), ...measureControls(state), status);
+  return { elements: [toolbar, scroller], update };
 }

@@ -1,32 +1,75 @@
 // The threads as a table, with only the columns that the capture can fill.
 
-/** @typedef {Column & {shown: boolean, cell: (thread: number) => Content}} ThreadColumn */
+/** @typedef {(thread: number) => number} ThreadFigure NaN where it makes no sense */
+
+/**
+ * @param {string} heading
+ * @param {ThreadFigure} by
+ * @param {(value: number) => string} format
+ * @returns {Column<number>}
+ */
+function figureColumn(heading, by, format = formatDuration, kind = 'number') {
+  const cell = (/** @type {number} */ value) => (Number.isNaN(value) ? '' : format(value));
+  return { heading, kind, sort: { key: heading.toLowerCase().replace(/\W/g, ''), by }, cell: thread => cell(by(thread)) };
+}
 
 /**
  * @param {State} state
- * @returns {ThreadColumn[]}
+ * @param {Durations} durations to work in
  */
-function threadColumns(state) {
+function figureColumns(state, durations) {
   const { capture, range } = state;
-  const { threads, knowsRunnable, knowsIo } = capture.description;
-  const paths = groupBy(capture.profile.selected, path => path.thread);
-  /** @type {(thread: number, doing: keyof Schedule) => number} */
-  const time = (thread, doing) => amountOf(capture.schedules[thread][doing], range);
-  /** @type {(doing: keyof Schedule) => (thread: number) => string} */
-  const duration = doing => thread => formatDuration(time(thread, doing));
-  const samples = (/** @type {number} */ thread) => samplesOf(paths.get(thread) ?? []);
-  const length = range.to - range.from;
-  /** @type {ThreadColumn[]} */
-  const columns = [
-    { heading: 'Thread', kind: 'thread', shown: true, cell: one => box('label', ...threadLabelParts(state, one)) },
-    { heading: 'Running', kind: 'time', shown: true, cell: duration('running') },
-    { heading: 'CPU', kind: 'share', shown: true, cell: one => formatPercent(time(one, 'running') / length) },
-    { heading: 'Waiting for a core', kind: 'time', shown: knowsRunnable, cell: duration('runnable') },
-    { heading: 'Waiting for I/O', kind: 'time', shown: knowsIo, cell: duration('io') },
-    { heading: 'Samples', kind: 'number', shown: capture.hasSamples, cell: one => formatCount(samples(one)) },
-    { heading: 'Process', shown: true, cell: one => faint(capture.threadLabel(threads[one].leader)) },
+  const { knowsRunnable, knowsIo, hasSwitches } = capture.description;
+  const samples = samplesByThread(state);
+  const knowsTurns = capture.lives.length > 0;
+  /** @type {Turns[]} */
+  const turns = [];
+
+  /** @type {(...names: (keyof Schedule)[]) => ThreadFigure} */
+  const timeIn = (...names) => thread => (
+    thread === IDLE_THREAD ? NaN : amountOf(names.flatMap(name => capture.schedules[thread][name]), range));
+  /** @type {ThreadFigure} */
+  const running = thread => (
+    amountOf(thread === IDLE_THREAD ? capture.lanesOf(Source.idle) : capture.schedules[thread].running, range));
+  /** @type {(name: keyof Turns) => ThreadFigure} */
+  const ofTurns = name => thread => {
+    turns[thread] ??= countTurns(capture.livesOf([thread]), state.eventRange, durations);
+    return thread === IDLE_THREAD && name !== 'switches' ? NaN : turns[thread][name];
+  };
+  return [
+    figureColumn('Running', running),
+    figureColumn('CPU', thread => running(thread) / lengthOf(range), formatPercent, 'narrow'),
+    knowsRunnable && figureColumn('Runnable', timeIn('runnable')),
+    knowsRunnable && knowsTurns && figureColumn('Median', ofTurns('median')),
+    knowsRunnable && knowsTurns && figureColumn('P99', ofTurns('p99')),
+    knowsRunnable && knowsTurns && figureColumn('Worst', ofTurns('worst')),
+    knowsIo && figureColumn('I/O wait', timeIn('io')),
+    knowsRunnable && figureColumn('Sleeping', timeIn('sleeping')),
+    capture.lanesOf(Source.unknown).length > 0 && figureColumn('Unknown', timeIn('unknown')),
+    hasSwitches && figureColumn('Life', timeIn(...THREAD_STATES)),
+    knowsTurns && figureColumn('Switches', ofTurns('switches'), formatCount),
+    capture.hasSamples && figureColumn('Samples', thread => samples[thread], formatCount),
+  ].filter(column => column !== false);
+}
+
+/**
+ * @param {State} state
+ * @param {Durations} durations
+ * @returns {Column<number>[]}
+ */
+function threadColumns(state, durations) {
+  const { capture } = state;
+  const { threads } = capture.description;
+  const process = (/** @type {number} */ thread) => (
+    thread === IDLE_THREAD ? '' : capture.threadLabel(threads[thread].leader));
+  return [
+    {
+      heading: 'Thread', kind: 'thread', sort: { key: 'name', by: thread => capture.threadLabel(thread) },
+      cell: thread => box('label', ...(thread === IDLE_THREAD ? [faint('idle')] : threadLabelParts(state, thread))),
+    },
+    ...figureColumns(state, durations),
+    { heading: 'Process', kind: 'rest', sort: { key: 'process', by: process }, cell: thread => faint(process(thread)) },
   ];
-  return columns.filter(column => column.shown);
 }
 
 /**
@@ -35,19 +78,21 @@ function threadColumns(state) {
  */
 function threadsView(state) {
   const { capture } = state;
-  const scroller = box('scroller');
+  const { knowsRunnable, knowsWakeups, knowsIdle, threads } = capture.description;
+  const active = [...capture.threads, ...(knowsIdle ? [IDLE_THREAD] : [])];
+  const durations = new Durations();
+  const scroller = box('scroller threads');
   const status = box('aside');
 
   function update() {
-    const columns = threadColumns(state);
-    const rows = capture.threads.filter(thread => state.hasThread(thread) && state.matches(capture.threadLabel(thread)))
-      .map(thread => ({ thread, running: amountOf(capture.schedules[thread].running, state.range) }))
-      .sort((a, b) => b.running - a.running);
-    status.textContent = formatCounted(rows.length, 'thread');
-    showTable(scroller, columns, rows, ({ thread }) => tableRow(columns, columns.map(({ cell }) => cell(thread))));
+    const rows = (state.chosen.tids.length ? [...threads.keys()] : active).filter(thread => (
+      state.hasThread(thread) && state.matches(capture.threadLabel(thread), capture.threadLabel(threads[thread].leader))));
+    status.textContent = formatCounted(rows.filter(thread => thread !== IDLE_THREAD).length, 'thread');
+    showSortedTable(state, scroller, threadColumns(state, durations), rows, 'running');
   }
 
-  const { knowsRunnable, knowsWakeups } = capture.description;
-  const caveat = knowsRunnable && !knowsWakeups ? [faint('The wait for a core after a wake-up was not recorded')] : [];
-  return { elements: [box('toolbar', searchBox(state, 'Search threads'), ...caveat, status), scroller], update };
+  const caveat = knowsWakeups ? '' : ', but not after a wake-up, which was not recorded';
+  const legend = `Runnable is the wait for a core${caveat}. Median, P99 and Worst are of single waits.`;
+  const toolbar = box('toolbar', searchBox(state, 'Search threads'), knowsRunnable ? faint(legend) : '', status);
+  return { elements: [toolbar, scroller], update };
 }

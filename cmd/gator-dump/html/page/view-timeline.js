@@ -5,95 +5,130 @@ const TICK_SPACING_PX = 110;
 const SCROLL_STEP_PX = 75;
 const CURSOR_STEP = 0.05;
 
-/** @typedef {{track: Track, canvas: HTMLCanvasElement, scale: HTMLElement, reading: HTMLElement, drawn: string}} TrackRow */
-
 class TimelineView {
   /** @param {State} state */
   constructor(state) {
+    const { capture } = state;
     this.state = state;
     /** @type {?number} a share of the width */
     this.cursor = null;
     /** @type {TrackRow[]} */
     this.rows = [];
     this.builtFor = '';
-    const { processes, description } = state.capture;
-    /** @type {Outline} */
-    this.outline = {
-      open: new Set(processes.length <= 3 ? processes.map(process => process.leader) : []),
-      shown: PROCESSES_AT_ONCE,
-      changed: () => this.update(true),
-    };
+    this.revealed = '';
     this.axis = element('canvas');
     this.axis.style.height = `${AXIS_HEIGHT}px`;
     this.axisLabel = box('label faint');
     this.axisReading = box('reading faint');
-    this.selection = box('band selected');
-    this.cursorLine = box('band cursor');
+    this.marks = new TimelineMarks(state);
+    this.panel = new SpanPanel(state);
     this.tracks = box('tracks');
     this.scroller = box('scroller', this.tracks);
-    this.perCore = button('Counters per core', () => state.set({ perCore: !state.chosen.perCore }),
-      { hidden: !description.counters.some((counter, i) => counter.perCore && hasChart(state.capture, counter, i)) });
-    this.toRange = button('Zoom to range', () => zoomToRange(state), { title: 'Zoom to the selected range (Z)' });
+    this.toRange = button('Zoom to range', () => zoomToRange(state), { title: 'Zoom to the selected range (z)' });
+    const perCore = toggleButton(state, 'perCore', 'Counters per core',
+      { hidden: !capture.description.counters.some((counter, i) => counter.perCore && hasChart(capture, counter, i)) });
     const axisRow = box('axis', box('track', this.axisLabel, box('plot', this.axis), this.axisReading));
     const timeline = box('timeline', axisRow, this.scroller);
-    this.elements = [this.toolbar(), timeline];
+    this.elements = [this.toolbar(perCore), timeline, this.panel.element];
     this.listen(timeline);
   }
 
-  toolbar() {
+  /** @param {HTMLElement} perCore */
+  toolbar(perCore) {
     const { state } = this;
     return box('toolbar',
       button('+', () => zoom(state, ZOOM_STEP), { ariaLabel: 'Zoom in', title: 'Zoom in (+)' }),
       button('−', () => zoom(state, 1 / ZOOM_STEP), { ariaLabel: 'Zoom out', title: 'Zoom out (-)' }),
       button('Fit', () => state.set({ view: null }), { title: 'Show the whole capture (0)' }),
-      this.toRange, this.perCore,
-      box('aside', keyHint('Zoom: wheel or', '+', '−'), keyHint('Pan: drag or', '←', '→'),
-        keyHint('Select: Shift-drag or', '[', ']'), keyHint('Cursor:', '<', '>')));
+      this.toRange, perCore,
+      box('aside hints', keyHint('Zoom: wheel or', '+', '−'), keyHint('Pan: drag or', '←', '→'),
+        keyHint('Select: Shift-drag or', '[', ']'), state.capture.lives.length ? keyHint('Run: click or', 'n', 'p') : ''));
   }
 
   /** @param {HTMLElement} timeline */
   listen(timeline) {
     const { state, axis } = this;
-    const isOnPlot = (/** @type {MouseEvent} */ event) => Math.abs(shareAcross(event, axis) - 0.5) <= 0.5;
+    const isOnPlot = (/** @type {Event} */ { target }) => target instanceof Element && target.closest('.plot') !== null;
     timeline.addEventListener('wheel', event => isOnPlot(event) && turnWheel(state, event, axis), { passive: false });
     timeline.onpointerdown = event => {
       if (!isOnPlot(event) || event.button) return;
-      if (event.shiftKey || event.target === axis) dragSelection(state, event, axis, state.view);
-      else dragView(state, event, axis);
+      const threads = this.trackAt(event)?.threads;
+      const click = event.target === axis ? () => clearRange(state) : () => this.choose(this.spanAt(event));
+      if (!event.shiftKey && event.target !== axis) dragView(state, event, axis, click);
+      else dragSelection(state, event, axis, state.view, click, threads && state.capture.livesOf(threads));
     };
-    timeline.onpointermove = event => this.moveCursor(isOnPlot(event) ? shareAcross(event, axis) : null);
-    timeline.onpointerleave = () => this.moveCursor(null);
-    this.scroller.onscroll = () => this.update();
+    timeline.onpointermove = event => {
+      const span = isOnPlot(event) && !event.buttons ? this.spanAt(event) : null;
+      showTip(span ? describeSpan(state.capture, span) : [], event.clientX, event.clientY);
+      this.moveCursor(isOnPlot(event) ? shareAcross(event, axis) : null);
+    };
+    timeline.onpointerleave = () => {
+      showTip([]);
+      this.moveCursor(null);
+    };
+    this.scroller.onscroll = () => state.onChange();
+  }
+
+  /** @param {PointerEvent} event */
+  trackAt({ target }) {
+    return this.rows.find(row => row.canvas === target)?.track;
+  }
+
+  /** @param {PointerEvent} event */
+  spanAt(event) {
+    return this.trackAt(event)?.spanAt?.(this.pixelAt(shareAcross(event, this.axis))) ?? null;
   }
 
   /**
-   * @param {string} key
-   * @returns {(() => void) | undefined}
+   * What was clicked is in sight, so nothing scrolls.
+   * @param {?Span} span
    */
-  actionFor(key) {
-    const { state } = this;
+  choose(span) {
+    if (!span) return;
+    this.state.go(towardsSpan(this.state, span));
+    this.revealed = this.chosenKey;
+  }
+
+  get chosenKey() {
+    const { span, range, marker } = this.state.chosen;
+    return JSON.stringify([span, span && range, marker]);
+  }
+
+  /** @returns {Record<string, Action>} */
+  get keys() {
+    const { state, panel } = this;
     const anchor = this.cursor ?? 0.5;
-    const { range, view: { from, to } } = state;
-    const precision = (to - from) / this.axis.clientWidth;
-    const at = (/** @type {number} */ share) => from + (to - from) * (this.cursor ?? share);
+    const { range, view } = state;
+    const at = (/** @type {number} */ share) => view.from + lengthOf(view) * (this.cursor ?? share);
+    const select = (/** @type {number[]} */ ...ends) => (
+      state.go({ range: rangeBetween(state, ends, lengthOf(view) / this.axis.clientWidth) }));
     return {
       '+': () => zoom(state, ZOOM_STEP, anchor),
       '=': () => zoom(state, ZOOM_STEP, anchor),
       '-': () => zoom(state, 1 / ZOOM_STEP, anchor),
       '0': () => state.set({ view: null }),
-      'escape': () => this.moveCursor(null),
       'z': () => zoomToRange(state),
-      'arrowleft': () => pan(state, -PAN_STEP),
-      'arrowright': () => pan(state, PAN_STEP),
-      '[': () => selectBetween(state, [at(0), at(0) < range.to ? range.to : Infinity], precision),
-      ']': () => selectBetween(state, [at(1) > range.from ? range.from : 0, at(1)], precision),
-      'arrowup': () => this.scroller.scrollBy(0, -SCROLL_STEP_PX),
-      'arrowdown': () => this.scroller.scrollBy(0, SCROLL_STEP_PX),
+      'Z': () => zoomToRange(state),
+      'ArrowLeft': () => pan(state, -PAN_STEP),
+      'ArrowRight': () => pan(state, PAN_STEP),
+      '[': () => select(at(0), at(0) < range.to ? range.to : Infinity),
+      ']': () => select(at(1) > range.from ? range.from : 0, at(1)),
+      'ArrowUp': () => this.scroller.scrollBy(0, -SCROLL_STEP_PX),
+      'ArrowDown': () => this.scroller.scrollBy(0, SCROLL_STEP_PX),
       ',': () => this.moveCursor(anchor - CURSOR_STEP / 10),
       '.': () => this.moveCursor(anchor + CURSOR_STEP / 10),
       '<': () => this.moveCursor(anchor - CURSOR_STEP),
       '>': () => this.moveCursor(anchor + CURSOR_STEP),
-    }[key.toLowerCase()];
+      'n': () => panel.stepInThread(1),
+      'p': () => panel.stepInThread(-1),
+      'N': () => panel.stepOnCore(1),
+      'P': () => panel.stepOnCore(-1),
+      'w': () => panel.stepTo(panel.wakersRun()),
+      'Escape': () => {
+        this.moveCursor(null);
+        clearFilters(state);
+      },
+    };
   }
 
   /** @param {?number} share */
@@ -111,24 +146,27 @@ class TimelineView {
       box('', box(`label ${track.className ?? ''}`, ...track.label), row.scale), box('plot', row.canvas), row.reading);
   }
 
-  /** Threads come before the counters where they are few, as they then push nothing off the screen. */
-  sections() {
+  /**
+   * Threads come before the charts where they are few, as they then push nothing off the screen.
+   * @param {number[]} involved
+   */
+  sections(involved) {
     const { state } = this;
     const cores = state.capture.description.hasSwitches ? [activitySection(state), coreMapSection(state)] : [];
-    const threads = threadSection(state, this.outline);
-    const rest = state.capture.threads.length <= 16
-      ? [threads, ...counterSections(state)]
-      : [...counterSections(state), threads];
+    const threads = threadSection(state, involved);
+    const charts = [metricSection(state), ...counterSections(state), memorySection(state)];
+    const rest = state.capture.threads.length <= 16 ? [threads, ...charts] : [...charts, threads];
     return [...cores, annotationSection(state), ...rest].filter(section => section.tracks.length);
   }
 
-  build() {
+  /** @param {number[]} involved */
+  build(involved) {
     this.rows = [];
-    const sections = this.sections().map(({ title, keys, tracks, footer }) => element('section', {},
+    const sections = this.sections(involved).map(({ title, keys, tracks, footer }) => element('section', {},
       title && box('heading', element('h2', {}, title),
         ...keys.map(([colour, meaning]) => box('key', swatch(`var(--${colour})`), meaning))),
       ...tracks.map(track => this.addRow(track)), footer ?? ''));
-    refill(this.tracks, ...sections, box('overlay', this.selection, this.cursorLine));
+    refill(this.tracks, ...sections, this.marks.element);
   }
 
   /** @param {Painter} painter */
@@ -144,12 +182,11 @@ class TimelineView {
     }
   }
 
-  /** The pixel under the cursor, or else null. */
-  cursorRange() {
-    if (this.cursor === null) return null;
+  /** @param {number} share of the width */
+  pixelAt(share) {
     const { from, to } = this.state.view;
     const pixel = (to - from) / this.axis.clientWidth;
-    const start = Math.min(from + (to - from) * this.cursor, to - pixel);
+    const start = Math.min(from + (to - from) * share, to - pixel);
     return { from: start, to: start + pixel };
   }
 
@@ -161,15 +198,11 @@ class TimelineView {
     });
   }
 
-  update(mustBuild = false) {
-    const { chosen, view, range } = this.state;
-    const key = JSON.stringify([chosen.tids, chosen.perCore]);
-    if (mustBuild || key !== this.builtFor) this.build();
-    this.builtFor = key;
-
-    const [rows, width, theme, cursor] = [this.visibleRows(), this.axis.clientWidth, currentTheme(), this.cursorRange()];
+  /** @param {?TimeRange} cursor */
+  drawRows(cursor) {
+    const { view, range } = this.state;
+    const [rows, width, theme] = [this.visibleRows(), this.axis.clientWidth, currentTheme()];
     const picture = JSON.stringify([view, width, theme('page'), devicePixelRatio]);
-    if (!width) return;
     this.drawAxis(new Painter(this.axis, width, AXIS_HEIGHT, theme));
     for (const row of rows) {
       if (row.drawn !== picture) {
@@ -178,19 +211,27 @@ class TimelineView {
       row.drawn = picture;
       row.reading.replaceChildren(...row.track.read(cursor ?? range, Boolean(cursor)).map(line => box('', line)));
     }
-    this.showChoices(cursor);
   }
 
-  /** @param {?TimeRange} cursor */
-  showChoices(cursor) {
-    const { chosen, view, range } = this.state;
+  update() {
+    const { chosen, view, range, span } = this.state;
+    const wakeup = this.panel.wakeup();
+    const involved = [span?.thread ?? [], wakeup?.thread ?? []].flat();
+    const key = JSON.stringify([chosen.tids, chosen.perCore, chosen.open, chosen.closed]);
+    if (key !== this.builtFor || !involved.every(thread => rowOfThread(this.rows, thread))) this.build(involved);
+    this.builtFor = key;
+    this.panel.update(this.chosenKey);
+    if (this.revealed !== this.chosenKey) this.marks.chosenRow(this.rows)?.canvas.scrollIntoView({ block: 'nearest' });
+    this.revealed = this.chosenKey;
+    if (!this.axis.clientWidth) return;
+
+    const cursor = this.cursor === null ? null : this.pixelAt(this.cursor);
+    this.drawRows(cursor);
+    this.marks.update(this.rows, cursor, wakeup);
     this.toRange.disabled = !chosen.range;
-    placeBand(this.selection, chosen.range, view);
-    placeBand(this.cursorLine, cursor, view);
-    this.perCore.ariaPressed = String(chosen.perCore);
-    this.axisLabel.textContent = `Showing ${formatDuration(view.to - view.from)}`;
+    this.axisLabel.textContent = `Showing ${formatDuration(lengthOf(view))}`;
     this.axisReading.textContent = cursor
-      ? `At ${formatMoment(Math.round(cursor.from), cursor.to - cursor.from)}`
-      : `${chosen.range ? 'Selected' : 'Whole'}: ${formatDuration(range.to - range.from)}`;
+      ? `At ${formatMoment(Math.round(cursor.from), lengthOf(cursor))}`
+      : `${chosen.range ? 'Selected' : 'Whole'}: ${formatDuration(lengthOf(range))}`;
   }
 }
