@@ -10,7 +10,7 @@ show() {
 	"$@"
 }
 
-show gator-record --force -o demo.apc -- test/workloads/demo
+show gator-record --force --waits -o demo.apc -- test/workloads/demo
 show gator-dump demo.apc
 show gator-dump html -o demo.html demo.apc
 printf '\nOpen this in a browser:\n%s\n' "$PWD/demo.html"

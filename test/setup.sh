@@ -20,7 +20,10 @@ for goal; do
 	deb) packages="$packages dpkg-dev" ;;
 	fuzz) packages="$packages clang libclang-rt-dev python3" ;;
 	lint) packages="$packages clang-format clang-tidy shellcheck flake8 mandoc npm" ;;
-	check-browser) packages="$packages bats jq python3 g++ binutils iproute2 npm chromium-headless-shell fonts-dejavu-core" ;;
+	check-browser)
+		packages="$packages bats jq python3 g++ binutils iproute2 npm chromium-headless-shell
+			firefox-esr fonts-dejavu-core"
+		;;
 	check-arm)
 		architectures='armhf arm64'
 		wanted="$wanted vmlinuz perf"
