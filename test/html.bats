@@ -73,3 +73,53 @@ described() {
 	run -0 --separate-stderr gator-dump html --from 100 --to 200 -o report.html long.apc
 	assert_equal "$stderr" ''
 }
+
+@test "a waker or a story does not name a thread that is filtered out" {
+	"$ROOT/test/synthetic/waits.py" out.apc <<-EOF
+		thread 1 public
+		thread 2 confidential
+		0 run 0 1
+		0 run 1 2
+		10 wait 0 1 main;await
+		10 run 0 0
+		40 wake 1 1 thread 2 main;secret
+		40 run 0 1
+	EOF
+	gator-dump html -o report.html out.apc
+	assert_contains "$(described '.stories[].lines[].text')" 'confidential (tid 2) woke it from secret'
+	gator-dump html --tid 1 -o report.html out.apc
+	assert_equal "$(described '.wakers | map([.name, .tid]) | tojson')" '[[null,2]]'
+	assert_equal "$(described . | grep -cE 'confidential|secret')" 0
+}
+
+# samples NAME COUNT
+samples() {
+	echo "$2 /gone/app:10" | python3 "$ROOT/test/synthetic/samples.py" "$1.apc"
+}
+
+@test "a baseline's verdict sets the exit status only with --fail-above" {
+	samples before 4000
+	samples other 2000
+	samples after 5000
+	run -0 gator-dump html --baseline before.apc -o report.html after.apc
+	assert_equal "$(described '.baseline | [.verdict, .threshold, .steps[0][2:]] | tojson')" '["regressed",0.1,[4000,5000]]'
+	run -0 gator-dump html --baseline before.apc --fail-above 50 -o report.html after.apc
+	assert_equal "${lines[-1]}" 'verdict: pass'
+	rm report.html
+	run -1 gator-dump html --baseline before.apc --fail-above 5 -o report.html after.apc
+	assert_equal "${lines[-1]}" 'verdict: regressed'
+	assert_equal "$(described .baseline.threshold)" 0.05
+
+	gator-dump html --baseline before.apc --baseline other.apc -o report.html after.apc
+	assert_equal "$(described '.baseline.steps[0][2]')" 3000
+}
+
+@test "a baseline that is misplaced or missing is an error, and leaves the old page" {
+	echo old >report.html
+	run -2 gator-dump functions --baseline "$CAPTURE" "$CAPTURE"
+	assert_contains "$output" '--baseline applies only to html'
+	run -2 gator-dump html --fail-above 10 -o report.html "$CAPTURE"
+	run -1 gator-dump html --baseline absent.apc -o report.html "$CAPTURE"
+	assert_contains "$output" absent.apc
+	assert_equal "$(<report.html)" old
+}

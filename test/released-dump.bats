@@ -342,6 +342,7 @@ own() {
 	for option in --in --m=1; do
 		assert_contains "$(gator-dump threads "$option" "$RECORDED" 2>&1)" "--invert and --min-percent apply only"
 	done
+	assert_contains "$(gator-dump threads --b 1 "$RECORDED" 2>&1)" "--bin applies only"
 	for option in --w --wi; do
 		assert_contains "$(gator-dump threads "$option" "$RECORDED" 2>&1)" "--with-idle applies only"
 	done

@@ -3,7 +3,7 @@
 
 load helpers
 
-@test "a long log is averaged over bins, until --from and --to narrow it" {
+@test "a long log's counters are averaged over bins, until --from and --to narrow it" {
 	awk 'BEGIN {
 		print "time_us,tid,level,noise,rare,bytes"
 		for (i = 0; i < 600000; i++)
@@ -11,12 +11,24 @@ load helpers
 	}' >long.csv
 	gator-convert --counter level --counter noise --counter rare:delta --counter bytes:delta long.csv
 	page long.apc
-	assert_contains "$(browse outline)" 'This capture is large, so the timeline is averaged over bins of'
+	assert_contains "$(browse outline)" 'This capture is large, so the counters are averaged over bins of'
 	browse totals long.apc
 
 	page --from 10 --to 20 long.apc
-	assert_equal "$(browse outline)" 'Timeline, Threads, Details'
+	assert_equal "$(browse outline)" 'Timeline, Threads, Stalls, Details'
 	browse totals --from 10 --to 20 long.apc
+}
+
+@test "too many runs are averaged over bins, and the longest stall is still told" {
+	# Two threads take turns for 10 us each. Once, the first keeps the core for 7 ms.
+	awk 'BEGIN {
+		print "time_us,tid"
+		for (i = 0; i <= 3600000; i++)
+			printf "%d,%d\n", i * 10 + (i > 1000 ? 6990 : 0), 1 + i % 2
+	}' >busy.csv
+	gator-convert busy.csv
+	page busy.apc
+	browse withoutRuns
 }
 
 @test "too many different stacks are thinned, and each thread keeps its count" {

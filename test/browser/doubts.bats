@@ -14,9 +14,11 @@ load helpers
 	diff - <(browse doubts 0.1-0.3 0.7-0.9 | sed 's/ · .*//') <<-EOF
 		0.1-0.3 Timeline: core 0 lost 40 records
 		0.1-0.3 Threads: core 0 lost 40 records
+		0.1-0.3 Stalls: core 0 lost 40 records
 		0.1-0.3 Details: -
 		0.7-0.9 Timeline: -
 		0.7-0.9 Threads: -
+		0.7-0.9 Stalls: -
 		0.7-0.9 Details: -
 	EOF
 }

@@ -29,7 +29,7 @@ gatord_tour() {
 	needs_perf
 	gator-record -r none -o demo -- demo
 	tour filter - demo.apc
-	assert_equal "$(browse outline)" 'Timeline, Threads, Details'
+	assert_equal "$(browse outline)" 'Timeline, Threads, Stalls, Details'
 }
 
 @test "a recording without perf" {
@@ -67,7 +67,7 @@ gatord_tour() {
 @test "a converted log with markers and counters" {
 	convert_board_log
 	tour sensor - board.apc
-	assert_equal "$(browse outline)" 'Timeline, Threads, Log, Details'
+	assert_equal "$(browse outline)" 'Timeline, Threads, Stalls, Log, Details'
 }
 
 @test "a converted FreeRTOS trace" {

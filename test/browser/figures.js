@@ -44,11 +44,17 @@ export async function compareThreads(report, options) {
     const row = rows.find(({ Thread }) => [`${thread.name} ${thread.tid}`, String(thread.tid)].includes(Thread));
     assert.ok(row, `${thread.name} is not listed`);
     assert.equal(count(row.Samples ?? '0'), thread.samples);
+    assert.equal(count(row.Switches ?? String(thread.switches)), thread.switches);
     const times = {
-      'Running': thread.running_ns, 'Waiting for a core': thread.runnable_ns, 'Waiting for I/O': thread.io_wait_ns,
+      'Running': thread.running_ns, 'Runnable': thread.runnable_ns, 'I/O wait': thread.io_wait_ns,
+      'Sleeping': thread.sleeping_ns, 'Life': thread.life_ns,
     };
+    if ('Switches' in row) {
+      const { median_runnable_ns: Median, p99_runnable_ns: P99, max_runnable_ns: Worst } = thread;
+      Object.assign(times, { Median, P99, Worst });
+    }
     for (const [heading, ns] of Object.entries(times)) {
-      if (ns === null) assert.ok(!(heading in row));
+      if (ns === null) assert.ok(!row[heading], `${thread.name} has ${heading}`);
       else assertShows(row[heading], ns / 1e9, `${thread.name}, ${heading}`);
     }
   }
@@ -60,7 +66,7 @@ export async function compareCounters(report, options) {
   const counters = dump(['counters'], options).filter(({ title }) => title !== 'CPU Activity');
   for (const { title, name, total, mean, note } of counters) {
     if (!(total ?? mean) || counters.filter(other => other.name === name).length > (name ? 1 : Infinity)) continue;
-    const label = new RegExp(`^(${title})?${name}${note.includes('machine-wide') ? 'machine-wide' : ''}$`);
+    const label = new RegExp(`^(${title})?${name}${note.includes('machine-wide') ? 'machine-wide' : '(all threads)?'}$`);
     assertShows(await report.reading(label), total ?? mean, `${title} ${name}`);
   }
 }

@@ -3,11 +3,6 @@
 
 load helpers
 
-board_page() {
-	convert_board_log
-	page "$@" board.apc
-}
-
 demo_page() {
 	needs_perf
 	[[ -d $BATS_FILE_TMPDIR/demo.apc ]] || gator-record -o "$BATS_FILE_TMPDIR/demo" -- demo

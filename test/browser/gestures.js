@@ -26,19 +26,11 @@ export async function mouse(report) {
 
   await report.page.mouse.move(...await report.point('.tracks canvas', 0.502));
   assert.equal(await report.reading('sensor'), '100.0% running');
-  assert.equal(await report.reading('radio'), 'not running');
+  assert.equal(await report.reading('radio'), '100.0% waiting');
   assert.equal(await report.reading('queue'), '50');
   await report.show('Log');
   await report.click('0.500000 s');
   await assertSpan(report, 'view', [0.475, 0.525]);
-}
-
-/** Presses Tab until the element has the focus. */
-async function tabTo(report, locator) {
-  for (let presses = 0; !await locator.evaluate(one => one === document.activeElement); presses++) {
-    assert.ok(presses < 100, `Tab does not reach ${locator}`);
-    await report.page.keyboard.press('Tab');
-  }
 }
 
 export async function keyboard(report) {
@@ -50,15 +42,15 @@ export async function keyboard(report) {
   await report.press('0', 'Escape');
   assert.equal(await report.fragment(), '');
 
-  await tabTo(report, report.page.getByRole('tab', { name: 'Timeline' }));
+  await report.tabTo(report.page.getByRole('tab', { name: 'Timeline' }));
   await report.press('ArrowRight');
   assert.equal(await report.fragment(), '#tab=threads');
-  await tabTo(report, report.page.locator('#range-from'));
+  await report.tabTo(report.page.locator('#range-from'));
   await report.press('.', '2', 'Tab', '.', '4', 'Enter', 'Escape', '1');
-  await tabTo(report, report.button('radio'));
+  await report.tabTo(report.button('radio'));
   await report.press('Enter');
   assert.equal(await report.text('#totals'), '200.000 ms · 50.000 ms running');
-  await report.press('Enter', '3');
+  await report.press('Enter', '4');
   await report.press('/', '3');
   assert.deepEqual((await report.table()).map(row => row.Text), ['frame 3']);
 }
@@ -67,7 +59,7 @@ export async function keyboard(report) {
 export async function columns(report) {
   const worst = await report.page.evaluate(`(async () => {
     const bulk = await BulkReader.open(byId('bulk').textContent);
-    const lanes = bulk.list(() => new Lane(bulk)).filter(lane => lane.source < Activity.count);
+    const lanes = new Capture(JSON.parse(byId('description').textContent), bulk).running;
     return Math.max(...lanes.flatMap(lane => [3, 7, 1000].flatMap(count => {
       const { from, step } = columnsOver({ from: 101234567, to: 902345678 }, count);
       return [...ratesOf([lane], { from, step, count })].map((rate, i) => (
@@ -105,8 +97,7 @@ export async function callPaths(report) {
 
   await report.page.mouse.click(...await report.point('.flame canvas', 0.1, 28));
   await report.load(await report.fragment());
-  await report.page.mouse.move(...await report.point('.flame canvas', 0.95, 28));
-  assert.match(await report.page.locator('.flame canvas').getAttribute('title'), /^filter /);
+  assert.match(await report.tipOfFrame(1, 0.95), /^filter /);
   await report.click('Zoom out');
   await report.click('Invert');
   await report.page.mouse.dblclick(...await report.point('.flame canvas', 0.1, 47));
@@ -125,11 +116,10 @@ export async function functionsAndCode(report) {
 
   const listing = await report.fragment();
   await report.click('checksum');
-  await tabTo(report, report.page.locator('.source .hottest').first());
+  await report.tabTo(report.page.locator('.source .hottest').first());
   assert.ok((await report.texts('.disassembly .linked')).length);
-  await report.fragment();
-  await report.page.goBack();
-  await report.page.getByRole('tab', { name: 'Functions', selected: true }).waitFor();
+  await report.back();
+  assert.equal(await report.text('[role=tab][aria-selected=true]'), 'Functions');
   assert.equal(await report.fragment(), listing);
 }
 

@@ -9,7 +9,7 @@ NAME='</script><img src=x onerror=alert(1)>'
 	printf '%s\n' "time_us,tid,name,marker,$NAME" "0,1,$NAME,<!--<script>$NAME,1" "10,2,b,,2" "20,2,b,,3" >log.csv
 	gator-convert --counter "$NAME" log.csv
 	page log.apc
-	assert_equal "$(browse hostile "$NAME")" 'Timeline, Threads, Log'
+	assert_equal "$(browse hostile "$NAME")" 'Timeline, Threads, Stalls, Log'
 	assert_equal "$(browse labels | grep -F "$NAME")" "$NAME 1"$'\n'"$NAME"
 }
 
@@ -26,7 +26,7 @@ NAME='</script><img src=x onerror=alert(1)>'
 	objcopy --strip-debug --redefine-sym "main=$NAME" spin renamed
 	gator-record -o symbol -- ./renamed "$NAME"
 	page symbol.apc
-	assert_equal "$(browse hostile "$NAME")" 'Call paths, Functions, Code, Details'
+	assert_equal "$(browse hostile "$NAME")" 'Call paths, Functions, Callers, Code, Details'
 
 	gator-record -o source -- ./spin
 	page source.apc

@@ -8,10 +8,12 @@ import { chromium } from 'playwright-core';
 // The headless shell draws pages as the whole browser does, and starts in much less time.
 const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 
-function findChromium() {
-  const paths = BROWSERS.flatMap(name => process.env.PATH.split(delimiter).map(directory => join(directory, name)));
-  return paths.find(existsSync) ?? assert.fail('chromium is not on the PATH');
+export function findProgram(names) {
+  const paths = names.flatMap(name => process.env.PATH.split(delimiter).map(directory => join(directory, name)));
+  return paths.find(existsSync) ?? assert.fail(`${names[0]} is not on the PATH`);
 }
+
+export const FLAME_ROW_PX = 19;
 
 class Report {
   constructor(page, url) {
@@ -102,18 +104,121 @@ class Report {
         scroller.onscroll();
       }
       const headings = [...root.querySelectorAll('th')].map(cell => cell.textContent.replace(/ [▴▾]/, ''));
-      return [...root.querySelectorAll('tbody tr')]
+      return [...root.querySelectorAll('tbody tr:not(.told)')]
         .map(row => Object.fromEntries([...row.cells].map((cell, i) => [headings[i], cell.textContent])));
     });
   }
 
-  /** What the timeline reads off for a track, which is drawn only once it is in sight. */
-  async reading(label) {
+  /** Those columns of every row, as one line each. */
+  async rows(headings, parent = 'main') {
+    return (await this.table(parent)).map(row => headings.map(heading => row[heading].replace(/^[▸▾]/, '')).join(' | '));
+  }
+
+  /** The first or the last track with this label. It is drawn only once it is in sight. */
+  async track(label, which = 'first') {
     const has = this.page.locator('.label', { hasText: label });
-    const track = this.page.locator('.tracks .track', { has }).first();
+    const track = this.page.locator('.tracks .track', { has })[which]();
     await track.scrollIntoViewIfNeeded();
     await this.settle();
-    return (await track.locator('.reading > div').allTextContents()).join(', ');
+    return track;
+  }
+
+  /** What the timeline reads off for a track. */
+  async reading(label, which) {
+    return (await (await this.track(label, which)).locator('.reading > div').allTextContents()).join(', ');
+  }
+
+  /** The place so far across a track, and half way down it. */
+  async placeOn(label, share) {
+    const { x, y, width, height } = await (await this.track(label, 'last')).locator('canvas').boundingBox();
+    return [x + width * share, y + height / 2];
+  }
+
+  async pointAt(label, share) {
+    await this.page.mouse.move(...await this.placeOn(label, share));
+    await this.settle();
+  }
+
+  async clickAt(label, share) {
+    await this.page.mouse.click(...await this.placeOn(label, share));
+    await this.page.mouse.move(0, 0);
+    await this.settle();
+  }
+
+  /** The heading and the facts of the tooltip, or of the panel under the timeline. */
+  async facts(parent = '.chosen') {
+    return (await this.texts(`${parent} :is(h2, dd)`)).join(' | ');
+  }
+
+  /** The middle of a row of the flame graph, wherever that is scrolled to. */
+  async frame(depth, share) {
+    const scrolled = await this.scrollOf('.flame');
+    return this.point('.flame canvas', share, (depth + 0.5) * FLAME_ROW_PX - scrolled);
+  }
+
+  async tipOfFrame(depth, share) {
+    await this.page.mouse.move(...await this.frame(depth, share));
+    return this.text('#tip');
+  }
+
+  /** Reads from a copy, since Chromium complains of reading one canvas often. */
+  pixel(canvas, share, down) {
+    return canvas.evaluate((one, [x, y]) => {
+      const context = new globalThis.OffscreenCanvas(1, 1).getContext('2d');
+      context.drawImage(one, -Math.floor(x * one.width), -y);
+      return [...context.getImageData(0, 0, 1, 1).data];
+    }, [share, down]);
+  }
+
+  scrollOf(selector) {
+    return this.page.locator(selector).first().evaluate(one => Math.round(one.scrollTop));
+  }
+
+  async scrollTo(selector, top) {
+    await this.page.locator(selector).first().evaluate((one, to) => { one.scrollTop = to; }, top);
+    await this.settle();
+  }
+
+  /** Whether all of its height can be seen, within the scroller that it is in. */
+  isInSight(locator) {
+    return locator.evaluate(one => {
+      const [inner, outer] = [one, one.closest('.scroller')].map(part => part.getBoundingClientRect());
+      return inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+    });
+  }
+
+  async choose(list, label) {
+    await this.page.getByRole('combobox', { name: list, exact: true }).selectOption({ label });
+    await this.settle();
+  }
+
+  async resize(width, height = 768) {
+    await this.page.setViewportSize({ width, height });
+    await this.page.waitForFunction(wanted => globalThis.innerWidth === wanted, width);
+    await this.settle();
+    await this.settle();
+  }
+
+  /** Presses Tab until the element has the focus. */
+  async tabTo(locator) {
+    for (let presses = 0; !await locator.evaluate(one => one === document.activeElement); presses++) {
+      assert.ok(presses < 100, `Tab does not reach ${locator}`);
+      await this.page.keyboard.press('Tab');
+    }
+    await this.settle();
+  }
+
+  historyLength() {
+    return this.page.evaluate(() => globalThis.history.length);
+  }
+
+  async back() {
+    await this.fragment();
+    await this.page.evaluate(() => new Promise(done => {
+      globalThis.addEventListener('hashchange', () => done(), { once: true });
+      globalThis.history.back();
+    }));
+    await this.settle();
   }
 
   /** The URL's fragment, once the page has caught up with writing it. */
@@ -130,7 +235,7 @@ class Report {
 
 /** Fails if the page logs anything, throws, opens a dialog or makes a request. */
 export async function withReport(path, use) {
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  const browser = await chromium.launch({ executablePath: findProgram(BROWSERS) });
   try {
     const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
     const report = new Report(page, pathToFileURL(path).href);

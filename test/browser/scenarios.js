@@ -4,8 +4,12 @@ import {
   assertShows, compareAll, compareCallPaths, compareCode, compareCounters, compareFunctions, compareThreads,
   compareTotals, dump,
 } from './figures.js';
+import * as around from './around.js';
 import * as gestures from './gestures.js';
+import * as measures from './measures.js';
+import * as readings from './readings.js';
 import { withReport } from './report.js';
+import * as runs from './runs.js';
 
 /** Selects, by dragging along the axis, the middle of the time in which the thread ran. */
 async function selectAround(report, thread, options) {
@@ -94,14 +98,6 @@ async function perCore(report, ...options) {
   }
 }
 
-/** Prints what a track reads for each range, which is given in seconds as FROM-TO. */
-async function readings(report, label, ...ranges) {
-  for (const range of ranges) {
-    await report.load(`#range=${range}`);
-    console.log(await report.reading(new RegExp(label)));
-  }
-}
-
 async function labels(report) {
   console.log((await report.texts('.tracks .label')).join('\n'));
 }
@@ -119,7 +115,7 @@ async function names(report, ...options) {
   await report.show('Functions');
   assert.match(await report.button('geometry::alone').getAttribute('title'), /alone\(char const\*, long\)\nnamesakes.cc:24/);
   await report.click('library.so+0x10');
-  assert.match(await report.text('.absences'), /No source available: .* was not found.*No disassembly available: /);
+  assert.match(await report.text('.absences'), /^No source or disassembly available: .* was not found; supply it with/);
 }
 
 /** Prints the doubts below each view, for each range. */
@@ -134,6 +130,8 @@ async function doubts(report, ...ranges) {
   }
 }
 
-const scenarios = { doubts, tour, outline, totals, hostile, perCore, readings, labels, names, ...gestures };
+const scenarios = {
+  doubts, tour, outline, totals, hostile, perCore, labels, names, ...around, ...gestures, ...measures, ...readings, ...runs,
+};
 const [scenario, path, ...rest] = process.argv.slice(2);
 await withReport(path, report => scenarios[scenario](report, ...rest));

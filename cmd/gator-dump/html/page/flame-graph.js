@@ -131,7 +131,7 @@ class FlameGraph {
 
   paint() {
     const { clientWidth: width, clientHeight: height, scrollTop } = this.element;
-    const { search, style } = this;
+    const { search, search: { current: marked }, style } = this;
     const painter = new Painter(this.canvas, width, height, currentTheme());
     this.canvas.style.height = `${height}px`;
     this.flames = [];
@@ -145,7 +145,7 @@ class FlameGraph {
       painter.rectangle(style.colourOf(node, painter.theme), x, y, wide - 1, FLAME_ROW_PX - 1);
       painter.context.globalAlpha = 1;
       if (wide > TEXT_ROOM_MIN_PX) painter.text(style.labelOf(node), x + 4, y + 9.5, ink, wide - 8);
-      if (node === search.current) painter.outline(painter.theme('text'), x, y, wide - 1, FLAME_ROW_PX - 1);
+      if (node === marked) painter.outline(painter.theme('text'), x, y, wide - 1, FLAME_ROW_PX - 1);
     }
   }
 
@@ -184,7 +184,8 @@ class FlameGraph {
     this.reveal();
     this.paint();
 
-    const marked = this.flames.find(({ node }) => node === this.search.current);
+    const { current } = this.search;
+    const marked = this.flames.find(({ node }) => node === current);
     if (!marked || !this.element.matches(':focus-visible')) return;
     const { left, top } = this.canvas.getBoundingClientRect();
     this.describe(marked.node, left + marked.x, top + (marked.node.depth + 1) * FLAME_ROW_PX - this.element.scrollTop);

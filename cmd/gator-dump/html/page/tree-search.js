@@ -16,8 +16,8 @@ class TreeSearch {
     this.deepest = new Int32Array();
     /** @type {CallNode[]} in the order of the tree's rows */
     this.matches = [];
-    /** @type {?CallNode} the one that is marked, which need not match */
-    this.current = null;
+    /** @type {?CallTree} */
+    this.tree = null;
     /** What the paths that have a match weigh. */
     this.weight = 0;
 
@@ -32,6 +32,12 @@ class TreeSearch {
 
   get isActive() {
     return this.state.chosen.search.trim() !== '';
+  }
+
+  /** The node that is marked, which need not match. */
+  get current() {
+    const { path } = this.state.chosen;
+    return (path ? this.tree?.find(path) : this.matches[0]) ?? null;
   }
 
   /** @param {number} step */
@@ -89,6 +95,7 @@ class TreeSearch {
   update(tree) {
     const { state } = this;
     const { profile, functions } = tree.shape;
+    this.tree = tree;
     this.matches = [];
     if (this.isActive) {
       this.matching = functions.map(one => state.matchesFunction(one));
@@ -97,9 +104,8 @@ class TreeSearch {
       this.weight = weightOf(profile.selected.filter(path => this.deepest[path.index] >= 0));
       this.collect(tree.root);
     }
-    const { matches } = this;
-    this.current = state.chosen.path ? tree.find(state.chosen.path) : matches[0] ?? null;
-    const place = this.current ? matches.indexOf(this.current) + 1 : 0;
+    const { matches, current } = this;
+    const place = current ? matches.indexOf(current) + 1 : 0;
     this.steps.hidden = !this.isActive;
     this.place.textContent = `${place || '–'} of ${matches.length}${matches.length < MATCHES_MAX ? '' : ' or more'}`;
   }

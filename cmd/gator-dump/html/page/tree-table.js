@@ -24,11 +24,11 @@ class TreeTable {
    * During a search, the paths that lead to a match are open and the others are left out.
    * @param {CallNode} parent
    * @param {boolean} isSearching
+   * @param {?CallNode} current is shown, whatever else is
    * @param {TreeRow[]} rows
    */
-  listRows(parent, isSearching, rows) {
+  listRows(parent, isSearching, current, rows) {
     const { search, openDepth } = this.style;
-    const current = search?.current ?? null;
     const heavy = OPEN_SHARE * parent.tree.root.total;
     for (const node of parent.children) {
       if (isSearching && !search?.leadsToMatch(node) && !node.holds(current)) continue;
@@ -36,7 +36,7 @@ class TreeTable {
       const startsOpen = (node.total >= heavy && node.depth < openDepth) || (leadsOn && rows.length < SEARCH_ROWS_MAX);
       const isOpen = (node !== current && node.holds(current)) || this.state.isOpen(node.key, startsOpen);
       rows.push({ node, isOpen });
-      if (isOpen) this.listRows(node, leadsOn, rows);
+      if (isOpen) this.listRows(node, leadsOn, current, rows);
     }
     return rows;
   }
@@ -80,8 +80,8 @@ class TreeTable {
   /** @param {CallTree} tree */
   update(tree) {
     const { search } = this.style;
-    const current = search?.current;
-    const rows = this.listRows(tree.root, search?.isActive ?? false, []);
+    const current = search?.current ?? null;
+    const rows = this.listRows(tree.root, search?.isActive ?? false, current, []);
     const columns = this.columns();
     const reveal = current?.key === this.revealed ? -1 : rows.findIndex(({ node }) => node === current);
     this.revealed = current?.key ?? '';
