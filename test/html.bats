@@ -48,7 +48,7 @@ described() {
 	printf '%s\n' time_us,task 0,public 10,confidential 20,public >log.csv
 	gator-convert log.csv
 	gator-dump html --thread public -o report.html log.apc
-	assert_equal "$(described '[.isFiltered, (.threads[].name | select(. != ""))] | @csv')" 'true,"public"'
+	assert_equal "$(described '[.isFiltered, (.threads[1:][].name | select(. != ""))] | @csv')" 'true,"public"'
 }
 
 @test "an empty range still makes a page" {

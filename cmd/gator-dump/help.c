@@ -46,7 +46,7 @@ static const char usage_tail[] =
 	"      --per-thread           counters, metrics, energy, top: each thread apart\n"
 	"      --fail-above PERCENT   diff, html: give a verdict, and exit 1 if a cost\n"
 	"                             grew by more or the runs cannot be compared\n"
-	"      --fail-inconclusive    diff: also if such a growth could have been missed\n"
+	"      --fail-inconclusive    also exit 1 if such a growth could have been missed\n"
 	"      --sources              pack: add the source files of the sampled code\n";
 
 static const char examples[] =

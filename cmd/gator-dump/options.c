@@ -388,7 +388,7 @@ static void check_relevance(const struct options *options)
 	if (options->fail_above >= 0 && !options->before.count)
 		cli_usage_error("--fail-above applies only to diff, and to html with --baseline");
 	if (options->fail_inconclusive && options->fail_above < 0)
-		cli_usage_error("--fail-inconclusive applies only to diff with --fail-above");
+		cli_usage_error("--fail-inconclusive applies only with --fail-above");
 	if (report->follow && options->format == TABLE_CSV)
 		cli_usage_error("%s has several tables, which CSV cannot hold; use --format json",
 				report->name);

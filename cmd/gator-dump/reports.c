@@ -106,7 +106,8 @@ const struct report reports[] = {
 	  .purpose = "one interactive page, written with -o",
 	  .run = report_html,
 	  .shows = ALL_FIGURES,
-	  .heeds = HEEDS_FILTERS | NAMES | HEEDS_SOURCES | HEEDS_RESOLUTION | HEEDS_MEASURE },
+	  .heeds = HEEDS_FILTERS | NAMES | HEEDS_SOURCES | HEEDS_RESOLUTION | HEEDS_MEASURE |
+		   HEEDS_IDLE },
 	{ .name = "export", .purpose = "for flame graphs, pprof and Perfetto", .formats = exports },
 	{ .name = "pack",
 	  .purpose = "one zip, with the images and debug files that it needs",

@@ -8,12 +8,14 @@ export async function pointAtRuns(report) {
     [READER, 5, 'reader 1, running on core 0 | 0 s | 10.000 ms | it slept in await_data | not known'],
     [READER, 55,
       'reader 1, running on core 0 | 0.05 s | 10.000 ms | it slept in nap | writer 2, in publish, 10.000 ms earlier'],
-    [READER, 95, 'reader 1, running on core 1 | 0.092 s | 8.000 ms | still running at the end | a timer, 2.000 ms earlier'],
+    [READER, 95,
+      'reader 1, running on core 1 | 0.092 s | at least 8.000 ms | still running at the end | a timer, 2.000 ms earlier'],
     [READER, 45, 'reader 1, waiting for core 0 | 0.04 s | 10.000 ms | await_data | writer 2, in publish'],
     ['writer', 20, 'writer 2, running on core 1 | 0 s | 45.000 ms | it waited for I/O in save | not known'],
     ['Core 1', 75, 'writer 2, running on core 1 | 0.07 s | 10.000 ms | it exited | an interrupt, in disk_irq'],
     ['Core 0', 30, 'hog 3, running on core 0 | 0.01 s | 40.000 ms | it was preempted in spin | not known'],
-    ['hog', 80, 'hog 3, running on core 0 | 0.06 s | 40.000 ms | still running at the end | nobody; it had been preempted'],
+    ['hog', 80,
+      'hog 3, running on core 0 | 0.06 s | at least 40.000 ms | still running at the end | nobody; it had been preempted'],
     ['Core 1', 60, ''],
   ]) {
     await report.pointAt(label, ms / 100);
@@ -86,7 +88,7 @@ export async function gaps(report) {
     assert.equal(await report.reading(label, 'last'), 'no data');
   }
   await report.pointAt('hog', 0.15);
-  assert.match(await report.facts('#tip'), /0.01 s \| 10.000 ms \| not known/);
+  assert.match(await report.facts('#tip'), /0.01 s \| at least 10.000 ms \| not known/);
 }
 
 export async function arrow(report) {

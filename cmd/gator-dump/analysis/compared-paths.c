@@ -16,7 +16,7 @@ static void merge_run(struct merger *merger, const struct run *run, const uint32
 	uint32_t *merged = xzalloc(run->steps.count + 1, sizeof(*merged));
 
 	vec_foreach(step, &run->steps) {
-		if (step->function == UINT32_MAX)
+		if (step->function == NO_RUN_FUNCTION)
 			continue;
 		uint32_t caller = merged[step->caller];
 		uint32_t row = *vec_at(&merger->rows, numbers[step->function]);

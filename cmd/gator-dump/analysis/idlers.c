@@ -49,7 +49,10 @@ static void observe_sleep(struct idlers *idlers, struct liveliness *thread, cons
 	thread->sleeps++;
 	thread->calls += !wait->was_woken || !is_interrupts;
 	thread->deals_with_others |= wait->was_woken && !is_interrupts;
-	if (length >= LOCK_WAIT_NS && !thread->waited_for_lock && idlers->places.symbols)
+
+	/* To ask this of other threads would read their programs, and bring hints about those. */
+	if (length >= LOCK_WAIT_NS && !thread->waited_for_lock && wait->thread->selected &&
+	    idlers->places.symbols)
 		thread->waited_for_lock = stack_waits_for_lock(&idlers->places, wait->stack);
 	if (length <= thread->longest_sleep)
 		return;

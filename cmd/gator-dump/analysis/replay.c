@@ -39,6 +39,7 @@ void replay_begin(struct replay *replay, struct view *view, struct observers obs
 					      .stacks = &view->stacks } };
 	vec_foreach(observer, &observers)
 		replay->query.wanted |= events_needed(observer, view->facts);
+	view->effort += (int64_t)view->threads.all.count;
 	threads_rewind(&view->threads);
 	schedule_begin(&replay->schedule, view, observers);
 	readings_begin(&replay->readings, &replay->schedule);
@@ -143,6 +144,7 @@ static void on_annotation(struct replay *replay, const struct event *event)
 
 void replay_feed(struct replay *replay, const struct event *event)
 {
+	replay->view->effort++;
 	if (replay->finds_coverage)
 		coverage_feed(&replay->coverage, event);
 	switch (event->kind) {

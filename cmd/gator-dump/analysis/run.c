@@ -127,12 +127,12 @@ static void add_steps(struct run *run, const struct profile *profile, struct sym
 		*vec_at(&places, entry->count.function->index) = entry - run->functions.items + 1;
 	call_paths_build(&paths, profile, symbols);
 	for (uint32_t path = 1; path <= paths.steps.all.count; path++) {
-		struct path_frame frame = call_paths_innermost(&paths, path);
+		uint32_t place =
+			*vec_at(&places, call_paths_innermost(&paths, path).function->index);
 
 		vec_push(&run->steps,
 			 (struct run_step){ .caller = call_paths_caller(&paths, path),
-					    .function =
-						    *vec_at(&places, frame.function->index) - 1 });
+					    .function = place ? place - 1 : NO_RUN_FUNCTION });
 	}
 	vec_foreach(tally, &paths.tallies)
 		if (!thread_is_idle(tally->thread) && tally->path != EMPTY_PATH)

@@ -28,11 +28,13 @@ struct run_image {
 	int64_t unnamed_total;    /* the sum of the totals of the functions that have no name */
 };
 
+/* Of a step that only the idle thread took. */
+#define NO_RUN_FUNCTION UINT32_MAX
+
 /* The end of a call path, whatever the thread. Steps count from 1, and callers come first. */
 struct run_step {
-	uint32_t caller; /* or EMPTY_PATH */
-	uint32_t
-		function; /* a place among the run's; UINT32_MAX if only the idle thread got here */
+	uint32_t caller;   /* or EMPTY_PATH */
+	uint32_t function; /* a place among the run's */
 	int64_t self;
 };
 

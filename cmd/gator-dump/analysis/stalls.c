@@ -30,17 +30,15 @@ struct stall stall_of(const struct span *span, enum span_state state)
 	return stall;
 }
 
-bool stall_is_cut(const struct stall *stall)
+bool wait_goes_beyond(const struct wait *wait, enum span_state state, int64_t start, int64_t end)
 {
-	const struct wait *wait = &stall->wait;
 	int64_t ready = wait_ready_time(wait);
 
-	if (stall->start == wait->start && wait_began_before_capture(wait))
+	if (start == wait->start && wait_began_before_capture(wait))
 		return true;
-	if (stall->state == SPAN_RUNNABLE)
-		return stall->start > ready || stall->end < wait->end || !wait->has_ended;
-	return stall->start > wait->start || stall->end < ready ||
-	       !(wait->was_woken || wait->has_ended);
+	if (state == SPAN_RUNNABLE)
+		return start > ready || end < wait->end || !wait->has_ended;
+	return start > wait->start || end < ready || !(wait->was_woken || wait->has_ended);
 }
 
 struct candidate {

@@ -28,8 +28,13 @@ static inline int64_t stall_length(const struct stall *stall)
 	return stall->end - stall->start;
 }
 
-/* Whether it went on beyond the range, or beyond what the capture knows. */
-bool stall_is_cut(const struct stall *stall);
+/* Whether a wait was in a state for longer than a span shows, or than the capture knows. */
+bool wait_goes_beyond(const struct wait *wait, enum span_state state, int64_t start, int64_t end);
+
+static inline bool stall_is_cut(const struct stall *stall)
+{
+	return wait_goes_beyond(&stall->wait, stall->state, stall->start, stall->end);
+}
 
 struct stall_search {
 	enum span_state state; /* or ANY_WAIT */

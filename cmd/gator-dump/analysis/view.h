@@ -20,6 +20,8 @@ struct view {
 	struct symbols *symbols;
 	size_t idlers_left_out; /* of the latest result that they would have drowned */
 
+	int64_t effort; /* of all its replays so far: one for each event, and for each thread */
+
 	struct threads threads;
 	struct stacks stacks;
 	struct doubts doubts; /* the capture's for the first filter, and those met since */

@@ -35,22 +35,33 @@ static void add_means(struct buffer *json, const char *key, const struct compare
 	json_close(json, ']');
 }
 
-static void add_row(struct buffer *json, const struct compared *row, const char *label,
-		    enum finding finding)
+/* A row that the later run has knows its function as the page does, unless thinning dropped it. */
+static int64_t function_in_page(const struct compared *row, const struct positions *positions)
 {
-	/* Such a row has the function as the page's own capture knows it. */
-	bool is_in_page = row->function && compared_mean(row, QUANTITY_TOTAL, AFTER) > 0;
+	if (!row->function || !(compared_mean(row, QUANTITY_TOTAL, AFTER) > 0))
+		return -1;
+	uint32_t index = row->function->index;
+
+	if (index >= positions->by_function.count || !positions->by_function.items[index].function)
+		return -1;
+	return index;
+}
+
+static void add_row(struct buffer *json, const struct baseline *baseline, size_t index,
+		    const struct positions *positions)
+{
+	const struct compared *row = &baseline->sides.comparison.rows.items[index];
 
 	json_open(json, NULL, '{');
-	json_text(json, "name", label);
+	json_text(json, "name", baseline->sides.labels[index]);
 	json_text(json, "wholeName", row->name);
 	json_text(json, "image", row->image);
-	json_integer(json, "function", is_in_page ? (int64_t)row->function->index : -1);
+	json_integer(json, "function", function_in_page(row, positions));
 	json_text(json, "units", row->units);
 	add_means(json, "self", row, QUANTITY_VALUE);
 	add_means(json, "total", row, QUANTITY_TOTAL);
 	json_boolean(json, "isMachineWide", row->is_machine_wide);
-	json_text(json, "finding", finding_names[finding]);
+	json_text(json, "finding", finding_names[baseline->gate.findings[index]]);
 	json_close(json, '}');
 }
 
@@ -72,7 +83,8 @@ static void add_steps(struct buffer *json, const struct comparison *comparison)
 	vec_free(&steps);
 }
 
-void baseline_describe(const struct baseline *baseline, struct buffer *json)
+void baseline_describe(const struct baseline *baseline, const struct positions *positions,
+		       struct buffer *json)
 {
 	const struct sides *sides = &baseline->sides;
 
@@ -90,8 +102,7 @@ void baseline_describe(const struct baseline *baseline, struct buffer *json)
 	json_close(json, ']');
 	json_open(json, "rows", '[');
 	for (size_t i = 0; i < sides->comparison.rows.count; i++)
-		add_row(json, &sides->comparison.rows.items[i], sides->labels[i],
-			baseline->gate.findings[i]);
+		add_row(json, baseline, i, positions);
 	json_close(json, ']');
 	add_steps(json, &sides->comparison);
 	json_close(json, '}');

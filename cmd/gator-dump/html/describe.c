@@ -5,6 +5,7 @@
 #include "gator-dump/doubts-json.h"
 #include "gator-dump/html/code.h"
 #include "gator-dump/html/counters.h"
+#include "gator-dump/html/discretion.h"
 #include "gator-dump/html/lives.h"
 #include "gator-dump/html/log.h"
 #include "gator-dump/html/stories.h"
@@ -99,17 +100,14 @@ static void add_capture(struct buffer *json, const struct dump *dump)
 	json_close(json, ']');
 }
 
-/* The page may be passed on, so it names no thread that the filter leaves out but a leader. */
-static void add_threads(struct buffer *json, const struct dump *dump, const struct idlers *idlers)
+static void add_threads(struct buffer *json, const struct view *view, const struct idlers *idlers)
 {
-	bool *leads_chosen = xzalloc(dump->view.threads.all.count, sizeof(*leads_chosen));
-
-	vec_foreach(thread, &dump->view.threads.all)
-		leads_chosen[(*thread)->leader->index] |= (*thread)->selected;
 	json_open(json, "threads", '[');
-	vec_foreach(entry, &dump->view.threads.all) {
+	vec_foreach(entry, &view->threads.all) {
 		const struct thread *thread = *entry;
-		bool is_named = thread->selected || leads_chosen[thread->index];
+
+		/* A chosen thread's process goes by its leader's name. */
+		bool is_named = thread->process_is_selected || page_may_name(view, thread);
 
 		json_open(json, NULL, '{');
 		json_integer(json, "pid", thread->pid);
@@ -118,12 +116,13 @@ static void add_threads(struct buffer *json, const struct dump *dump, const stru
 		json_integer(json, "leader", thread->leader->index);
 		if (thread_end(thread) != INT64_MAX)
 			json_integer(json, "end", thread_end(thread));
+		if (!thread->selected)
+			json_boolean(json, "isLeftOut", true);
 		if (idlers_leave_out(idlers, thread))
 			json_boolean(json, "isIdler", true);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-	free(leads_chosen);
 }
 
 static void add_overview(struct buffer *json, const struct usage *usage)
@@ -206,13 +205,16 @@ void page_describe(struct dump *dump, const struct baseline *baseline, struct bu
 	json_integer(json, "stride", page_profiles_stride(&all.profiles));
 	page_add_code(json, bulk, &all.profiles, dump);
 	wakers_describe(&all.wakers, json);
-	page_stories_describe(&all.stories, all.usage.samples + all.usage.switches, json);
-	add_threads(json, dump, &all.idlers);
 	if (baseline)
-		baseline_describe(baseline, json);
+		baseline_describe(baseline, &all.profiles.positions, json);
 	add_overview(json, &all.usage);
 	add_doubts(json, dump);
 	add_omissions(json, &all);
+
+	/* After the hints, which must not be about the other programs that a story passes through.
+	 */
+	page_stories_describe(&all.stories, json);
+	add_threads(json, &dump->view, &all.idlers);
 	json_close(json, '}');
 	description_free(&all);
 }

@@ -1,5 +1,6 @@
 #include "gator-dump/html/lives.h"
 
+#include "gator-dump/analysis/stalls.h"
 #include "gator-dump/bytes.h"
 #include "gator-dump/html/lanes.h"
 
@@ -11,7 +12,8 @@ struct kind {
 	uint32_t life;
 	uint32_t source; /* as a lane's; a run that took no time has no mode */
 	int32_t core;
-	uint32_t is_switch; /* a run is split where its mode changes, and this is its first part */
+	uint16_t is_switch; /* a run is split where its mode changes, and this is its first part */
+	uint16_t is_cut;    /* a wait went on for longer */
 	uint32_t stack, waker;
 };
 
@@ -170,7 +172,9 @@ static void on_span(void *self, const struct span *span, enum span_state state)
 
 	if (state == SPAN_RUNNING)
 		return;
-	struct kind kind = { .source = STATE_SOURCE(state), .core = span->core };
+	struct kind kind = { .source = STATE_SOURCE(state),
+			     .core = span->core,
+			     .is_cut = wait_goes_beyond(wait, state, span->start, span->end) };
 
 	if (facts_explain_waits(lives->view->facts))
 		kind.stack = stack_of_time(lives->view, wait, state);
@@ -263,6 +267,7 @@ void lives_pack(struct lives *lives, struct profile *times, struct buffer *out)
 			bytes_add_varint(out, timed->kind.source);
 			bytes_add_signed(out, timed->kind.core);
 			bytes_add_varint(out, timed->kind.is_switch);
+			bytes_add_varint(out, timed->kind.is_cut);
 			bytes_add_varint(out, timed->kind.waker);
 			bytes_add_signed(out, tally_time(lives->view, times, life->thread, timed));
 		}

@@ -1,14 +1,14 @@
 #include "gator-dump/html/stories.h"
 
+#include "gator-dump/html/discretion.h"
 #include "gator-dump/html/lanes.h"
-#include "gator-dump/html/wakers.h"
 #include "gator-dump/json.h"
 #include "gator-dump/reports/story.h"
 
-/* In each state. A story may need a replay of all that came before it. */
-#define STORIES_MAX     30
-#define STORIES_MIN     3
-#define REPLAYED_EVENTS 15000000
+#define STORIES_MAX 30 /* in each state */
+
+/* Each link of a story takes a replay. Past this effort, only the longest in each state is told. */
+#define EFFORT_MAX 3000000
 
 struct story {
 	const struct stall *stall;
@@ -31,15 +31,28 @@ void page_stories_free(struct page_stories *stories)
 		vec_free(stalls);
 }
 
+/* Deferred work runs on the stack of whichever thread it found on the core. */
+static bool shows_bystander(const struct view *view, const struct wake *wakeup)
+{
+	stack_foreach(frame, &view->stacks, wakeup->stack)
+		if (wakeup->kind == WAKER_INTERRUPT &&
+		    stack_location(&view->stacks, frame).image != IMAGE_KERNEL)
+			return filter_chooses_threads(view->filter);
+	return false;
+}
+
 static bool may_be_told(const struct view *view, const link_list *links)
 {
 	vec_foreach(link, links) {
 		const struct wait *wait = &link->stall.wait;
 
-		if (!page_may_name(view, wait->thread) ||
-		    (wait->was_woken && !page_may_name(view, wait->wakeup.thread)) ||
-		    (link->stall.state == SPAN_RUNNABLE &&
-		     !page_may_name(view, link->stall.holding.thread)))
+		if (!page_may_name(view, wait->thread))
+			return false;
+		if (wait->was_woken && (!page_may_name(view, wait->wakeup.thread) ||
+					shows_bystander(view, &wait->wakeup)))
+			return false;
+		if (link->stall.state == SPAN_RUNNABLE &&
+		    !page_may_name(view, link->stall.holding.thread))
 			return false;
 	}
 	return true;
@@ -70,23 +83,29 @@ static void add_story(struct buffer *json, struct wait_namer *namer, const struc
 	vec_free(&lines);
 }
 
-void page_stories_describe(const struct page_stories *stories, int64_t events, struct buffer *json)
+void page_stories_describe(const struct page_stories *stories, struct buffer *json)
 {
 	struct dump *dump = stories->dump;
-	size_t most = MAX(REPLAYED_EVENTS / MAX(events, 1), STORIES_MIN);
+	int64_t last_effort = dump->view.effort + EFFORT_MAX;
 	VEC(struct story) told = { 0 };
 	struct wait_namer namer;
 
-	wait_namer_init(&namer, dump);
-	array_foreach(stalls, stories->stalls) {
-		for (size_t i = 0; i < MIN(stalls->count, most); i++) {
-			struct story *story = vec_push(&told, (struct story){ &stalls->items[i] });
+	for (size_t rank = 0; rank < STORIES_MAX; rank++) {
+		array_foreach(stalls, stories->stalls) {
+			if (rank >= stalls->count)
+				continue;
+			struct story *story =
+				vec_push(&told, (struct story){ .stall = &stalls->items[rank] });
 
-			causes_follow(&story->links, story->stall, &dump->view, dump->symbols);
-			vec_foreach(link, &story->links)
-				wait_namer_meet(&namer, &link->stall.wait);
+			if (!rank || dump->view.effort < last_effort)
+				causes_follow(&story->links, story->stall, &dump->view,
+					      dump->symbols);
 		}
 	}
+	wait_namer_init(&namer, dump);
+	vec_foreach(story, &told)
+		vec_foreach(link, &story->links)
+			wait_namer_meet(&namer, &link->stall.wait);
 	json_open(json, "stories", '[');
 	vec_foreach(story, &told) {
 		add_story(json, &namer, story);

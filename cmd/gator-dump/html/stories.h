@@ -16,5 +16,5 @@ struct page_stories {
 void page_stories_begin(struct page_stories *stories, struct dump *dump, observer_list *observers);
 void page_stories_free(struct page_stories *stories);
 
-/* Adds the member "stories". Each costs replays, so there are fewer if there are many `events`. */
-void page_stories_describe(const struct page_stories *stories, int64_t events, struct buffer *json);
+/* Adds the member "stories". Those that would take too long to follow have no lines. */
+void page_stories_describe(const struct page_stories *stories, struct buffer *json);

@@ -1,5 +1,6 @@
 #include "gator-dump/html/wakers.h"
 
+#include "gator-dump/html/discretion.h"
 #include "gator-dump/json.h"
 
 /* It is interned, so it has no padding. */
@@ -34,7 +35,8 @@ static uint32_t settle(struct wakers *wakers, const struct wake *recorded)
 	struct wake wakeup = interrupts_settle(&wakers->interrupts, *recorded);
 	struct settled_waker waker = { .thread = wakeup.thread, .kind = wakeup.kind };
 
-	if (wakeup.kind != WAKER_TIMER && page_may_name(wakers->view, wakeup.thread)) {
+	/* The stack is that of the thread on the core, even if that did not do the waking. */
+	if (wakeup.kind != WAKER_TIMER && page_may_name(wakers->view, recorded->thread)) {
 		struct place place = place_of_wait(&wakers->places, wakeup.stack);
 
 		waker.is_exit = place.is_exit;

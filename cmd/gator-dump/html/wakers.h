@@ -27,10 +27,3 @@ uint32_t wakers_number(struct wakers *wakers, const struct wake *wakeup);
 
 /* Adds the member "wakers". */
 void wakers_describe(const struct wakers *wakers, struct buffer *json);
-
-/* The page may be passed on, so it tells nothing of a thread that the filter leaves out. */
-static inline bool page_may_name(const struct view *view, const struct thread *thread)
-{
-	return !thread || thread->selected || thread_is_idle(thread) ||
-	       !filter_chooses_threads(view->filter);
-}

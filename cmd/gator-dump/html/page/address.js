@@ -38,7 +38,7 @@ function parseChoices(fragment) {
   const chosen = /** @type {Choices} */ ({});
   for (const key of TEXT_CHOICES) chosen[key] = fields.get(key) ?? '';
   for (const key of FLAG_CHOICES) chosen[key] = fields.has(key);
-  for (const key of NUMBER_LIST_CHOICES) chosen[key] = (fields.get(key)?.match(/-?\d+/g) ?? []).map(Number);
+  for (const key of NUMBER_LIST_CHOICES) chosen[key] = (fields.get(key)?.match(/[^\s,+]+/g) ?? []).map(Number);
   for (const key of KEY_LIST_CHOICES) chosen[key] = fields.get(key)?.match(/\S+/g) ?? [];
   for (const key of RANGE_CHOICES) {
     const [from, to] = (fields.get(key) ?? '').split('-').map(parseTime);

@@ -106,7 +106,8 @@ class Capture {
   rankThreads() {
     const { log, hasAllThreads, knowsWakeups } = this.description;
     const sleeping = knowsWakeups && !hasAllThreads ? this.lanesOf(Source.sleeping) : [];
-    const seen = new Set([this.running, this.lanesOf(Source.runnable), this.lanesOf(Source.io), sleeping, log]
+    const switchedTo = this.lives.filter(life => life.kinds.some(kind => kind.isSwitch));
+    const seen = new Set([this.running, switchedTo, this.lanesOf(Source.runnable), this.lanesOf(Source.io), sleeping, log]
       .flat().map(item => item.thread));
     for (const { tallies } of this.stacks.samples) new Set(tallies.threads).forEach(thread => seen.add(thread));
     const times = this.schedules.map(schedule => amountOf(schedule.running, this.whole));

@@ -84,8 +84,9 @@ class FilterBar {
   chips() {
     const { state } = this;
     const { threads } = state.capture.description;
-    const chosen = state.chosen.tids.map(tid => threads.findIndex(thread => thread.tid === tid));
-    if (chosen.length > CHIPS_MAX) return [button(`${chosen.length} threads ×`, () => state.go({ tids: [] }))];
+    const { tids } = state.chosen;
+    if (tids.length > CHIPS_MAX) return [button(`${tids.length} threads ×`, () => state.go({ tids: [] }))];
+    const chosen = tids.map(tid => threads.findIndex(thread => thread.tid === tid));
     return chosen.map(thread => button(`${state.capture.threadLabel(thread)} ×`,
       () => state.toggleThreads([thread]), { title: 'Remove from the filter' }));
   }
@@ -131,7 +132,7 @@ class FilterBar {
     const { chosen, filterKey, capture: { whole } } = this.state;
     this.drawOverview();
     placeBand(this.selection, chosen.range, whole);
-    placeBand(this.zoomed, chosen.tab ? null : chosen.view, whole);
+    placeBand(this.zoomed, chosen.tab === 'timeline' ? chosen.view : null, whole);
     if (filterKey === this.shownFor) return;
     this.shownFor = filterKey;
     this.showRange();

@@ -5,12 +5,13 @@
  * @property {number} source
  * @property {number} core
  * @property {boolean} isSwitch
+ * @property {boolean} isCut
  * @property {number} waker counts from 1
  * @property {number} tally among the stacks' times, or -1
  */
 
 /** @type {SpanKind} of the time in which a life has nothing to tell */
-const NO_KIND = { source: -1, core: -1, isSwitch: false, waker: 0, tally: -1 };
+const NO_KIND = { source: -1, core: -1, isSwitch: false, isCut: false, waker: 0, tally: -1 };
 
 /** @param {number} source */
 function isRunning(source) {
@@ -39,6 +40,11 @@ class Span {
     return this.source === Source.running;
   }
 
+  /** Whether it is known to have begun earlier, or not known to have ended. The page's end may cut a run too. */
+  get isCut() {
+    return this.isRun ? !this.kind.isSwitch || this.next?.source === Source.unknown : this.kind.isCut;
+  }
+
   /** These two are null unless something is known of the moment just before, or just after. */
   get previous() {
     return this.life.span(this.first - 1);
@@ -64,8 +70,8 @@ class Life {
   constructor(bulk) {
     this.thread = bulk.unsigned();
     this.kinds = [NO_KIND, ...bulk.list(() => ({
-      source: bulk.unsigned(), core: bulk.signed(), isSwitch: bulk.unsigned() > 0, waker: bulk.unsigned(),
-      tally: bulk.signed(),
+      source: bulk.unsigned(), core: bulk.signed(), isSwitch: bulk.unsigned() > 0, isCut: bulk.unsigned() > 0,
+      waker: bulk.unsigned(), tally: bulk.signed(),
     }))];
     this.numbers = bulk.fill(new Uint32Array(bulk.unsigned()));
 

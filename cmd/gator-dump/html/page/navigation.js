@@ -92,11 +92,14 @@ function rangeBetween(state, ends, pixel, lives = state.filter(state.capture.liv
  * @returns {Partial<Choices>}
  */
 function towardsSpan(state, span) {
-  const { view, capture } = state;
+  const { view, chosen: { open, closed } } = state;
+  const { tid, leader } = state.capture.description.threads[span.thread];
+  const process = processKey(leader);
   const isInSight = span.from < view.to && span.to > view.from;
   return {
     range: state.within(span.from, span.to),
-    span: String(capture.description.threads[span.thread].tid),
+    span: String(tid),
+    open: open.includes(process) || closed.includes(process) ? open : [...open, process],
     marker: '',
     view: isInSight ? state.chosen.view : viewAround(state, span, Math.max(lengthOf(view), 1.2 * lengthOf(span))),
   };

@@ -15,14 +15,14 @@ function tabsFor({ isEmpty, running, description: { log, measures, stories, base
   const profile = { shows: ['samples', 'stacks', 'names'], shown: measures.length > 0 };
   /** @type {(Tab & {shown: boolean})[]} */
   const tabs = [
-    { id: '', title: 'Timeline', shows: series, open: state => new TimelineView(state), shown: !isEmpty },
+    { id: 'timeline', title: 'Timeline', shows: series, open: state => new TimelineView(state), shown: !isEmpty },
     { id: 'threads', title: 'Threads', shows: ['times', 'samples'], open: threadsView, shown: running.length > 0 },
     { id: 'stalls', title: 'Stalls', shows: ['times', 'stacks', 'names'], open: stallsView, shown: stories.length > 0 },
     { id: 'paths', title: 'Call paths', open: callPathsView, ...profile },
     { id: 'functions', title: 'Functions', open: functionsView, ...profile },
     { id: 'callers', title: 'Callers', open: callersView, ...profile },
     { id: 'code', title: 'Code', open: state => new CodeView(state), ...profile },
-    { id: 'compare', title: 'Compare', shows: [], open: compareView, shown: baseline !== undefined },
+    { id: 'compare', title: 'Compare', shows: [...series, ...profile.shows], open: compareView, shown: Boolean(baseline) },
     { id: 'log', title: 'Log', shows: ['annotations'], open: logView, shown: log.length > 0 },
     { id: 'details', title: 'Details', shows: [], open: detailsView, shown: true },
   ];
@@ -70,11 +70,10 @@ function showTitleOfFocus({ target }) {
 class Page {
   /** @param {Capture} capture */
   constructor(capture) {
-    const { title, doubts, baseline } = capture.description;
-    if (baseline && !location.hash) history.replaceState(null, '', '#tab=compare');
-    this.state = new State(capture, () => this.requestUpdate());
-    this.filterBar = new FilterBar(this.state);
+    const { title, doubts } = capture.description;
     this.tabs = tabsFor(capture);
+    this.state = new State(capture, this.tabs.map(tab => tab.id), () => this.requestUpdate());
+    this.filterBar = new FilterBar(this.state);
     this.tabButtons = this.tabs.map(tab => button(tab.title, () => this.choose(tab), { role: 'tab' }));
     /** @type {?{tab: Tab, view: View}} */
     this.current = null;
@@ -193,7 +192,6 @@ class Page {
     if (this.current?.tab !== tab || state.isRestoring) {
       this.current = { tab, view: tab.open(state) };
       byId('view').replaceChildren(...this.current.view.elements);
-      this.tabButtons[this.tabs.indexOf(tab)].scrollIntoView({ block: 'nearest', inline: 'nearest' });
       showTip([]);
     }
     const measure = byId('view').querySelector('[data-choice=measure]') ? state.measure : undefined;

@@ -17,7 +17,7 @@ function placeOfWait({ stacks, description }, { kind }) {
 function wakerText({ description: { wakers, functions } }, index) {
   const { name, tid, thread, function: id, isExit } = wakers[index];
   const place = id === undefined ? '' : `, in ${functions[id].name}`;
-  if (tid === undefined) return name ? `${name === 'timer' ? 'a' : 'an'} ${name}${place}` : 'not known';
+  if (tid === undefined) return name ? `${name === 'timer' ? 'a' : 'an'} ${name}${place}` : 'something unknown';
   return `${name ?? 'thread'} ${tid}${thread === undefined ? ' (not recorded)' : ''}${isExit ? ', by exiting' : place}`;
 }
 
@@ -67,8 +67,11 @@ function describeSpan(capture, span) {
   if (core !== null && span.source === Source.running) doing = `running on core ${core}`;
   if (core !== null && span.source === Source.runnable) doing = `waiting for core ${core}`;
 
+  const isCut = span.isCut || (span.source === Source.running && span.to >= capture.whole.to);
   /** @type {[string, string][]} */
-  const facts = [['Start', `${formatSeconds(span.from)} s`], ['Length', formatDuration(lengthOf(span))]];
+  const facts = [
+    ['Start', `${formatSeconds(span.from)} s`], ['Length', `${isCut ? 'at least ' : ''}${formatDuration(lengthOf(span))}`],
+  ];
   if (span instanceof Span && span.source !== Source.unknown) {
     const id = placeOfWait(capture, span);
     if (span.isRun) facts.push(['Ended', endOfRun(capture, span)]);

@@ -9,10 +9,13 @@ const FRAGMENT_DELAY_MS = 150;
 class State {
   /**
    * @param {Capture} capture
+   * @param {string[]} tabs
    * @param {() => void} onChange
    */
-  constructor(capture, onChange) {
+  constructor(capture, tabs, onChange) {
     this.capture = capture;
+    this.tabs = tabs;
+    this.firstTab = tabs.includes('compare') ? 'compare' : tabs[0];
     this.onChange = onChange;
     this.timer = 0;
     /** @type {Map<Measure, Profile>} */
@@ -21,34 +24,45 @@ class State {
     this.complaints = [];
     /** The choices came from the address, and the view has yet to be scrolled as they say. */
     this.isRestoring = true;
+    /** @type {{tids: number[], threads: Set<number>, leaders: Set<number>}} */
+    this.resolved = { tids: [], threads: new Set(), leaders: new Set() };
     this.chosen = parseChoices(location.hash);
     this.dropUnknown();
     addEventListener('hashchange', () => {
+      const linked = parseChoices(location.hash);
       this.isRestoring = true;
-      this.set(parseChoices(location.hash));
+      this.set({ ...linked, theme: this.chosen.theme || linked.theme });
       this.dropUnknown();
     });
   }
 
   dropUnknown() {
     const { chosen, capture: { whole, description: { threads, measures, log } } } = this;
-    const isKnown = (/** @type {number} */ tid) => threads.some(thread => thread.tid === tid && thread.name);
-    const lacks = chosen.tids.filter(tid => !isKnown(tid)).map(tid => `thread ${tid}`);
-    const { range, view } = chosen;
-    if (range && !(range.from < Math.min(range.to, whole.to) && range.to > whole.from)) lacks.push('such range');
-    chosen.tids = chosen.tids.filter(isKnown);
-    chosen.range = range && this.within(range.from, range.to);
-    chosen.view = view && this.within(view.from, view.to);
+    const known = new Set(threads.filter(thread => !thread.isLeftOut).map(thread => thread.tid));
+    const lacks = chosen.tids.filter(tid => !known.has(tid))
+      .map(tid => (Number.isNaN(tid) ? 'such thread' : `thread ${tid}`));
+    chosen.tids = chosen.tids.filter(tid => known.has(tid));
+    for (const key of RANGE_CHOICES) {
+      const range = chosen[key];
+      if (range && !(range.from < Math.min(range.to, whole.to) && range.to > whole.from)) lacks.push('such range');
+      chosen[key] = range && this.within(range.from, range.to);
+    }
+    if (chosen.tab && !this.tabs.includes(chosen.tab)) lacks.push(`view ${chosen.tab}`);
+    if (!this.tabs.includes(chosen.tab)) chosen.tab = this.firstTab;
     if (chosen.measure && !measures.some(({ name }) => name === chosen.measure)) lacks.push(`measure ${chosen.measure}`);
     if (chosen.span && !this.span) lacks.push(`such run or wait of thread ${chosen.span}`);
     if (chosen.marker && !log[Number(chosen.marker)]) lacks.push('such annotation');
-    this.complaints = lacks.map(lack => `This page has no ${lack}, so that part of the link is ignored.`);
+    this.complaints = [...new Set(lacks)].map(lack => `This page has no ${lack}, so that part of the link is ignored.`);
+  }
+
+  get address() {
+    return formatChoices({ ...this.chosen, tab: this.chosen.tab === this.firstTab ? '' : this.chosen.tab });
   }
 
   /** @param {'replaceState' | 'pushState'} how */
   store(how) {
     clearTimeout(this.timer);
-    history[how](null, '', formatChoices(this.chosen));
+    history[how](null, '', this.address);
     delete document.body.dataset.unsaved;
   }
 
@@ -77,11 +91,11 @@ class State {
    * @param {Partial<Choices>} changes
    */
   go(changes) {
-    const before = formatChoices(this.chosen);
+    const before = this.address;
     if (document.body.dataset.unsaved) this.store('replaceState');
     this.complaints = [];
     this.set(changes);
-    const hasChanged = formatChoices(this.chosen) !== before;
+    const hasChanged = this.address !== before;
     if (hasChanged) this.store('pushState');
     return hasChanged;
   }
@@ -165,16 +179,23 @@ class State {
     return profile;
   }
 
+  /** The threads that the filter names, and their processes' leaders. */
+  get named() {
+    const { chosen: { tids }, capture: { description: { threads } } } = this;
+    if (this.resolved.tids === tids) return this.resolved;
+    const wanted = new Set(tids);
+    const found = [...threads.keys()].filter(thread => wanted.has(threads[thread].tid));
+    return this.resolved = { tids, threads: new Set(found), leaders: new Set(found.map(thread => threads[thread].leader)) };
+  }
+
   /** @param {number} thread -1 for data that belongs to none, which no filter removes */
   hasThread(thread) {
-    const { tids } = this.chosen;
-    return thread < 0 || !tids.length || tids.includes(this.capture.description.threads[thread].tid);
+    return thread < 0 || !this.chosen.tids.length || this.named.threads.has(thread);
   }
 
   /** @param {number} leader */
   hasProcess(leader) {
-    const { threads } = this.capture.description;
-    return this.hasThread(leader) || threads.some((thread, i) => thread.leader === leader && this.hasThread(i));
+    return this.hasThread(leader) || this.named.leaders.has(leader);
   }
 
   /**
@@ -196,10 +217,9 @@ class State {
 
   /** @param {number[]} threads */
   toggleThreads(threads) {
-    const tids = threads.map(thread => this.capture.description.threads[thread].tid);
-    const others = this.chosen.tids.filter(tid => !tids.includes(tid));
-    const wereChosen = tids.every(tid => this.chosen.tids.includes(tid));
-    this.go({ tids: wereChosen ? others : [...others, ...tids] });
+    const tids = new Set(threads.map(thread => this.capture.description.threads[thread].tid));
+    const others = this.chosen.tids.filter(tid => !tids.has(tid));
+    this.go({ tids: threads.every(thread => this.named.threads.has(thread)) ? others : [...others, ...tids] });
   }
 
   /**

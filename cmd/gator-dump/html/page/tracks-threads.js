@@ -1,6 +1,6 @@
 // The timeline's heat map of processes, which open into their threads.
 
-const PROCESS_PAGES = { key: 'processes', atOnce: 40 };
+const ROWS_AT_ONCE = 40;
 
 /** So few processes start open. */
 const OPEN_PROCESSES_MAX = 3;
@@ -84,21 +84,29 @@ function threadTrack(state, thread) {
   return scheduleTrack(state, [thread], threadLabelParts(state, thread));
 }
 
+/** @param {number} leader */
+function processKey(leader) {
+  return `process${leader}`;
+}
+
 /**
  * @param {State} state
  * @param {Process} process
- * @param {boolean} startsOpen
+ * @param {(thread: number) => boolean} isWanted however many come before it
  * @returns {Track[]}
  */
-function processTracks(state, { leader, threads }, startsOpen) {
+function processTracks(state, { leader, threads }, isWanted) {
   if (threads.length === 1) return [threadTrack(state, threads[0])];
-  const { name, pid } = state.capture.description.threads[leader];
-  const key = `process${leader}`;
-  const isOpen = state.isOpen(key, startsOpen);
+  const { description, processes } = state.capture;
+  const { name, pid } = description.threads[leader];
+  const key = processKey(leader);
+  const isOpen = state.isOpen(key, processes.length <= OPEN_PROCESSES_MAX);
+  const { shown, footer } = firstPages(state, { key: `${key}-`, atOnce: ROWS_AT_ONCE }, isOpen ? threads : [], isWanted);
+  const more = footer.hidden ? [] : [{ label: [footer], height: 32, draw() {}, read: () => [] }];
   return [
     scheduleTrack(state, threads,
       [twisty(isOpen, name, () => state.setOpen(key, !isOpen)), ...filterButton(state, threads, name, pid)]),
-    ...(isOpen ? threads : []).map(thread => ({ ...threadTrack(state, thread), className: 'nested' })),
+    ...[...shown.map(thread => threadTrack(state, thread)), ...more].map(track => ({ ...track, className: 'nested' })),
   ];
 }
 
@@ -110,13 +118,14 @@ function processTracks(state, { leader, threads }, startsOpen) {
 function threadSection(state, involved) {
   const { capture, chosen: { tids } } = state;
   const { description, processes, running, ranks } = capture;
-  const isWanted = (/** @type {number} */ thread) => (
-    involved.includes(thread) || (tids.length > 0 && state.hasThread(thread)));
-  const { shown, footer } = firstPages(state, PROCESS_PAGES, processes, process => process.threads.some(isWanted));
+  const isInvolved = (/** @type {number} */ thread) => involved.includes(thread);
+  const isWanted = (/** @type {number} */ thread) => isInvolved(thread) || state.named.threads.has(thread);
+  const { shown, footer } = firstPages(state, { key: 'processes', atOnce: ROWS_AT_ONCE }, processes,
+    process => process.threads.some(isWanted));
   const sleepers = [...description.threads.keys()]
     .filter(thread => thread !== IDLE_THREAD && !ranks.has(thread) && isWanted(thread));
   const tracks = [
-    ...shown.flatMap(process => processTracks(state, process, processes.length <= OPEN_PROCESSES_MAX)),
+    ...shown.flatMap(process => processTracks(state, process, tids.length > ROWS_AT_ONCE ? isInvolved : isWanted)),
     ...sleepers.map(thread => threadTrack(state, thread)),
   ];
 

@@ -11,9 +11,10 @@
  * @typedef {object} Thread
  * @property {number} pid
  * @property {number} tid
- * @property {string} name empty if gator-dump's filter left it out
+ * @property {string} name empty if it is left out, and leads no thread that is not
  * @property {number} leader
  * @property {number} [end] when it exited
+ * @property {boolean} [isLeftOut] by gator-dump's filter
  * @property {boolean} [isIdler] as in idlers.h
  */
 

@@ -107,6 +107,7 @@ function comparedColumns(state) {
   }
 
   return [
+    { heading: 'Name', kind: 'main', sort: { key: 'name', by: row => row.name }, cell: name },
     value('Before', 'before', 'self', 0), value('After', 'after', 'self', 1),
     { heading: 'Change', kind: 'number', sort: { key: 'change', by: size }, cell: row => formatGrowth(row.self) },
     value('Total before', 'total-before', 'total', 0), value('Total after', 'total-after', 'total', 1),
@@ -114,7 +115,6 @@ function comparedColumns(state) {
       heading: 'Total change', kind: 'number', sort: { key: 'total-change', by: row => Math.abs(changeIn(row.total)) },
       cell: row => formatGrowth(row.total),
     },
-    { heading: 'Name', kind: 'main', sort: { key: 'name', by: row => row.name }, cell: name },
   ];
 }
 
@@ -135,7 +135,7 @@ function compareView(state) {
   const tree = comparedTree(baseline);
   const search = new TreeSearch(state, 'Search functions and counters');
   const flameGraph = new FlameGraph(state, search, comparedStyle(baseline));
-  const scroller = box('scroller');
+  const scroller = box('scroller compared');
   const legend = box('aside', box('key', swatch(changeColour(0, 1)), 'Grew'),
     box('key', swatch(changeColour(1, 0)), 'Shrank'), box('key hints', 'Width is before and after together'));
 

@@ -16,7 +16,7 @@ function showOnTimeline(state, entry) {
   const { whole, description } = state.capture;
   const length = Math.max(lengthOf(whole) * LOG_VIEW_SHARE, 1.2 * (entry.end - entry.time));
   state.go({
-    ...state.towards(''),
+    ...state.towards('timeline'),
     span: '',
     marker: String(description.log.indexOf(entry)),
     view: viewAround(state, { from: entry.time, to: entry.end }, length),

@@ -49,16 +49,6 @@ function findStalls(state, range) {
 }
 
 /**
- * Whether it went on beyond the range, or beyond what the page knows.
- * @param {Capture} capture
- * @param {Stall} stall
- */
-function isCut({ whole }, { span, length }) {
-  if (!(span instanceof Span)) return span.isCut || length < lengthOf(span);
-  return length < lengthOf(span) || span.from <= whole.from || (span.next?.source ?? Source.unknown) === Source.unknown;
-}
-
-/**
  * @param {State} state
  * @param {(stall: Stall) => HTMLElement} toggleOf
  * @returns {Column<Stall>[]}
@@ -66,17 +56,18 @@ function isCut({ whole }, { span, length }) {
 function stallColumns(state, toggleOf) {
   const { capture } = state;
   const jump = (/** @type {Stretch} */ span) => state.go(
-    { ...state.towards(''), ...towardsSpan(state, span), view: viewAround(state, span, 2 * lengthOf(span)) });
+    { ...state.towards('timeline'), ...towardsSpan(state, span), view: viewAround(state, span, 2 * lengthOf(span)) });
   const place = (/** @type {Stall} */ { span }) => {
     const id = span instanceof Span ? placeOfWait(capture, span) : null;
     return id === null ? '' : functionLink(state, id);
   };
   const waker = (/** @type {Stall} */ { span }) => (
     span instanceof Span && span.wakeup ? wakerText(capture, span.wakeup.waker) : '');
-  const length = (/** @type {Stall} */ stall) => `${isCut(capture, stall) ? '>' : ''}${formatDuration(stall.length)}`;
+  const length = (/** @type {Stall} */ stall) => (
+    `${stall.span.isCut || stall.length < lengthOf(stall.span) ? '>' : ''}${formatDuration(stall.length)}`);
   const causes = capture.stacks.places.length > 0
-    ? [{ heading: 'In', kind: 'rest', cell: place }, { heading: 'Woken by', kind: 'rest', isMinor: true, cell: waker }]
-    : [{ heading: '', kind: 'rest', isMinor: true, cell: () => '' }];
+    ? [{ heading: 'In', cell: place }, { heading: 'Woken by', cell: waker }]
+    : [{ heading: '', cell: () => '' }];
   return [
     {
       heading: 'At', kind: 'moment',
@@ -86,7 +77,7 @@ function stallColumns(state, toggleOf) {
     { heading: 'Length', kind: 'number', cell: length },
     { heading: 'Thread', kind: 'name', cell: ({ span }) => capture.threadLabel(span.thread) },
     { heading: 'State', kind: 'name', isMinor: true, cell: ({ span }) => capture.stateName(span.source) },
-    ...causes,
+    ...causes.map(cause => ({ ...cause, kind: 'rest', isMinor: true })),
   ];
 }
 

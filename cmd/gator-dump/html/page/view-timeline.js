@@ -214,11 +214,14 @@ class TimelineView {
   }
 
   update() {
-    const { chosen, view, range, span } = this.state;
+    const { capture, chosen, view, range, span } = this.state;
     const wakeup = this.panel.wakeup();
     const involved = [span?.thread ?? [], wakeup?.thread ?? []].flat();
-    const key = JSON.stringify([chosen.tids, chosen.perCore, chosen.open, chosen.closed]);
-    if (key !== this.builtFor || !involved.every(thread => rowOfThread(this.rows, thread))) this.build(involved);
+
+    // Only the lesser threads may be without a row.
+    const lesser = involved.filter(thread => (capture.ranks.get(thread) ?? Infinity) >= ROWS_AT_ONCE);
+    const key = JSON.stringify([chosen.tids, chosen.perCore, chosen.open, chosen.closed, lesser]);
+    if (key !== this.builtFor) this.build(lesser);
     this.builtFor = key;
     this.panel.update(this.chosenKey);
     if (this.revealed !== this.chosenKey) this.marks.chosenRow(this.rows)?.canvas.scrollIntoView({ block: 'nearest' });
