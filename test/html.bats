@@ -84,12 +84,23 @@ described() {
 		10 run 0 0
 		40 wake 1 1 thread 2 main;secret
 		40 run 0 1
+		50 wait 0 1 main;receive
+		50 run 0 0
+		60 wake 1 1 softirq 2 main;secret_work;k:irq_exit;k:net_rx_action
+		60 run 0 1
 	EOF
 	gator-dump html -o report.html out.apc
 	assert_contains "$(described '.stories[].lines[].text')" 'confidential (tid 2) woke it from secret'
 	gator-dump html --tid 1 -o report.html out.apc
-	assert_equal "$(described '.wakers | map([.name, .tid]) | tojson')" '[[null,2]]'
+	assert_equal "$(described '.wakers | map([.name, .tid]) | tojson')" '[[null,2],["interrupt",null]]'
 	assert_equal "$(described . | grep -cE 'confidential|secret')" 0
+}
+
+@test "a filter by process keeps the hints to that process's programs" {
+	needs_testdata
+	run -0 gator-dump html --pid 123 -o report.html "$GATOR_TESTDATA/captures/gatord-9.7-cortex-a53/system.apc"
+	assert_contains "$output" /mnt/workload
+	assert_lacks "$output$(described .hints)" /mnt/gatord
 }
 
 # samples NAME COUNT

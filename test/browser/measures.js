@@ -71,9 +71,8 @@ export async function callers(report) {
   await report.show('Functions');
   await report.click('Callers of parse');
   assert.match(await report.text('.aside'), /self 10 samples, total 48 \(29.4%\)$/);
-  assert.deepEqual(await report.rows(['Called from', 'Total'], '.callers'),
-    ['parse | 48', 'consume | 20', 'encode | 20', 'parse | 8']);
-  assert.deepEqual(await report.rows(['Calls', 'Total'], '.callees'), ['parse | 48', 'scan | 20', 'copy | 10', 'parse | 8']);
+  assert.deepEqual(await report.rows(['Called from', 'Total'], '.callers'), ['parse | 48', 'consume | 28', 'encode | 20']);
+  assert.deepEqual(await report.rows(['Calls', 'Total'], '.callees'), ['parse | 48', 'scan | 28', 'copy | 10']);
   await report.click('Expand encode');
   assert.ok((await report.rows(['Called from', 'Total'], '.callers')).includes('produce | 20'));
   await report.click('copy');
@@ -109,6 +108,9 @@ export async function comparison(report) {
   await report.page.mouse.dblclick(...await report.frame(1, 0.8));
   await report.settle();
   assert.match(await report.text('.aside'), /self 2,500 samples/);
+  await report.show('Timeline');
+  await report.load(await report.fragment());
+  assert.equal(await report.text('[role=tab][aria-selected=true]'), 'Timeline');
 }
 
 /** Prints why each function's code is missing. */

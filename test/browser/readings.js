@@ -24,6 +24,8 @@ export async function afterTheSwitches(report) {
   }
   assert.match(await report.text('#totals'), /no data on what ran$/);
   assert.match(await report.reading('Used'), /MB mean$/);
+  await report.show('Threads');
+  assert.deepEqual([...new Set(await report.rows(['Running']))], ['']);
 }
 
 /** Prints the label and the reading of a track, with one thread chosen. */
@@ -69,6 +71,8 @@ export async function unknownLinks(report) {
   await report.load('#tids=999&measure=joules&range=7-8');
   assert.match(await report.text('#complaints'), /no thread 999.*no such range.*no measure joules/);
   assert.match(await report.text('#totals'), /^100.000 ms · 163 samples/);
+  await report.load('#tab=log&tids=abc');
+  assert.match(await report.text('#complaints'), /no such thread.*no view log/);
   await report.show('Threads');
   assert.equal(await report.text('#complaints'), '');
 }

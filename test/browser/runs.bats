@@ -13,6 +13,12 @@ load helpers
 	browse stepThroughRuns
 }
 
+@test "a run or a wait that the page cuts short is a lower bound" {
+	make_relay
+	page --core 0 --from 5ms --to 55ms relay.apc
+	browse cutRuns
+}
+
 @test "a drag snaps to switches" {
 	relay_page
 	browse snapping

@@ -39,6 +39,15 @@ export async function stepThroughRuns(report) {
   assert.match(await report.facts(), /^writer 2, running on core 1 \| 0.07 s/);
 }
 
+/** For a page of core 0 from 5 to 55 ms. */
+export async function cutRuns(report) {
+  await report.pointAt(READER, 0.05);
+  assert.match(await report.facts('#tip'), /0.005 s \| at least 5.000 ms/);
+  await report.show('Stalls');
+  assert.deepEqual(await report.rows(['Length', 'Thread']),
+    ['30.000 ms | reader 1', '10.000 ms | reader 1', '>5.000 ms | hog 3', '>5.000 ms | hog 3']);
+}
+
 /** Three pixels from a switch an end snaps to it, and far from one it does not. */
 export async function snapping(report) {
   await report.drag('.axis canvas', 0.103, 0.447);

@@ -73,6 +73,9 @@ class Capture {
       for (const lane of lanes) this.schedules[lane.thread][state].push(lane);
     }
 
+    /** @type {{range: ?TimeRange, isBlind: boolean}} */
+    this.blindness = { range: null, isBlind: false };
+
     /** The threads that did anything, busiest first. */
     this.threads = this.rankThreads();
     this.ranks = new Map(this.threads.map((thread, rank) => [thread, rank]));
@@ -95,6 +98,39 @@ class Capture {
   /** @param {number} source */
   lanesOf(source) {
     return this.bySource.get(source) ?? [];
+  }
+
+  /**
+   * @param {number} source
+   * @param {number} core
+   */
+  lanesOn(source, core) {
+    return this.lanesOf(source).filter(lane => lane.core === core);
+  }
+
+  /**
+   * The share of a range in which nothing is known of a core. Where the page has every thread, that
+   * includes the time before its first switch.
+   * @param {number} core
+   * @param {TimeRange} range
+   */
+  unknownShare(core, range) {
+    const { hasAllThreads } = this.description;
+    const sources = hasAllThreads ? [Source.user, Source.system, Source.busy, Source.idle] : [Source.gap];
+    const share = sources.reduce((sum, source) => sum + amountOf(this.lanesOn(source, core), range), 0) / lengthOf(range);
+    return Math.round(1e6 * (hasAllThreads ? 1 - share : share)) / 1e6;
+  }
+
+  /**
+   * Whether switches were recorded, but tell nothing of a range. Every row asks, so the answer is kept.
+   * @param {TimeRange} range
+   */
+  isBlindIn(range) {
+    const { hasSwitches, cores } = this.description;
+    if (this.blindness.range !== range) {
+      this.blindness = { range, isBlind: hasSwitches && cores.every(core => this.unknownShare(core, range) >= 1) };
+    }
+    return this.blindness.isBlind;
   }
 
   /** @param {number[]} threads */

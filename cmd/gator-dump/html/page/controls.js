@@ -6,7 +6,7 @@
  * @param {Partial<Choices>} undone by a new search
  */
 function searchBox(state, placeholder, undone = {}) {
-  const input = element('input', { type: 'search', placeholder, ariaLabel: placeholder });
+  const input = element('input', { type: 'search', placeholder, ariaLabel: `Search: ${placeholder}` });
   input.dataset.choice = 'search';
   input.oninput = () => state.set({ search: input.value, ...undone });
   input.addEventListener('keydown', event => takeKey(event, {

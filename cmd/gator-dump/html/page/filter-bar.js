@@ -96,13 +96,13 @@ class FilterBar {
     const { capture, range } = state;
     const samples = samplesByThread(state).reduce((sum, count, thread) => sum + (state.hasThread(thread) ? count : 0), 0);
     const parts = [formatDuration(lengthOf(range))];
-    const [running, idle] = [capture.running, capture.lanesOf(Source.idle)].map(lanes => amountOf(lanes, range));
+    const timeIn = (/** @type {Lane[]} */ lanes) => formatDuration(amountOf(lanes, range));
     if (capture.hasSamples) parts.push(formatCounted(samples, 'sample'));
-    if (capture.description.knowsIdle && !running && !idle && !capture.description.isFiltered) {
-      return [...parts, 'no data on what ran'].join(' · ');
+    if (capture.isBlindIn(range)) return [...parts, 'no data on what ran'].join(' · ');
+    if (capture.running.length) parts.push(`${timeIn(state.filter(capture.running))} running`);
+    if (capture.description.knowsIdle && state.hasThread(IDLE_THREAD)) {
+      parts.push(`${timeIn(capture.lanesOf(Source.idle))} idle`);
     }
-    if (capture.running.length) parts.push(`${formatDuration(amountOf(state.filter(capture.running), range))} running`);
-    if (capture.description.knowsIdle && state.hasThread(IDLE_THREAD)) parts.push(`${formatDuration(idle)} idle`);
     return parts.join(' · ');
   }
 

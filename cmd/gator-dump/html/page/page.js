@@ -70,7 +70,7 @@ function showTitleOfFocus({ target }) {
 class Page {
   /** @param {Capture} capture */
   constructor(capture) {
-    const { title, doubts } = capture.description;
+    const { title, doubts, isFiltered } = capture.description;
     this.tabs = tabsFor(capture);
     this.state = new State(capture, this.tabs.map(tab => tab.id), () => this.requestUpdate());
     this.filterBar = new FilterBar(this.state);
@@ -81,6 +81,7 @@ class Page {
     this.systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 
     document.title = byId('title').textContent = baseName(title);
+    if (isFiltered) byId('title').append(faint(', filtered'));
     byId('tabs').append(...this.tabButtons);
     if (doubts.length) {
       const badge = element('span', { className: 'badge', title: doubts.map(({ text }) => text).join('\n') },
@@ -190,8 +191,10 @@ class Page {
     this.isUpdateDue = false;
     this.updateFrame(tab);
     if (this.current?.tab !== tab || state.isRestoring) {
+      const hadFocus = byId('view').contains(document.activeElement);
       this.current = { tab, view: tab.open(state) };
       byId('view').replaceChildren(...this.current.view.elements);
+      if (hadFocus) byId('view').focus({ preventScroll: true });
       showTip([]);
     }
     const measure = byId('view').querySelector('[data-choice=measure]') ? state.measure : undefined;

@@ -4,6 +4,7 @@
 const CATEGORY_COLOURS = ['#6fbdeb', '#f0b43c', '#4fc4a0', '#dc9bc0', '#efe566', '#ee9560', '#a9a4ec'];
 const MINOR_COLOURS = ['#aab1bc', '#8791a0', '#c9ced6'];
 const TEXT_ON_COLOUR = '#14171c';
+const HEAT_GRADES = 8;
 const TEXT_ROOM_MIN_PX = 22;
 
 /** @typedef {(name: string) => string} Theme */
@@ -12,6 +13,19 @@ const TEXT_ROOM_MIN_PX = 22;
 function currentTheme() {
   const style = getComputedStyle(document.documentElement);
   return name => style.getPropertyValue(`--${name}`).trim();
+}
+
+/**
+ * Shares are drawn in a few strengths, and the least that is not nothing still shows.
+ * @param {number} share
+ */
+function heatGrade(share) {
+  return Math.ceil(Math.min(share, 1) * HEAT_GRADES - 1e-6);
+}
+
+/** @param {number} grade */
+function heatOpacity(grade) {
+  return 0.2 + 0.8 * grade / HEAT_GRADES;
 }
 
 class Painter {
@@ -72,9 +86,10 @@ class Painter {
    * Calls `draw` for each run of equal values.
    * @param {ArrayLike<number>} values
    * @param {(value: number, x: number, width: number) => void} draw
+   * @param {number} width that they span
    */
-  runs(values, draw) {
-    const step = this.width / values.length;
+  runs(values, draw, width = this.width) {
+    const step = width / values.length;
     for (let start = 0, end = 1; start < values.length; start = end++) {
       while (values[end] === values[start]) end++;
       const x = Math.round(start * step);
@@ -114,18 +129,17 @@ class Painter {
   }
 
   /**
-   * A band whose strength follows the shares. The least that is not nothing still shows.
+   * A band whose strength follows the shares.
    * @param {Float64Array} shares
    * @param {string} colour
    * @param {number} top
    * @param {number} height
    */
   heat(shares, colour, top, height) {
-    const grades = 8;
     this.context.fillStyle = colour;
-    this.runs(shares.map(share => Math.ceil(Math.min(share, 1) * grades - 1e-6)), (grade, x, width) => {
+    this.runs(shares.map(heatGrade), (grade, x, width) => {
       if (grade <= 0) return;
-      this.context.globalAlpha = 0.2 + 0.8 * grade / grades;
+      this.context.globalAlpha = heatOpacity(grade);
       this.context.fillRect(x, top, width, height);
     });
     this.context.globalAlpha = 1;

@@ -101,12 +101,12 @@ function showTable(scroller, columns, items, { rowsOf = item => [tableRow(column
  * @param {HTMLElement} scroller
  * @param {Column<T>[]} columns
  * @param {T[]} items
- * @param {string} usualKey
+ * @param {string} [usualKey] without one, the items keep their order until the reader sorts them
  */
 function showSortedTable(state, scroller, columns, items, usualKey) {
   const isReversed = state.chosen.sort.startsWith('-');
-  const keys = [usualKey, state.chosen.sort.replace('-', '')];
-  const active = bestOf(columns, ({ sort }) => keys.lastIndexOf(sort?.key ?? '?'));
+  const [active] = [state.chosen.sort.replace('-', ''), usualKey]
+    .flatMap(key => columns.filter(({ sort }) => sort?.key === key));
   const valued = items.map(item => ({ item, value: active?.sort?.by(item) ?? 0 }));
   const ascends = (typeof valued[0]?.value === 'string') !== isReversed;
   valued.sort(({ value: a }, { value: b }) => (

@@ -42,7 +42,7 @@ function runNear(lives, pixel, core) {
 }
 
 /**
- * The first of many items, and a button that adds more.
+ * The first of many items, and a button that shows four times as many.
  * @template T
  * @param {State} state
  * @param {{key: string, atOnce: number}} pages
@@ -52,7 +52,7 @@ function runNear(lives, pixel, core) {
 function firstPages(state, { key, atOnce }, items, isWanted) {
   let pages = 1;
   while (state.isOpen(`${key}${pages}`, false)) pages++;
-  const shown = items.filter((item, rank) => rank < pages * atOnce || isWanted(item));
+  const shown = items.filter((item, rank) => rank < atOnce * 4 ** (pages - 1) || isWanted(item));
   const footer = button(`Show more (${formatCount(items.length - shown.length)} left)`,
     () => state.setOpen(`${key}${pages}`, true), { className: 'more', hidden: shown.length === items.length });
   return { shown, footer };

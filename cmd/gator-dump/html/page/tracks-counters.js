@@ -67,7 +67,6 @@ function readTotal({ counter, lanes }, range, hasEnd) {
 function counterTrack(state, chart, label) {
   const { counter, lanes } = chart;
   const isFlat = lanes.every(lane => lane.values.every(value => !value));
-  const unknownIn = state.capture.description.cores.map(core => unknownShare(state.capture, core));
   return {
     label,
     height: isFlat ? 24 : 40,
@@ -76,8 +75,7 @@ function counterTrack(state, chart, label) {
     read(range, atCursor) {
       const [value] = chartValues(chart, columnsOver(range, 1), atCursor ? counter.display : 'average');
       const reading = formatReading(value, counter);
-      const lacksSwitches = counter.activity >= 0 && unknownIn.every(share => share(range) >= 1);
-      if (Number.isNaN(value) || lacksSwitches) return [faint('no data')];
+      if (Number.isNaN(value) || (counter.activity >= 0 && state.capture.isBlindIn(range))) return [faint('no data')];
       if (atCursor || isFlat) return [reading];
       if (!counter.isIncrement || counter.activity >= 0) return [`${reading} mean`];
       return readTotal(chart, range, state.eventRange.to === Infinity);

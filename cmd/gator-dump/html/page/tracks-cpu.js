@@ -9,32 +9,6 @@ function tellsModes(capture) {
 }
 
 /**
- * @param {Capture} capture
- * @param {number} source
- * @param {number} core
- */
-function lanesOn(capture, source, core) {
-  return capture.lanesOf(source).filter(lane => lane.core === core);
-}
-
-/**
- * Tells the share of a range in which nothing is known of a core. Where the page has every thread, that
- * includes the time before its first switch.
- * @param {Capture} capture
- * @param {number} core
- * @returns {(range: TimeRange) => number}
- */
-function unknownShare(capture, core) {
-  const { hasAllThreads } = capture.description;
-  const sources = hasAllThreads ? [Source.user, Source.system, Source.busy, Source.idle] : [Source.gap];
-  const lanes = sources.flatMap(source => lanesOn(capture, source, core));
-  return range => {
-    const share = amountOf(lanes, range) / lengthOf(range);
-    return Math.round(1e6 * (hasAllThreads ? 1 - share : share)) / 1e6;
-  };
-}
-
-/**
  * @param {State} state
  * @param {number} core
  * @returns {Track['spanAt']}
@@ -52,9 +26,8 @@ function runFinder(state, core) {
 function activityTrack(state, core) {
   const { capture } = state;
   const [user, system, idle] = [capture.description.knowsModes ? Source.user : Source.busy, Source.system, Source.idle]
-    .map(source => state.filter(lanesOn(capture, source, core)));
-  const gaps = lanesOn(capture, Source.gap, core);
-  const unknownIn = unknownShare(capture, core);
+    .map(source => state.filter(capture.lanesOn(source, core)));
+  const gaps = capture.lanesOn(Source.gap, core);
   const knowsIdle = capture.description.knowsIdle && state.hasThread(IDLE_THREAD);
   return {
     label: [`Core ${core}`],
@@ -70,12 +43,18 @@ function activityTrack(state, core) {
       painter.bars(busy.map((share, i) => (share > below[i] ? share : 0)), painter.theme('system'));
       painter.bars(below, painter.theme('user'));
     },
-    read(range) {
+    read(range, atCursor) {
       const [inUser, inSystem, inIdle] = [user, system, idle]
         .map(lanes => formatPercent(amountOf(lanes, range) / lengthOf(range)));
-      const unknown = unknownIn(range);
+      const unknown = capture.unknownShare(core, range);
       if (unknown >= 1) return [faint('no data')];
-      const busy = tellsModes(capture) ? `${inUser} user, ${inSystem} system` : `${inUser} busy`;
+
+      // The split is the nearest sample's, which says nothing of a range that has none.
+      const { times } = capture.samples;
+      const isSplit = tellsModes(capture)
+        && (atCursor || !times.length || times[firstAtLeast(times, range.from)] < range.to);
+      const inBoth = formatPercent(amountOf([...user, ...system], range) / lengthOf(range));
+      const busy = isSplit ? `${inUser} user, ${inSystem} system` : `${inBoth} busy`;
       const rest = [knowsIdle && `${inIdle} idle`, unknown >= 0.0005 && `${formatPercent(unknown)} unknown`].filter(Boolean);
       return rest.length ? [busy, faint(rest.join(', '))] : [busy];
     },
@@ -137,8 +116,7 @@ function occupants(lanesByThread, columns) {
 function coreMapTrack(state, core) {
   const { capture } = state;
   const lanes = groupBy(state.filter(capture.running.filter(lane => lane.core === core)), lane => lane.thread);
-  const gaps = lanesOn(capture, Source.gap, core);
-  const unknownIn = unknownShare(capture, core);
+  const gaps = capture.lanesOn(Source.gap, core);
 
   /** Where only some threads are shown, the rest of the time may be anyone's. */
   const rest = capture.description.hasAllThreads && !state.chosen.tids.length ? 'idle' : 'idle or others';
@@ -150,16 +128,20 @@ function coreMapTrack(state, core) {
       painter.heat(ratesOf(gaps, columnsOver(view, painter.width)), painter.theme('unknown'), 3, 18);
       const { threads, busy } = occupants(lanes, columnsOver(view, painter.width));
       painter.runs(threads, (thread, x, width) => {
-        const isBrief = busy.subarray(x, x + width).every(share => share < 0.5);
-        painter.context.globalAlpha = isBrief ? 0.45 : 1;
-        painter.rectangle(threadColour(capture, thread), x, 3, width > 4 ? width - 1 : width, 18);
+        const colour = threadColour(capture, thread);
+        painter.runs(busy.subarray(x, x + width).map(heatGrade), (grade, left, wide) => {
+          painter.context.globalAlpha = heatOpacity(grade);
+          painter.rectangle(colour, x + left, 3, width > 4 && left + wide === width ? wide - 1 : wide, 18);
+        }, width);
         painter.context.globalAlpha = 1;
-        painter.text(capture.description.threads[thread].name, x + 4, 12.5, TEXT_ON_COLOUR, width - 8);
+        const isSolid = busy[x + (width >> 1)] > 0.75;
+        const ink = isSolid ? TEXT_ON_COLOUR : painter.theme('text');
+        painter.text(capture.description.threads[thread].name, x + 4, 12.5, ink, width - 8);
       });
     },
     read(range, atCursor) {
       const { threads: [thread], busy: [busy] } = occupants(lanes, columnsOver(range, 1));
-      const unknown = unknownIn(range);
+      const unknown = capture.unknownShare(core, range);
       const own = amountOf(lanes.get(thread) ?? [], range) / lengthOf(range);
       const vacant = 1 - busy - unknown;
       const qualify = (/** @type {number} */ share) => (

@@ -1,6 +1,7 @@
 // The timeline's heat map of processes, which open into their threads.
 
-const ROWS_AT_ONCE = 40;
+/** So many processes, or threads of one, push nothing else far off the screen. */
+const ROWS_AT_ONCE = 10;
 
 /** So few processes start open. */
 const OPEN_PROCESSES_MAX = 3;
@@ -44,7 +45,7 @@ function scheduleTrack(state, threads, label) {
     read(range, atCursor) {
       const timeIn = (/** @type {keyof Schedule} */ name) => amountOf(schedule[name], range);
       const chief = bestOf([...THREAD_STATES], timeIn) ?? 'running';
-      if (chief === 'unknown' && !timeIn('running')) return [faint('no data')];
+      if (capture.isBlindIn(range) || (chief === 'unknown' && !timeIn('running'))) return [faint('no data')];
       if (!atCursor) return [`${formatDuration(timeIn('running'))} running`];
       if (!timeIn(chief)) return [faint('not running')];
       return [`${formatPercent(timeIn(chief) / lengthOf(range))} ${capture.stateName(Source[chief])}`];

@@ -107,6 +107,8 @@ class TreeSearch {
     const { matches, current } = this;
     const place = current ? matches.indexOf(current) + 1 : 0;
     this.steps.hidden = !this.isActive;
-    this.place.textContent = `${place || '–'} of ${matches.length}${matches.length < MATCHES_MAX ? '' : ' or more'}`;
+    this.place.textContent = matches.length
+      ? `${place || '–'} of ${matches.length}${matches.length < MATCHES_MAX ? '' : ' or more'}`
+      : 'No match';
   }
 }

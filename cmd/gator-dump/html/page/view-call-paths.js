@@ -26,7 +26,7 @@ function callPathStyle(state) {
  */
 function callPathsView(state) {
   const { functions, threads } = state.capture.description;
-  const search = new TreeSearch(state, 'Search functions, images and threads');
+  const search = new TreeSearch(state, 'Function, image, thread');
   const flameGraph = new FlameGraph(state, search, callPathStyle(state));
   const table = new TreeTable(state, { heading: 'Call path', tab: 'code', openDepth: Infinity, search });
   const invert = toggleButton(state, 'inverted', 'Invert',

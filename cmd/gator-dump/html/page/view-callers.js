@@ -1,16 +1,16 @@
 // One function's callers and callees, by total, whichever threads they are in.
 
 /**
- * Under recursion the callers start from the innermost call and the callees from the outermost, so
- * that each stack counts once and no call is hidden.
+ * Under recursion the callers are those of the outermost call and the callees those of the innermost.
+ * So the callers add up to the total, and so do the callees with the function's self.
  * @param {Profile} profile
  * @param {number} id
  */
 function treesAround(profile, id) {
   const { functions } = profile.capture.description;
   return [
-    new CallTree({ key: 'callers', profile, functions, start: path => path.functions.indexOf(id), direction: 1 }),
-    new CallTree({ key: 'callees', profile, functions, start: path => path.functions.lastIndexOf(id), direction: -1 }),
+    new CallTree({ key: 'callers', profile, functions, start: path => path.functions.lastIndexOf(id), direction: 1 }),
+    new CallTree({ key: 'callees', profile, functions, start: path => path.functions.indexOf(id), direction: -1 }),
   ];
 }
 

@@ -32,10 +32,16 @@ function sidesOf({ paths, total }) {
 }
 
 /** @param {(?number)[]} sides */
-function formatGrowth([before, after]) {
-  if (before === null || after === null || (!before && !after)) return '';
-  if (!before || !after) return before ? 'gone' : 'new';
-  return `${after >= before ? '+' : ''}${formatPercent((after - before) / Math.abs(before))}`;
+function growthOf([before, after]) {
+  return before === null || after === null ? NaN : (after - before) / Math.abs(before);
+}
+
+/** @param {(?number)[]} sides */
+function formatGrowth(sides) {
+  const growth = growthOf(sides);
+  if (Number.isNaN(growth)) return '';
+  if (!sides[0] || !sides[1]) return sides[0] ? 'gone' : 'new';
+  return `${growth >= 0 ? '+' : ''}${formatPercent(growth)}`;
 }
 
 /**
@@ -82,7 +88,6 @@ function comparedStyle({ rows }) {
  * @returns {Column<ComparedRow>[]}
  */
 function comparedColumns(state) {
-  const changeIn = (/** @type {Sides} */ [before, after]) => (before === null || after === null ? NaN : after - before);
   /** @type {(heading: string, key: string, field: 'self' | 'total', side: number) => Column<ComparedRow>} */
   const value = (heading, key, field, side) => ({
     heading, kind: 'number', isMinor: true, sort: { key, by: row => row[field][side] ?? NaN },
@@ -97,24 +102,14 @@ function comparedColumns(state) {
     return box('branch spaced', label, row.finding && element('span', { className: 'finding' }, row.finding), faint(note));
   }
 
-  /**
-   * What the verdict rests on comes first. The counters have units of their own, so they come last.
-   * @param {ComparedRow} row
-   */
-  function size(row) {
-    if (row.finding || (row.image === null && row.wholeName === 'running')) return Infinity;
-    return row.image === null ? NaN : Math.abs(changeIn(row.self));
-  }
-
+  /** @type {(heading: string, key: string, field: 'self' | 'total') => Column<ComparedRow>} */
+  const change = (heading, key, field) => (
+    { heading, kind: 'number', sort: { key, by: row => growthOf(row[field]) }, cell: row => formatGrowth(row[field]) });
   return [
     { heading: 'Name', kind: 'main', sort: { key: 'name', by: row => row.name }, cell: name },
-    value('Before', 'before', 'self', 0), value('After', 'after', 'self', 1),
-    { heading: 'Change', kind: 'number', sort: { key: 'change', by: size }, cell: row => formatGrowth(row.self) },
+    value('Before', 'before', 'self', 0), value('After', 'after', 'self', 1), change('Change', 'change', 'self'),
     value('Total before', 'total-before', 'total', 0), value('Total after', 'total-after', 'total', 1),
-    {
-      heading: 'Total change', kind: 'number', sort: { key: 'total-change', by: row => Math.abs(changeIn(row.total)) },
-      cell: row => formatGrowth(row.total),
-    },
+    change('Total change', 'total-change', 'total'),
   ];
 }
 
@@ -133,17 +128,22 @@ function verdictBox({ verdict, threshold, titles, reasons }) {
 function compareView(state) {
   const baseline = /** @type {Baseline} */ (state.capture.description.baseline);
   const tree = comparedTree(baseline);
-  const search = new TreeSearch(state, 'Search functions and counters');
+  const search = new TreeSearch(state, 'Function or counter');
   const flameGraph = new FlameGraph(state, search, comparedStyle(baseline));
   const scroller = box('scroller compared');
-  const legend = box('aside', box('key', swatch(changeColour(0, 1)), 'Grew'),
+  const { measures, measure } = state.capture.description;
+  const title = measures.find(({ name }) => name === measure)?.title ?? measure;
+  const legend = box('aside', `Functions by ${title}`, box('key', swatch(changeColour(0, 1)), 'Grew'),
     box('key', swatch(changeColour(1, 0)), 'Shrank'), box('key hints', 'Width is before and after together'));
+
+  // They are in diff's order, but what the verdict rests on follows the running time.
+  const [time, ...others] = baseline.rows;
+  const rows = [time, ...others.filter(row => row.finding), ...others.filter(row => !row.finding)];
 
   function update() {
     search.update(tree);
     flameGraph.update(tree);
-    showSortedTable(state, scroller, comparedColumns(state),
-      baseline.rows.filter(row => state.matchesFunction(row)), 'change');
+    showSortedTable(state, scroller, comparedColumns(state), rows.filter(row => state.matchesFunction(row)));
   }
 
   const toolbar = box('toolbar', ...search.elements, flameGraph.reset, legend);

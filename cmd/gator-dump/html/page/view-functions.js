@@ -42,6 +42,6 @@ function functionsView(state) {
     showSortedTable(state, scroller, functionColumns(state), rows, 'self');
   }
 
-  const toolbar = box('toolbar', searchBox(state, 'Search functions and images'), ...measureControls(state), status);
+  const toolbar = box('toolbar', searchBox(state, 'Function or image'), ...measureControls(state), status);
   return { elements: [toolbar, scroller], update };
 }

@@ -62,5 +62,5 @@ function logView(state) {
     showTable(scroller, logColumns(state), entries);
   }
 
-  return { elements: [box('toolbar', searchBox(state, 'Search text, threads and channels'), status), scroller], update };
+  return { elements: [box('toolbar', searchBox(state, 'Text, thread or channel'), status), scroller], update };
 }

@@ -50,10 +50,11 @@ function findStalls(state, range) {
 
 /**
  * @param {State} state
+ * @param {TimeRange} range
  * @param {(stall: Stall) => HTMLElement} toggleOf
  * @returns {Column<Stall>[]}
  */
-function stallColumns(state, toggleOf) {
+function stallColumns(state, range, toggleOf) {
   const { capture } = state;
   const jump = (/** @type {Stretch} */ span) => state.go(
     { ...state.towards('timeline'), ...towardsSpan(state, span), view: viewAround(state, span, 2 * lengthOf(span)) });
@@ -63,6 +64,10 @@ function stallColumns(state, toggleOf) {
   };
   const waker = (/** @type {Stall} */ { span }) => (
     span instanceof Span && span.wakeup ? wakerText(capture, span.wakeup.waker) : '');
+
+  // Rounded up, as in a story.
+  const start = (/** @type {Stall} */ { span }) => (
+    `${(Math.ceil(Math.max(span.from, range.from) / 1e3) / 1e6).toFixed(6)} s`);
   const length = (/** @type {Stall} */ stall) => (
     `${stall.span.isCut || stall.length < lengthOf(stall.span) ? '>' : ''}${formatDuration(stall.length)}`);
   const causes = capture.stacks.places.length > 0
@@ -71,7 +76,7 @@ function stallColumns(state, toggleOf) {
   return [
     {
       heading: 'At', kind: 'moment',
-      cell: stall => box('branch', toggleOf(stall), button(`${(stall.span.from / 1e9).toFixed(6)} s`, () => jump(stall.span),
+      cell: stall => box('branch', toggleOf(stall), button(start(stall), () => jump(stall.span),
         { className: 'plain link', title: 'Show on the timeline' })),
     },
     { heading: 'Length', kind: 'number', cell: length },
@@ -87,7 +92,7 @@ function stallColumns(state, toggleOf) {
  */
 function stallsView(state) {
   const { capture } = state;
-  const { knowsRunnable, knowsIo, knowsWakeups, adviceOnWaits } = capture.description;
+  const { knowsRunnable, knowsIo, knowsWakeups, wakers, adviceOnWaits } = capture.description;
   const scroller = box('scroller');
   const status = box('aside');
   const states = choiceList(state, 'State', name => ({ state: name }));
@@ -99,10 +104,11 @@ function stallsView(state) {
   // After a jump the range is that one stall, and the reader has come back for the others.
   function update() {
     const { span: chosen } = state;
-    const stalls = findStalls(state, chosen ? capture.whole : state.range);
+    const range = chosen ? capture.whole : state.range;
+    const stalls = findStalls(state, range);
     const keyOf = (/** @type {Stall} */ { span }) => `stall${span.thread}-${span.from}`;
     const isOpen = (/** @type {Stall} */ stall) => state.isOpen(keyOf(stall), stall === stalls[0]);
-    const columns = stallColumns(state,
+    const columns = stallColumns(state, range,
       stall => twisty(isOpen(stall), 'its story', () => state.setOpen(keyOf(stall), !isOpen(stall))));
 
     /** @param {Stall} stall */
@@ -118,8 +124,9 @@ function stallsView(state) {
     showTable(scroller, columns, stalls, { rowsOf });
   }
 
-  const caveat = box('absences', element('p', {},
-    `The capture has no wake-ups, so it is not known what ended a sleep. Remedy: ${adviceOnWaits}.`));
+  const lack = wakers.length ? 'only some wake-ups, so it is not always' : 'no wake-ups, so it is not';
+  const caveat = box('absences',
+    element('p', {}, `The capture has ${lack} known what ended a sleep. Remedy: ${adviceOnWaits}.`));
   caveat.hidden = knowsWakeups;
   return { elements: [box('toolbar', states, idlerToggle(state), status), caveat, scroller], update };
 }

@@ -29,8 +29,8 @@ function figureColumns(state, durations) {
   const timeIn = (...names) => thread => (
     thread === IDLE_THREAD ? NaN : amountOf(names.flatMap(name => capture.schedules[thread][name]), range));
   /** @type {ThreadFigure} */
-  const running = thread => (
-    amountOf(thread === IDLE_THREAD ? capture.lanesOf(Source.idle) : capture.schedules[thread].running, range));
+  const running = thread => (capture.isBlindIn(range) ? NaN
+    : amountOf(thread === IDLE_THREAD ? capture.lanesOf(Source.idle) : capture.schedules[thread].running, range));
   /** @type {(name: keyof Turns) => ThreadFigure} */
   const ofTurns = name => thread => {
     turns[thread] ??= countTurns(capture.livesOf([thread]), state.eventRange, durations);
@@ -93,6 +93,6 @@ function threadsView(state) {
 
   const caveat = knowsWakeups ? '' : ', but not after a wake-up, which was not recorded';
   const legend = `Runnable is the wait for a core${caveat}. Median, P99 and Worst are of single waits.`;
-  const toolbar = box('toolbar', searchBox(state, 'Search threads'), knowsRunnable ? faint(legend) : '', status);
+  const toolbar = box('toolbar', searchBox(state, 'Thread or process'), knowsRunnable ? faint(legend) : '', status);
   return { elements: [toolbar, scroller], update };
 }

@@ -146,17 +146,14 @@ class TimelineView {
       box('', box(`label ${track.className ?? ''}`, ...track.label), row.scale), box('plot', row.canvas), row.reading);
   }
 
-  /**
-   * Threads come before the charts where they are few, as they then push nothing off the screen.
-   * @param {number[]} involved
-   */
+  /** @param {number[]} involved */
   sections(involved) {
     const { state } = this;
-    const cores = state.capture.description.hasSwitches ? [activitySection(state), coreMapSection(state)] : [];
-    const threads = threadSection(state, involved);
-    const charts = [metricSection(state), ...counterSections(state), memorySection(state)];
-    const rest = state.capture.threads.length <= 16 ? [threads, ...charts] : [...charts, threads];
-    return [...cores, annotationSection(state), ...rest].filter(section => section.tracks.length);
+    return [
+      ...(state.capture.description.hasSwitches ? [activitySection(state), coreMapSection(state)] : []),
+      annotationSection(state), threadSection(state, involved), metricSection(state), ...counterSections(state),
+      memorySection(state),
+    ].filter(section => section.tracks.length);
   }
 
   /** @param {number[]} involved */
