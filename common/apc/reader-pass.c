@@ -400,6 +400,8 @@ void reader_pass(struct apc_reader *reader, const struct event_query *query, str
 	while (pass->heap.count)
 		deliver_first(pass);
 	deliver_others(pass, INT64_MAX, INT64_MAX);
+	if (query->bytes_read)
+		*query->bytes_read += pass->bytes_loaded;
 	pass_free(pass);
 	if (reader->energy && (query->wanted & PROBE_READINGS))
 		energy_reader_run(reader->energy, MIN(query->from, duration),

@@ -33,6 +33,9 @@ struct event_query {
 
 	/* If not NULL, the source may put a stack here, and give its number and only its leaf. */
 	struct stacks *stacks;
+
+	/* If not NULL, a source that reads a file adds how much of it this took. */
+	uint64_t *bytes_read;
 };
 
 struct event_source {

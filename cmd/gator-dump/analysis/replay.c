@@ -36,10 +36,11 @@ void replay_begin(struct replay *replay, struct view *view, struct observers obs
 				   .observers = observers,
 				   .query = { .from = view->filter->from,
 					      .to = view->filter->to,
-					      .stacks = &view->stacks } };
+					      .stacks = &view->stacks,
+					      .bytes_read = &view->bytes_read } };
 	vec_foreach(observer, &observers)
 		replay->query.wanted |= events_needed(observer, view->facts);
-	view->effort += (int64_t)view->threads.all.count;
+	view->steps += view->threads.all.count;
 	threads_rewind(&view->threads);
 	schedule_begin(&replay->schedule, view, observers);
 	readings_begin(&replay->readings, &replay->schedule);
@@ -144,7 +145,7 @@ static void on_annotation(struct replay *replay, const struct event *event)
 
 void replay_feed(struct replay *replay, const struct event *event)
 {
-	replay->view->effort++;
+	replay->view->steps++;
 	if (replay->finds_coverage)
 		coverage_feed(&replay->coverage, event);
 	switch (event->kind) {

@@ -20,7 +20,8 @@ struct view {
 	struct symbols *symbols;
 	size_t idlers_left_out; /* of the latest result that they would have drowned */
 
-	int64_t effort; /* of all its replays so far: one for each event, and for each thread */
+	/* What all its replays so far have taken. Each takes a step for every event and thread. */
+	uint64_t steps, bytes_read;
 
 	struct threads threads;
 	struct stacks stacks;

@@ -5,10 +5,13 @@
 #include "gator-dump/json.h"
 #include "gator-dump/reports/story.h"
 
-#define STORIES_MAX 30 /* in each state */
+#define STORIES_MAX 100 /* in each state */
 
 /* Each link of a story takes a replay. Past this effort, only the longest in each state is told. */
 #define EFFORT_MAX 3000000
+
+/* A step of a replay takes about as long as reading so many bytes of a capture. */
+#define BYTES_PER_STEP 32
 
 struct story {
 	const struct stall *stall;
@@ -83,10 +86,15 @@ static void add_story(struct buffer *json, struct wait_namer *namer, const struc
 	vec_free(&lines);
 }
 
+static uint64_t effort_of(const struct view *view)
+{
+	return view->steps + view->bytes_read / BYTES_PER_STEP;
+}
+
 void page_stories_describe(const struct page_stories *stories, struct buffer *json)
 {
 	struct dump *dump = stories->dump;
-	int64_t last_effort = dump->view.effort + EFFORT_MAX;
+	uint64_t last_effort = effort_of(&dump->view) + EFFORT_MAX;
 	VEC(struct story) told = { 0 };
 	struct wait_namer namer;
 
@@ -97,7 +105,7 @@ void page_stories_describe(const struct page_stories *stories, struct buffer *js
 			struct story *story =
 				vec_push(&told, (struct story){ .stall = &stalls->items[rank] });
 
-			if (!rank || dump->view.effort < last_effort)
+			if (!rank || effort_of(&dump->view) < last_effort)
 				causes_follow(&story->links, story->stall, &dump->view,
 					      dump->symbols);
 		}

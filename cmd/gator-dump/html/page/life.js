@@ -13,6 +13,8 @@
 /** @type {SpanKind} of the time in which a life has nothing to tell */
 const NO_KIND = { source: -1, core: -1, isSwitch: false, isCut: false, waker: 0, tally: -1 };
 
+const SHORT_STRIDE = 32;
+
 /** @param {number} source */
 function isRunning(source) {
   return source >= 0 && source <= Source.running;
@@ -171,6 +173,23 @@ class Life {
    */
   lengthIn(index, { from, to }) {
     return Math.min(this.times[index + 1], to) - Math.max(this.times[index], from);
+  }
+
+  /**
+   * The index of the first such span from `first` on, or else `end`.
+   * @param {number} length
+   * @param {number} first
+   * @param {number} end
+   */
+  nextLongerThan(length, first, end) {
+    const { times } = this;
+    let i = first;
+
+    // Spans that are no longer than that together can be passed over together.
+    while (i < end && times[i + 1] - times[i] <= length) {
+      i += times[i + SHORT_STRIDE] - times[i] <= length ? SHORT_STRIDE : 1;
+    }
+    return Math.min(i, end);
   }
 
   /** @param {TimeRange} range */

@@ -25,15 +25,15 @@ class Durations {
   }
 
   /**
-   * @param {Life} life
+   * Takes each interval's length within the range.
+   * @param {Lane} lane
    * @param {TimeRange} range
-   * @param {number} source
    */
-  addSpans(life, range, source) {
-    const { numbers } = life;
-    const isWanted = Uint8Array.from(life.kinds, kind => Number(kind.source === source));
-    const [first, end] = life.indexesIn(range);
-    for (let i = first; i < end; i++) if (isWanted[numbers[i]]) this.add(life.lengthIn(i, range));
+  addLane({ starts, ends }, { from, to }) {
+    const end = firstAtLeast(starts, to);
+    for (let i = firstAtLeast(ends, from); i < end; i++) {
+      if (ends[i] > from || starts[i] === from) this.add(Math.min(ends[i], to) - Math.max(starts[i], from));
+    }
   }
 
   /**
@@ -55,14 +55,15 @@ class Durations {
 
 /**
  * How often a thread got a core, and how long it had waited for one.
- * @param {Life[]} lives
+ * @param {Capture} capture
+ * @param {number} thread
  * @param {TimeRange} range
  * @param {Durations} waits to work in
  * @returns {Turns}
  */
-function countTurns(lives, range, waits) {
-  const switches = lives.reduce((sum, life) => sum + life.switchesIn(range), 0);
-  for (const life of lives) waits.addSpans(life, range, Source.runnable);
+function countTurns(capture, thread, range, waits) {
+  const switches = capture.livesOf([thread]).reduce((sum, life) => sum + life.switchesIn(range), 0);
+  for (const lane of capture.schedules[thread].runnable) waits.addLane(lane, range);
   const [median, p99, worst] = waits.take(50, 99, 100);
   return { switches, median, p99, worst: worst || 0 };
 }

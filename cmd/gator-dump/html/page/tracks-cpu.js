@@ -85,7 +85,7 @@ function threadColour(capture, thread) {
 }
 
 /**
- * The thread that ran longest in each column, or NaN, and the share of the column that was busy.
+ * The thread that ran longest in each column, or NaN, with its share and all the threads' share.
  * @param {Map<number, Lane[]>} lanesByThread
  * @param {Columns} columns
  */
@@ -105,7 +105,7 @@ function occupants(lanesByThread, columns) {
       threads[i] = thread;
     }
   }
-  return { threads, busy };
+  return { threads, own: longest.map(time => time / columns.step), busy };
 }
 
 /**
@@ -126,23 +126,22 @@ function coreMapTrack(state, core) {
     spanAt: runFinder(state, core),
     draw(painter, view) {
       painter.heat(ratesOf(gaps, columnsOver(view, painter.width)), painter.theme('unknown'), 3, 18);
-      const { threads, busy } = occupants(lanes, columnsOver(view, painter.width));
+      const { threads, own } = occupants(lanes, columnsOver(view, painter.width));
       painter.runs(threads, (thread, x, width) => {
         const colour = threadColour(capture, thread);
-        painter.runs(busy.subarray(x, x + width).map(heatGrade), (grade, left, wide) => {
+        painter.runs(own.subarray(x, x + width).map(heatGrade), (grade, left, wide) => {
           painter.context.globalAlpha = heatOpacity(grade);
           painter.rectangle(colour, x + left, 3, width > 4 && left + wide === width ? wide - 1 : wide, 18);
         }, width);
         painter.context.globalAlpha = 1;
-        const isSolid = busy[x + (width >> 1)] > 0.75;
+        const isSolid = own[x + (width >> 1)] > 0.5;
         const ink = isSolid ? TEXT_ON_COLOUR : painter.theme('text');
         painter.text(capture.description.threads[thread].name, x + 4, 12.5, ink, width - 8);
       });
     },
     read(range, atCursor) {
-      const { threads: [thread], busy: [busy] } = occupants(lanes, columnsOver(range, 1));
+      const { threads: [thread], own: [own], busy: [busy] } = occupants(lanes, columnsOver(range, 1));
       const unknown = capture.unknownShare(core, range);
-      const own = amountOf(lanes.get(thread) ?? [], range) / lengthOf(range);
       const vacant = 1 - busy - unknown;
       const qualify = (/** @type {number} */ share) => (
         faint(share > 0.9995 ? '' : share > 0.5 ? 'mostly ' : `${formatPercent(share)} `));

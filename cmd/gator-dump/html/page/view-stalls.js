@@ -1,6 +1,6 @@
 // The longest waits, each with its story and a way to its place on the timeline.
 
-const STALLS_MAX = 200;
+const STALLS_MAX = 100;
 const STALL_STATES = /** @type {const} */ (['runnable', 'io', 'sleeping']);
 
 /** @typedef {{span: Stretch, length: number}} Stall `length` is its part in the range */
@@ -16,11 +16,10 @@ function longWaits(lives, range, sourcesOf) {
   const found = [];
   let least = 0;
   for (const life of lives) {
-    const { times } = life;
     const sources = sourcesOf(life.thread);
     const [first, end] = life.indexesIn(range);
-    for (let i = first; i < end; i++) {
-      if (times[i + 1] - times[i] <= least || !sources.includes(life.kindAt(i).source)) continue;
+    for (let i = life.nextLongerThan(least, first, end); i < end; i = life.nextLongerThan(least, i + 1, end)) {
+      if (!sources.includes(life.kindAt(i).source)) continue;
       if (found.push({ span: new Span(life, i), length: life.lengthIn(i, range) }) < 2 * STALLS_MAX) continue;
       found.sort((a, b) => b.length - a.length).length = STALLS_MAX;
       least = found[STALLS_MAX - 1].length;

@@ -33,7 +33,7 @@ function figureColumns(state, durations) {
     : amountOf(thread === IDLE_THREAD ? capture.lanesOf(Source.idle) : capture.schedules[thread].running, range));
   /** @type {(name: keyof Turns) => ThreadFigure} */
   const ofTurns = name => thread => {
-    turns[thread] ??= countTurns(capture.livesOf([thread]), state.eventRange, durations);
+    turns[thread] ??= countTurns(capture, thread, state.eventRange, durations);
     return thread === IDLE_THREAD && name !== 'switches' ? NaN : turns[thread][name];
   };
   return [
