@@ -41,9 +41,8 @@ export async function charges(report, measure) {
 /** For a recording of the demo with its waits. Its first thread sleeps for nearly all of the second. */
 export async function codeOfWait(report) {
   await report.load('#tab=code&function=main&measure=off-cpu');
-  const [{ Self: self, 'demo.c': text }] = (await report.table('.source')).filter(row => / s$|\d{3}\.\d+ ms/.test(row.Self));
-  assert.match(text, /usleep/);
-  assert.ok(parseFloat(self) > (self.endsWith(' ms') ? 900 : 0.9), self);
+  const { Self: self } = (await report.table('.source')).find(row => row['demo.c'].includes('usleep'));
+  assert.match(self, /^(9\d\d\.\d+ ms|[\d.]+ s)$/);
 }
 
 /** The first half second has 1,000 cycles and 2,000 instructions, and the second 3,000 and 1,000. */

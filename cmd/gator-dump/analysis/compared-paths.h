@@ -1,5 +1,4 @@
-/* The call paths of a comparison's runs as one tree. Threads are not kept apart, since ids change.
- */
+/* The call paths of a comparison's runs as one tree. Threads are merged, as their ids change. */
 #pragma once
 
 #include "gator-dump/analysis/comparison.h"

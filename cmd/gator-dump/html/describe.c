@@ -211,8 +211,7 @@ void page_describe(struct dump *dump, const struct baseline *baseline, struct bu
 	add_doubts(json, dump);
 	add_omissions(json, &all);
 
-	/* After the hints, which must not be about the other programs that a story passes through.
-	 */
+	/* After the hints, which must not be about other programs that a story passes through. */
 	page_stories_describe(&all.stories, json);
 	add_threads(json, &dump->view, &all.idlers);
 	json_close(json, '}');
