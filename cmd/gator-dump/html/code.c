@@ -128,32 +128,28 @@ static void rank_functions(function_list *ranked, const struct page_profiles *pr
 	idmap_free(&taken);
 }
 
-void page_add_code(struct buffer *json, struct buffer *bulk, struct page_profiles *profiles,
-		   const struct dump *dump)
+void page_add_code(struct buffer *json, struct page_profiles *profiles, const struct dump *dump)
 {
 	struct listing_context context = { .symbols = dump->symbols,
 					   .sources = dump_sources(dump),
 					   .short_names = dump_label_style(dump) == LABEL_SHORT };
 	function_list hottest = { 0 };
 	struct intern files = { 0 };
-	struct buffer listings = { 0 };
 	size_t listed = 0;
 
 	add_functions(json, dump, &profiles->positions);
 	rank_functions(&hottest, profiles);
-	json_open(&listings, NULL, '[');
-	while (listed < hottest.count && listings.size < LISTINGS_SIZE_MAX)
-		add_listing(&listings, &profiles->positions, &context, hottest.items[listed++],
-			    &files);
-	json_close(&listings, ']');
-	buffer_add(bulk, listings.data, listings.size);
+	json_open(json, "listings", '[');
+	for (size_t end = json->size + LISTINGS_SIZE_MAX;
+	     listed < hottest.count && json->size < end;)
+		add_listing(json, &profiles->positions, &context, hottest.items[listed++], &files);
+	json_close(json, ']');
 	json_boolean(json, "listsAllCode", listed == hottest.count);
 	json_open(json, "files", '[');
 	for (uint32_t i = 0; i < intern_count(&files); i++)
 		json_text(json, NULL, intern_get(&files, i));
 	json_close(json, ']');
 
-	buffer_free(&listings);
 	vec_free(&hottest);
 	intern_free(&files);
 	sources_free(&context.sources);

@@ -4,9 +4,5 @@
 #include "gator-dump/dump.h"
 #include "gator-dump/html/profiles.h"
 
-/*
- * For profiles that have been packed: adds the members "functions", "files" and "listsAllCode". The
- * listings are large, so their JSON goes last in the bulk, which is compressed.
- */
-void page_add_code(struct buffer *json, struct buffer *bulk, struct page_profiles *profiles,
-		   const struct dump *dump);
+/* Adds "functions", "files", "listings" and "listsAllCode", for profiles that have been packed. */
+void page_add_code(struct buffer *json, struct page_profiles *profiles, const struct dump *dump);

@@ -203,7 +203,7 @@ void page_describe(struct dump *dump, const struct baseline *baseline, struct bu
 	page_log_describe(&all.log, json);
 	page_profiles_describe(&all.profiles, json);
 	json_integer(json, "stride", page_profiles_stride(&all.profiles));
-	page_add_code(json, bulk, &all.profiles, dump);
+	page_add_code(json, &all.profiles, dump);
 	wakers_describe(&all.wakers, json);
 	if (baseline)
 		baseline_describe(baseline, &all.profiles.positions, json);

@@ -61,11 +61,6 @@ class BulkReader {
     return array;
   }
 
-  /** A copy of all that has not been read. */
-  rest() {
-    return this.bytes.slice(this.at);
-  }
-
   /**
    * A count, and then so many items.
    * @template T

@@ -57,9 +57,6 @@ class Capture {
     this.bySource = groupBy([...counterLanes, ...coarseLanes, ...this.lives.flatMap(life => life.makeLanes())],
       lane => lane.source);
     this.stacks = new Stacks(bulk, description);
-    this.listingBytes = bulk.rest();
-    /** @type {?Listing[]} */
-    this.parsedListings = null;
     this.samples = this.stacks.samples[0];
     this.hasSamples = this.samples.times.length > 0;
 
@@ -83,11 +80,6 @@ class Capture {
     /** @type {Process[]} */
     this.processes = [...groupBy(this.threads, thread => description.threads[thread].leader)]
       .map(([leader, threads]) => ({ leader, threads }));
-  }
-
-  /** @returns {Listing[]} */
-  get listings() {
-    return this.parsedListings ??= JSON.parse(new TextDecoder().decode(this.listingBytes));
   }
 
   get isEmpty() {

@@ -55,7 +55,7 @@ class FunctionChooser {
    * @param {FunctionCount[]} counts
    */
   firstChoice(counts) {
-    const { listings } = this.state.capture;
+    const { listings } = this.state.capture.description;
     const withSource = new Set(listings.filter(({ lines }) => lines.length).map(listing => listing.function));
     return (counts.find(({ id, self }) => withSource.has(id) && self * 20 >= counts[0].self) ?? counts[0])?.id ?? -1;
   }

@@ -138,6 +138,7 @@
  * @property {string} measure the one that --measure chose
  * @property {number} stride the most samples that one kept stands for
  * @property {ProfiledFunction[]} functions
+ * @property {Listing[]} listings
  * @property {string[]} files
  * @property {boolean} listsAllCode
  * @property {Waker[]} wakers

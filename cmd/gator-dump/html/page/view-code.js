@@ -157,7 +157,7 @@ class CodeView {
   }
 
   update() {
-    const { profile, capture: { listings } } = this.state;
+    const { profile, capture: { description: { listings } } } = this.state;
     this.chooser.update('self');
     const { id } = this.chooser;
     const listing = listings.find(one => one.function === id);
