@@ -255,6 +255,22 @@ lives() {
     main > serve > scan"
 }
 
+@test "a sender's softirq is its own, even if an interrupt gets to it first" {
+	local entry='k:asm_sysvec_apic_timer_interrupt;k:sysvec_apic_timer_interrupt'
+	local delivery='k:__irq_exit_rcu;k:handle_softirqs;k:udp_rcv;k:try_to_wake_up'
+	schedule <<-EOF
+		thread 1 reader
+		thread 2 sender
+		0 run 1 2
+		10 wake 1 1 softirq 2 main;send;k:__local_bh_enable_ip;$entry;$delivery
+		11 run 0 1
+		12 run 0 0
+		20 wake 1 1 softirq 2 main;send;k:copy_from_user;$entry;$delivery
+		21 run 0 1
+	EOF
+	assert_equal "$(rows .waker wakeups --to 15ms) $(rows .waker wakeups --from 15ms)" "sender interrupt"
+}
+
 @test "wakeups counts who woke whom, and tells a softirq that a thread asked for from an interrupt's" {
 	softirq='k:__do_softirq;k:tcp_rcv;k:try_to_wake_up'
 	{

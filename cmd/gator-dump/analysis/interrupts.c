@@ -87,9 +87,13 @@ static enum role role_at(struct interrupts *interrupts, struct location location
 	return slot->index - 1;
 }
 
+/*
+ * An interrupt may land just as a thread is about to run the deferred work that it asked for, and
+ * then runs that work as it ends. The work is still the thread's.
+ */
 static bool is_interrupt(struct interrupts *interrupts, uint32_t stack)
 {
-	bool unasked = false;
+	bool unasked = false, entered = false;
 
 	stack_foreach(frame, interrupts->stacks, stack) {
 		struct location location = stack_location(interrupts->stacks, frame);
@@ -98,8 +102,11 @@ static bool is_interrupt(struct interrupts *interrupts, uint32_t stack)
 			break;
 		enum role role = role_at(interrupts, location);
 
-		if (role == ROLE_ENTRY)
+		if (role == ROLE_ENTRY && !unasked)
 			return true;
+		if (entered && role != ROLE_ENTRY)
+			return role != ROLE_ASKS;
+		entered = role == ROLE_ENTRY;
 		if (role == ROLE_SOFTIRQ || role == ROLE_ASKS)
 			unasked = role == ROLE_SOFTIRQ;
 	}
