@@ -100,6 +100,8 @@ static APART void on_waking(int64_t length)
 /*
  * Reading the thread's clock is a system call, which on some machines takes a quarter of so short a
  * run. The wall clock costs nothing to read, and is wrong only if the thread was preempted.
+ * Both clocks run on while a hypervisor holds the core, but a timer then fires once however long
+ * that takes, so such a stall counts for no more than the tests' shortest sampling period.
  */
 static int64_t time_on_waking(int64_t length)
 {
@@ -109,7 +111,10 @@ static int64_t time_on_waking(int64_t length)
 	on_waking(length);
 	wall = now(CLOCK_MONOTONIC) - wall;
 	cpu = now(CLOCK_THREAD_CPUTIME_ID) - cpu;
-	return wall < cpu ? wall : cpu;
+
+	int64_t spent = wall < cpu ? wall : cpu, most = length + MS / 5;
+
+	return spent < most ? spent : most;
 }
 
 /* Runs of one length fall into step with a thread's timer, so each gets up to scatter more. */
