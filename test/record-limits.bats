@@ -26,10 +26,14 @@ wait_for_data() {
 
 @test "unprivileged: a command is recorded in user space, and two lines say why" {
 	needs_user_space_only
-	run -0 --separate-stderr "${AS_USER[@]}" ./gator-record -o out -- ./demo 0.2
+	run -0 --separate-stderr noting_steal "${AS_USER[@]}" ./gator-record -o out -- ./demo 0.2
 	assert_contains "${stderr_lines[0]}" "only user space, because kernel.perf_event_paranoid is 2"
 	assert_contains "${stderr_lines[1]}" "sudo sysctl kernel.perf_event_paranoid="
-	assert_equal "${#stderr_lines[@]}" 2
+
+	# What a hypervisor takes is running time without samples, which the recorder is right to doubt.
+	local said=$stderr
+	(($(<stolen) < 20000000)) || said=$(sed '/the samples account for only/,+1d' <<<"$said")
+	assert_equal "$(wc -l <<<"$said")" 2
 	assert_valid out.apc
 	assert_equal "$(query 'any(.function == "blur") and all(.image != "[kernel]")' functions out.apc)" true
 	assert_equal "$(query '.switches > 0' out.apc)" true

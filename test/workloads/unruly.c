@@ -100,8 +100,8 @@ static APART void on_waking(int64_t length)
 /*
  * Reading the thread's clock is a system call, which on some machines takes a quarter of so short a
  * run. The wall clock costs nothing to read, and is wrong only if the thread was preempted.
- * Both clocks run on while a hypervisor holds the core, but a timer then fires once however long
- * that takes, so such a stall counts for no more than the tests' shortest sampling period.
+ * A stall that the hypervisor does not report as stolen is in both clocks, but a timer fires only
+ * once for it. So it counts for no more than the tests' shortest sampling period.
  */
 static int64_t time_on_waking(int64_t length)
 {
