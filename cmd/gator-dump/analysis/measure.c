@@ -13,6 +13,8 @@ char *counter_short_name(const struct capture_counter *counter)
 
 char *measure_short_name(const struct measure *measure)
 {
+	if (measure_is_samples(measure))
+		return xstrdup("samples");
 	return measure->time ? xstrdup(time_names[measure->time])
 			     : counter_short_name(measure->counter);
 }

@@ -43,7 +43,7 @@ void measures_free(measure_list *measures);
 /* Appends the short name of each measure but samples, with commas between. */
 void measures_add_names(struct buffer *names, const struct capture_facts *facts);
 
-/* Of any measure but samples. To be freed. */
+/* As --measure takes it. To be freed. */
 char *measure_short_name(const struct measure *measure);
 
 /* Of its weights: "samples", "ns", or "events" where the counter has none of its own. */

@@ -161,15 +161,10 @@ int64_t page_profiles_stride(const struct page_profiles *profiles)
 	return stride;
 }
 
-static char *name_of(const struct measure *measure)
-{
-	return measure_is_samples(measure) ? xstrdup("samples") : measure_short_name(measure);
-}
-
 /* `samples` says which of the packed lists it uses, or is -1. */
 static void add_measure(struct buffer *json, const struct measure *measure, int64_t samples)
 {
-	char *name = name_of(measure);
+	char *name = measure_short_name(measure);
 	char *title = measure->counter ? counter_label(measure->counter, NO_CORE, NULL) : NULL;
 
 	json_open(json, NULL, '{');
@@ -203,7 +198,7 @@ static void add_trigger(struct buffer *json, const struct capture_facts *facts)
 
 void page_profiles_describe(const struct page_profiles *profiles, struct buffer *json)
 {
-	char *chosen = name_of(&profiles->view->measure);
+	char *chosen = measure_short_name(&profiles->view->measure);
 
 	json_open(json, "measures", '[');
 	for (size_t i = 0; i < profiles->samples.count; i++)

@@ -65,7 +65,8 @@ class FunctionChooser {
     const { chosen, capture: { description: { functions } } } = this.state;
     const placeBy = (/** @type {'wholeName' | 'name'} */ field) => (
       functions.findIndex(one => one[field] === chosen.function && (!chosen.image || one.image === chosen.image)));
-    return placeBy('wholeName') >= 0 ? placeBy('wholeName') : placeBy('name');
+    const id = placeBy('wholeName');
+    return id >= 0 ? id : placeBy('name');
   }
 
   /** @param {'self' | 'total'} order of the list */

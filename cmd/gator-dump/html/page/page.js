@@ -109,7 +109,7 @@ class Page {
   }
 
   get tab() {
-    return this.tabs.find(({ id }) => id === this.state.chosen.tab) ?? this.tabs[0];
+    return this.tabs[this.state.tabs.indexOf(this.state.chosen.tab)];
   }
 
   get isDark() {
@@ -153,8 +153,8 @@ class Page {
   }
 
   noteScroll() {
-    const scroll = this.scrollers.map(scroller => Math.round(scroller.scrollTop));
     if (this.state.isRestoring || this.current?.tab !== this.tab) return;
+    const scroll = this.scrollers.map(scroller => Math.round(scroller.scrollTop));
     this.state.note({ scroll: scroll.some(top => top) ? scroll : [] });
   }
 

@@ -43,9 +43,8 @@ class SpanPanel {
 
   /** @param {1 | -1} direction */
   stepOnCore(direction) {
-    const { capture, span } = this.state;
-    const lives = this.state.filter(capture.lives).filter(life => life.thread !== IDLE_THREAD);
-    this.step(lives, direction, span instanceof Span ? span.kind.core : capture.description.cores[0]);
+    const { capture, span, workingLives } = this.state;
+    this.step(workingLives, direction, span instanceof Span ? span.kind.core : capture.description.cores[0]);
   }
 
   /** The wake-up of the chosen span, with the recorded thread that gave it, if any. */

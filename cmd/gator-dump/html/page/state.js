@@ -215,6 +215,11 @@ class State {
     return this.chosen.tids.length ? items.filter(item => this.hasThread(item.thread)) : items;
   }
 
+  /** Those of the chosen threads, without the idle one. */
+  get workingLives() {
+    return this.filter(this.capture.lives).filter(life => life.thread !== IDLE_THREAD);
+  }
+
   /** @param {number[]} threads */
   toggleThreads(threads) {
     const tids = new Set(threads.map(thread => this.capture.description.threads[thread].tid));

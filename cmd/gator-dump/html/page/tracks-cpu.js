@@ -14,7 +14,7 @@ function tellsModes(capture) {
  * @returns {Track['spanAt']}
  */
 function runFinder(state, core) {
-  const lives = state.filter(state.capture.lives).filter(life => life.thread !== IDLE_THREAD);
+  const lives = state.workingLives;
   return pixel => runNear(lives, pixel, core);
 }
 
